@@ -1,0 +1,8 @@
+"""A clock that tests can stop."""
+
+NOW = None
+
+
+def freeze_time(at):
+    global NOW
+    NOW = at

@@ -1,0 +1,201 @@
+//! The command line. Help, completions and the man page all come from here.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+
+use crate::config::ThemeName;
+use crate::dream::{Action, Trigger};
+use crate::notebook::ledger::Never;
+use crate::provider::ProviderName;
+use crate::store::KindName;
+
+/// Review what AI agents remember. With no command, opens the walk.
+#[derive(Parser)]
+#[command(name = "dreamwalk", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 done; 1 refused, or `check` found an error or warning; 2 bad usage, or it could not run."
+)]
+pub struct Cli {
+    /// Start there; the project's root is found upward
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub start: Option<PathBuf>,
+    /// Use this store, and look for no others (repeatable)
+    #[arg(long, global = true, value_name = "DIR")]
+    pub store: Vec<PathBuf>,
+    /// The kind of --store; without it, only stores of this kind
+    #[arg(long, global = true)]
+    pub kind: Option<KindName>,
+    /// The repository that citations are checked against
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// The stores of every project that Claude Code has worked in
+    #[arg(long, global = true, conflicts_with_all = ["store", "project"])]
+    pub everywhere: bool,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The walk's colours
+    #[arg(long, global = true, hide_short_help = true)]
+    pub theme: Option<ThemeName>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a sample project, dream over it, and open the walk
+    Demo {
+        /// A new or empty folder [default: a temporary one]
+        dir: Option<PathBuf>,
+    },
+    /// Make one pass over each store. No note is changed
+    Dream(DreamArgs),
+    /// List the proposals that are waiting
+    List,
+    /// Show one proposal with its evidence and diffs
+    Show {
+        /// Any unique prefix will do
+        id: String,
+    },
+    /// Apply proposals
+    Accept(Picked),
+    /// Turn proposals down; they stay away until their text changes
+    Reject {
+        #[command(flatten)]
+        picked: Picked,
+        /// Also never propose this rule here, or anything about these notes
+        #[arg(long)]
+        never: Option<Never>,
+    },
+    /// Accept a proposal with your changes
+    Amend(AmendArgs),
+    /// Take back the latest transaction, or one decision
+    Undo { id: Option<String> },
+    /// Print the ledger
+    Log,
+    /// Say how many proposals wait in each store, and since when
+    Status,
+    /// Print every finding. Writes nothing
+    Check,
+    /// Print a dream as Markdown
+    Report {
+        /// A dream's id [default: each dream with something waiting]
+        dream: Option<String>,
+    },
+    /// Drop old undo copies and decided dreams, and every copy of a redacted secret
+    Gc {
+        /// Keep what decisions of the last DAYS days need
+        #[arg(long, value_name = "DAYS", default_value_t = 30)]
+        keep_days: u16,
+        /// Keep nothing: no past decision can be undone afterwards
+        #[arg(long, conflicts_with = "keep_days")]
+        all: bool,
+        /// Only say what would go
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Run as a Claude Code hook
+    Hook { event: HookEvent },
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum HookEvent {
+    /// Tell the user in one line what is waiting
+    SessionStart,
+    /// Run an offline dream, silently
+    PreCompact,
+    /// Print the settings to paste
+    Print,
+}
+
+#[derive(Args)]
+pub struct DreamArgs {
+    /// The most proposals for one store; 0 is all
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    pub limit: usize,
+    /// What prompted it; the last two also refine a wiki's session page
+    #[arg(long, default_value = "manual")]
+    pub trigger: Trigger,
+    /// Only propose changes under this folder of the store (repeatable)
+    #[arg(long, value_name = "SUBFOLDER")]
+    pub scope: Vec<String>,
+    /// The most files to take up: ideas, wiki pages, or notes sent to a model; 0 is all
+    #[arg(long, value_name = "N")]
+    pub max: Option<usize>,
+    /// Who judges, beside the offline engine
+    #[arg(long)]
+    pub provider: Option<ProviderName>,
+    /// The provider's model
+    #[arg(long)]
+    pub model: Option<String>,
+    /// The provider's address
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// The most calls to a model for one store [default: 120]
+    #[arg(long, value_name = "N")]
+    pub max_calls: Option<usize>,
+    /// The most tokens for one store [default: 600000]
+    #[arg(long, value_name = "N")]
+    pub max_tokens: Option<usize>,
+    /// A Managed Agents session, for anthropic-managed (repeatable)
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub session: Vec<String>,
+    /// Cancel an interrupted anthropic-managed job, and remove what it made
+    #[arg(long)]
+    pub cancel_job: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("which").required(true).args(["ids", "dream", "all"])))]
+pub struct Picked {
+    /// Any unique prefix is an id
+    #[arg(value_name = "ID")]
+    pub ids: Vec<String>,
+    /// Every waiting proposal of this dream
+    #[arg(long, value_name = "ID")]
+    pub dream: Option<String>,
+    /// Everything that waits; accepting leaves out what is outdated or needs a choice
+    #[arg(long)]
+    pub all: bool,
+    /// Goes into the ledger
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Option<String>,
+    /// Confirm several that delete over a quarter of a store, lose facts, or are challenged
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["rationale", "action", "edit", "keep", "without", "note"])))]
+pub struct AmendArgs {
+    pub id: String,
+    /// Your own reason
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub rationale: Option<String>,
+    /// Another action; `keep` changes no note
+    #[arg(long, conflicts_with = "keep")]
+    pub action: Option<Action>,
+    /// Edit the proposed text in $VISUAL or $EDITOR
+    #[arg(long)]
+    pub edit: bool,
+    /// The side of a `resolve` that is right
+    #[arg(long, value_name = "PATH|both")]
+    pub keep: Option<String>,
+    /// Leave this note's part out of a batch, and reject it (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub without: Vec<String>,
+    /// Goes into the ledger
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Option<String>,
+    /// Save the changes and do not decide
+    #[arg(long)]
+    pub pending: bool,
+    /// Confirm replacing a note when the dream does not say which text it saw
+    #[arg(long, short)]
+    pub yes: bool,
+}

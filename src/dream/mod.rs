@@ -1,0 +1,117 @@
+//! Dreams, proposals and findings as plain data, and the gate that judges them.
+
+mod edit;
+mod finding;
+pub mod gate;
+mod proposal;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::note::{Hash, NotePath};
+pub use edit::{Base, Edit, Forwarding, IndexEdit};
+pub use finding::{Batch, Finding, Group, Harm, Rule, Severity};
+pub use gate::{Angle, Stance, Verdict};
+pub use proposal::{Action, Amendment, Choice, Class, Confidence, Evidence, Lowered, Member, Proposal, Retouch};
+
+/// The version of everything in a notebook.
+pub const FORMAT: u32 = 1;
+
+pub fn ensure_known(version: u32) -> Result<()> {
+    ensure!(
+        version <= FORMAT,
+        "it has format version {version}, and this dreamwalk reads up to version {FORMAT}; upgrade dreamwalk"
+    );
+    Ok(())
+}
+
+/// One pass over one store. Ours are stored as they are, in `.dream-manifest.json`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dream {
+    pub version: u32,
+    pub generator: Generator,
+    #[serde(rename = "dream_id")]
+    pub id: String,
+    pub created_at: Timestamp,
+    pub trigger: Trigger,
+    pub provider: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_id: Option<String>,
+    pub summary: String,
+    /// How many entries the ledger had. Only later ones can decide these proposals.
+    pub ledger_length: usize,
+    pub base_file_hashes: BTreeMap<NotePath, Hash>,
+    /// Of the files written beside the manifest, to notice when someone edits one.
+    pub proposed_file_hashes: BTreeMap<NotePath, Hash>,
+    pub proposals: Vec<Proposal>,
+    pub dropped: Vec<Dropped>,
+    /// What else the reviewer may want to know.
+    pub remarks: Vec<String>,
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+/// The tool that wrote a dream.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Generator {
+    Dreamwalk,
+    Ctx,
+    Perk,
+    #[default]
+    #[serde(other)]
+    Agent,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Trigger {
+    #[default]
+    Manual,
+    PhaseClose,
+    PreCompact,
+}
+
+/// A proposal that never reached the reviewer, and why.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dropped {
+    pub action: Action,
+    pub targets: Vec<NotePath>,
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stances: Vec<Stance>,
+}
+
+impl Dream {
+    pub fn is_ours(&self) -> bool {
+        self.generator == Generator::Dreamwalk
+    }
+}
+
+/// We could have done it, and chose not to. The command line exits with 1 on this, and with 2 on other errors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refused(pub String);
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refused {}
+
+/// Returns a [`Refused`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::dream::Refused(format!($($message)*)).into())
+    };
+}
+pub(crate) use refuse;

@@ -1,0 +1,309 @@
+//! One change that can be decided alone, and the reviewer's changes to it.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Edit, Stance};
+use crate::note::text::{Span, clip};
+use crate::note::{Note, NotePath, short_id};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Action {
+    Merge,
+    Prune,
+    Promote,
+    Archive,
+    MarkBlog,
+    #[default]
+    Keep,
+    Rename,
+    Extract,
+    Repair,
+    Relink,
+    Reindex,
+    Revise,
+    Resolve,
+    Redact,
+    Restore,
+}
+
+impl Action {
+    pub fn is_destructive(self) -> bool {
+        matches!(self, Self::Merge | Self::Prune)
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Confidence {
+    #[default]
+    Low,
+    #[serde(alias = "medium")]
+    #[strum(to_string = "med", serialize = "medium")]
+    Med,
+    High,
+}
+
+/// What an idea was judged to be.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Class {
+    Implemented,
+    Duplicate,
+    Meritorious,
+    Sidenote,
+    BlogCandidate,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub text: String,
+    /// A note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<NotePath>,
+    /// A file of the project, from the project's root.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<NotePath>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+}
+
+impl Evidence {
+    pub fn said(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn on(path: &NotePath, text: impl Into<String>) -> Self {
+        Self { path: Some(path.clone()), ..Self::said(text) }
+    }
+
+    pub fn at(note: &Note, offset: usize, text: impl Into<String>) -> Self {
+        Self { line: Some(note.line_of(offset)), ..Self::on(&note.path, text) }
+    }
+
+    pub fn quoting(note: &Note, span: &Span) -> Self {
+        Self::at(note, span.start, format!("“{}”", clip(note.at(span), 240)))
+    }
+
+    pub fn in_file(file: &str, line: Option<usize>, text: impl Into<String>) -> Self {
+        Self { file: NotePath::new(file), line, ..Self::said(text) }
+    }
+
+    pub fn by_commit(self, commit: &str) -> Self {
+        Self { commit: Some(commit.to_owned()), ..self }
+    }
+
+    /// `path:line`, or the commit, or nothing.
+    pub fn place(&self) -> Option<String> {
+        match (self.path.as_ref().or(self.file.as_ref()), self.line) {
+            (Some(path), Some(line)) => Some(format!("{path}:{line}")),
+            (Some(path), None) => Some(path.to_string()),
+            (None, _) => self.commit.as_ref().map(|commit| commit.chars().take(8).collect()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proposal {
+    pub id: String,
+    pub rule: String,
+    pub action: Action,
+    pub targets: Vec<NotePath>,
+    /// A few words for the list.
+    pub label: String,
+    pub confidence: Confidence,
+    pub rationale: String,
+    pub evidence: Vec<Evidence>,
+    pub stances: Vec<Stance>,
+    /// One, or several in a batch.
+    pub members: Vec<Member>,
+    /// What amending can do instead.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
+    /// Consequences that the diff does not show.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+    /// What its author says must survive.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preserve: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lowered: Option<Lowered>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
+    /// Who wrote it, unless the offline engine did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// A later pass may not find it again, so it is carried over for as long as it applies.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lasting: bool,
+    /// When it was first proposed, if an older dream did that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Timestamp>,
+}
+
+/// The fix for one finding.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Member {
+    /// A hash of what it is about. A rejection is remembered by it.
+    pub key: String,
+    pub label: String,
+    pub targets: Vec<NotePath>,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Choice {
+    pub action: Action,
+    /// The side that wins, in a `resolve`.
+    pub keep: Option<NotePath>,
+    pub label: String,
+    pub edits: Vec<Edit>,
+}
+
+impl Choice {
+    pub fn new(action: Action, label: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { action, keep: None, label: label.into(), edits }
+    }
+}
+
+/// The gate stopped a destructive action.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lowered {
+    pub from: Action,
+    pub reason: String,
+}
+
+impl Proposal {
+    /// `about` is the text that it concerns: a rejection holds until that changes.
+    pub fn new(action: Action, targets: &[&NotePath], about: &str, rationale: impl Into<String>) -> Self {
+        let targets: Vec<NotePath> = targets.iter().map(|path| (*path).clone()).collect();
+        let name = action.to_string();
+        let key = short_id([name.as_str(), about].into_iter().chain(targets.iter().map(NotePath::as_str)));
+        let label = targets.first().map_or("", NotePath::stem).to_owned();
+        let member = Member { key: key.clone(), label: label.clone(), targets: targets.clone(), edits: Vec::new() };
+        let rationale = rationale.into();
+        Self { id: key, action, targets, label, rationale, members: vec![member], ..Self::default() }
+    }
+
+    pub fn editing(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        if let Some(member) = self.members.first_mut() {
+            member.edits = edits.into_iter().collect();
+        }
+        self
+    }
+
+    pub fn backed(mut self, confidence: Confidence, evidence: impl IntoIterator<Item = Evidence>) -> Self {
+        self.confidence = confidence;
+        self.evidence.extend(evidence);
+        self
+    }
+
+    pub fn labelled(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
+        self.members.iter_mut().for_each(|member| member.label.clone_from(&self.label));
+        self
+    }
+
+    pub fn or(mut self, choice: Choice) -> Self {
+        self.choices.push(choice);
+        self
+    }
+
+    pub fn warning(mut self, notice: impl Into<String>) -> Self {
+        self.notices.push(notice.into());
+        self
+    }
+
+    pub fn edits(&self) -> impl Iterator<Item = &Edit> {
+        self.members.iter().flat_map(|member| &member.edits)
+    }
+
+    /// The notes that it deletes, each with its successor.
+    pub fn deletions(&self) -> impl Iterator<Item = (&NotePath, Option<&NotePath>)> {
+        self.edits().filter_map(|edit| match edit {
+            Edit::Delete { path, successor, .. } => Some((path, successor.as_ref())),
+            _ => None,
+        })
+    }
+}
+
+/// The reviewer's changes to a proposal.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Amendment {
+    pub rationale: Option<String>,
+    /// With `keep`, it picks a [`Choice`].
+    pub action: Option<Action>,
+    pub keep: Option<NotePath>,
+    /// The keys of members that were unticked.
+    pub left_out: BTreeSet<String>,
+    pub retouches: Vec<Retouch>,
+    pub note: Option<String>,
+}
+
+/// The reviewer was shown `shown` as a file's new text, and made it `text`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Retouch {
+    pub path: NotePath,
+    pub shown: String,
+    pub text: String,
+}
+
+impl Amendment {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Edits made to one choice's text mean nothing for another's.
+    pub fn choose(&mut self, action: Option<Action>, keep: Option<NotePath>) {
+        if (action, &keep) != (self.action, &self.keep) {
+            self.retouches.clear();
+        }
+        (self.action, self.keep) = (action, keep);
+    }
+
+    pub fn retouch(&mut self, path: &NotePath, shown: &str, text: String) {
+        match self.retouches.iter_mut().find(|earlier| earlier.path == *path && earlier.text == shown) {
+            Some(earlier) => earlier.text = text,
+            None => self.retouches.push(Retouch { path: path.clone(), shown: shown.to_owned(), text }),
+        }
+        self.retouches.retain(|retouch| retouch.shown != retouch.text);
+    }
+}

@@ -1,0 +1,182 @@
+//! One pass over one store: analysts, reducers, gate and rank. It writes no note.
+
+mod citations;
+mod claims;
+mod conflicts;
+mod duplicates;
+mod managed;
+mod model;
+mod rank;
+pub mod reducers;
+mod repeats;
+mod restore;
+mod secrets;
+mod shelve;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::join;
+
+use crate::dream::{Dream, Finding, Proposal};
+use crate::kinds::{Focus, Harvest, OpenStore, Options, Pass, waiting};
+use crate::note::text::count;
+use crate::provider::{Progress, Provider, Settings, Usage};
+use crate::store::Problem;
+pub use managed::clean_up as cancel_job;
+pub use restore::fold_baseline;
+
+/// What one pass came to.
+#[derive(Debug, Default)]
+pub struct Digest {
+    /// The dream that now holds what waits, if anything does.
+    pub dream: Option<Dream>,
+    /// False if an earlier dream already said the same.
+    pub is_new: bool,
+    pub held_back: usize,
+    pub files_left: usize,
+    pub dropped: usize,
+    /// How many of those cited something that does not exist.
+    pub invented: usize,
+    pub usage: Usage,
+    pub remarks: Vec<String>,
+    pub closing_line: Option<String>,
+    pub problems: Vec<Problem>,
+}
+
+impl Digest {
+    /// What to say beside the proposals.
+    pub fn asides(&self) -> Vec<String> {
+        let asides = [
+            (self.held_back > 0).then(|| format!("{} more for a later dream", self.held_back)),
+            (self.files_left > 0).then(|| format!("{} left for the next pass", count(self.files_left, "file"))),
+            (self.dropped > self.invented).then(|| format!("{} stopped by the gate", self.dropped - self.invented)),
+            (self.invented > 0).then(|| format!("{} dropped for citing evidence that does not exist", self.invented)),
+            (self.usage != Usage::default()).then(|| self.usage.to_string()),
+        ];
+        asides.into_iter().flatten().chain(self.remarks.iter().cloned()).collect()
+    }
+}
+
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    /// What a dream would propose.
+    pub proposals: Vec<Proposal>,
+    pub remarks: Vec<String>,
+}
+
+impl Checked {
+    /// "1 error, 3 warnings"
+    pub fn tally(&self) -> String {
+        let counts = self.findings.iter().map(|finding| finding.severity).sorted().dedup_with_count();
+        if self.findings.is_empty() {
+            "no findings".into()
+        } else {
+            counts.map(|(times, severity)| count(times, &severity.to_string())).join(", ")
+        }
+    }
+}
+
+/// Every finding. Writes nothing.
+pub fn check(open: &OpenStore, with_proposals: bool) -> Result<Checked> {
+    let options = Options::default();
+    let pass = Pass::new(open, &options, Focus::default(), false)?;
+    let (harvest, _) = analyse(&pass)?;
+    let Harvest { mut findings, drafts, remarks, .. } = harvest;
+    let by_score = |a: &Finding, b: &Finding| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0));
+    findings.sort_by(|a, b| {
+        (a.rule.group, a.rule.name)
+            .cmp(&(b.rule.group, b.rule.name))
+            .then(by_score(a, b))
+            .then((&a.path, a.line).cmp(&(&b.path, b.line)))
+    });
+    let drafts = if with_proposals { drafts } else { Vec::new() };
+    Ok(Checked { findings, proposals: rank::select(&pass, drafts, Vec::new(), None)?.proposals, remarks })
+}
+
+pub fn dream(open: &OpenStore, options: &Options, settings: &Settings, progress: &Progress) -> Result<Digest> {
+    let provider = settings.connect()?;
+    open.kind.ensure_idle(&open.store)?;
+    let mut digest = Digest::default();
+    open.kind.around_pass(open, &mut || run(open, options, settings, &provider, progress).map(|done| digest = done))?;
+    Ok(digest)
+}
+
+fn run(
+    open: &OpenStore,
+    options: &Options,
+    settings: &Settings,
+    provider: &Provider,
+    progress: &Progress,
+) -> Result<Digest> {
+    let mut problems = Vec::new();
+    progress.step("reading the store")?;
+    // Under the lock, so that the notes and the ledger are from the same moment.
+    let (lock, open) = open.locked(&mut problems)?;
+    let (open, live) = (&open, open.live()?);
+    let dreams = waiting::dreams(open, &mut problems)?;
+    let before = shelve::Before { waiting: waiting::among(open, &dreams, &mut problems)?, dreams };
+    drop(lock);
+    problems.extend_from_slice(live.problems());
+
+    let focus = match provider {
+        Provider::Managed(_) if !open.shelf()?.shared => {
+            Focus::in_turn(open, live, options, Some(options.max.unwrap_or(model::MOST_FILES)))?
+        }
+        _ => open.kind.focus(open, live, options)?,
+    };
+    let pass = Pass::new(open, options, focus, matches!(provider, Provider::Model(_)))?;
+    progress.step("weighing the evidence")?;
+    let (mut harvest, watch) = analyse(&pass)?;
+    let mut session = match provider {
+        Provider::Model(model) => Some(model::Session::new(&pass, model.as_ref(), settings, progress)),
+        _ => None,
+    };
+    let mut job_id = None;
+    if let Some(session) = &mut session {
+        session.answer(&mut harvest)?;
+    } else if let Provider::Managed(service) = provider {
+        job_id = managed::dream(&pass, service, progress, &mut harvest)?;
+    }
+    progress.step("asking the reducers")?;
+    let carried = shelve::carried(&pass, &before.waiting, &harvest.drafts)?;
+    let mut selection = rank::select(&pass, harvest.drafts, carried, session.as_mut())?;
+    let mut digest = Digest { files_left: pass.focus.left, remarks: harvest.remarks, problems, ..Digest::default() };
+    if let Some(session) = session {
+        session.close(&mut selection, &mut digest);
+    }
+    progress.step("writing the dream")?;
+    let lock = open.notebook.lock()?;
+    let dream = Dream { provider: settings.provider.to_string(), job_id, ..Dream::default() };
+    shelve::write(&pass, dream, selection, &harvest.findings, &before, &mut digest)?;
+    watch.save(&pass)?;
+    drop(lock);
+    if let Provider::Managed(service) = provider {
+        managed::clean_up(open, service)?;
+    }
+    Ok(digest)
+}
+
+fn analyse<'a>(pass: &'a Pass<'a>) -> Result<(Harvest<'a>, restore::Watch)> {
+    let with = |analyst: &(dyn Fn(&mut Harvest<'a>) + Sync)| {
+        let mut harvest = Harvest::default();
+        analyst(&mut harvest);
+        harvest
+    };
+    let states_facts = pass.open.kind.states_facts();
+    let own =
+        || with(&|harvest| pass.open.kind.audit(pass, harvest)).and(with(&|harvest| secrets::audit(pass, harvest)));
+    let cited = || with(&|harvest| states_facts.then(|| citations::audit(pass, harvest)).unwrap_or_default());
+    let alike = || {
+        with(&|harvest| {
+            let table = repeats::Table::of(pass);
+            let clashes = duplicates::audit(pass, &table, harvest);
+            if states_facts {
+                conflicts::audit(pass, &table, clashes, harvest);
+                repeats::audit(pass, &table, harvest);
+            }
+        })
+    };
+    let ((cited, own), (alike, lost)) = join(|| join(cited, own), || join(alike, || restore::audit(pass)));
+    let (lost, watch) = lost?;
+    Ok((lost.and(own).and(cited).and(alike), watch))
+}

@@ -1,0 +1,234 @@
+//! Text that lives in the index instead of a note.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+
+use super::frontmatter::Dialect;
+use super::{index, load};
+use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, IndexEdit, Proposal, Rule, Severity};
+use crate::evidence::loss::Homes;
+use crate::kinds::{Harvest, Pass};
+use crate::note::entry::entry_at;
+use crate::note::fact::Fact;
+use crate::note::outline::list_marker;
+use crate::note::text::{self, Span, count, pattern};
+use crate::note::{Hash, Note, NotePath, date, plain};
+use crate::store::Role;
+
+const STOPS_LOADING: &str =
+    "This text stops loading when a session starts; the agent reads it when it follows the pointer.";
+const MOVE_OUT: &str = "of the index hold facts rather than pointers. Each moves word for word into a note of its own and leaves a pointer.";
+
+static INLINE: Rule =
+    Rule::new("index-inline", Severity::Warning, Harm::Untidy, Group::Format).batched(5, "section", MOVE_OUT);
+static CROWDING: Rule =
+    Rule::new("index-inline", Severity::Warning, Harm::Unloaded, Group::Format).batched(3, "section", MOVE_OUT);
+static STANDING: Rule = Rule::new("index-rule", Severity::Note, Harm::Untidy, Group::Format);
+static HELD: Rule = Rule::new("index-repeats-note", Severity::Warning, Harm::Duplicate, Group::Duplicates);
+
+static RULE_HEADING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?-u:\b(?:rules?|preferences?|prefs|feedback|mandat\w+|always|never|critical|important|principles?|polic(?:y|ies)|working (?:style|agreements?)|user profile|about the user|kural\w*|tercih\w*)\b)|ルール|方針|好み|规则|偏好",
+    )
+});
+static RULE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i-u:^[\s*_>0-9.+-]*(?:(?:\*\*)?[\w ]{1,30}:[\s*]+)?(?:always|never|do not|don't|prefer|avoid|must|important|ask before)\b|\b(?:user|owner) (?:prefers|wants|likes|dislikes|expects)\b)|(?-u:\b(?:NEVER|ALWAYS|DO NOT)\b)|必ず|禁止",
+    )
+});
+
+/// A paragraph, a bullet with all under it, a table or a code block.
+pub struct Item {
+    pub span: Span,
+    /// Where its heading starts.
+    pub section: Option<usize>,
+}
+
+impl Item {
+    pub fn hash(&self, top: &Note) -> Hash {
+        Hash::of(top.at(&self.span).trim_end())
+    }
+
+    fn facts<'a>(&self, top: &'a Note) -> &'a [Fact] {
+        let before = |offset| top.facts().partition_point(|fact| fact.span.start < offset);
+        &top.facts()[before(self.span.start)..before(self.span.end)]
+    }
+
+    fn is_rule(&self, top: &Note) -> bool {
+        let mut headings = top.outline().above(self.span.start).filter(|heading| heading.level > 1);
+        headings.any(|heading| RULE_HEADING.is_match(&heading.title)) || RULE.is_match(top.at(&self.span))
+    }
+
+    /// A line of prose that only introduces or signposts.
+    fn is_caption(&self, top: &Note) -> bool {
+        let written = top.at(&self.span);
+        let is_prose = list_marker(written).is_none() && !written.starts_with(['|', '`']);
+        let is_preamble = top.outline().above(self.span.start).all(|heading| heading.level == 1);
+        let has_values = self.facts(top).iter().any(|fact| !fact.values.is_empty() || !fact.numbers.is_empty());
+        let signposts =
+            !top.links_in(&self.span).is_empty() || written.contains("](") || written.starts_with(['_', '(', '>']);
+        let is_short = |most| written.chars().count() <= most;
+        let size: usize = self.facts(top).iter().map(Fact::size).sum();
+        size < 3
+            || (signposts && is_short(200))
+            || (is_prose && is_preamble && is_short(400) && (signposts || !has_values))
+    }
+}
+
+/// What the index holds besides headings, comments and entries.
+pub fn items(top: &Note) -> Vec<Item> {
+    let outline = top.outline();
+    let mut blocks: Vec<(Span, bool)> = Vec::new();
+    for (_, span) in load::loaded_lines(top) {
+        let line = top.at(&span);
+        let in_code = outline.code_block_at(span.start).is_some();
+        if (line.trim().is_empty() && !in_code) || outline.heading_at(span.start).is_some() {
+            continue;
+        }
+        let is_entry = entry_at(top, span.clone()).is_some();
+        let is_indented = line.starts_with([' ', '\t']);
+        let joins = |(last, was_entry): &(Span, bool)| match list_marker(line).filter(|_| !in_code) {
+            Some(_) => is_indented && !was_entry && top.text[last.end..span.start].trim().is_empty(),
+            None => last.end == span.start && (!was_entry || is_indented || line.starts_with('|')),
+        };
+        match blocks.last_mut().filter(|last| joins(last)) {
+            Some((last, was_entry)) => (last.end, *was_entry) = (span.end, *was_entry || is_entry),
+            None => blocks.push((span, is_entry)),
+        }
+    }
+    let section = |span: &Span| outline.above(span.start).next().map(|heading| heading.span.start);
+    blocks
+        .into_iter()
+        .filter(|(_, has_entry)| !has_entry)
+        .map(|(span, _)| Item { section: section(&span), span })
+        .collect()
+}
+
+/// Gives the items that its proposals would take out of the index.
+pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash> {
+    let Some(top) = index::top(pass.live) else { return Vec::new() };
+    let (rules, items): (Vec<_>, Vec<_>) = items(top).into_iter().partition(|item| item.is_rule(top));
+    if let Some(first) = rules.first() {
+        let message = format!(
+            "{} here; they stay, since they only work when loaded",
+            count(rules.len(), "standing rule or preference")
+        );
+        harvest.find(STANDING.at(top, first.span.start, message));
+    }
+    let items = take_held(pass, top, items, harvest);
+    let rule = if load::measure(top).fullness() >= 0.9 { &CROWDING } else { &INLINE };
+    let sections = items.into_iter().chunk_by(|item| item.section);
+    let sections = sections
+        .into_iter()
+        .map(|(_, items)| items.collect_vec())
+        .filter(|items| !items.iter().all(|item| item.is_caption(top)));
+    let mut taken = pass.live.clone();
+    let mut leaving = Vec::new();
+    for items in sections
+        .collect_vec()
+        .into_iter()
+        .sorted_by_key(|items| std::cmp::Reverse(items.iter().map(|item| item.span.len()).sum::<usize>()))
+    {
+        let runs = runs(top, &items);
+        let moved = runs.iter().map(|run| text::append_lines(top.at(run), "")).join(text::line_end(&top.text));
+        let heading = top.outline().above(runs[0].start).next().filter(|heading| heading.level > 1);
+        let gist =
+            Note::new(top.path.clone(), moved.as_str()).gist().unwrap_or_else(|| plain(&moved.replace('|', " ")));
+        let title = heading.map_or_else(|| text::clip(&gist, 50), |heading| plain(&heading.title));
+        let path = taken.free_path(&file_name(&title));
+        taken.put(&path, "");
+
+        let hook = hook(&moved, &gist);
+        let kind = if date::all_in(&moved).next().is_some() { "project" } else { "reference" };
+        let note = text::with_line_ends_of(&top.text, &dialect.new_note(&path, &title, &text::clip(&hook, 150), kind))
+            + &moved;
+        let pointer = index::pointer(&title, &path, index::separator(top), &hook);
+        let replacements = runs
+            .iter()
+            .enumerate()
+            .map(|(at, run)| Edit::replace(top, run.clone(), if at == 0 { pointer.as_str() } else { "" }));
+        let lines = count(moved.lines().count(), "line");
+        let rationale = format!(
+            "The index holds {lines} of facts on “{title}”. They move word for word into {path} and leave a pointer."
+        );
+        let proposal = Proposal::new(Action::Extract, &[&top.path], &moved, rationale)
+            .labelled(path.stem())
+            .editing([Edit::Create { path, text: note }].into_iter().chain(replacements))
+            .backed(Confidence::Med, [Evidence::at(top, runs[0].start, format!("{lines} of text under “{title}”"))])
+            .warning(STOPS_LOADING);
+        if !pass.open.ledger.wishes().closed.contains(proposal.id.as_str()) {
+            leaving.extend(items.iter().map(|item| item.hash(top)));
+        }
+        harvest
+            .mend(rule.at(top, runs[0].start, format!("{lines} of facts under “{title}” belong in a note")), proposal);
+    }
+    leaving
+}
+
+/// Neighbouring items as one span.
+fn runs(top: &Note, items: &[Item]) -> Vec<Span> {
+    let spans = items.iter().map(|item| item.span.clone());
+    spans
+        .coalesce(|a, b| if top.text[a.end..b.start].trim().is_empty() { Ok(a.start..b.end) } else { Err((a, b)) })
+        .collect()
+}
+
+/// Without the date, which would make the note a log.
+fn file_name(title: &str) -> NotePath {
+    static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{4}[-_/.][0-9]{1,2}[-_/.][0-9]{1,2}"));
+    let slug = text::slug(&DATE.replace_all(title, ""));
+    NotePath::known(&format!("{}.md", if slug.is_empty() || slug == "memory" { "notes" } else { &slug }))
+}
+
+/// The bold labels of a list, or a table's columns, say more about what is inside than its first sentence.
+fn hook(moved: &str, gist: &str) -> String {
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[-*+] \*\*([^*\n]{2,60})\*\*"));
+    let labels = LABEL.captures_iter(moved).map(|found| found[1].trim_end_matches([':', '.']).to_owned()).collect_vec();
+    match moved.lines().next().filter(|first| first.starts_with('|')) {
+        Some(head) => format!("Table of {}", head.split('|').map(str::trim).filter(|cell| !cell.is_empty()).join(", ")),
+        None if labels.len() >= 2 => labels.join(", "),
+        None => gist.to_owned(),
+    }
+}
+
+/// Proposes to drop the items that a note already holds, and gives back the rest.
+fn take_held(pass: &Pass, top: &Note, items: Vec<Item>, harvest: &mut Harvest) -> Vec<Item> {
+    if items.iter().all(|item| item.is_caption(top)) {
+        return items;
+    }
+    let homes = Homes::of(pass.notes(&[Role::Note]));
+    let mut held = BTreeMap::<&NotePath, (&Note, Vec<(Item, &Fact)>)>::new();
+    let mut rest = Vec::new();
+    for item in items {
+        let found: Option<Vec<_>> = item.facts(top).iter().map(|fact| homes.find(fact, 1.0)).collect();
+        let is_telling =
+            item.facts(top).iter().map(Fact::size).sum::<usize>() >= 4 && top.links_in(&item.span).is_empty();
+        match found
+            .filter(|found| is_telling && found.iter().map(|(note, _)| &note.path).all_equal())
+            .and_then(|found| found.first().copied())
+        {
+            Some((note, fact)) => held.entry(&note.path).or_insert((note, Vec::new())).1.push((item, fact)),
+            None => rest.push(item),
+        }
+    }
+    for (note, items) in held.into_values() {
+        let (first, home) = &items[0];
+        let about = items.iter().map(|(item, _)| top.at(&item.span)).join("");
+        let removals = items.iter().map(|(item, _)| Edit::replace(top, item.span.clone(), ""));
+        let rationale =
+            format!("The index repeats text that {} already holds. The pointer to that note is enough.", note.path);
+        let proposal = Proposal::new(Action::Merge, &[&top.path, &note.path], &about, rationale)
+            .labelled(note.path.stem())
+            .editing(removals.chain([Edit::expect(note), IndexEdit::List(note.path.clone()).into()]))
+            .backed(Confidence::High, [Evidence::quoting(top, &first.span), Evidence::quoting(note, &home.span)])
+            .warning(STOPS_LOADING);
+        harvest.mend(
+            HELD.at(top, first.span.start, format!("{} already holds this text", note.path)).about(&note.path),
+            proposal,
+        );
+    }
+    rest
+}

@@ -1,0 +1,146 @@
+//! The proposals of one store that wait for a decision, ours and other tools'.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::OpenStore;
+use crate::dream::{Action, Amendment, Base, Confidence, Dream, Edit, Evidence, Proposal};
+use crate::note::{NotePath, short_id};
+use crate::notebook::dreams::{self, Shelf};
+use crate::store::{Problem, Snapshot};
+
+const AMENDMENTS: &str = "amendments";
+const HAND_EDIT: &str = "hand-edit";
+/// Stands for `..` in a dream's mirror of the store.
+const UP: &str = "_up/";
+
+#[derive(Clone)]
+pub struct Waiting {
+    pub dream: Arc<Dream>,
+    at: usize,
+    /// Saved and left pending.
+    pub amendment: Amendment,
+}
+
+impl Waiting {
+    pub fn proposal(&self) -> &Proposal {
+        &self.dream.proposals[self.at]
+    }
+
+    pub fn is_hand_edit(&self) -> bool {
+        self.proposal().rule == HAND_EDIT
+    }
+
+    pub fn since(&self) -> jiff::Timestamp {
+        self.proposal().since.unwrap_or(self.dream.created_at)
+    }
+}
+
+pub fn amendment_name(id: &str) -> String {
+    format!("{AMENDMENTS}/{}.json", short_id([id]))
+}
+
+pub fn amendment_names(open: &OpenStore) -> Vec<String> {
+    open.notebook.names_in(AMENDMENTS).iter().map(|name| format!("{AMENDMENTS}/{name}")).collect()
+}
+
+/// Where a dream keeps its version of a note.
+pub fn mirrored(shelf: &Shelf, path: &NotePath) -> String {
+    format!("{}{}", shelf.mirror, path.as_str().replace("../", UP))
+}
+
+/// Every dream, newest first.
+pub fn dreams(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<Vec<Arc<Dream>>> {
+    let shelf = open.shelf()?;
+    let (mut all, others) = shelf.read(problems);
+    for dream in &mut all {
+        let edits = hand_edits(open, &shelf, dream, problems);
+        dream.proposals.extend(edits);
+    }
+    all.extend(open.kind.foreign(open, &others, problems));
+    // Where names are bare times they are the order, whatever a clock said.
+    all.sort_by_key(|dream| {
+        Reverse((
+            (!shelf.shared).then_some((dream.is_ours(), dreams::time_of(&dream.id).unwrap_or(dream.created_at))),
+            dream.id.clone(),
+        ))
+    });
+    Ok(all.into_iter().map(Arc::new).collect())
+}
+
+pub fn among(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<Problem>) -> Result<Vec<Waiting>> {
+    let (retired, wishes, amended) = (dreams::retired(&open.notebook)?, open.ledger.wishes(), amendment_names(open));
+    let mut waiting = Vec::new();
+    for dream in dreams {
+        for (at, proposal) in dream.proposals.iter().enumerate() {
+            let is_pending = match proposal.rule == HAND_EDIT {
+                true => open.ledger.decision(&proposal.id, 0).is_none(),
+                false => {
+                    dreams::is_pending(proposal, dream, &open.ledger, &retired)
+                        || (!retired.contains_key(&dream.id) && open.kind.is_reopened(open, proposal))
+                }
+            };
+            let unwanted = proposal
+                .members
+                .iter()
+                .filter(|member| wishes.forbid(&proposal.rule, &member.targets))
+                .map(|member| member.key.clone())
+                .collect_vec();
+            if !is_pending || (!unwanted.is_empty() && unwanted.len() == proposal.members.len()) {
+                continue;
+            }
+            let name =
+                (!amended.is_empty()).then(|| amendment_name(&proposal.id)).filter(|name| amended.contains(name));
+            let saved = name.and_then(|name| {
+                open.notebook.read(&name).map_err(|cause| problems.push(Problem::new(&name, cause))).ok()?
+            });
+            let mut amendment: Amendment = saved.unwrap_or_default();
+            amendment.left_out.extend(unwanted);
+            waiting.push(Waiting { dream: dream.clone(), at, amendment });
+        }
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    waiting.retain(|waiting| seen.insert(waiting.proposal().id.clone()));
+    Ok(waiting)
+}
+
+/// A file that someone edited inside one of our dreams is a proposal of its own.
+fn hand_edits(open: &OpenStore, shelf: &Shelf, dream: &Dream, problems: &mut Vec<Problem>) -> Vec<Proposal> {
+    let folder = dream.folder.join(shelf.mirror.trim_end_matches('/'));
+    let Some(mirror) =
+        Snapshot::read(&folder, |_| true, &[], &Snapshot::default()).ok().filter(|_| !folder.is_symlink())
+    else {
+        return Vec::new();
+    };
+    problems.extend(
+        mirror.problems().iter().map(|problem| Problem::new(folder.join(&problem.path).display(), &problem.message)),
+    );
+    let edits = mirror.notes().filter_map(|file| {
+        let path = NotePath::new(&file.path.as_str().replace(UP, "../"))?;
+        let proposed = dream.proposed_file_hashes.get(&path).copied();
+        if proposed == Some(file.hash()) {
+            return None;
+        }
+        let live = open.live().ok()?.get(&path).map(|note| note.hash());
+        let (text, known) =
+            (file.text.clone(), proposed.filter(|_| proposed == live).or(dream.base_file_hashes.get(&path).copied()));
+        let edit = match (known, live) {
+            _ if live == Some(file.hash()) => return None,
+            (None, None) => Edit::Create { path: path.clone(), text },
+            (known, _) => Edit::Rewrite { path: path.clone(), base: known.map_or(Base::Unknown, Base::Known), text },
+        };
+        let action =
+            if path.is_outside() && !open.may_write(&path, Action::Revise) { Action::Promote } else { Action::Revise };
+        let rationale =
+            format!("Someone edited the dream's copy of {path}. It is reviewed as a change to the whole file.");
+        let evidence =
+            Evidence::said(format!("{} differs from what the dream wrote", folder.join(file.path.as_str()).display()));
+        let proposal =
+            Proposal::new(action, &[&path], &file.text, rationale).editing([edit]).backed(Confidence::Med, [evidence]);
+        Some(Proposal { rule: HAND_EDIT.into(), author: Some("a hand edit".into()), ..proposal })
+    });
+    edits.collect()
+}

@@ -1,0 +1,325 @@
+//! Accepting, rejecting and amending: lock, plan again, refuse or write.
+
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::{Desk, Item};
+use crate::dream::{Action, Amendment, FORMAT, Refused, Stance, refuse};
+use crate::evidence::secret;
+use crate::kinds::OpenStore;
+use crate::kinds::waiting::amendment_name;
+use crate::note::text::count;
+use crate::notebook::disk;
+use crate::notebook::ledger::{Decision, Entry, FileChange, Never};
+use crate::plan::{Change, Op};
+use crate::store::Role;
+
+#[derive(Clone)]
+pub enum Wish {
+    /// With changes of the reviewer's, this is an amend.
+    Accept(Amendment),
+    Reject {
+        note: Option<String>,
+        never: Option<Never>,
+    },
+}
+
+#[derive(Clone)]
+pub struct Order {
+    pub item: Item,
+    pub wish: Wish,
+    /// The changes that the reviewer saw. Any others are refused.
+    pub shown: Option<Vec<Change>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Terms {
+    pub is_confirmed: bool,
+    pub skip_outdated: bool,
+    pub skip_choices: bool,
+}
+
+/// One store's share of a transaction.
+pub struct Share {
+    pub desk: Arc<Desk>,
+    pub decided: Vec<Decided>,
+}
+
+pub struct Decided {
+    pub entry: Entry,
+    pub changes: Vec<Change>,
+    /// What the reviewer should know afterwards.
+    pub notices: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Transaction {
+    pub shares: Vec<Share>,
+    /// Each id with why.
+    pub left_out: Vec<(String, String)>,
+    /// What has to be confirmed.
+    pub cautions: Vec<String>,
+}
+
+impl Order {
+    pub fn accept(item: &Item) -> Self {
+        Self { item: item.clone(), wish: Wish::Accept(item.waiting.amendment.clone()), shown: None }
+    }
+
+    pub fn reject(item: &Item, note: Option<String>, never: Option<Never>) -> Self {
+        Self { item: item.clone(), wish: Wish::Reject { note, never }, shown: None }
+    }
+}
+
+pub fn decide(orders: &[Order], terms: Terms) -> Result<Transaction> {
+    let (mut locks, mut fresh) = (Vec::new(), Vec::new());
+    // Always in the same order, so that two processes cannot each hold what the other waits for.
+    for desk in orders
+        .iter()
+        .map(|order| &order.item.desk)
+        .unique_by(|desk| &desk.open.store.root)
+        .sorted_by_key(|desk| &desk.open.store.root)
+    {
+        let (lock, open) = desk.open.locked(&mut Vec::new())?;
+        locks.push(lock);
+        fresh.extend(Desk::load(open, &mut Vec::new())?.1);
+    }
+    let again = |order: &Order| {
+        let (id, root) = (&order.item.proposal().id, &order.item.desk.open.store.root);
+        match fresh.iter().find(|item| item.proposal().id == *id && item.desk.open.store.root == *root) {
+            Some(item) => Ok(Order { item: item.clone(), ..order.clone() }),
+            None => Err(Refused(format!("{id} is no longer waiting; `dreamwalk log` shows what was decided"))),
+        }
+    };
+    let transaction = prepare(&orders.iter().map(again).try_collect::<_, Vec<_>, _>()?, terms)?;
+    if !transaction.cautions.is_empty() && !terms.is_confirmed {
+        refuse!(
+            "nothing was changed, because {}; look with `dreamwalk show`, then confirm with --yes",
+            transaction.cautions.join(", and ")
+        );
+    }
+    transaction.commit()
+}
+
+/// Plans every order on top of the ones before it. Nothing is written.
+pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
+    let (mut transaction, id) = (Transaction::default(), transaction_id());
+    let (mut lost, mut challenged) = (0, 0);
+    for desk in orders.iter().map(|order| &order.item.desk).unique_by(|desk| &desk.open.store.root) {
+        let (open, mut history) = (&desk.open, desk.history().clone());
+        let mut live = open.live()?.clone();
+        let mut decided = Vec::new();
+        for Order { item, wish, shown } in
+            orders.iter().filter(|order| order.item.desk.open.store.root == open.store.root)
+        {
+            let (proposal, entry) = (item.proposal(), entry_for(item, &id, wish));
+            let Wish::Accept(amendment) = wish else {
+                decided.push(Decided { entry, changes: Vec::new(), notices: Vec::new() });
+                continue;
+            };
+            let preview = item.preview_on(&live, &history, amendment);
+            let plan = match preview.plan {
+                Ok(plan) if shown.as_ref().is_some_and(|shown| *shown != plan.changes) => {
+                    refuse!("the store changed after this was drawn, so nothing was written; here is the new diff")
+                }
+                Ok(plan) if !item.needs_choice(amendment) => plan,
+                Ok(_) if terms.skip_choices => {
+                    transaction.left_out.push((proposal.id.clone(), "it needs a choice".into()));
+                    continue;
+                }
+                Ok(_) => refuse!(
+                    "{0} needs a choice: `dreamwalk amend {0} --keep PATH`, `--keep both` or `--edit`",
+                    proposal.id
+                ),
+                Err(why) if terms.skip_outdated => {
+                    transaction.left_out.push((proposal.id.clone(), format!("it is outdated: {why}")));
+                    continue;
+                }
+                Err(why) if item.intent(amendment).is_err() => refuse!("cannot amend {}: {why}", proposal.id),
+                Err(why) => {
+                    refuse!("cannot accept {}, which is outdated: {why}; reject it, or dream again", proposal.id)
+                }
+            };
+            lost += preview.loss.lost.len();
+            challenged += usize::from(
+                !plan.changes.is_empty()
+                    && proposal.lowered.is_none()
+                    && proposal.stances.iter().chain(&preview.advice).any(Stance::is_challenge),
+            );
+            transaction.cautions.extend(
+                plan.unverified
+                    .iter()
+                    .unique()
+                    .map(|path| format!("the dream does not say which text of {path} it saw")),
+            );
+            let is_answered = plan.changes.is_empty()
+                || preview.action != proposal.action
+                || !amendment.retouches.is_empty()
+                || amendment.keep.is_some();
+            let closes = proposal
+                .members
+                .iter()
+                .map(|member| member.key.clone())
+                .filter(|key| is_answered || amendment.left_out.contains(key))
+                .collect();
+            let left_out = plan.left_out.iter().map(|(label, why)| format!("left out {label}: {why}"));
+            let notices =
+                proposal.notices.iter().filter(|_| preview.action == Action::Redact).cloned().chain(left_out).collect();
+            history.add(&plan);
+            decided.push(Decided {
+                entry: Entry { closes, forwardings: plan.forwardings, ..entry },
+                changes: plan.changes,
+                notices,
+            });
+            live = plan.after;
+        }
+        let deleted =
+            decided.iter().flat_map(|decided| &decided.changes).filter(|change| change.op() == Op::Delete).count();
+        let notes = if deleted == 0 {
+            0
+        } else {
+            open.live()?.notes().filter(|note| matches!(open.role(note), Role::Note | Role::Log)).count()
+        };
+        if deleted * 4 > notes && (decided.len() > 1 || (deleted >= 5 && lost > 0)) {
+            transaction
+                .cautions
+                .push(format!("{deleted} of the {notes} notes in {} would be deleted", open.store.name));
+        }
+        transaction.shares.push(Share { desk: desk.clone(), decided });
+    }
+    if transaction.decided().count() > 1 {
+        transaction.cautions.extend((lost > 0).then(|| format!("{} would be lost", count(lost, "fact"))));
+        transaction.cautions.extend((challenged > 0).then(|| format!("a reducer challenges {challenged} of them")));
+    }
+    Ok(transaction)
+}
+
+/// Ids sort by real time, so that the latest can be told across stores whatever `DREAMWALK_NOW` says.
+pub fn transaction_id() -> String {
+    format!("{:016x}", SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos())
+}
+
+fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
+    let (proposal, open) = (item.proposal(), &item.desk.open);
+    let masked = |text: &Option<String>| {
+        text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| secret::mask(text).into_owned())
+    };
+    let entry = Entry {
+        proposal_id: proposal.id.clone(),
+        decision: Decision::Accepted,
+        action: Some(proposal.action),
+        at: Some(open.clock.now()),
+        version: Some(FORMAT),
+        transaction: transaction.to_owned(),
+        dream: item.waiting.dream.id.clone(),
+        rule: proposal.rule.clone(),
+        label: proposal.label.clone(),
+        targets: proposal.targets.clone(),
+        rationale: secret::mask(&proposal.rationale).into_owned(),
+        ..Entry::default()
+    };
+    match wish {
+        Wish::Accept(amendment) => Entry {
+            decision: if *amendment == (Amendment { note: amendment.note.clone(), ..Amendment::default() }) {
+                Decision::Accepted
+            } else {
+                Decision::Amended
+            },
+            action: amendment.action.or(entry.action),
+            proposed_action: entry.action.filter(|proposed| amendment.action.is_some_and(|action| action != *proposed)),
+            amended_rationale: masked(&amendment.rationale),
+            note: masked(&amendment.note),
+            ..entry
+        },
+        Wish::Reject { note, never } => {
+            // "Leave this note alone" is about the note, not the index that points to it.
+            let is_index =
+                |path| open.live().is_ok_and(|live| live.get(path).is_some_and(|note| open.role(note) == Role::Index));
+            let notes = proposal
+                .targets
+                .iter()
+                .filter(|path| *never != Some(Never::Note) || !is_index(path))
+                .cloned()
+                .collect_vec();
+            let targets = if notes.is_empty() { proposal.targets.clone() } else { notes };
+            let closes = proposal.members.iter().map(|member| member.key.clone()).collect();
+            Entry { decision: Decision::Rejected, note: masked(note), never: *never, closes, targets, ..entry }
+        }
+    }
+}
+
+impl Transaction {
+    pub fn decided(&self) -> impl Iterator<Item = &Decided> {
+        self.shares.iter().flat_map(|share| &share.decided)
+    }
+
+    /// Call this with every store's lock held.
+    pub(super) fn commit(mut self) -> Result<Self> {
+        self.shares.retain(|share| !share.decided.is_empty());
+        for Share { desk, .. } in
+            self.shares.iter().filter(|share| share.decided.iter().any(|decided| !decided.changes.is_empty()))
+        {
+            desk.open.kind.ensure_idle(&desk.open.store)?;
+        }
+        let mut done = Vec::new();
+        for Share { desk, decided } in &mut self.shares {
+            let open = &desk.open;
+            commit(open, decided).map_err(|cause| {
+                if done.is_empty() {
+                    cause
+                } else {
+                    cause.context(format!(
+                        "the decisions in {} stand, but not those in {}",
+                        done.join(" and "),
+                        open.store.name
+                    ))
+                }
+            })?;
+            done.push(open.store.name.clone());
+        }
+        Ok(self)
+    }
+}
+
+fn commit(open: &OpenStore, decided: &mut [Decided]) -> Result<()> {
+    for Decided { entry, changes, .. } in decided.iter_mut() {
+        changes
+            .iter()
+            .flat_map(|change| change.before.iter().chain(&change.after))
+            .try_for_each(|note| open.notebook.keep_copy(&note.text))?;
+        let recorded = changes.iter().map(|change| record(open, change, &entry.files)).collect();
+        entry.files = recorded;
+    }
+    open.write(|writer| writer.commit(decided.iter().map(|decided| decided.entry.clone()).collect()))?;
+    // The decision stands by now. What is left undone here, the next run does.
+    if let (Err(cause), Some(last)) = (open.finish(), decided.last_mut()) {
+        last.notices.push(format!("the next run will finish tidying up: {cause:#}"));
+    }
+    Ok(())
+}
+
+/// `undone` are the changes that this one takes back, which know the modes and folders from before.
+fn record(open: &OpenStore, change: &Change, undone: &[FileChange]) -> FileChange {
+    let (path, from, root) = (change.path().clone(), change.moved_from().cloned(), &open.store.root);
+    let earlier = undone.iter().find(|earlier| *earlier.old_path() == path);
+    let missing = path.on_disk(root).ancestors().skip(1).take_while(|folder| !folder.exists()).count();
+    FileChange {
+        before: change.before.as_ref().map(|note| note.hash()),
+        after: change.after.as_ref().map(|note| note.hash()),
+        derived: change.derived,
+        mode: disk::mode_of(&from.as_ref().unwrap_or(&path).on_disk(root)).or(earlier.and_then(|earlier| earlier.mode)),
+        folders: earlier.and_then(|earlier| earlier.folders).or((missing > 0).then_some(missing)),
+        path,
+        from,
+    }
+}
+
+/// Keeps the reviewer's changes, and leaves the proposal waiting.
+pub fn save(item: &Item, amendment: &Amendment) -> Result<()> {
+    item.intent(amendment).map_err(|why| Refused(format!("cannot amend {}: {why}", item.proposal().id)))?;
+    let notebook = &item.desk.open.notebook;
+    notebook.lock().and_then(|_lock| notebook.write(&amendment_name(&item.proposal().id), amendment))
+}

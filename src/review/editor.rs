@@ -1,0 +1,33 @@
+//! Handing a proposed text to the reviewer's editor.
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::dream::refuse;
+use crate::note::Note;
+use crate::store::read_text;
+
+/// The text as the reviewer left it. Only a copy is edited, and leaving with an error discards it.
+pub fn edit(note: &Note) -> Result<String> {
+    let written = ["VISUAL", "EDITOR"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok().filter(|editor| !editor.trim().is_empty()))
+        .unwrap_or("vi".into());
+    let words = shlex::split(&written).unwrap_or_default();
+    let (program, args) =
+        words.split_first().with_context(|| format!("cannot read the editor command `{written}`; check its quotes"))?;
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join(note.path.file_name());
+    std::fs::write(&file, &note.text)?;
+    let status = Command::new(program)
+        .args(args)
+        .arg(&file)
+        .status()
+        .with_context(|| format!("cannot run the editor `{written}`; set VISUAL or EDITOR"))?;
+    if !status.success() {
+        refuse!("the editor ended with {status}, so the edit was discarded");
+    }
+    read_text(&file)
+        .map_err(|cause| anyhow::anyhow!("cannot use your edit, which is kept in {}: {cause}", folder.keep().display()))
+}

@@ -1,0 +1,221 @@
+//! One waiting proposal, and all that the reviewer is shown about it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Desk;
+use crate::dream::{Action, Amendment, Choice, Evidence, Member, Proposal, Refused, Stance, refuse};
+use crate::engine::reducers::{self, Case};
+use crate::evidence::loss::{self, Homes, Loss, Lost};
+use crate::evidence::secret;
+use crate::kinds::waiting::Waiting;
+use crate::note::{Note, word};
+use crate::plan::{self, History, Intent, Plan};
+use crate::store::{Load, Snapshot};
+
+#[derive(Clone)]
+pub struct Item {
+    pub desk: Arc<Desk>,
+    pub waiting: Waiting,
+}
+
+pub struct Preview {
+    pub action: Action,
+    pub plan: Result<Plan, Refused>,
+    pub loss: Loss,
+    /// What the agent loads before and after, if that changes.
+    pub load: Option<(Load, Load)>,
+    /// Our reducers on another tool's proposal, or on one that was amended. They stop nothing.
+    pub advice: Vec<Stance>,
+    pub lint: Vec<String>,
+}
+
+/// What a piece of evidence points to.
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    pub line: Option<usize>,
+}
+
+impl Item {
+    pub fn proposal(&self) -> &Proposal {
+        self.waiting.proposal()
+    }
+
+    /// What it can do instead of its own action, `keep` last.
+    pub fn choices(&self, amendment: &Amendment) -> Vec<Choice> {
+        let mut proposal = self.proposal().clone();
+        if !amendment.left_out.is_empty() {
+            proposal.members.retain(|member| !amendment.left_out.contains(&member.key));
+            proposal.targets.retain(|path| proposal.members.iter().any(|member| member.targets.contains(path)));
+        }
+        let label =
+            if proposal.action == Action::Resolve { "both are right; change nothing" } else { "change nothing" };
+        let keep = (proposal.action != Action::Keep).then(|| Choice::new(Action::Keep, label, Vec::new()));
+        self.desk
+            .open
+            .kind
+            .choices(&self.desk.open, &proposal)
+            .into_iter()
+            .chain(proposal.choices)
+            .chain(keep)
+            .collect()
+    }
+
+    pub fn needs_choice(&self, amendment: &Amendment) -> bool {
+        amendment.action.unwrap_or(self.proposal().action) == Action::Resolve
+            && amendment.keep.is_none()
+            && amendment.retouches.is_empty()
+    }
+
+    pub fn intent(&self, amendment: &Amendment) -> Result<Intent, Refused> {
+        let proposal = self.proposal();
+        let (action, retouches) = (amendment.action.unwrap_or(proposal.action), amendment.retouches.clone());
+        let mut members =
+            proposal.members.iter().filter(|member| !amendment.left_out.contains(&member.key)).cloned().collect_vec();
+        if action != proposal.action || amendment.keep.is_some() {
+            let choices = self.choices(amendment);
+            let Some(choice) = choices.iter().find(|choice| choice.action == action && choice.keep == amendment.keep)
+            else {
+                let flag = |choice: &Choice| {
+                    choice.keep.as_ref().map_or(format!("--action {}", choice.action), |path| format!("--keep {path}"))
+                };
+                refuse!("that is not one of its choices, which are: {}", choices.iter().map(flag).join(", "));
+            };
+            // A `resolve` has no edits of its own but its guards, and those still hold.
+            let guards = proposal.edits().filter(|_| action == Action::Resolve).cloned();
+            members = vec![Member { edits: guards.chain(choice.edits.clone()).collect(), ..Member::default() }];
+        }
+        Ok(Intent { action, members, retouches: if action == Action::Keep { Vec::new() } else { retouches } })
+    }
+
+    pub fn plan(&self, amendment: &Amendment) -> Result<Plan, Refused> {
+        let live = self.desk.open.live().map_err(|cause| Refused(format!("{cause:#}")))?;
+        plan::plan(&self.desk.open, live, self.desk.history(), &self.intent(amendment)?)
+    }
+
+    pub fn preview(&self, amendment: &Amendment) -> Preview {
+        match self.desk.open.live() {
+            Ok(live) => self.preview_on(live, self.desk.history(), amendment),
+            Err(cause) => self.refused(amendment, Refused(format!("{cause:#}"))),
+        }
+    }
+
+    fn refused(&self, amendment: &Amendment, why: Refused) -> Preview {
+        let action = amendment.action.unwrap_or(self.proposal().action);
+        Preview { action, plan: Err(why), loss: Loss::default(), load: None, advice: Vec::new(), lint: Vec::new() }
+    }
+
+    pub(super) fn preview_on(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Preview {
+        let (open, proposal) = (&self.desk.open, self.proposal());
+        let (intent, plan) = match self
+            .intent(amendment)
+            .and_then(|intent| plan::plan(open, live, history, &intent).map(|plan| (intent, plan)))
+        {
+            Ok(planned) => planned,
+            Err(why) => return self.refused(amendment, why),
+        };
+        let mut loss = plan.loss(open, &proposal.targets);
+        let unkept = if plan.forwardings.is_empty() { Vec::new() } else { self.unpreserved(&plan) };
+        loss.lost.extend(unkept);
+        let is_vetted = proposal.stances.iter().any(|stance| stance.by.is_none());
+        let advice = if is_vetted || plan.changes.is_empty() {
+            Vec::new()
+        } else {
+            let proposal = &Proposal { action: intent.action, members: intent.members, ..proposal.clone() };
+            let stances = reducers::stances(&Case {
+                open,
+                live,
+                proposal,
+                plan: &plan,
+                loss: &loss,
+                siblings: &self.waiting.dream.proposals,
+            });
+            stances.into_iter().map(|stance| Stance { by: Some("dreamwalk".into()), ..stance }).collect()
+        };
+        let load = open
+            .kind
+            .load(live)
+            .zip(open.kind.load(&plan.after))
+            .map(|((_, before), (_, after))| (before, after))
+            .filter(|(before, after)| before != after);
+        let written =
+            plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref()).take(20);
+        let lint = written
+            .flat_map(|note| {
+                open.kind.lint(&plan.after, note).into_iter().map(|fault| format!("{}: {fault}", note.path))
+            })
+            .collect();
+        Preview { action: intent.action, plan: Ok(plan), loss, load, advice, lint }
+    }
+
+    /// The notes on what to preserve, which are paraphrases, whose words the survivor lacks.
+    fn unpreserved(&self, plan: &Plan) -> Vec<Lost> {
+        let proposal = self.proposal();
+        let homes = Homes::of(proposal.targets.iter().filter_map(|path| plan.after.get(path)).map(AsRef::as_ref));
+        let is_kept = |wish: &&String| {
+            let wish = Note::new(proposal.targets[0].clone(), wish.as_str());
+            wish.facts().iter().all(|fact| {
+                homes.find(fact, loss::REWORDED).is_some()
+                    || (homes.cover_label(fact) && word::terms(&wish.text).len() >= 4)
+            })
+        };
+        let unkept = proposal.preserve.iter().filter(|wish| !proposal.targets.is_empty() && !is_kept(wish));
+        unkept
+            .filter_map(|wish| {
+                Some(Lost {
+                    path: proposal.targets.last()?.clone(),
+                    line: 1,
+                    last_line: 0,
+                    text: format!("to preserve: {wish}"),
+                })
+            })
+            .collect()
+    }
+
+    /// The texts that the reviewer can edit: what the plan writes, else the targets as they are.
+    pub fn editable(&self, plan: &Plan) -> Vec<Arc<Note>> {
+        let written = plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref());
+        let targets = self.proposal().targets.iter().filter_map(|path| plan.after.get(path));
+        written.chain(targets).unique_by(|note| &note.path).cloned().collect()
+    }
+
+    /// The targets to show whole, because no diff does: when nothing changes, and always for an idea.
+    pub fn unshown(&self, preview: &Preview) -> Vec<Arc<Note>> {
+        let changes = preview.plan.as_ref().map_or(&[][..], |plan| &plan.changes);
+        let is_in_diff = |path: &&crate::note::NotePath| {
+            changes.iter().any(|change| change.path() == *path || change.moved_from() == Some(path))
+        };
+        let wanted = changes.is_empty() || !self.desk.open.kind.states_facts();
+        let targets = self.proposal().targets.iter().filter(|path| wanted && !is_in_diff(path)).take(50);
+        targets.filter_map(|path| self.desk.open.live().ok()?.get(path).cloned()).collect()
+    }
+
+    pub fn source(&self, evidence: &Evidence) -> Option<Source> {
+        let open = &self.desk.open;
+        let (name, text) = match (&evidence.commit, &evidence.path, &evidence.file) {
+            (Some(commit), ..) => ("commit.txt".to_owned(), open.project.show(commit)?),
+            (_, Some(path), _) => (path.to_string(), open.live().ok()?.get(path)?.text.clone()),
+            (_, _, Some(file)) => (file.to_string(), open.project.read(file.as_str())?),
+            _ => return None,
+        };
+        Some(Source { name, text: secret::mask(&text).into_owned(), line: evidence.line })
+    }
+}
+
+impl Preview {
+    /// One sentence on what the plan does to what the agent loads.
+    pub fn load_change(&self) -> Option<String> {
+        let (before, after) = self.load?;
+        let fits = match (before.cut_at, after.cut_at) {
+            (Some(_), None) => ", and now loads whole",
+            (_, Some(_)) => ", and is still cut short",
+            (None, None) => "",
+        };
+        Some(format!(
+            "index goes from {} to {} lines and from {} to {} characters{fits}",
+            before.lines, after.lines, before.units, after.units
+        ))
+    }
+}

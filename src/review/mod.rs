@@ -1,0 +1,183 @@
+//! The inbox: what waits in every store, and deciding on it.
+
+#[cfg(test)]
+mod crashes;
+pub mod decide;
+pub mod editor;
+pub mod facets;
+pub mod gc;
+mod item;
+pub mod report;
+pub mod undo;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::dream::{Dream, refuse};
+use crate::kinds::{Found, OpenStore, waiting};
+use crate::notebook::ledger::Entry;
+use crate::plan::History;
+use crate::store::{Clock, Problem};
+pub use facets::facets;
+pub use item::{Item, Preview};
+
+pub const NO_STORE: &str = "No store found here. dreamwalk looks for Claude Code's memory, aiwiki/, ideas/ and docs/learned/; name any folder of markdown with --store, or try `dreamwalk demo`.";
+
+/// One store with its dreams.
+pub struct Desk {
+    pub open: OpenStore,
+    /// Newest first.
+    pub dreams: Vec<Arc<Dream>>,
+    history: std::sync::OnceLock<History>,
+}
+
+pub struct Inbox {
+    pub project: PathBuf,
+    pub clock: Clock,
+    pub desks: Vec<Arc<Desk>>,
+    pub items: Vec<Item>,
+    pub problems: Vec<Problem>,
+    /// Whether some store could not be opened at all.
+    pub is_partial: bool,
+    found: Found,
+}
+
+impl Desk {
+    fn load(open: OpenStore, problems: &mut Vec<Problem>) -> Result<(Arc<Self>, Vec<Item>)> {
+        let dreams = waiting::dreams(&open, problems)?;
+        let waiting = waiting::among(&open, &dreams, problems)?;
+        let desk = Arc::new(Self { open, dreams, history: Default::default() });
+        Ok((desk.clone(), waiting.into_iter().map(|waiting| Item { desk: desk.clone(), waiting }).collect()))
+    }
+
+    fn history(&self) -> &History {
+        self.history.get_or_init(|| History::of(&self.open.ledger))
+    }
+}
+
+impl Inbox {
+    /// Opens every store, first putting right any transaction that was cut short.
+    pub fn open(found: Found, clock: Clock) -> Self {
+        Self::load(found, clock, &[])
+    }
+
+    pub fn again(&self) -> Self {
+        Self::load(self.found.clone(), self.clock, &self.desks)
+    }
+
+    fn load(found: Found, clock: Clock, earlier: &[Arc<Desk>]) -> Self {
+        let load = |store: &crate::store::Store| {
+            let mut problems = Vec::new();
+            let known = earlier.iter().find(|desk| desk.open.store.root == store.root);
+            let open = known.map_or_else(|| OpenStore::new(store, clock), |desk| desk.open.again());
+            let open =
+                open.and_then(|open| if open.has_journal() { Ok(open.locked(&mut problems)?.1) } else { Ok(open) });
+            let loaded = open
+                .and_then(|open| Desk::load(open, &mut problems))
+                .map_err(|cause| problems.push(Problem::new(store.root.display(), cause)));
+            (loaded.ok(), problems)
+        };
+        let loaded: Vec<_> = found.stores.par_iter().map(load).collect();
+        let mut inbox = Self {
+            project: found.project.clone(),
+            clock,
+            desks: Vec::new(),
+            items: Vec::new(),
+            problems: found.problems.clone(),
+            is_partial: false,
+            found,
+        };
+        for (loaded, problems) in loaded {
+            inbox.problems.extend(problems);
+            inbox.is_partial |= loaded.is_none();
+            if let Some((desk, items)) = loaded {
+                inbox.desks.push(desk);
+                inbox.items.extend(items);
+            }
+        }
+        inbox
+    }
+
+    pub fn items_of<'a>(&'a self, desk: &'a Arc<Desk>) -> impl Iterator<Item = &'a Item> {
+        self.items.iter().filter(|item| Arc::ptr_eq(&item.desk, desk))
+    }
+
+    /// The waiting proposal whose id is `prefix`, or the only one that starts with it.
+    pub fn item(&self, prefix: &str) -> Result<&Item> {
+        match by_prefix(&self.items, |item| &item.proposal().id, prefix)[..] {
+            [item] => Ok(item),
+            [] => match self.entries().find(|(desk, at, entry)| {
+                desk.open.ledger.stands(*at) && entry.proposal_id.starts_with(prefix) && !prefix.is_empty()
+            }) {
+                Some((.., entry)) => {
+                    refuse!("{prefix} is already {}; `dreamwalk undo {prefix}` takes that back", entry.decision)
+                }
+                None => refuse!("no waiting proposal has the id {prefix}; `dreamwalk list` shows them"),
+            },
+            ref many => refuse!(
+                "{prefix} could be {}; give more of the id, or name one store with --store",
+                many.iter().take(5).map(|item| &item.proposal().id).join(" or ")
+            ),
+        }
+    }
+
+    pub fn dreams(&self) -> impl Iterator<Item = (&Arc<Desk>, &Arc<Dream>)> {
+        self.desks.iter().flat_map(|desk| desk.dreams.iter().map(move |dream| (desk, dream)))
+    }
+
+    pub fn dream(&self, prefix: &str) -> Result<(&Arc<Desk>, &Arc<Dream>)> {
+        match by_prefix(&self.dreams().collect_vec(), |(_, dream)| &dream.id, prefix)[..] {
+            [found] => Ok(*found),
+            [] => refuse!("no dream has the id {prefix}; `dreamwalk list` shows them"),
+            ref many => refuse!(
+                "{prefix} could be {}; give more of the id, or name one store with --store",
+                many.iter().take(5).map(|(_, dream)| &dream.id).join(" or ")
+            ),
+        }
+    }
+
+    /// Every ledger's entries with their places, oldest first. Each ledger keeps its own order.
+    pub fn entries(&self) -> impl Iterator<Item = (&Arc<Desk>, usize, &Entry)> {
+        let ledgers = self
+            .desks
+            .iter()
+            .map(|desk| desk.open.ledger.entries.iter().enumerate().map(move |(at, entry)| (desk, at, entry)));
+        ledgers
+            .kmerge_by(|a: &(_, _, &Entry), b: &(_, _, &Entry)| (a.2.at, &a.2.transaction) < (b.2.at, &b.2.transaction))
+    }
+
+    /// How many problems have been met so far, without reading any more.
+    pub fn known_problems(&self) -> usize {
+        self.problems.len()
+            + self
+                .desks
+                .iter()
+                .filter_map(|desk| desk.open.already_read())
+                .map(|live| live.problems().len())
+                .sum::<usize>()
+    }
+
+    /// With the notes that could not be read. This reads every store.
+    pub fn all_problems(&self) -> Vec<Problem> {
+        let of = |desk: &Arc<Desk>| {
+            desk.open.live().map_or_else(
+                |cause| vec![Problem::new(desk.open.store.root.display(), cause)],
+                |live| live.problems().to_vec(),
+            )
+        };
+        self.problems.iter().cloned().chain(self.desks.iter().flat_map(of)).collect()
+    }
+}
+
+fn by_prefix<'a, T>(all: &'a [T], id: impl Fn(&T) -> &String, prefix: &str) -> Vec<&'a T> {
+    let exact = all.iter().filter(|found| id(found) == prefix).collect_vec();
+    if exact.is_empty() && !prefix.is_empty() {
+        all.iter().filter(|found| id(found).starts_with(prefix)).collect()
+    } else {
+        exact
+    }
+}

@@ -1,0 +1,137 @@
+//! A dream as Markdown, to read whole or to paste into a pull request.
+
+use itertools::Itertools;
+
+use super::decide::{self, Order, Terms};
+use super::{Desk, Inbox};
+use crate::dream::{Dream, Proposal};
+use crate::note::text::{count, one_line, table_cell};
+use crate::plan::{Change, Op};
+
+const MOST_EVIDENCE: usize = 8;
+
+pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream) -> String {
+    let store = &desk.open.store;
+    let waiting = inbox
+        .items
+        .iter()
+        .filter(|item| item.waiting.dream.id == dream.id && item.desk.open.store.root == store.root)
+        .collect_vec();
+    let state = |proposal: &Proposal| match desk.open.ledger.decision(&proposal.id, dream.ledger_length) {
+        _ if waiting.iter().any(|item| item.proposal().id == proposal.id) => "pending".to_owned(),
+        Some(entry) => entry.decision.to_string(),
+        None => "taken over".to_owned(),
+    };
+    let row = |proposal: &Proposal| {
+        let targets = proposal
+            .targets
+            .iter()
+            .take(4)
+            .map(|path| format!("`{path}`"))
+            .chain((proposal.targets.len() > 4).then(|| format!("{} more", proposal.targets.len() - 4)));
+        let cells = [
+            proposal.action.to_string(),
+            targets.collect_vec().join(", "),
+            proposal.confidence.to_string(),
+            state(proposal),
+            proposal.rationale.clone(),
+        ];
+        format!("| {} |", cells.iter().map(|cell| table_cell(cell)).join(" | "))
+    };
+    let table = ["| Action | Notes | Confidence | State | Why |\n|---|---|---|---|---|".to_owned()]
+        .into_iter()
+        .chain(dream.proposals.iter().map(row));
+    let lowered = dream.proposals.iter().filter_map(|proposal| {
+        let lowered = proposal.lowered.as_ref()?;
+        Some(format!("{} of {} was lowered to {}: {}", lowered.from, proposal.label, proposal.action, lowered.reason))
+    });
+    let dropped = dream.dropped.iter().map(|dropped| {
+        format!("{} of {} was dropped: {}", dropped.action, dropped.targets.iter().join(", "), dropped.reason)
+    });
+    let orders = waiting.iter().map(|item| Order::accept(item)).collect_vec();
+    let effect =
+        decide::prepare(&orders, Terms { is_confirmed: true, skip_outdated: true, skip_choices: true }).map(|all| {
+            let changes = all.decided().flat_map(|decided| &decided.changes).collect_vec();
+            let head = format!(
+                "Accepting the {} that can be applied now: {}.",
+                count(all.decided().count(), "pending proposal"),
+                effect(&changes)
+            );
+            [head].into_iter().chain(all.cautions).collect_vec()
+        });
+    let sections = [
+        ("Dispositions", table.collect_vec().join("\n")),
+        ("Evidence", dream.proposals.iter().map(evidence).join("\n\n")),
+        ("Fallbacks", bullets(lowered.chain(dropped))),
+        ("Remarks", bullets(dream.remarks.iter().cloned())),
+        ("Predicted effect", bullets(effect.unwrap_or_else(|cause| vec![format!("{cause:#}")]).into_iter())),
+    ];
+    let by = if dream.provider.is_empty() {
+        dream.generator.to_string()
+    } else {
+        format!("{} ({})", dream.generator, dream.provider)
+    };
+    let head = format!(
+        "# Dream report — {}\n\n{} store `{}`, {}, by {by}. {}",
+        dream.id,
+        store.kind,
+        store.name,
+        dream.created_at.strftime("%F %R UTC"),
+        one_line(&dream.summary)
+    );
+    [head.trim_end().to_owned()]
+        .into_iter()
+        .chain(sections.into_iter().map(|(title, body)| format!("## {title}\n\n{body}")))
+        .join("\n\n")
+        + "\n"
+}
+
+fn bullets(lines: impl Iterator<Item = String>) -> String {
+    Some(lines.map(|line| format!("- {}", one_line(&line))).join("\n"))
+        .filter(|list| !list.is_empty())
+        .unwrap_or("None.".into())
+}
+
+fn evidence(proposal: &Proposal) -> String {
+    let evidence =
+        proposal.evidence.iter().take(MOST_EVIDENCE).map(|evidence| {
+            evidence.place().map_or(evidence.text.clone(), |place| format!("`{place}` {}", evidence.text))
+        });
+    let more = proposal.evidence.len().checked_sub(MOST_EVIDENCE + 1).map(|more| format!("and {} more", more + 1));
+    let preserve = proposal.preserve.iter().map(|wish| format!("To preserve: {wish}"));
+    let stances =
+        proposal.stances.iter().map(|stance| format!("**{}** {}s: {}", stance.angle, stance.stance, stance.reason));
+    format!(
+        "### {} {}\n\n{}",
+        proposal.action,
+        one_line(&proposal.label),
+        bullets(evidence.chain(more).chain(preserve).chain(stances))
+    )
+}
+
+/// "2 files changed, 1 deleted, 310 bytes lighter"
+pub fn effect(changes: &[&Change]) -> String {
+    let ops = [(Op::Modify, "changed"), (Op::Create, "created"), (Op::Move, "moved"), (Op::Delete, "deleted")];
+    let counts = ops
+        .into_iter()
+        .map(|(op, done)| {
+            (changes.iter().filter(|change| change.op() == op).unique_by(|change| change.path()).count(), done)
+        })
+        .filter(|(files, _)| *files > 0);
+    let parts = counts
+        .enumerate()
+        .map(
+            |(at, (files, done))| {
+                if at == 0 { format!("{} {done}", count(files, "file")) } else { format!("{files} {done}") }
+            },
+        )
+        .join(", ");
+    let [before, after] = [0, 1].map(|side| changes.iter().map(|change| change.texts()[side].len()).sum::<usize>());
+    match (parts.is_empty(), before.abs_diff(after)) {
+        (true, _) => "no file changed".into(),
+        (false, 0) => parts,
+        (false, bytes) => {
+            format!("{parts}, {} {}", count(bytes, "byte"), if after < before { "lighter" } else { "heavier" })
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The time, which `DREAMWALK_NOW` can fix.
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use crate::note::date::day_of;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    fixed: Option<Timestamp>,
+}
+
+impl Clock {
+    pub fn from_env() -> Result<Self> {
+        let written = std::env::var("DREAMWALK_NOW").ok().filter(|written| !written.is_empty());
+        let fixed = written.map(|written| written.parse()).transpose();
+        Ok(Self { fixed: fixed.context("cannot read DREAMWALK_NOW; write it like 2026-01-31T09:00:00Z")? })
+    }
+
+    pub fn now(self) -> Timestamp {
+        self.fixed.unwrap_or_else(Timestamp::now)
+    }
+
+    pub fn today(self) -> Date {
+        day_of(self.now())
+    }
+}

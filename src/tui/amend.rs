@@ -1,0 +1,60 @@
+//! The amend dialog: a rationale to type over, the actions to choose from, and edited text.
+
+use ratatui_textarea::TextArea;
+
+use super::dialog::field;
+use crate::dream::{Action, Amendment, Choice};
+use crate::review::Item;
+
+pub struct Amend {
+    pub item: Item,
+    pub rationale: TextArea<'static>,
+    /// The proposal's own action, then its choices.
+    pub options: Vec<Choice>,
+    pub chosen: usize,
+    /// One for each option, so that switching away from edited text does not lose it.
+    drafts: Vec<Amendment>,
+    /// The rationale as it was put in the field.
+    proposed: String,
+}
+
+impl Amend {
+    pub fn new(item: &Item, saved: Amendment) -> Self {
+        let proposal = item.proposal();
+        let own = Choice::new(
+            proposal.action,
+            if proposal.action == Action::Resolve { "edit the text yourself" } else { "as proposed" },
+            Vec::new(),
+        );
+        let options: Vec<_> = [own].into_iter().chain(item.choices(&saved)).collect();
+        let draft = |option: &Choice| {
+            let mut draft = saved.clone();
+            draft.choose(Some(option.action).filter(|action| *action != proposal.action), option.keep.clone());
+            draft
+        };
+        let drafts: Vec<_> = options.iter().map(draft).collect();
+        let chosen = options
+            .iter()
+            .position(|option| option.action == saved.action.unwrap_or(proposal.action) && option.keep == saved.keep)
+            .unwrap_or(0);
+        let proposed = field(&proposal.rationale).lines().join(" ");
+        Self {
+            item: item.clone(),
+            rationale: field(saved.rationale.as_ref().unwrap_or(&proposed)),
+            options,
+            chosen,
+            drafts,
+            proposed,
+        }
+    }
+
+    pub fn amendment(&self) -> Amendment {
+        let rationale = Some(self.rationale.lines().join(" "))
+            .filter(|typed| typed.trim() != self.proposed && !typed.trim().is_empty());
+        Amendment { rationale, ..self.drafts[self.chosen].clone() }
+    }
+
+    pub fn draft(&mut self) -> &mut Amendment {
+        &mut self.drafts[self.chosen]
+    }
+}

@@ -1,0 +1,301 @@
+//! What the large pane shows: diffs or whole files, as rows that are wrapped and coloured only when seen.
+
+mod paint;
+mod syntax;
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use ratatui::text::Line;
+
+use super::theme::Theme;
+use crate::diff::{self, Sign};
+use crate::evidence::loss::Lost;
+use crate::evidence::secret;
+use crate::note::text::BOM;
+use crate::plan::{Change, Op};
+
+/// Said in the gutter, so that it does not depend on colour.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    None,
+    Lost,
+    Moved,
+    Cited,
+    /// In the index, and not given to the agent.
+    Unloaded,
+}
+
+struct Text {
+    line: diff::Line,
+    mark: Mark,
+    /// The line that this one replaces, or is replaced by.
+    partner: Option<usize>,
+    language: std::rc::Rc<str>,
+    colours: OnceCell<syntax::Colours>,
+}
+
+pub struct File {
+    pub name: String,
+    /// What happens to it, such as `+2 −1` or `deleted`.
+    pub fate: String,
+    lines: Vec<Text>,
+    is_diff: bool,
+    is_whole: bool,
+    has_numbers: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Title(usize),
+    /// So many unchanged lines are left out.
+    Gap(usize),
+    /// The index's limit.
+    Cut,
+    One(usize, usize),
+    Two(usize, Option<usize>, Option<usize>),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Layout {
+    pub context: usize,
+    pub is_split: bool,
+}
+
+#[derive(Default)]
+pub struct Document {
+    pub files: Vec<File>,
+    /// Each with its file.
+    rows: Vec<(usize, Row)>,
+    layout: Option<Layout>,
+    /// The row at the top, and how many of its wrapped lines are above the pane.
+    top: (usize, usize),
+    size: (usize, usize),
+    /// Set when Tab chose a file that is too near the end to reach the top.
+    chosen: Option<usize>,
+    pub has_more: bool,
+}
+
+impl File {
+    fn new(name: &str, fate: String, old: &str, new: &str) -> Self {
+        let [old, new] = [old, new].map(|text| secret::mask(text.strip_prefix(BOM).unwrap_or(text)).into_owned());
+        let languages = [&old, &new].map(|text| syntax::languages(name, text));
+        let text = |line: diff::Line| {
+            let language = line
+                .new
+                .map_or_else(|| &languages[0][line.old.unwrap_or(1) - 1], |number| &languages[1][number - 1])
+                .clone();
+            Text { line, mark: Mark::None, partner: None, language, colours: OnceCell::new() }
+        };
+        let mut lines = diff::lines(&old, &new).into_iter().map(text).collect_vec();
+        let runs = (0..lines.len())
+            .chunk_by(|at| lines[*at].line.sign)
+            .into_iter()
+            .map(|(sign, run)| (sign, run.collect_vec()))
+            .collect_vec();
+        for ((_, removed), (_, added)) in runs
+            .iter()
+            .tuple_windows()
+            .filter(|((first, _), (second, _))| (*first, *second) == (Sign::Removed, Sign::Added))
+        {
+            for (removed, added) in removed.iter().zip(added) {
+                (lines[*removed].partner, lines[*added].partner) = (Some(*added), Some(*removed));
+            }
+        }
+        Self { name: name.to_owned(), fate, lines, is_diff: true, is_whole: false, has_numbers: true }
+    }
+
+    pub fn of_change(change: &Change, lost: &[Lost], is_whole: bool) -> Self {
+        let [old, new] = change.texts();
+        let mut file = Self { is_whole, ..Self::new(change.path().as_str(), String::new(), old, new) };
+        let counts = [(Sign::Added, '+'), (Sign::Removed, '−')]
+            .map(|(sign, symbol)| (file.lines.iter().filter(|text| text.line.sign == sign).count(), symbol));
+        let counts =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, symbol)| format!("{symbol}{count}")).join(" ");
+        file.fate = match (change.op(), change.moved_from()) {
+            (Op::Create, _) => "new".into(),
+            (Op::Delete, _) => "deleted".into(),
+            (_, Some(from)) => format!("renamed from {from} {counts}").trim_end().into(),
+            _ => counts,
+        };
+        file.is_whole |= change.op() == Op::Move;
+        let own = lost.iter().filter(|lost| change.before.as_ref().is_some_and(|note| note.path == lost.path));
+        let lost: HashSet<_> = own.flat_map(|lost| lost.line..=lost.last_line).collect();
+        file.mark(Mark::Lost, |line| {
+            line.sign == Sign::Removed && line.old.is_some_and(|number| lost.contains(&number))
+        });
+        file
+    }
+
+    pub fn whole(name: &str, fate: &str, text: &str) -> Self {
+        Self { is_diff: false, is_whole: true, ..Self::new(name, fate.to_owned(), text, text) }
+    }
+
+    /// Text of our own, with no line numbers.
+    pub fn prose(name: &str, text: &str) -> Self {
+        Self { has_numbers: false, ..Self::whole(name, "", text) }
+    }
+
+    /// Only what is around its cited lines, if it has any.
+    pub fn excerpted(self) -> Self {
+        Self { is_whole: self.lines.iter().all(|text| text.mark != Mark::Cited), ..self }
+    }
+
+    pub fn retain(&mut self, is_wanted: impl Fn(usize) -> bool) {
+        self.lines.retain(|text| text.line.new.is_some_and(&is_wanted));
+    }
+
+    pub fn mark(&mut self, mark: Mark, applies: impl Fn(&diff::Line) -> bool) {
+        self.lines
+            .iter_mut()
+            .filter(|text| text.mark == Mark::None && applies(&text.line))
+            .for_each(|text| text.mark = mark);
+    }
+
+    fn rows(&self, file: usize, layout: Layout) -> Vec<Row> {
+        let changed =
+            self.lines.iter().positions(|text| text.line.sign != Sign::Same || text.mark == Mark::Cited).collect_vec();
+        let is_shown = |at: &usize| {
+            self.is_whole
+                || changed
+                    .get(changed.partition_point(|change| change + layout.context < *at))
+                    .is_some_and(|change| *change <= at + layout.context)
+        };
+        let has_two_sides = layout.is_split && self.is_diff;
+        let mut rows = Vec::new();
+        for (is_shown, run) in &(0..self.lines.len()).chunk_by(is_shown) {
+            if !is_shown {
+                rows.push(Row::Gap(run.count()));
+                continue;
+            }
+            for at in run {
+                let text = &self.lines[at];
+                rows.extend(
+                    (text.mark == Mark::Unloaded && (at == 0 || self.lines[at - 1].mark != Mark::Unloaded))
+                        .then_some(Row::Cut),
+                );
+                rows.extend(match (text.line.sign, text.partner) {
+                    _ if !has_two_sides => Some(Row::One(file, at)),
+                    (Sign::Same, _) => Some(Row::Two(file, Some(at), Some(at))),
+                    (Sign::Removed, partner) => Some(Row::Two(file, Some(at), partner)),
+                    (Sign::Added, None) => Some(Row::Two(file, None, Some(at))),
+                    (Sign::Added, Some(_)) => None,
+                });
+            }
+        }
+        rows
+    }
+}
+
+impl Document {
+    pub fn new(mut files: Vec<File>) -> Self {
+        let moved = diff::moved(files.iter().flat_map(|file| &file.lines).map(|text| &text.line));
+        files.iter_mut().for_each(|file| {
+            file.mark(Mark::Moved, |line| line.sign != Sign::Same && moved.contains(line.text.trim()))
+        });
+        Self { files, ..Self::default() }
+    }
+
+    /// The lines in view. The line at the top stays there when the size or the layout changes.
+    pub fn view(&mut self, width: usize, height: usize, layout: Layout, theme: Theme) -> Vec<Line<'static>> {
+        self.size = (width, height);
+        if self.layout != Some(layout) {
+            self.arrange(layout);
+        }
+        self.top = self.top.min(self.last_top(theme));
+        let mut lines = self.rows[self.top.0.min(self.rows.len())..]
+            .iter()
+            .flat_map(|(_, row)| paint::row(&self.files, *row, width, theme))
+            .skip(self.top.1);
+        let shown = lines.by_ref().take(height).collect();
+        self.has_more = lines.next().is_some();
+        shown
+    }
+
+    fn arrange(&mut self, layout: Layout) {
+        let place = |(file, row): &(usize, Row)| match row {
+            Row::One(_, at) | Row::Two(_, Some(at), _) | Row::Two(_, _, Some(at)) => Some((*file, *at)),
+            _ => None,
+        };
+        let reading = self.rows.iter().skip(self.top.0).find_map(place).filter(|_| self.top.0 > 0);
+        let titled = |(at, file): (usize, &File)| {
+            (at > 0).then_some(Row::Title(at)).into_iter().chain(file.rows(at, layout)).map(move |row| (at, row))
+        };
+        self.rows = self.files.iter().enumerate().flat_map(titled).collect();
+        let cited = self
+            .files
+            .first()
+            .and_then(|file| file.lines.iter().position(|text| text.mark == Mark::Cited))
+            .filter(|_| self.layout.is_none());
+        let wanted = reading.or(cited.map(|at| (0, at.saturating_sub(self.size.1 / 4))));
+        self.top =
+            (wanted.and_then(|wanted| self.rows.iter().position(|row| place(row) >= Some(wanted))).unwrap_or(0), 0);
+        self.layout = Some(layout);
+    }
+
+    fn height_of(&self, row: usize, theme: Theme) -> usize {
+        self.rows.get(row).map_or(1, |(_, row)| paint::height(&self.files, *row, self.size.0, theme))
+    }
+
+    /// The furthest that scrolling goes: the last line at the bottom of the pane.
+    fn last_top(&self, theme: Theme) -> (usize, usize) {
+        if self.top.0 + self.size.1 < self.rows.len() {
+            return (self.rows.len(), 0);
+        }
+        let mut room = self.size.1.max(1);
+        for row in (0..self.rows.len()).rev() {
+            match self.height_of(row, theme) {
+                height if height >= room => return (row, height - room),
+                height => room -= height,
+            }
+        }
+        (0, 0)
+    }
+
+    pub fn scroll(&mut self, by: isize, theme: Theme) {
+        self.chosen = None;
+        if by.unsigned_abs() > 10_000 {
+            return self.top = (if by > 0 { self.rows.len() } else { 0 }, 0);
+        }
+        for _ in 0..by.unsigned_abs() {
+            self.top = match self.top {
+                (row, line) if by > 0 && line + 1 < self.height_of(row, theme) => (row, line + 1),
+                (row, _) if by > 0 => (row + 1, 0),
+                (0, 0) => break,
+                (row, 0) => (row - 1, self.height_of(row - 1, theme) - 1),
+                (row, line) => (row, line - 1),
+            };
+        }
+    }
+
+    pub fn page(&mut self, halves: isize, theme: Theme) {
+        self.scroll(halves * (self.size.1.max(3) as isize - 1) / 2, theme);
+    }
+
+    pub fn file_in_view(&self) -> usize {
+        self.chosen.or_else(|| self.rows.get(self.top.0).map(|(file, _)| *file)).unwrap_or(0)
+    }
+
+    pub fn turn_to_file(&mut self, by: isize) {
+        let file = (self.file_in_view() as isize + by).rem_euclid(self.files.len().max(1) as isize) as usize;
+        self.top = (self.rows.iter().position(|(own, _)| *own == file).unwrap_or(0), 0);
+        self.chosen = Some(file);
+    }
+
+    pub fn turn_to_hunk(&mut self, by: isize) {
+        let mut starts = self.rows.iter().positions(|(_, row)| matches!(row, Row::Gap(_) | Row::Title(_)));
+        let found = if by > 0 {
+            starts.find(|start| *start > self.top.0)
+        } else {
+            starts.rfind(|start| *start < self.top.0).or(Some(0))
+        };
+        (self.top, self.chosen) = ((found.unwrap_or(self.top.0), 0), None);
+    }
+
+    /// Goes on from where `earlier` was being read.
+    pub fn resume(&mut self, earlier: &Self) {
+        earlier.layout.into_iter().for_each(|layout| self.arrange(layout));
+        (self.top, self.chosen) = (earlier.top, earlier.chosen.filter(|file| *file < self.files.len()));
+    }
+}

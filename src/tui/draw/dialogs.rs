@@ -1,0 +1,170 @@
+//! The dialogs.
+
+use itertools::Itertools;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Paragraph};
+use ratatui_textarea::TextArea;
+
+use super::{Pane, card};
+use crate::review::facets;
+use crate::review::facets::{LOST, Tone};
+use crate::tui::app::App;
+use crate::tui::dialog::{Dialog, Form};
+use crate::tui::document::Layout;
+use crate::tui::theme::Theme;
+use crate::tui::wrap::{cut, said, wrap};
+
+const LABEL_WIDTH: u16 = 11;
+const DIALOG_WIDTH: u16 = 76;
+
+fn option(label: &str, text: &str, is_chosen: bool, width: u16, theme: Theme) -> Line<'static> {
+    let (mark, style) = if is_chosen { ("● ", theme.accent()) } else { ("○ ", Style::new()) };
+    cut(&[Span::styled(label.to_owned(), theme.faint()), Span::styled(mark, style), said(text, style)], width.into())
+        .into()
+}
+
+fn field(frame: &mut Frame, area: Rect, label: &str, field: &TextArea, has_focus: bool, theme: Theme) {
+    frame
+        .render_widget(Span::styled(format!(" {label}"), if has_focus { theme.accent() } else { theme.faint() }), area);
+    let rest =
+        Rect { x: area.x + LABEL_WIDTH, width: area.width.saturating_sub(LABEL_WIDTH + 1), ..area }.intersection(area);
+    if has_focus {
+        frame.render_widget(field, rest)
+    } else {
+        frame.render_widget(said(&field.lines().join(" "), Style::new()), rest)
+    }
+}
+
+/// It takes the card's place, so that the diff below shows what Enter would do. Gives its height.
+pub fn amend(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
+    let Some(Dialog::Amend(amend)) = &app.dialog else { return 0 };
+    let ((rows, columns), theme) = (pane.margin(), app.theme);
+    let width = area.width.saturating_sub(columns);
+    let typed = wrap(
+        &[Span::raw(amend.rationale.lines().join(" ") + " _")],
+        width.saturating_sub(LABEL_WIDTH + 1).max(1).into(),
+        0,
+    );
+    let field_height = (typed.len() as u16).min(if pane.is_bare { 2 } else { 4 });
+    let options = amend.options.iter().enumerate().filter(|(at, _)| !pane.is_bare || *at == amend.chosen).enumerate();
+    let label = |nth| format!(" {:1$}", if nth == 0 { "Action" } else { "" }, usize::from(LABEL_WIDTH) - 1);
+    let mut lines = options
+        .map(|(nth, (at, choice))| {
+            option(&label(nth), &format!("{}: {}", choice.action, choice.label), at == amend.chosen, width, theme)
+        })
+        .collect_vec();
+    let warnings = app
+        .shown
+        .preview
+        .iter()
+        .flat_map(|preview| facets(&amend.item, preview, false))
+        .filter(|facet| [LOST, "Outdated", "Note"].contains(&facet.label))
+        .collect_vec();
+    let room = (area.height * 3 / 5).saturating_sub(rows + field_height + lines.len() as u16).clamp(1, 4);
+    lines.extend(card::fitted("", &warnings, width.saturating_sub(2).max(1).into(), room.into(), theme));
+
+    let height = (rows + field_height + lines.len() as u16).min(area.height);
+    let edited = if amend.amendment().retouches.is_empty() { "" } else { "text edited" };
+    let inner = pane.draw(
+        frame,
+        Rect { height, ..area },
+        &[Span::styled("Amend ", theme.accent()), said(&amend.item.proposal().label, Style::new())],
+        edited,
+        "Ctrl-u clears the rationale",
+    );
+    field(
+        frame,
+        Rect { height: field_height, ..inner }.intersection(inner),
+        "Rationale",
+        &amend.rationale,
+        true,
+        theme,
+    );
+    frame.render_widget(Paragraph::new(lines), Rect { y: inner.y + field_height, ..inner }.intersection(inner));
+    height
+}
+
+/// A box in the middle of `body`, with room for `height` lines if it can.
+fn boxed(frame: &mut Frame, body: Rect, title: &str, height: usize, pane: Pane) -> Rect {
+    let height = u16::try_from(height).unwrap_or(u16::MAX).saturating_add(pane.margin().0);
+    let area =
+        if pane.is_bare { body } else { body.centered(Constraint::Length(DIALOG_WIDTH), Constraint::Length(height)) };
+    frame.render_widget(Clear, area);
+    pane.draw(frame, area, &[said(title, pane.theme.accent())], "", "")
+}
+
+pub fn overlay(frame: &mut Frame, body: Rect, app: &mut App, pane: Pane) {
+    let theme = app.theme;
+    match &mut app.dialog {
+        Some(Dialog::Pager(pager)) => {
+            let area = body.centered_horizontally(Constraint::Length(120));
+            frame.render_widget(Clear, area);
+            pane.document(
+                frame,
+                area,
+                Some(&[said(&pager.title, theme.accent())]),
+                &mut pager.document,
+                Layout::default(),
+            );
+        }
+        Some(Dialog::Reject(_, own) | Dialog::Dream(own)) => form(frame, body, own, pane),
+        Some(Dialog::Confirm(confirmation)) => {
+            let width = usize::from(body.width.min(DIALOG_WIDTH)).saturating_sub(4).max(1);
+            let cautions =
+                confirmation.cautions.iter().map(|caution| said(&format!("! {caution}"), theme.tone(Tone::Bad)));
+            let texts = cautions.chain(confirmation.lines.iter().map(|line| said(line, Style::new())));
+            let keys = vec![
+                Span::styled("y", theme.accent()),
+                Span::raw(" yes   "),
+                Span::styled("n", theme.accent()),
+                Span::raw(" no"),
+            ];
+            let lines = texts
+                .flat_map(|text| wrap(&[text], width, 0))
+                .chain([Vec::new(), keys])
+                .map(|spans| Line::from([vec![Span::raw(" ")], spans].concat()))
+                .collect_vec();
+            let inner = boxed(frame, body, &confirmation.title, lines.len(), pane);
+            frame.render_widget(Paragraph::new(lines), inner);
+        }
+        Some(Dialog::Members(at)) => {
+            let (at, Some(item)) = (*at, app.item()) else { return };
+            let (members, left_out) = (&item.proposal().members, app.amendment(item).left_out);
+            let inner = boxed(
+                frame,
+                body,
+                &format!("{} of {} ticked", members.len() - left_out.len().min(members.len()), members.len()),
+                members.len(),
+                pane,
+            );
+            let first = (at + 1).saturating_sub(inner.height.into());
+            let lines =
+                members.iter().enumerate().skip(first).take(inner.height.into()).map(|(nth, member)| {
+                    let lead = Span::raw(format!(
+                        "{} [{}] ",
+                        if nth == at { "▶" } else { " " },
+                        if left_out.contains(&member.key) { " " } else { "x" }
+                    ));
+                    Line::from(cut(&[lead, said(&member.label, Style::new())], inner.width.into()))
+                        .style(if nth == at { Style::new().reversed() } else { Style::new() })
+                });
+            frame.render_widget(Paragraph::new(lines.collect_vec()), inner);
+        }
+        _ => {}
+    }
+}
+
+fn form(frame: &mut Frame, body: Rect, form: &Form, pane: Pane) {
+    let options = form.options.iter().enumerate().filter(|(at, _)| !pane.is_bare || *at == form.chosen).collect_vec();
+    let field_height = if form.fields.len() == 1 { 2 } else { 1 };
+    let inner = boxed(frame, body, &form.title, options.len() + 1 + form.fields.len() * field_height, pane);
+    let lines = options.iter().map(|(at, text)| option(" ", text, *at == form.chosen, inner.width, pane.theme));
+    frame.render_widget(Paragraph::new(lines.collect_vec()), inner);
+    for (at, (label, own)) in form.fields.iter().enumerate() {
+        let row = Rect { y: inner.y + (options.len() + 1 + at) as u16, height: field_height as u16, ..inner };
+        field(frame, row.intersection(inner), label, own, at == form.focus, pane.theme);
+    }
+}

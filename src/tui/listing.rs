@@ -1,0 +1,148 @@
+//! The list on the left: its rows in each view, and which one is selected.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::keys::Mode;
+use crate::dream::{Dream, Proposal};
+use crate::notebook::ledger::Entry;
+use crate::review::{Desk, Inbox, Item};
+
+#[derive(Clone)]
+pub enum Row {
+    Dream(Arc<Desk>, Arc<Dream>),
+    Waiting(Box<Item>),
+    /// Decided in this walk. It keeps its place, so that the list does not jump.
+    Decided(Arc<Desk>, usize),
+    Entry(Arc<Desk>, usize),
+    Store(Arc<Desk>),
+}
+
+impl Row {
+    /// The same for the same thing after a reload. Rows that cannot be selected have none.
+    pub fn key(&self) -> Option<String> {
+        match self {
+            Self::Dream(..) | Self::Decided(..) => None,
+            Self::Waiting(item) => Some(key_of(item)),
+            Self::Entry(desk, at) => Some(format!("{} {at}", desk.open.store.root.display())),
+            Self::Store(desk) => Some(desk.open.store.root.display().to_string()),
+        }
+    }
+
+    fn is_selectable(&self) -> bool {
+        !matches!(self, Self::Dream(..) | Self::Decided(..))
+    }
+}
+
+pub fn key_of(item: &Item) -> String {
+    format!("{} {}", item.desk.open.store.root.display(), item.proposal().id)
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub rows: Vec<Row>,
+    pub selected: usize,
+    /// The first row in view.
+    pub offset: usize,
+}
+
+impl Listing {
+    /// `since` is the first transaction id that belongs to this walk.
+    pub fn rebuild(&mut self, inbox: &Inbox, view: Mode, filter: &str, since: &str) {
+        let was = self.row().and_then(Row::key);
+        let filter = filter.to_lowercase();
+        let matches = |text: &dyn Fn() -> String| {
+            filter.is_empty()
+                || Some(text().to_lowercase()).is_some_and(|text| filter.split(' ').all(|word| text.contains(word)))
+        };
+        self.rows = match view {
+            Mode::Ledger => {
+                let words = |desk: &Desk, entry: &Entry| {
+                    format!(
+                        "{} {} {} {} {} {} {}",
+                        entry.proposal_id,
+                        entry.decision,
+                        entry.action.unwrap_or_default(),
+                        desk.open.store.name,
+                        entry.targets.iter().join(" "),
+                        entry.rationale,
+                        entry.note.as_deref().unwrap_or_default()
+                    )
+                };
+                let wanted = inbox.entries().filter(|(desk, _, entry)| matches(&|| words(desk, entry)));
+                wanted.map(|(desk, at, _)| Row::Entry(desk.clone(), at)).collect_vec().into_iter().rev().collect()
+            }
+            Mode::Stores => inbox.desks.iter().cloned().map(Row::Store).collect(),
+            _ => {
+                let waiting: HashMap<_, _> =
+                    inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
+                let of_dream = |(desk, dream): (&Arc<Desk>, &Arc<Dream>)| {
+                    let words = |one: &Proposal| {
+                        format!(
+                            "{} {} {} {} {} {} {}",
+                            one.id,
+                            one.action,
+                            one.confidence,
+                            desk.open.store.name,
+                            one.label,
+                            one.targets.iter().join(" "),
+                            one.rationale
+                        )
+                    };
+                    let decided = |one: &Proposal| {
+                        desk.open.ledger.about(&one.id).rfind(|(at, entry)| {
+                            desk.open.ledger.stands(*at)
+                                && entry.dream == dream.id
+                                && entry.transaction.as_str() >= since
+                        })
+                    };
+                    let row = |one: &Proposal| {
+                        waiting
+                            .get(&std::ptr::from_ref(one))
+                            .map(|item| Row::Waiting(Box::new((*item).clone())))
+                            .or_else(|| Some(Row::Decided(desk.clone(), decided(one)?.0)))
+                    };
+                    let rows =
+                        dream.proposals.iter().filter(|one| matches(&|| words(one))).filter_map(row).collect_vec();
+                    (!rows.is_empty()).then(|| Row::Dream(desk.clone(), dream.clone())).into_iter().chain(rows)
+                };
+                inbox.dreams().flat_map(of_dream).collect()
+            }
+        };
+        if !was.is_some_and(|was| self.select(&was)) {
+            self.settle_from(self.selected);
+        }
+    }
+
+    pub fn row(&self) -> Option<&Row> {
+        self.rows.get(self.selected).filter(|row| row.is_selectable())
+    }
+
+    /// Says whether there is such a row.
+    pub fn select(&mut self, key: &str) -> bool {
+        self.rows.iter().position(|row| row.key().as_deref() == Some(key)).map(|at| self.selected = at).is_some()
+    }
+
+    /// Selects the first row from `start` on, going round at the end.
+    pub fn settle_from(&mut self, start: usize) {
+        let next = self.selectable().find(|at| *at >= start).or_else(|| self.selectable().next());
+        self.selected = next.unwrap_or(0);
+    }
+
+    pub fn step(&mut self, by: isize) {
+        let all = self.selectable().collect_vec();
+        let at = all.partition_point(|at| *at < self.selected).saturating_add_signed(by);
+        self.selected = all.get(at).or(all.last()).copied().unwrap_or(0);
+    }
+
+    fn selectable(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().positions(Row::is_selectable)
+    }
+
+    /// "3 of 12"
+    pub fn position(&self) -> String {
+        format!("{} of {}", self.selectable().take_while(|at| *at <= self.selected).count(), self.selectable().count())
+    }
+}

@@ -1,0 +1,140 @@
+//! Keys while a dialog is open.
+
+use anyhow::Result;
+
+use super::Effect;
+use crate::note::Note;
+use crate::review::facets::Tone;
+use crate::review::{Item, decide};
+use crate::tui::amend::Amend;
+use crate::tui::app::App;
+use crate::tui::dialog::{Dialog, NEVERS, Then, field};
+use crate::tui::keys::Command;
+use crate::tui::listing::key_of;
+
+fn cycled(at: usize, by: isize, among: usize) -> usize {
+    (at as isize + by).rem_euclid(among.max(1) as isize) as usize
+}
+
+impl App {
+    pub(super) fn open_amend(&mut self, item: &Item) {
+        if !matches!(self.dialog, Some(Dialog::Amend(_))) {
+            self.dialog = Some(Dialog::Amend(Box::new(Amend::new(item, self.amendment(item)))));
+        }
+    }
+
+    pub(super) fn in_dialog(&mut self, command: Command) -> Option<Effect> {
+        let item = self.item().cloned();
+        match (self.dialog.as_mut()?, command) {
+            (Dialog::Amend(amend), _) if item.as_ref().is_none_or(|item| key_of(item) != key_of(&amend.item)) => {
+                self.dialog = None;
+                self.say(Tone::Caution, "That proposal is no longer waiting.");
+            }
+            (Dialog::Amend(_), Command::Editor) => return self.text_to_edit(&item?),
+            (Dialog::Amend(amend), Command::Cycle(by)) => {
+                amend.chosen = cycled(amend.chosen, by, amend.options.len());
+                self.show();
+            }
+            (Dialog::Amend(amend), Command::Apply) => {
+                let amendment = amend.amendment();
+                self.accept(&item?, amendment);
+            }
+            (Dialog::Amend(_), Command::Save) => {
+                let is_saved = self.save(&item?);
+                self.dialog.take_if(|_| is_saved);
+            }
+            (Dialog::Reject(item, form), Command::Apply) => {
+                let (item, note, never) = (item.clone(), form.text(0), NEVERS[form.chosen]);
+                self.reject(&item, note, never);
+            }
+            (Dialog::Dream(form), Command::Apply) => {
+                (self.settings, self.dialog) = (form.settings(&self.config), None);
+                self.dream();
+            }
+            (Dialog::Dream(form), Command::Cycle(by)) => {
+                form.chosen = cycled(form.chosen, by, form.options.len());
+                let own = self.config.settings(Some(form.provider()));
+                form.fields
+                    .iter_mut()
+                    .zip([own.model, own.base_url])
+                    .for_each(|((_, shown), value)| *shown = field(&value.unwrap_or_default()));
+            }
+            (Dialog::Reject(_, form), Command::Cycle(by) | Command::Select(by)) => {
+                form.chosen = cycled(form.chosen, by, form.options.len())
+            }
+            (Dialog::Dream(form), Command::Select(by)) => form.focus = cycled(form.focus, by, form.fields.len()),
+            (Dialog::Members(at), Command::Select(by)) => {
+                *at = at.saturating_add_signed(by).min(item?.proposal().members.len() - 1)
+            }
+            (Dialog::Members(at), Command::Toggle) => {
+                let (item, at) = (item?, *at);
+                let (mut amendment, key) = (self.amendment(&item), &item.proposal().members.get(at)?.key);
+                if !amendment.left_out.remove(key) {
+                    amendment.left_out.insert(key.clone());
+                }
+                self.drafts.insert(key_of(&item), amendment);
+                self.show();
+            }
+            (Dialog::Confirm(_), Command::Apply) => match self.dialog.take()? {
+                Dialog::Confirm(confirmed) => match confirmed.then {
+                    Then::Decide(orders, terms) => self.decide(&orders, terms),
+                    Then::Dream => self.consent_and_dream(),
+                },
+                other => self.dialog = Some(other),
+            },
+            (Dialog::Pager(pager), Command::Cycle(by)) => {
+                self.dialog = Some(Dialog::evidence(&item?, pager.evidence? as isize + by)?)
+            }
+            (Dialog::Filter(_), Command::Close) => {
+                (self.dialog, self.filter) = (None, String::new());
+                self.relist();
+            }
+            (Dialog::Amend(_), Command::Close) => {
+                self.dialog = None;
+                self.show();
+            }
+            (_, Command::Close | Command::Apply) => self.dialog = None,
+            _ => {}
+        }
+        None
+    }
+
+    /// The file in view if it can be edited, else the first that can.
+    fn text_to_edit(&mut self, item: &Item) -> Option<Effect> {
+        let editable = self.shown.preview.as_ref()?.plan.as_ref().map(|plan| item.editable(plan)).unwrap_or_default();
+        let in_view = self.shown.document.files.get(self.shown.document.file_in_view()).map(|file| file.name.as_str());
+        let note = editable.iter().find(|note| Some(note.path.as_str()) == in_view).or(editable.first()).cloned();
+        if note.is_none() {
+            self.say(Tone::Caution, "There is no text to edit: this is outdated, or only deletes.");
+        }
+        note.map(Effect::Edit)
+    }
+
+    /// Text from the editor is saved at once, so that nothing that happens next can lose it.
+    pub fn edited(&mut self, shown: &Note, result: Result<String>) {
+        match (result, &mut self.dialog) {
+            (Ok(text), _) if text == shown.text => self.say(Tone::Plain, "The text is unchanged."),
+            (Ok(text), Some(Dialog::Amend(amend))) => {
+                amend.draft().retouch(&shown.path, &shown.text, text);
+                let item = amend.item.clone();
+                if self.save(&item) {
+                    self.say(Tone::Good, "This is the diff with your edit. Enter applies it.");
+                }
+            }
+            (Ok(_), _) => {}
+            (Err(cause), _) => self.say(Tone::Bad, format!("{cause:#}")),
+        }
+    }
+
+    fn save(&mut self, item: &Item) -> bool {
+        let saved = decide::save(item, &self.amendment(item));
+        self.drafts.remove(&key_of(item));
+        self.reload();
+        self.shown.changed_at = None;
+        match &saved {
+            Ok(()) => self.say(Tone::Good, "Your changes are saved, and it keeps waiting."),
+            Err(cause) => self.say(Tone::Bad, format!("{cause:#}")),
+        }
+        saved.is_ok()
+    }
+}
