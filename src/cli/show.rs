@@ -132,7 +132,7 @@ pub fn one(item: &Item, out: Output) -> Result<Exit> {
             item.waiting.dream.id
         )];
         lines.extend([proposal.rationale.clone(), String::new()]);
-        let facets = review::facets(item, &preview, true).into_iter().map(|facet| (facet.label, facet.text));
+        let facets = review::facets(item, &preview, true).into_iter().map(|facet| (facet.label, facet.line()));
         let flags = choices.iter().map(|choice| {
             (
                 "Amend",

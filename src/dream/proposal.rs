@@ -216,7 +216,7 @@ impl Proposal {
         let targets: Vec<NotePath> = targets.iter().map(|path| (*path).clone()).collect();
         let name = action.to_string();
         let key = short_id([name.as_str(), about].into_iter().chain(targets.iter().map(NotePath::as_str)));
-        let label = targets.first().map_or("", NotePath::stem).to_owned();
+        let label = targets.first().map_or("", NotePath::topic).to_owned();
         let member = Member { key: key.clone(), label: label.clone(), targets: targets.clone(), edits: Vec::new() };
         let rationale = rationale.into();
         Self { id: key, action, targets, label, rationale, members: vec![member], ..Self::default() }

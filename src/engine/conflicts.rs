@@ -35,7 +35,7 @@ static GONE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static HISTORY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i-u)\b(?:deleted?|removed?|gone|retired|no longer|replaced?|renamed|former|old|legacy|deprecated|was|were|eliminated|instead of)\b",
+        r"(?i-u)\b(?:deleted?|removed?|gone|retired|no longer|replaced?|renamed|former|old|legacy|deprecated|was|were|eliminated?|instead of)\b",
     )
 });
 static CORRECTS: LazyLock<Regex> = LazyLock::new(|| {
@@ -212,8 +212,11 @@ fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
         .filter(|fact| fact.form == Form::Sentence && fact.words.len() >= 2)
         .take(2000)
         .collect_vec();
+    let file_names =
+        index.links().iter().filter_map(|link| index.at(&link.target).rsplit('/').next()).map(word::term).collect_vec();
     let mut uses: FxHashMap<_, Vec<Passage>> =
         rules.iter().flat_map(|rule| &rule.values).map(|value| (*value, Vec::new())).collect();
+    file_names.iter().for_each(|name| drop(uses.remove(name)));
     for note in pass.notes(&[Role::Note, Role::Log]) {
         for fact in note.facts().iter().filter(|fact| fact.form == Form::Sentence) {
             fact.values
@@ -233,8 +236,8 @@ fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
                 && common * 2 >= rule.words.len().min(other.fact.words.len())
                 && names.len() * 2 >= rule.values.len();
             let says_so = CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) && common >= 1;
-            (says_so || (is_close && (negates(rule, other.fact) || negates(other.fact, rule))))
-                && Homes::of([other.note]).find(rule, 0.6).is_none()
+            let is_opposite = is_close && (negates(rule, other.fact) || negates(other.fact, rule));
+            says_so || (is_opposite && Homes::of([other.note]).find(rule, 0.6).is_none())
         };
         let line = text::whole_lines(&index.text, rule.span.clone());
         let is_its_own = |other: &&Passage| index.at(&line).contains(other.note.path.file_name());

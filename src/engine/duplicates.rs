@@ -24,8 +24,13 @@ use crate::store::Role;
 
 /// From here a pair is a finding.
 const ALIKE: f32 = 0.3;
-/// A merge needs this much from the score and the share of sentences that match, together.
-const SAME_SUBJECT: f32 = 0.4;
+/// From here a pair is merged if half the sentences of one have an echo in the other.
+const ECHOED: f32 = 0.35;
+/// From here it is merged on its terms alone.
+const SAME_SUBJECT: f32 = 0.5;
+/// In facts.
+const SHORT_NOTE: usize = 20;
+const TINY_NOTE: usize = 5;
 const SURE: f32 = 0.55;
 const PAIRS_PER_NOTE: usize = 3;
 const LARGEST_GROUP: usize = 5;
@@ -52,7 +57,11 @@ pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table, harvest: &mut Harvest<'a>) -
     let identical = identical(pass, &notes);
     let distinct = identical.iter().map(|same| same[0]).collect_vec();
     let mut met = vec![0; distinct.len()];
-    let mut pairs = similarity::pairs(&distinct, ALIKE);
+    let mut pairs = similarity::pairs(&distinct, ALIKE / 2.0);
+    // A title outweighs the body of a tiny note, so its score says little.
+    pairs.retain(|pair| {
+        pair.score >= ALIKE || [pair.a, pair.b].iter().all(|at| distinct[*at].facts().len() <= TINY_NOTE)
+    });
     pairs.retain(|pair| {
         (met[pair.a], met[pair.b]) = (met[pair.a] + 1, met[pair.b] + 1);
         met[pair.a].min(met[pair.b]) <= PAIRS_PER_NOTE
@@ -170,6 +179,9 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
         return Relation::Apart;
     }
     let clashes = conflict::between(&in_a, &in_b);
+    let echo = covered(a, &in_b, 0.5).max(covered(b, &in_a, 0.5));
+    // Among long notes on one topic, two sentences that differ in a name are seldom about one thing.
+    let are_twins = || echo >= 0.5;
     // A swapped word is a conflict only when it is all that sets two notes apart.
     let is_only_change = |clash: &Clash| {
         a.facts()
@@ -177,8 +189,11 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
             .filter(|fact| is_body(fact) && in_b.find(fact, 1.0).is_none())
             .all(|fact| fact.span == clash.a.fact.span)
     };
-    let is_real = |clash: &&Clash| {
-        clash.difference < Difference::Word || (clash.difference == Difference::Word && is_only_change(clash))
+    let is_real = |clash: &&Clash| match clash.difference {
+        Difference::Negation | Difference::Number => clash.a.fact.size() >= 5 || are_twins(),
+        Difference::Value => are_twins(),
+        Difference::Word => is_only_change(clash),
+        Difference::Subject => false,
     };
     let has_other_subject = clashes.iter().any(|clash| clash.difference == Difference::Subject);
     match clashes.iter().find(is_real) {
@@ -194,10 +209,15 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
             * 2
             >= note.facts().iter().filter(|fact| is_body(fact)).map(Fact::size).sum::<usize>()
     };
-    let echo = covered(a, &in_b, 0.5).max(covered(b, &in_a, 0.5));
-    if !own(a) && !own(b) {
+    // Two long texts in different words would only be stapled together.
+    let is_one_note = a.facts().len().min(b.facts().len()) <= SHORT_NOTE || a_in_b.max(b_in_a) >= 0.5;
+    if score < ALIKE || (!own(a) && !own(b)) {
         Relation::Apart
-    } else if may_merge && !has_other_subject && score >= SAME_SUBJECT && score + echo >= 0.9 {
+    } else if may_merge
+        && !has_other_subject
+        && is_one_note
+        && (score >= SAME_SUBJECT || (score >= ECHOED && echo >= 0.5))
+    {
         Relation::Paraphrase
     } else {
         Relation::Related
@@ -287,7 +307,7 @@ fn merger(pass: &Pass, group: &[&Note], score: f32, hooks: &Hooks, written: Opti
         ),
         gained => {
             let rationale = format!(
-                "{} and {others} are about the same thing. The first survives and gains the {} that it lacked.",
+                "{} and {others} are about the same thing. The first survives, and gains {} that it lacked.",
                 survivor.path,
                 count(gained, "sentence")
             );

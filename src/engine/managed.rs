@@ -155,6 +155,8 @@ fn propose(
             .editing([delete(old, None)]),
         );
     }
+    // The job was asked for, so its proposals claim their notes ahead of ours.
+    let offline = std::mem::take(&mut harvest.drafts);
     for draft in drafts {
         let evidence = draft
             .targets
@@ -170,4 +172,5 @@ fn propose(
             },
         );
     }
+    harvest.drafts.extend(offline);
 }

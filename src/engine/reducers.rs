@@ -188,6 +188,11 @@ impl Case<'_> {
             match status {
                 Status::Live(_) => return Err(format!("it cites {}, which still exists", citation.path)),
                 Status::Moved { to, .. } => return Err(format!("{} only moved, to {to}", citation.path)),
+                Status::Deleted { was, .. }
+                    if was.rsplit_once('.').is_some_and(|(module, _)| !self.open.project.live(module).is_empty()) =>
+                {
+                    return Err(format!("{was} was only split into a folder of the same name"));
+                }
                 Status::Deleted { .. } => gone.push(citation),
                 Status::Unverifiable(_) => {}
             }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::evidence::conflict::Passage;
@@ -46,7 +46,9 @@ impl<'a> Table<'a> {
         let rows = |note: &'a Note| {
             note.facts()
                 .iter()
-                .filter(|fact| fact.form == Form::Sentence && fact.words.len() >= 2)
+                .filter(|fact| {
+                    fact.form == Form::Sentence && fact.words.len() >= 2 && !note.outline().in_comment(fact.span.start)
+                })
                 .map(move |fact| (skeleton(fact), Passage { note, fact }))
         };
         let mut rows: Vec<_> = pass.notes(&[Role::Note, Role::Index]).into_par_iter().flat_map_iter(rows).collect();
@@ -105,6 +107,13 @@ pub fn audit(pass: &Pass, table: &Table, harvest: &mut Harvest) {
             }
         }
     }
+    let duplicates: FxHashSet<_> = harvest
+        .findings
+        .iter()
+        .filter_map(|finding| Some([finding.path.as_str(), finding.subject.as_ref()?]))
+        .collect();
+    let is_duplicate = |a: &Passage, b: &Passage| duplicates.contains(&[a.note.path.as_str(), b.note.path.as_str()]);
+    across.retain(|(first, later)| !is_duplicate(first, later) && !is_duplicate(later, first));
     let order =
         |(first, later): &(Passage, Passage)| (later.note.path.clone(), first.note.path.clone(), later.fact.span.start);
     for (_, repeats) in &within.into_iter().sorted_by_key(order).chunk_by(|(_, later)| &later.note.path) {

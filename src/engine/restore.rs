@@ -17,6 +17,9 @@ use crate::note::{Note, NotePath};
 use crate::notebook::baseline::{self, Baseline};
 use crate::store::Role;
 
+/// In bytes. Less than this is an edit.
+const SMALLEST_LOSS: usize = 80;
+
 static LOST: Rule = Rule::new("lost-text", Severity::Error, Harm::Loss, Group::Stale).batched(
     4,
     "note",
@@ -109,7 +112,8 @@ fn restoration(pass: &Pass, old: &Note, lost: &[Lost]) -> Option<Proposal> {
         _ if lost.is_empty() => return None,
         None => (format!("{path} has vanished"), Edit::Create { path, text: old.text.clone() }),
         Some(now)
-            if lost_length * 3 >= old.body().len() && (lost.len() >= 3 || now.body().len() * 2 < old.body().len()) =>
+            if lost_length >= SMALLEST_LOSS.max(old.body().len() / 3)
+                && (lost.len() >= 5 || now.body().len() * 3 < old.body().len() * 2) =>
         {
             (
                 format!("{path} has lost much of its text"),

@@ -5,7 +5,16 @@ use crate::note::date;
 use crate::note::fact::{Fact, Form};
 use crate::note::word::{self, Term};
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::loss::Homes;
+use crate::note::text::pattern;
+
+static CHOICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\b(?:uses?|using|prefers?|default|always|with)\b"));
+static COUNTER_EXAMPLES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)anti-?pattern|\b(?:wrong|bad|mistakes?|pitfalls?|when not|examples?)\b"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Difference {
@@ -41,6 +50,18 @@ impl<'a> Passage<'a> {
         self.note.at(&self.fact.span)
     }
 
+    /// Comments, signposts, lead-ins and counter-examples claim nothing.
+    fn is_statement(&self) -> bool {
+        let (text, outline, start) = (self.text().trim_end_matches('*'), self.note.outline(), self.fact.span.start);
+        let is_signpost = text.starts_with("See ")
+            || self.note.links_in(&self.fact.span).first().is_some_and(|link| link.whole.start <= start + 2);
+        self.fact.form == Form::Sentence
+            && !is_signpost
+            && !text.ends_with([':', '?'])
+            && !outline.in_comment(start)
+            && !outline.above(start).any(|heading| heading.level > 1 && COUNTER_EXAMPLES.is_match(&heading.title))
+    }
+
     /// The terms of what the passage stands under: the note's names and its headings.
     fn subject(&self) -> Vec<Term> {
         let headings = self.note.outline().above(self.fact.span.start).map(|heading| heading.title.as_str());
@@ -57,44 +78,51 @@ pub fn compare<'a>(a: Passage<'a>, b: Passage<'a>) -> Option<Clash<'a>> {
     let (x, y) = (a.fact, b.fact);
     let common = word::shared(&x.words, &y.words);
     let in_common = common + word::shared(&x.values, &y.values);
-    let (shorter, longer) = (x.words.len().min(y.words.len()), x.words.len().max(y.words.len()));
-    if x.form != Form::Sentence
-        || y.form != Form::Sentence
-        || in_common < 2
-        || common + 1 + shorter / 5 < shorter
-        || common * 2 < longer
-    {
+    let longer = x.words.len().max(y.words.len());
+    if in_common < 2 || (common * 3 < longer * 2 && common + 1 < longer) || !a.is_statement() || !b.is_statement() {
         return None;
     }
     let swapped =
         |x: &[Term], y: &[Term]| Some((only_in(x, y), only_in(y, x))).filter(|(x, y)| !x.is_empty() && !y.is_empty());
     let (numbers, values, words) =
         (swapped(&x.numbers, &y.numbers), swapped(&x.values, &y.values), swapped(&x.words, &y.words));
-    let is_negated = x.negated.is_empty() != y.negated.is_empty() && (x.is_negated_by(y) || y.is_negated_by(x));
-    let names_subject = |swap: &Option<(Vec<Term>, Vec<Term>)>| {
-        let (ours, theirs) = (a.subject(), b.subject());
-        let within = |terms: &[Term], subject: &[Term], other: &[Term]| {
-            terms.iter().any(|term| subject.contains(term) && !other.contains(term))
-        };
-        swap.as_ref().is_some_and(|(x, y)| within(x, &ours, &theirs) && within(y, &theirs, &ours))
-    };
-    let is_close = common * 4 >= longer * 3;
+    let negates = |one: &Fact, other: &Fact| other.negated.is_empty() && one.negated.iter().any(|term| other.has(term));
+    let is_negated = negates(x, y) || negates(y, x);
+    let has_same_names = x.values == y.values;
     let difference = match (&numbers, &values, is_negated) {
-        (None, None, false) if words.is_some() && common + 1 == longer && shorter == longer && in_common >= 3 => {
+        (None, None, false)
+            if words.is_some() && common + 1 == longer && x.words.len() == y.words.len() && in_common >= 3 =>
+        {
             Difference::Word
         }
-        (None, None, false) => return None,
-        _ if !is_close && words.is_some() => return None,
-        (None, None, true) => Difference::Negation,
+        (None, None, true) if has_same_names => Difference::Negation,
+        (None, None, _) => return None,
         (Some(_), None, false) if !date::all_in(a.text()).eq(date::all_in(b.text())) => Difference::Subject,
-        (Some(_), None, false) => Difference::Number,
-        (None, Some((x, y)), false) if x.len() == 1 && y.len() == 1 => Difference::Value,
-        _ => Difference::Subject,
+        (Some(_), None, false) if has_same_names && x.numbers.len() == y.numbers.len() => Difference::Number,
+        (None, Some((x, y)), false) if x.len() == 1 && y.len() == 1 && words.is_none() => Difference::Value,
+        (Some(_), Some(_), _) | (_, Some(_), false) if common * 4 >= longer * 3 => Difference::Subject,
+        _ => return None,
     };
-    let is_sibling = names_subject(&words)
-        || names_subject(&numbers)
-        || names_subject(&swapped(&word::terms(a.text()), &word::terms(b.text())));
-    Some(Clash { a, b, difference: if is_sibling { Difference::Subject } else { difference } })
+    let (ours, theirs) = (a.subject(), b.subject());
+    let names = |terms: &[Term], subject: &[Term], other: &[Term]| {
+        terms.iter().any(|term| subject.contains(term) && !other.contains(term))
+    };
+    let is_sibling = swapped(&word::terms(a.text()), &word::terms(b.text()))
+        .is_some_and(|(x, y)| names(&x, &ours, &theirs) && names(&y, &theirs, &ours));
+    // When a name is all that differs, as in "use npm" and "use pnpm", titles carry it as their answer, not their subject.
+    let has_two_changes = words.is_some() && difference != Difference::Word;
+    Some(Clash {
+        a,
+        b,
+        difference: if is_sibling
+            && (has_two_changes
+                || !CHOICE.is_match(a.text()) && matches!(difference, Difference::Value | Difference::Word))
+        {
+            Difference::Subject
+        } else {
+            difference
+        },
+    })
 }
 
 /// The passages of one note that the other says differently and nowhere alike, surest first.

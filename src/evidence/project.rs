@@ -2,8 +2,9 @@
 //!
 //! Each question costs one call to git however many notes ask it, and none if no note does.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,13 +20,15 @@ const COMMITS_SEARCHED: &str = "--max-count=5000";
 pub struct Project {
     pub root: Option<PathBuf>,
     tracked: OnceLock<Option<ByName<()>>>,
-    removals: OnceLock<ByName<Removal>>,
+    removals: OnceLock<Removals>,
     commits: OnceLock<Vec<(Commit, Vec<Touch>)>>,
     holders: Mutex<FxHashMap<String, Option<String>>>,
 }
 
 /// Paths under their file names, so that the tail of a path finds them.
 type ByName<T> = FxHashMap<String, Vec<(String, T)>>;
+
+type Removals = Arc<OnceLock<ByName<Removal>>>;
 
 /// The latest commit that took a path away.
 #[derive(Clone, Debug)]
@@ -110,7 +113,7 @@ impl Project {
 
     /// What became of each removed file that `tail` may mean.
     pub fn fates(&self, tail: &str) -> Vec<Fate> {
-        let removals = self.removals.get_or_init(|| self.read_removals());
+        let removals = self.removals.get_or_init(|| self.shared_removals()).get_or_init(|| self.read_removals());
         let exactly = |path: &str| ending_in(removals, path).into_iter().find(|found| found.0 == path);
         let follow = |(was, first): &(String, Removal)| {
             let mut removal = first;
@@ -123,6 +126,14 @@ impl Project {
             None
         };
         ending_in(removals, tail).into_iter().filter_map(follow).collect()
+    }
+
+    /// Reading the history is the slow question, and its answer holds for every store until the next commit.
+    fn shared_removals(&self) -> Removals {
+        type ByHead = BTreeMap<(Option<PathBuf>, Option<String>), Removals>;
+        static KNOWN: Mutex<ByHead> = Mutex::new(BTreeMap::new());
+        let key = (self.root.clone(), self.head());
+        KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
     }
 
     fn read_removals(&self) -> ByName<Removal> {

@@ -191,7 +191,10 @@ impl Reader {
         let is_plain = chunk.bytes().all(|byte| byte.is_ascii_alphabetic());
         if !is_plain && chunk.is_ascii() {
             if chunk.starts_with(|c: char| c.is_ascii_digit())
-                && chunk.contains(['.', '-', ':', ','])
+                && chunk
+                    .split(['.', '-', ':', ','])
+                    .nth(1)
+                    .is_some_and(|next| next.starts_with(|c: char| c.is_ascii_digit()))
                 && !super::is_markdown(chunk)
             {
                 return self.word(Word::Number(word::term(&chunk.replace(',', ""))), false);

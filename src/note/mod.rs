@@ -10,6 +10,8 @@ pub mod header;
 pub mod link;
 pub mod outline;
 mod path;
+#[cfg(test)]
+mod properties;
 pub mod text;
 pub mod word;
 
@@ -116,7 +118,7 @@ impl Note {
                 .iter()
                 .filter(|fact| fact.form == Form::Sentence && !self.outline().in_comment(fact.span.start))
         };
-        let first = prose().take(4).find(|fact| fact.words.len() >= 4).or_else(|| prose().next())?;
+        let first = prose().take(4).find(|fact| fact.size() >= 2).or_else(|| prose().next())?;
         Some(plain(self.at(&first.span)))
     }
 

@@ -75,6 +75,14 @@ impl NotePath {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 
+    /// The stem without a date at its start.
+    pub fn topic(&self) -> &str {
+        let dated = self.stem().split_at_checked(11).filter(|(date, rest)| {
+            !rest.is_empty() && !date.contains(char::is_alphabetic) && super::date::parse(date).is_some()
+        });
+        dated.map_or(self.stem(), |(_, rest)| rest)
+    }
+
     pub fn is_markdown(&self) -> bool {
         is_markdown(&self.0)
     }

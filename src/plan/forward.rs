@@ -7,11 +7,14 @@ use rayon::prelude::*;
 
 use crate::dream::{Action, Forwarding};
 use crate::kinds::OpenStore;
-use crate::note::entry::entry_at;
+use crate::note::entry::{Entry, entry_at};
 use crate::note::link::{self, Link, Style, Target};
 use crate::note::text::{self, Span, fold};
 use crate::note::{Note, NotePath};
 use crate::store::{Names, Role, Snapshot};
+
+/// A longer hook is an account of its own. If its note vanished unseen, it is all that is left, and stays.
+const LONGEST_HOOK: usize = 150;
 
 /// Forwards the links in every note that is `wanted` and may be written.
 pub fn everywhere(
@@ -56,9 +59,15 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], is_index:
         let to = forwarding.to.as_ref().and_then(|to| destination(to, forwardings, |path| names.get(path).is_some()));
         let to = to.and_then(|to| names.get(&to)).filter(|to| to.path != note.path);
         let line = text::whole_lines(&note.text, link.whole.clone());
+        let is_last_trace =
+            |entry: &Entry| forwarding.names.is_empty() && entry.hook(note).chars().count() > LONGEST_HOOK;
         let is_own_line = is_index
-            && entry_at(note, line.clone())
-                .is_some_and(|entry| entry.links.len() == 1 && entry.links[0].whole == link.whole && !entry.continued);
+            && entry_at(note, line.clone()).is_some_and(|entry| {
+                entry.links.len() == 1
+                    && entry.links[0].whole == link.whole
+                    && !entry.continued
+                    && !is_last_trace(&entry)
+            });
         let is_listed = |to: &Note| {
             note.links()
                 .iter()

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Item, Preview};
-use crate::dream::Stance;
-use crate::note::text::count;
+use crate::dream::{Evidence, Stance};
+use crate::note::text::{count, one_line};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -17,8 +17,16 @@ pub enum Tone {
 #[derive(Clone, Debug)]
 pub struct Facet {
     pub label: &'static str,
+    /// Where a piece of evidence is.
+    pub place: Option<String>,
     pub text: String,
     pub tone: Tone,
+}
+
+impl Facet {
+    pub fn line(&self) -> String {
+        one_line(&self.place.iter().chain([&self.text]).join(" "))
+    }
 }
 
 const MAKES_PUBLIC: &str =
@@ -30,14 +38,18 @@ pub const LOST: &str = "Lost";
 pub fn facets(item: &Item, preview: &Preview, in_full: bool) -> Vec<Facet> {
     let proposal = item.proposal();
     let mut facets = Vec::new();
-    let mut add = |label, tone, text: String| facets.push(Facet { label, text, tone });
+    let mut places = proposal.evidence.iter().map(Evidence::place);
+    let mut add = |label, tone, text: String| {
+        let place = if label == EVIDENCE { places.next().flatten() } else { None };
+        facets.push(Facet { label, place, text, tone });
+    };
     preview.plan.as_ref().err().into_iter().for_each(|why| add("Outdated", Tone::Bad, why.to_string()));
     proposal
         .lowered
         .iter()
         .for_each(|lowered| add("Gate", Tone::Caution, format!("lowered from {}: {}", lowered.from, lowered.reason)));
     for evidence in &proposal.evidence {
-        add(EVIDENCE, Tone::Plain, evidence.place().into_iter().chain([evidence.text.clone()]).join(" "));
+        add(EVIDENCE, Tone::Plain, evidence.text.clone());
     }
     proposal.preserve.iter().for_each(|wish| add("Preserve", Tone::Plain, wish.clone()));
     for (label, stances) in [("Stances", &proposal.stances), ("Advice", &preview.advice)] {
@@ -78,7 +90,9 @@ pub fn facets(item: &Item, preview: &Preview, in_full: bool) -> Vec<Facet> {
         ([], displaced) => add(LOST, Tone::Good, format!("nothing: all {displaced} facts that move have a home")),
         (lost, _) => {
             add(LOST, Tone::Bad, format!("{} would have no home, marked ! in the diff", count(lost.len(), "fact")));
-            lost.iter().for_each(|lost| add(LOST, Tone::Bad, format!("{} ({}:{})", lost.text, lost.path, lost.line)));
+            lost.iter()
+                .sorted_by_key(|lost| lost.text.starts_with('#'))
+                .for_each(|lost| add(LOST, Tone::Bad, format!("{} ({}:{})", lost.text, lost.path, lost.line)));
         }
     }
     preview.load_change().into_iter().for_each(|change| add("Loads", Tone::Plain, change));

@@ -209,12 +209,12 @@ impl Preview {
     pub fn load_change(&self) -> Option<String> {
         let (before, after) = self.load?;
         let fits = match (before.cut_at, after.cut_at) {
-            (Some(_), None) => ", and now loads whole",
-            (_, Some(_)) => ", and is still cut short",
+            (Some(_), None) => "; it now loads whole",
+            (_, Some(_)) => "; it is cut short",
             (None, None) => "",
         };
         Some(format!(
-            "index goes from {} to {} lines and from {} to {} characters{fits}",
+            "index {} → {} lines, {} → {} characters{fits}",
             before.lines, after.lines, before.units, after.units
         ))
     }

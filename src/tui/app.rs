@@ -10,7 +10,7 @@ use ratatui::layout::Rect;
 
 use super::Event;
 use super::dialog::Dialog;
-use super::document::{Document, File, Mark};
+use super::document::{Document, File, Layout, Mark};
 use super::keys::Mode;
 use super::listing::{Listing, Row, key_of};
 use super::theme::Theme;
@@ -26,8 +26,6 @@ use crate::review::{Inbox, Item, Preview, decide, report, undo};
 
 /// Writers touch several files in a row, so the store is read again once they pause.
 const SETTLING: Duration = Duration::from_millis(150);
-/// A note larger than this that only has cited lines to show is cut down to them.
-const EXCERPT_FROM: usize = 1500;
 const SPINNER_TICK: Duration = Duration::from_millis(100);
 const FOR_EVER: Duration = Duration::from_secs(86_400);
 
@@ -61,10 +59,10 @@ pub struct App {
     pub dialog: Option<Dialog>,
     pub filter: String,
     pub status: Option<(Tone, String)>,
-    pub context: usize,
-    /// `None` leaves it to the width.
+    /// `None` leaves these two to the size of the screen.
+    pub context: Option<usize>,
     pub is_split: Option<bool>,
-    pub was_split: bool,
+    pub last_layout: Layout,
     pub is_zoomed: bool,
     pub has_mouse: bool,
     pub is_done: bool,
@@ -100,9 +98,9 @@ impl App {
             dialog: None,
             filter: String::new(),
             status: None,
-            context: 3,
+            context: None,
             is_split: None,
-            was_split: false,
+            last_layout: Layout::default(),
             is_zoomed: false,
             has_mouse: config.mouse.unwrap_or(true),
             is_done: false,
@@ -188,7 +186,7 @@ impl App {
                         .filter_map(|evidence| evidence.line)
                         .collect_vec();
                     file.mark(Mark::Cited, |line| line.new.is_some_and(|number| cited.contains(&number)));
-                    files.push(if note.text.len() > EXCERPT_FROM { file.excerpted() } else { file });
+                    files.push(if is_whole { file } else { file.excerpted() });
                 }
                 self.outdated.insert(key_of(&item), seen.plan.is_err());
             }

@@ -156,10 +156,7 @@ impl Dialog {
         let groups = groups
             .into_iter()
             .map(|(label, facets)| {
-                format!(
-                    "# {label}\n{}",
-                    facets.map(|facet| format!("- {}", crate::note::text::one_line(&facet.text))).join("\n")
-                )
+                format!("# {label}\n{}", facets.map(|facet| format!("- {}", facet.line())).join("\n"))
             })
             .join("\n\n");
         let checked = proposal

@@ -23,7 +23,14 @@ pub struct Screen {
 }
 
 fn restore() {
-    let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, Show);
+    let _ = execute!(
+        stdout(),
+        terminal::EndSynchronizedUpdate,
+        DisableMouseCapture,
+        DisableBracketedPaste,
+        LeaveAlternateScreen,
+        Show
+    );
     let _ = terminal::disable_raw_mode();
 }
 
@@ -63,7 +70,9 @@ impl Screen {
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
-        Ok(self.terminal.draw(draw).map(drop)?)
+        execute!(stdout(), terminal::BeginSynchronizedUpdate)?;
+        self.terminal.draw(draw)?;
+        Ok(execute!(stdout(), terminal::EndSynchronizedUpdate)?)
     }
 
     /// Lends the terminal to another program. The next frame is drawn in full.

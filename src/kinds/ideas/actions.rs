@@ -6,7 +6,7 @@ use super::{DONE, SPECS, triage};
 use crate::dream::{Action, Base, Choice, Edit, Proposal};
 use crate::evidence::merge;
 use crate::kinds::{OpenStore, Step};
-use crate::note::link::rerouted;
+use crate::note::link::{Link, Style, Target, rerouted};
 use crate::note::{Note, NotePath, text};
 use crate::store::Snapshot;
 
@@ -50,11 +50,11 @@ pub fn spec_path(idea: &NotePath) -> NotePath {
 
 /// All of the ideas' text, with `___` for what they do not say.
 fn spec(ideas: &[&Note], path: &NotePath) -> String {
-    let bodies = ideas.iter().enumerate().map(|(at, idea)| {
+    let bodies = ideas.iter().map(|idea| without_private_links(idea)).enumerate().map(|(at, idea)| {
         let title = idea.outline().headings.first().filter(|first| {
             at == 0 && first.level == 1 && idea.text[idea.body_start()..first.span.start].trim().is_empty()
         });
-        let body = rerouted(idea, &(title.map_or(idea.body_start(), |title| title.span.end)..idea.text.len()), path);
+        let body = rerouted(&idea, &(title.map_or(idea.body_start(), |title| title.span.end)..idea.text.len()), path);
         let description = idea.field("description").or(idea.field("summary"));
         description.into_iter().chain([body.replace(BLOG_MARKER, "").replace("\r\n", "\n").trim()]).join("\n\n")
     });
@@ -67,6 +67,16 @@ fn spec(ideas: &[&Note], path: &NotePath) -> String {
         .map(|title| format!("## {title}\n\n{}", if title == "Proposal" && !is_sectioned { &body } else { "___" }));
     let head = [format!("# {}", ideas[0].title()), "Status: draft".into()];
     head.into_iter().chain(is_sectioned.then(|| body.clone())).chain(sections).join("\n\n") + "\n"
+}
+
+/// Whoever reads a spec cannot follow a link into the ideas, so only its words stay.
+fn without_private_links(idea: &Note) -> Note {
+    let is_private = |link: &&Link| {
+        link.style == Style::Inline && matches!(link.target(idea), Some(Target::Path(path)) if !path.is_outside())
+    };
+    let words =
+        idea.links().iter().filter(is_private).map(|link| (link.whole.clone(), idea.at(&link.label).to_owned()));
+    Note::new(idea.path.clone(), text::splice(&idea.text, words.collect()))
 }
 
 /// Any of the five can take the place of another, as long as the ideas are as they were.

@@ -89,7 +89,8 @@ pub fn of_all<'a>(pass: &'a Pass, ideas: &[Idea<'a>]) -> Vec<Ground<'a>> {
                 note.date().or_else(|| first_seen.get(pass.open.place_of(&note.path)?.as_str()).copied())
             })
             .min();
-        let names = [word::terms(&idea.name), word::terms(idea.notes[0].title())];
+        let folder = Some(idea.notes[0].path.folder()).filter(|_| idea.notes.len() > 1).unwrap_or_default();
+        let names = [&idea.name, idea.notes[0].title(), folder].map(word::terms);
         let covered = |terms: &[Term]| {
             names.iter().filter(|name| name.len() >= 2 && word::shared(name, terms) == name.len()).map(Vec::len).max()
         };

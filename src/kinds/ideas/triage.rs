@@ -19,6 +19,8 @@ use crate::note::{Note, NotePath};
 use crate::store::Role;
 
 const SAME_AS_SPEC: f32 = 0.45;
+/// With this many of an idea's names in the code, its commit need not be about it alone.
+const MANY_NAMES: usize = 8;
 
 static FINISHED: Rule = Rule::new("idea-done", Severity::Note, Harm::Wrong, Group::Stale);
 static RIPE: Rule = Rule::new("idea-ripe", Severity::Note, Harm::Untidy, Group::Renames);
@@ -204,7 +206,9 @@ fn classify(idea: &Idea, ground: &Ground) -> Call {
     let by_commit = commit.is_some()
         && is_built
         && !is_open
-        && (own.is_some() || (ground.commit_is_exact && (idea.notes.len() == 1 || built.len() >= 3)));
+        && (own.is_some()
+            || built.len() >= MANY_NAMES
+            || (ground.commit_is_exact && (idea.notes.len() == 1 || built.len() >= 3)));
     if by_commit || same_spec.is_some_and(|spec| ground::shipped(spec).is_some()) {
         let confidence = if all().len() >= 3 { Confidence::High } else { Confidence::Med };
         return call(

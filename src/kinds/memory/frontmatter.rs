@@ -79,9 +79,9 @@ pub fn audit<'a>(pass: &Pass, note: &'a Note, dialect: &Dialect, harvest: &mut H
             "it has no frontmatter".into()
         };
         let rationale = format!(
-            "{} lacks a {}, which the agent uses to decide what to recall. The values come from its own words.",
+            "{} has no {}, which the agent uses to decide what to recall. The values come from its own words.",
             note.path,
-            missing.join(", ")
+            missing.join(" or ")
         );
         let proposal = Proposal::new(Action::Repair, &[&note.path], &note.text, rationale)
             .editing(

@@ -124,8 +124,9 @@ fn list(step: &mut Step, index: &NotePath) {
             |title: &str| note.field("type").is_some_and(|kind| title.to_lowercase().starts_with(&kind.to_lowercase()));
         let section =
             current.outline().headings.iter().find(|heading| heading.level > 1 && is_its_type(&heading.title));
-        let last =
-            section.and_then(|section| entries.iter().rfind(|entry| section.content().contains(&entry.span.start)));
+        let last = section
+            .and_then(|section| entries.iter().rfind(|entry| section.content().contains(&entry.span.start)))
+            .or(entries.last());
         match last.filter(|last| {
             !last.continued && last.span.end < current.text.len() && !current.at(&last.span).starts_with('|')
         }) {

@@ -61,9 +61,13 @@ pub fn audit<'a>(pass: &'a Pass<'a>, notes: &[&'a Note], leaving: Vec<Hash>, har
     let listings = listings.collect_vec();
     let load = top.map(load::measure);
     let is_crowded = load.is_some_and(|load| load.fullness() >= 0.9 || load.lines + listings.len() > load.most_lines);
+    let repeats = top.map(|top| repeated_lines(top, harvest)).unwrap_or_default();
     match top.zip(load.and_then(|load| load.cut_at)) {
-        Some((top, cut_at)) => overflow(top, cut_at, listings, leaving, harvest),
-        None => listings.into_iter().for_each(|listing| harvest.propose(&UNLISTED, listing)),
+        Some((top, cut_at)) => overflow(top, cut_at, [listings, repeats].concat(), leaving, harvest),
+        None => {
+            listings.into_iter().for_each(|listing| harvest.propose(&UNLISTED, listing));
+            repeats.into_iter().for_each(|repeat| harvest.propose(&REPEATED, repeat));
+        }
     }
     let Some((top, load)) = top.zip(load) else { return false };
     if load.cut_at.is_none() && load.fullness() >= 0.9 {
@@ -72,7 +76,6 @@ pub fn audit<'a>(pass: &'a Pass<'a>, notes: &[&'a Note], leaving: Vec<Hash>, har
     for index in pass.notes(&[Role::Index]) {
         dead_pointers(pass, index, harvest);
     }
-    repeated_lines(top, harvest);
     long_entries(pass, top, harvest);
     for succession in successions.iter().filter(|_| !is_crowded) {
         superseded(pass, top, succession, harvest);
@@ -99,7 +102,8 @@ fn unlisted<'a>(
     unlisted
 }
 
-fn overflow(top: &Note, cut_at: usize, listings: Vec<Proposal>, leaving: Vec<Hash>, harvest: &mut Harvest) {
+/// `mends` are the other changes to its lines, which are one step with fitting.
+fn overflow(top: &Note, cut_at: usize, mends: Vec<Proposal>, leaving: Vec<Hash>, harvest: &mut Harvest) {
     let cut = load::loaded_lines(top)
         .filter(|(number, span)| *number >= cut_at && !top.at(span).trim().is_empty())
         .collect_vec();
@@ -115,13 +119,13 @@ fn overflow(top: &Note, cut_at: usize, listings: Vec<Proposal>, leaving: Vec<Has
     let lines = count(cut.len(), "line");
     let message = format!("it uses {}, so {lines} from here on never load: {named}", load::measure(top));
     harvest.find(OVERFLOW.at(top, cut.first().map_or(0, |(_, span)| span.start), message));
-    if listings.is_empty() && fit::fits_without(top, &leaving) {
+    if mends.is_empty() && fit::fits_without(top, &leaving) {
         return;
     }
-    let also = if listings.is_empty() {
+    let also = if mends.is_empty() {
         String::new()
     } else {
-        format!(" It also lists {}.", count(listings.len(), "unlisted note"))
+        format!(" It also mends {}.", count(mends.len(), "missing or repeated line"))
     };
     let rationale = format!(
         "The index uses {}, so its last {lines} never reach the agent. Lines move word for word into second-level indexes until it loads whole.{also}",
@@ -138,7 +142,7 @@ fn overflow(top: &Note, cut_at: usize, listings: Vec<Proposal>, leaving: Vec<Has
         .warning(
             "The lines that move stop loading when a session starts; every note stays reachable through a pointer.",
         );
-    proposal.members.extend(listings.into_iter().flat_map(|listing| listing.members));
+    proposal.members.extend(mends.into_iter().flat_map(|mend| mend.members));
     harvest.propose(&OVERFLOW, proposal);
 }
 
@@ -169,7 +173,8 @@ fn dead_pointers(pass: &Pass, index: &Note, harvest: &mut Harvest) {
     }
 }
 
-fn repeated_lines(top: &Note, harvest: &mut Harvest) {
+fn repeated_lines(top: &Note, harvest: &mut Harvest) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
     let line = |entry: &Entry| text::one_line(top.at(&entry.span));
     for entry in entries(top).iter().filter(|entry| !entry.continued).duplicates_by(|entry| line(entry)) {
         let proposal = Proposal::new(
@@ -181,8 +186,10 @@ fn repeated_lines(top: &Note, harvest: &mut Harvest) {
         .labelled(top.at(&entry.links[0].target))
         .editing([IndexEdit::Dedupe(line(entry)).into()])
         .backed(Confidence::High, [Evidence::quoting(top, &entry.span)]);
-        harvest.mend(REPEATED.at(top, entry.span.start, "this line is in the index already"), proposal);
+        harvest.find(REPEATED.at(top, entry.span.start, "this line is in the index already"));
+        proposals.push(proposal);
     }
+    proposals
 }
 
 fn long_entries<'a>(pass: &'a Pass, top: &'a Note, harvest: &mut Harvest<'a>) {

@@ -131,7 +131,7 @@ fn read(open: &OpenStore, folder: &Path, faults: &mut Vec<String>) -> Result<Opt
         };
         proposals.push(
             Proposal { confidence: Confidence::Low, ..reader.proposal(&operation) }
-                .labelled(format!("{} (undeclared)", page.path.stem())),
+                .labelled(format!("{} (undeclared)", page.path.topic())),
         );
     }
     let remarks = manifest

@@ -165,8 +165,10 @@ impl File {
         let has_two_sides = layout.is_split && self.is_diff;
         let mut rows = Vec::new();
         for (is_shown, run) in &(0..self.lines.len()).chunk_by(is_shown) {
-            if !is_shown {
-                rows.push(Row::Gap(run.count()));
+            let run = run.collect_vec();
+            if !is_shown && run.len() > 1 {
+                // With little room, the line numbers have to say what is left out above.
+                rows.extend((run[0] > 0 || layout.context > 1).then_some(Row::Gap(run.len())));
                 continue;
             }
             for at in run {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
@@ -33,7 +33,7 @@ struct Card {
 }
 
 fn facet(label: &'static str, text: impl Into<String>) -> Facet {
-    Facet { label, text: text.into(), tone: Tone::Plain }
+    Facet { label, place: None, text: text.into(), tone: Tone::Plain }
 }
 
 /// Gives the height that it took.
@@ -47,11 +47,11 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     };
     let (rows, columns) = pane.margin();
     let has_diff = !app.shown.document.files.is_empty() || !app.is_ready;
-    let most = if has_diff { (area.height * 11 / 20).min(22) } else { area.height };
+    let most = if has_diff { area.height.div_ceil(2).min(22) } else { area.height };
     let lines = fitted(
         &card.lead,
         &card.facets,
-        usize::from(area.width.saturating_sub(columns + 2)).max(1),
+        usize::from(area.width.saturating_sub(columns + 1)).max(1),
         most.saturating_sub(rows).into(),
         app.theme,
     );
@@ -166,6 +166,19 @@ fn gauge(load: Load) -> Facet {
     Facet { tone, ..facet("Loads", format!("{}{} {load}{cut}", "█".repeat(full), "░".repeat(GAUGE_WIDTH - full))) }
 }
 
+/// Each stance has its own colour, and a piece of evidence leads with its place.
+fn coloured(facet: &Facet, theme: Theme) -> Vec<Span<'static>> {
+    if facet.text.starts_with(['✓', '✗']) {
+        let stances = facet
+            .text
+            .split("  ")
+            .map(|stance| said(stance, theme.tone(if stance.starts_with('✓') { Tone::Good } else { Tone::Bad })));
+        return stances.flat_map(|stance| [Span::raw("  "), stance]).skip(1).collect();
+    }
+    let place = facet.place.iter().flat_map(|place| [said(place, theme.fg(Color::Cyan)), Span::raw(" ")]);
+    place.chain([said(&facet.text, theme.tone(facet.tone))]).collect()
+}
+
 /// As much as fits. Long lines are cut before any is dropped, and evidence and lost facts keep their first.
 pub fn fitted(lead: &str, facets: &[Facet], width: usize, height: usize, theme: Theme) -> Vec<Line<'static>> {
     let mut facets = facets.iter().cloned().collect_vec();
@@ -191,8 +204,7 @@ pub fn fitted(lead: &str, facets: &[Facet], width: usize, height: usize, theme: 
         *hidden.entry(label).or_default() += facets.drain(at + 1 - excess..=at).count();
     }
     let text_width = width.saturating_sub(LABEL_WIDTH).max(1);
-    let mut texts =
-        facets.iter().map(|facet| (wrap(&[said(&facet.text, theme.tone(facet.tone))], text_width, 0), 1)).collect_vec();
+    let mut texts = facets.iter().map(|facet| (wrap(&coloured(facet, theme), text_width, 0), 1)).collect_vec();
     let mut spare = room.saturating_sub(facets.len());
     for at in (0..facets.len()).sorted_by_key(|at| facets[*at].tone == Tone::Plain) {
         let more = (texts[at].0.len() - 1).min(2).min(spare);

@@ -19,7 +19,7 @@ use super::wrap::{cut, said};
 
 /// Narrower than this, the list gives way to the proposal.
 const LIST_FROM: u16 = 80;
-const SIDE_BY_SIDE_FROM: u16 = 140;
+const SIDE_BY_SIDE_FROM: u16 = 114;
 /// Lower than this, panes keep only their top border.
 const BORDERS_FROM: u16 = 16;
 
@@ -129,7 +129,7 @@ pub fn all(frame: &mut Frame, app: &mut App) {
 
     let has_list = area.width >= LIST_FROM && !app.is_zoomed && !app.listing.rows.is_empty();
     let [left, right] = Layout::horizontal([
-        Constraint::Length(if has_list { (area.width * 3 / 10).clamp(27, 46) } else { 0 }),
+        Constraint::Length(if has_list { (area.width * 3 / 10).clamp(26, 46) } else { 0 }),
         Constraint::Fill(1),
     ])
     .areas(body);
@@ -141,14 +141,11 @@ pub fn all(frame: &mut Frame, app: &mut App) {
     };
     let below = Rect { y: right.y + card_height, height: right.height.saturating_sub(card_height), ..right };
     if below.height > pane.margin().0 {
-        app.was_split = app.is_split.unwrap_or(below.width >= SIDE_BY_SIDE_FROM);
-        pane.document(
-            frame,
-            below,
-            None,
-            &mut app.shown.document,
-            document::Layout { context: app.context, is_split: app.was_split },
-        );
+        // In a low pane, context would push the change itself out of sight.
+        let context = app.context.unwrap_or(usize::from(below.height / 7).min(3));
+        app.last_layout =
+            document::Layout { context, is_split: app.is_split.unwrap_or(below.width >= SIDE_BY_SIDE_FROM) };
+        pane.document(frame, below, None, &mut app.shown.document, app.last_layout);
     }
     dialogs::overlay(frame, body, app, pane);
 }

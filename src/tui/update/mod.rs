@@ -37,7 +37,7 @@ impl App {
         let effect = match input {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.key(key),
             Event::Mouse(mouse) => self.mouse(mouse),
-            Event::Paste(text) => self.typed(|field| drop(field.insert_str(visible(&one_line(&text))))),
+            Event::Paste(text) => self.typed(|field| field.insert_str(visible(&one_line(&text)))),
             _ => None,
         };
         self.follow_selection();
@@ -49,16 +49,16 @@ impl App {
         match (keys::command(self.mode(), key), key.code) {
             (Some(command), _) => self.command(command),
             (None, KeyCode::Char('u')) if key.modifiers == KeyModifiers::CONTROL => {
-                self.typed(|field| drop(field.delete_line_by_head()))
+                self.typed(|field| field.delete_line_by_head())
             }
             (None, KeyCode::Char('j' | 'm')) if key.modifiers == KeyModifiers::CONTROL => {
                 self.key(KeyCode::Enter.into())
             }
-            (None, _) => self.typed(|field| drop(field.input(key))),
+            (None, _) => self.typed(|field| field.input(key)),
         }
     }
 
-    fn typed(&mut self, edit: impl FnOnce(&mut ratatui_textarea::TextArea)) -> Option<Effect> {
+    fn typed(&mut self, edit: impl FnOnce(&mut ratatui_textarea::TextArea) -> bool) -> Option<Effect> {
         edit(self.dialog.as_mut()?.field()?);
         if let Some(Dialog::Filter(field)) = &self.dialog {
             self.filter = field.lines().join(" ");
@@ -100,9 +100,10 @@ impl App {
             _ if self.dialog.is_some() => return self.in_dialog(command),
             Command::Select(by) => self.listing.step(by),
             Command::Context(by) => {
-                self.context = if by > 0 { (self.context * 2).clamp(3, 1 << 20) } else { self.context / 2 }
+                let now = self.last_layout.context;
+                self.context = Some(if by > 0 { (now * 2).clamp(3, 1 << 20) } else { now / 2 });
             }
-            Command::SideBySide => self.is_split = Some(!self.was_split),
+            Command::SideBySide => self.is_split = Some(!self.last_layout.is_split),
             Command::Zoom => self.is_zoomed = !self.is_zoomed,
             Command::Redraw => return Some(Effect::Redraw),
             Command::Mouse => {
@@ -151,7 +152,9 @@ impl App {
         (self.view, self.listing) = (view, Listing::default());
         self.filter.clear();
         self.relist();
-        self.left_at.iter().for_each(|key| drop(self.listing.select(key)));
+        if let Some(key) = &self.left_at {
+            self.listing.select(key);
+        }
     }
 
     fn back_out(&mut self) {

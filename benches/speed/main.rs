@@ -1,0 +1,127 @@
+//! Times the release binary beside the floor and its peers.
+//!
+//! `cargo bench --bench speed [-- SIZE…]`. `memory-lint` and `perk` are timed if they are on the PATH,
+//! and peak memory is taken from GNU time if it is installed.
+
+mod stores;
+mod walk;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde_json::Value;
+use stores::{FAULT_EVERY, Shape};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_dreamwalk");
+const GNU_TIME: &str = "/usr/bin/time";
+
+struct Project {
+    scratch: tempfile::TempDir,
+    root: PathBuf,
+}
+
+impl Project {
+    fn new(shape: Shape, notes: usize) -> Result<Self> {
+        let scratch = tempfile::tempdir()?;
+        let root = scratch.path().join("project");
+        stores::write(&root, shape, notes)?;
+        Command::new("sync").status()?;
+        Ok(Self { scratch, root })
+    }
+
+    fn env(&self) -> Vec<(&'static str, OsString)> {
+        let scratch = ["HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"]
+            .map(|name| (name, self.scratch.path().join("home").into()));
+        scratch.into_iter().chain(std::env::var_os("PATH").map(|path| ("PATH", path))).collect()
+    }
+
+    fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).env_clear().envs(self.env()).current_dir(&self.root).stdin(Stdio::null());
+        command
+    }
+
+    /// The median in seconds, or `None` if the program is not there. `before` is not timed.
+    fn time(&self, runs: usize, words: &[&str], before: impl Fn()) -> Option<f64> {
+        let once = |_| {
+            before();
+            let started = Instant::now();
+            self.command(words).output().ok().map(|_| started.elapsed().as_secs_f64())
+        };
+        (0..runs).map(once).collect::<Option<_>>().map(median)
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn dream(name: &str, shape: Shape, notes: usize) -> Result<()> {
+    let (project, folder, runs) = (Project::new(shape, notes)?, shape.folder(), if notes > 10_000 { 1 } else { 5 });
+    let forget = || drop(std::fs::remove_dir_all(project.root.join(folder).with_file_name(".dreamwalk")));
+    let floor = project
+        .time(runs, &["sh", "-c", &format!("find {folder} -name '*.md' -print0 | xargs -0 sha256sum")], || ())
+        .unwrap_or(f64::NAN);
+    let ours = project.time(runs, &[BINARY, "dream"], forget).unwrap_or(f64::NAN);
+    forget();
+    let measured = Path::new(GNU_TIME)
+        .exists()
+        .then(|| project.command(&[GNU_TIME, "-f", "%M", BINARY, "dream"]).output())
+        .transpose()?;
+    let peak = measured.and_then(|output| String::from_utf8(output.stderr).ok()?.trim().parse::<u64>().ok());
+    let peer: &[&str] =
+        if shape == Shape::Learned { &["perk", "learn", "docs-check"] } else { &["memory-lint", folder] };
+    let theirs = (notes <= 10_000 && shape != Shape::NearIdentical).then(|| project.time(1, peer, || ())).flatten();
+
+    let checked: Value = serde_json::from_slice(&project.command(&[BINARY, "check", "--json"]).output()?.stdout)?;
+    let number = |path: &Value| path.as_str()?.trim_matches(|c: char| !c.is_ascii_digit()).parse::<usize>().ok();
+    let pairs = checked["findings"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|finding| finding["rule"] == "duplicate" && finding["severity"] == "warning");
+    let (planted, false_ones): (Vec<_>, Vec<_>) = pairs.partition(|finding| {
+        number(&finding["path"])
+            .zip(number(&finding["subject"]))
+            .is_some_and(|(a, b)| a.abs_diff(b) == 1 && a.min(b) % FAULT_EVERY == 0)
+    });
+    let cells = [
+        format!("{name} | {notes} | {floor:.3} s | {ours:.3} s | {:.1}", ours / floor),
+        peak.map_or("-".into(), |kilobytes| format!("{} MB", kilobytes / 1024)),
+        theirs.map_or("-".into(), |theirs| format!("{} {theirs:.1} s ({:.1}×)", peer[0], theirs / ours)),
+        if shape == Shape::NearIdentical {
+            "-".into()
+        } else {
+            format!("{} of {}, {} false", planted.len(), notes / FAULT_EVERY, false_ones.len())
+        },
+    ];
+    println!("| {} |", cells.join(" | "));
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let asked = std::env::args().filter_map(|arg| arg.parse().ok()).collect_vec();
+    let sizes = if asked.is_empty() { vec![100, 1_000, 10_000, 100_000] } else { asked };
+    println!(
+        "| Store | Notes | Floor | First dream | × floor | Peak | Peer | Planted duplicates found |\n|---|---|---|---|---|---|---|---|"
+    );
+    sizes.iter().try_for_each(|notes| dream("memory", Shape::Memory, *notes))?;
+    dream("learned", Shape::Learned, 10_000)?;
+    dream("near-identical", Shape::NearIdentical, 5_000)?;
+
+    let small = Project::new(Shape::Memory, 200)?;
+    small.command(&[BINARY, "dream"]).output()?;
+    for args in [&["status"][..], &["hook", "session-start"]] {
+        println!(
+            "{} on 200 notes: {:.1} ms",
+            args.join(" "),
+            1000.0 * small.time(21, &[&[BINARY], args].concat(), || ()).unwrap_or(f64::NAN)
+        );
+    }
+    walk::measure()
+}

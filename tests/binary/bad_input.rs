@@ -1,0 +1,131 @@
+use std::os::unix::fs::symlink;
+
+use crate::support::*;
+
+#[test]
+fn files_as_editors_save_them_give_the_same_proposals() {
+    let variants: [fn(&str) -> String; 5] = [
+        |text| format!("\u{feff}{text}"),
+        |text| text.replace('\n', "\r\n"),
+        |text| text.trim_end().to_owned(),
+        |text| text.replace("name: ", "Name:\t").replace("description:", "DESCRIPTION:"),
+        |text| {
+            text.replace("modified: 2026-03-02", "modified: 2 March 2026").replace("(polling.md)", "(./Pol%6Cing.md)")
+        },
+    ];
+    let outcome = |world: &World| {
+        world
+            .dream()
+            .iter()
+            .map(|proposal| format!("{} {}", proposal["action"], proposal["targets"]))
+            .collect::<Vec<_>>()
+    };
+    let clean = outcome(&World::demo());
+    for variant in variants {
+        let world = World::demo();
+        world.files(MEMORY).into_keys().for_each(|name| world.put(&name, variant(&world.get(&name))));
+        assert_eq!(outcome(&world), clean, "{:?}", variant("name: x\n"));
+    }
+}
+
+#[test]
+fn what_cannot_be_written_back_is_named_and_never_edited() {
+    let world = World::with_notes(&[
+        ("session-2026-05-02-relay", "x"),
+        ("utf16", "x"),
+        ("latin", "x"),
+        ("huge", "x"),
+        ("pipe", "x"),
+        ("link", "x"),
+    ]);
+    world.put("utf16.md", [0xff, 0xfe, b'a', 0]);
+    world.put("latin.md", b"caf\xe9 [r](session-2026-05-02-relay.md)");
+    world.put("huge.md", vec![b'a'; 5 << 20]);
+    world.put(&format!("{}deep.md", "d/".repeat(40)), "x");
+    world.write("../private.md", "Not the store's.");
+    ["pipe", "link"].iter().for_each(|name| world.remove(&format!("{MEMORY}/{name}.md")));
+    assert!(std::process::Command::new("mkfifo").arg(world.path(MEMORY).join("pipe.md")).status().unwrap().success());
+    symlink(world.root.join("private.md"), world.path(MEMORY).join("link.md")).unwrap();
+    symlink(".", world.path(MEMORY).join("loop")).unwrap();
+    assert_eq!(actions(&world.dream()), ["rename"]);
+    has!(world.json(&["list"])["problems"], "UTF-16", "Latin-1", "4 MiB", "not a regular file", "symlink", "32 deep");
+    world.accept("rename");
+    assert_eq!(world.files(MEMORY)["latin.md"], b"caf\xe9 [r](session-2026-05-02-relay.md)");
+    assert!(!world.holds(NOTEBOOK, "Not the store's."));
+}
+
+#[test]
+fn odd_names_and_text_stay_text() {
+    let world = World::with_notes(&[("a", "Plums ripen late.")]);
+    world.put("café (old) #1.md", "# A ] b: \"c\" | d\u{1b}[31m\n\nIt has: a # sign and \\ more.\n");
+    world.put("A.md", note("upper", "See `--output=x/y.rs` and `:(glob)x/*.rs`."));
+    lacks!(world.ok(&["dream"]) + &world.ok(&["show", &world.id("repair")]), "\u{1b}");
+    world.settle();
+    has!(world.get("MEMORY.md"), "(café%20%28old%29%20%231.md)", "(A.md)");
+    world.ok(&["check"]);
+}
+
+#[test]
+fn damaged_frontmatter_is_mended_with_every_key() {
+    let world = World::with_notes(&[("open", "x"), ("late", "x"), ("twice", "x")]);
+    world.put("open.md", "---\nname: open\nowner: me\n\nPlums ripen late here.\n");
+    world.put("late.md", format!("\n{}", note("late", "Figs split.")));
+    world.put("twice.md", note("twice", "Pears keep.").replace("name:", "tag: a\ntag: b\nname:"));
+    world.settle();
+    assert!(world.get("open.md").starts_with(
+        "---\nname: open\nowner: me\ndescription: Plums ripen late here.\nmetadata:\n  type: project\n---\n"
+    ));
+    assert_eq!(world.get("late.md"), note("late", "Figs split."));
+    assert_eq!(world.findings("header-invalid")[0]["path"], "twice.md");
+}
+
+#[test]
+fn no_manifest_or_symlink_leads_a_write_out_of_the_store() {
+    let world = World::with_notes(&[("a", "x")]);
+    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Hardware\n- The pump draws 4 amps.\n");
+    let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&world.dream()[0]["dream"]));
+    let sound = world.read(&manifest);
+    symlink(world.root.join("home"), world.path(MEMORY).join("out")).unwrap();
+    for path in ["../../escape.md", "out/escape.md", ".git/escape.md", "escape.sh"] {
+        world.write(&manifest, sound.replace("\"path\": \"hardware.md\"", &format!("\"path\": \"{path}\"")));
+        world.fails(1, &["accept", &world.id("extract")]);
+    }
+    assert!(!tree(&world.root, |_| true).keys().any(|path| path.contains("escape")));
+}
+
+#[test]
+fn a_strangers_repository_runs_nothing_and_reaches_nothing_outside() {
+    let world = World::new();
+    world.write("../home/private/a.md", "Private.");
+    world.write("aiwiki/sessions/2026-06-01-abc.md", "---\nstatus: active\n---\nSee `src/gone.rs`.\n");
+    world.write("aiwiki/gotchas/a.md", "See `src/gone.rs::thing_one`.\n");
+    world.write(".gitattributes", "* filter=evil diff=evil\n");
+    world.write("src/gone.rs", "x");
+    world.commit("Start");
+    world.remove("src/gone.rs");
+    world.commit("Drop");
+    world.append("aiwiki/gotchas/a.md", "Changed.\n");
+    world.program("evil", "echo > \"$HOME/ran\"");
+    ["core.fsmonitor", "core.pager", "filter.evil.clean", "diff.evil.textconv", "diff.external"]
+        .iter()
+        .for_each(|key| drop(world.git(&["config", key, "evil"])));
+    symlink(world.root.join("home/private"), world.path("ideas")).unwrap();
+    has!(world.run(&["dream", "--trigger", "pre-compact"]).err, "leads out of the project");
+    std::fs::remove_dir_all(world.path(".dreamwalk")).unwrap();
+    symlink(world.root.join("home"), world.path(".dreamwalk")).unwrap();
+    has!(world.fails(2, &["dream"]), "symlink");
+    assert_eq!(tree(&world.root.join("home"), |_| true).into_keys().collect::<Vec<_>>(), ["private/a.md"]);
+}
+
+#[test]
+fn a_journal_is_not_obeyed_if_git_tracks_it_or_it_leaves_the_store() {
+    let world = World::with_notes(&[("a", "Plums ripen late.")]);
+    world.write("README.md", "x");
+    let hash = "sha256:2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881";
+    let journal = serde_json::json!({"version": 1, "content": [{"proposal_id": "p", "version": 1, "files": [{"path": "../../README.md", "before": null, "after": hash}]}]});
+    world.write(&format!("{NOTEBOOK}/journal.json"), journal.to_string());
+    has!(world.fails(2, &["list"]), "not a path that may be written");
+    world.git(&["add", "--force", "."]);
+    has!(world.json(&["list"])["problems"], "git tracks it");
+    assert!(world.has("README.md"));
+}

@@ -1,0 +1,99 @@
+use crate::support::*;
+
+/// `src/pump.rs` is renamed twice, `src/valve.rs` is deleted, and `build/out.rs` is deleted and ignored.
+fn project() -> (World, String) {
+    let world = World::new();
+    world.write("src/pump.rs", format!("fn start_pump() {{}}\n{}", prose(1, 20)));
+    world.write("src/valve.rs", "fn open_valve() {}\n");
+    world.write("src/deep/live.rs", "fn read_probe() {}\n");
+    world.write("build/out.rs", "x");
+    world.commit("Start");
+    for (from, to) in [("src/pump.rs", "src/motor.rs"), ("src/motor.rs", "src/deep/drive.rs")] {
+        world.git(&["mv", from, to]);
+        world.commit("Move");
+    }
+    world.git(&["rm", "--quiet", "src/valve.rs", "build/out.rs"]);
+    world.write(".gitignore", "build/\n.claude/\n");
+    let deleted = world.commit("Drop the valves");
+    (world, deleted)
+}
+
+#[test]
+fn a_rename_chain_is_followed_and_only_the_path_changes() {
+    let (world, _) = project();
+    world.listed(&[("a", "Start it with `src/pump.rs::start_pump`, near src/pump.rs:3.")]);
+    let finding = &world.findings("citation-moved")[0];
+    assert_eq!([&finding["subject"], &finding["suggestion"]], ["src/pump.rs::start_pump", "src/deep/drive.rs"]);
+    assert_eq!(actions(&world.dream()), ["relink", "relink"]);
+    world.ok(&["accept", "--all"]);
+    has!(world.get("a.md"), "`src/deep/drive.rs::start_pump`, near src/deep/drive.rs:3.");
+}
+
+#[test]
+fn a_moved_file_without_the_symbol_is_not_relinked() {
+    let (world, _) = project();
+    world.listed(&[("a", "Stop it with `src/pump.rs::stop_pump`.")]);
+    assert_eq!(actions(&world.dream()), ["revise"]);
+    assert_eq!(world.settle(), 1);
+}
+
+#[test]
+fn a_deleted_file_is_marked_in_place_with_its_commit() {
+    let (world, commit) = project();
+    world.listed(&[("a", "Probes are read in `deep/live.rs`. Water flows through `src/valve.rs`.")]);
+    assert_eq!(world.dream()[0]["evidence"][0]["commit"], commit);
+    world.accept("revise");
+    has!(world.get("a.md"), format!("`src/valve.rs` (deleted in {})", &commit[..8]));
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn what_cannot_be_verified_is_never_stale() {
+    let (world, _) = project();
+    std::os::unix::fs::symlink("src/deep", world.path("linked")).unwrap();
+    let body = "See `linked/live.rs`, `never/seen.rs`, `build/out.rs` and `src/foo.rs`.\n\nWe removed `src/valve.rs` in May.\n\n```\ncat src/valve.rs\n```";
+    world.listed(&[("a", body), ("2026-04-01-log", "Worked on `src/valve.rs`.")]);
+    lacks!(world.json(&["check"])["findings"], "citation-");
+    world.git(&["clone", "--quiet", "--depth", "1", &format!("file://{}", world.project.display()), "../shallow"]);
+    world.listed(&[("a", "Water flows through `src/valve.rs`.")]);
+    lacks!(world.json(&["check", "--project", "../shallow"])["findings"], "citation-");
+    std::fs::remove_file(world.root.join("bin/git")).unwrap();
+    has!(world.ok(&["dream"]), "git is not installed");
+}
+
+#[test]
+fn prune_needs_both_reducers_and_the_gate_lowers_what_they_challenge() {
+    let about = "`src/valve.rs` opens one valve at a time.";
+    let cases = [
+        (note("a", about), None),
+        (note("a", about).replace("project", "feedback"), Some("preservation challenged")),
+        (note("a", &format!("{about} Never trust a latch in the cold.")), Some("preservation challenged")),
+        (note("a", "`src/valve.rs` calls `read_probe` first."), Some("currency challenged")),
+    ];
+    for (written, objection) in cases {
+        let (world, _) = project();
+        world.listed(&[("a", "x")]);
+        world.put("a.md", &written);
+        let proposal = &world.dream()[0];
+        assert_eq!(proposal["action"], if objection.is_some() { "revise" } else { "prune" }, "{written}");
+        has!(proposal["lowered"]["reason"], objection.unwrap_or("null"));
+    }
+}
+
+#[test]
+fn git_is_called_no_more_for_many_notes_than_for_few() {
+    let calls = |notes: u64| {
+        let (world, _) = project();
+        (0..notes).for_each(|n| {
+            world.write(
+                &format!("docs/learned/n{n}.md"),
+                format!("{}See `src/valve.rs`, `src/pump.rs` and `x/y{n}.rs`.\n", prose(n, 9)),
+            )
+        });
+        let real = std::fs::read_link(world.root.join("bin/git")).unwrap();
+        world.program("git", &format!("echo >> \"$HOME/calls\"; exec {} \"$@\"", real.display()));
+        world.ok(&["dream"]);
+        world.read("../home/calls").len()
+    };
+    assert_eq!(calls(5), calls(40));
+}

@@ -1,0 +1,57 @@
+//! What a release stored opens in every later one. `tests/fixtures/format-1.json` is never made again.
+
+use std::collections::BTreeMap;
+
+use crate::support::*;
+
+/// The demo after some decisions, with every file as text or as bytes.
+fn format_1() -> World {
+    let world = World::bare();
+    let files: BTreeMap<String, serde_json::Value> =
+        serde_json::from_str(include_str!("../fixtures/format-1.json")).unwrap();
+    for (path, content) in files {
+        world.write(
+            &path,
+            content
+                .as_str()
+                .map_or_else(|| serde_json::from_value(content.clone()).unwrap(), |text| text.as_bytes().to_vec()),
+        );
+    }
+    world
+}
+
+#[test]
+fn a_notebook_of_format_1_opens_lists_and_undoes() {
+    let world = format_1();
+    let list = world.json(&["list"]);
+    assert_eq!(list["problems"], serde_json::json!([]));
+    assert_eq!(world.waiting().iter().filter(|proposal| proposal["state"] == "pending").count(), 14);
+    has!(list, "Saved for later");
+    (0..6).for_each(|_| drop(world.ok(&["undo"])));
+    world.fails(1, &["undo"]);
+    assert!(
+        ["ideas/frost-alerts.md", "aiwiki/raw/2026-03-08-retry-storm.md", ".claude/memory/ci-hangs.md"]
+            .iter()
+            .all(|path| world.has(path))
+    );
+    world.ok(&["accept", "--all", "--yes"]);
+    world.remove(".claude/memory/polling.md");
+    world.dream();
+    world.id("restore");
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name_and_left_untouched() {
+    let world = World::demo();
+    let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&world.waiting()[0]["dream"]));
+    let newer = world.read(&manifest).replace("\"version\": 1", "\"version\": 7").replace("\"edit\"", "\"renamed\"");
+    world.write(&manifest, &newer);
+    has!(world.json(&["list"])["problems"], "format version 7");
+    world.run(&["dream"]);
+    world.run(&["gc", "--all"]);
+    assert_eq!(world.read(&manifest), newer);
+    world.write(&format!("{NOTEBOOK}/ledger.md"), "- {\"proposal_id\":\"p\",\"version\":7,\"files\":3}\n");
+    let before = world.files(NOTEBOOK);
+    has!(world.fails(2, &["dream"]), "format version 7");
+    assert_eq!(world.files(NOTEBOOK), before);
+}

@@ -1,0 +1,66 @@
+use crate::support::*;
+
+#[test]
+fn a_number_a_value_or_a_negation_is_a_conflict_and_never_a_merge() {
+    let pairs = [
+        ("The scheduler polls the probes every 60 seconds.", "The scheduler polls the probes every 300 seconds."),
+        ("Install the dashboard packages with `npm`.", "Install the dashboard packages with `pnpm`."),
+        ("Water the pear row during frost.", "Do not water the pear row during frost."),
+        ("The default branch for releases is main.", "The default branch for releases is trunk."),
+    ];
+    for (one, other) in pairs {
+        let world = World::with_notes(&[("a", one), ("b", other)]);
+        assert_eq!(actions(&world.dream()), ["resolve"], "{one}");
+        has!(world.shown("resolve")["evidence"], one, other, " (20");
+    }
+}
+
+#[test]
+fn the_reviewer_keeps_either_or_both() {
+    let world = World::with_notes(&[
+        ("a", "The scheduler polls the probes every 60 seconds. Radios are costly."),
+        ("b", "The scheduler polls the probes every 300 seconds."),
+    ]);
+    world.dream();
+    let id = world.id("resolve");
+    has!(world.fails(1, &["accept", &id]), "--keep");
+    has!(world.ok(&["accept", "--all"]), "needs a choice");
+    world.ok(&["amend", &id, "--keep", "b.md"]);
+    has!(world.get("a.md"), "every 300 seconds. Radios are costly.");
+    world.ok(&["undo"]);
+    world.ok(&["amend", &id, "--keep", "a.md"]);
+    lacks!(world.get("MEMORY.md"), "b.md");
+    world.ok(&["undo"]);
+    world.ok(&["amend", &id, "--keep", "both"]);
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn an_index_says_a_class_is_gone_while_two_notes_teach_it() {
+    let world = World::with_notes(&[
+        ("a", "Register each tree in `TreeRegistry` at start."),
+        ("b", "Look varieties up through `TreeRegistry`."),
+    ]);
+    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Rules\n- `TreeRegistry` was deleted; use the catalog.\n");
+    assert_eq!(world.dream()[0]["targets"], serde_json::json!(["MEMORY.md", "a.md", "b.md"]));
+}
+
+#[test]
+fn a_loaded_rule_that_an_unloaded_note_corrects() {
+    let world =
+        World::with_notes(&[("a", "Correction: `flush_pipes` must run after the pump stops, or it floods the shed.")]);
+    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Rules\n- Always run `flush_pipes` while the pump is on.\n");
+    assert_eq!(actions(&world.dream()), ["resolve"]);
+}
+
+#[test]
+fn the_index_points_at_a_successor_and_the_chain_stays() {
+    let world = World::with_notes(&[("old", "Probes use serial cables."), ("blank", "Figs split in rain.")]);
+    world.put("old.md", world.get("old.md").replace("name: old", "name: old\nsuperseded_by: new"));
+    world.put("blank.md", world.get("blank.md").replace("name: blank", "name: blank\nsuperseded_by: \"\""));
+    world.put("new.md", note("new", "Readings arrive by radio."));
+    world.settle();
+    assert_eq!(world.get("MEMORY.md"), "# Memory\n\n- [new](new.md) — About new\n- [blank](blank.md) — about blank\n");
+    has!(world.get("new.md"), "(old.md)");
+    has!(world.get("old.md"), "serial");
+}

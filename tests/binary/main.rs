@@ -1,0 +1,28 @@
+//! The real binary, on scratch folders. One file for each feature, linked once.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod citations;
+mod commands;
+mod compatibility;
+mod conflicts;
+mod decisions;
+mod discovery;
+mod duplicates;
+mod hooks;
+mod ideas;
+mod learned;
+mod managed;
+mod memory;
+mod other_writers;
+mod providers;
+mod restore;
+mod screens;
+mod screenshots;
+mod secrets;
+mod subsets;
+mod support;
+mod walk;
+mod wiki;
+mod wiki_foreign;

@@ -1,0 +1,66 @@
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use crate::support::*;
+
+fn start(world: &World, args: &[&str]) -> std::process::Child {
+    world.command(BINARY).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+#[test]
+fn killed_at_any_moment_a_transaction_is_wholly_there_or_wholly_absent() {
+    let (world, accept) = (World::demo(), ["accept", "--all", "--yes", "--kind", "memory"]);
+    let (before, started) = (world.notes(), Instant::now());
+    world.ok(&accept);
+    let (after, length) = (world.notes(), started.elapsed());
+    world.ok(&["undo"]);
+    let mut random = fastrand::Rng::with_seed(8);
+    for _ in 0..30 {
+        let was_accepted = world.notes() == after;
+        let mut child = start(&world, if was_accepted { &["undo"] } else { &accept });
+        // Most of a run is planning, so half of the kills wait for the writing to begin.
+        let waits_for_journal = random.bool();
+        while waits_for_journal
+            && !world.has(&format!("{NOTEBOOK}/journal.json"))
+            && child.try_wait().unwrap().is_none()
+        {}
+        std::thread::sleep(if waits_for_journal {
+            Duration::from_micros(random.u64(..4000))
+        } else {
+            length.mul_f64(random.f64())
+        });
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let waiting = world.json(&["status"])["stores"][0]["pending"].clone();
+        assert!(
+            world.notes() == if waiting == 12 { &before } else { &after }.clone(),
+            "{waiting} wait, and the files disagree"
+        );
+    }
+}
+
+#[test]
+fn racing_dreams_and_decisions_corrupt_nothing() {
+    let world = World::demo();
+    let before = world.notes();
+    let ids = ["rename", "extract", "rename"].map(|action| world.id(action));
+    let racers: Vec<_> = ids
+        .iter()
+        .flat_map(|id| [start(&world, &["accept", id]), start(&world, &["dream", "--kind", "memory"])])
+        .collect();
+    racers.into_iter().for_each(|mut racer| assert!(racer.wait().unwrap().code() < Some(2)));
+    assert_eq!(world.json(&["log"])["entries"].as_array().unwrap().len(), 2);
+    assert_eq!(world.json(&["list"])["problems"], serde_json::json!([]));
+    ids[..2].iter().for_each(|_| drop(world.ok(&["undo"])));
+    assert_eq!(world.notes(), before);
+}
+
+#[test]
+fn a_live_auto_dream_lock_is_respected_and_a_dead_one_is_not() {
+    let world = World::demo();
+    world.put(".consolidate-lock", std::process::id().to_string());
+    has!(world.fails(1, &["accept", &world.id("rename")]), "Auto Dream");
+    world.fails(1, &["dream", "--kind", "memory"]);
+    world.put(".consolidate-lock", "2147483000");
+    world.accept("rename");
+    assert_eq!(world.get(".consolidate-lock"), "2147483000");
+}

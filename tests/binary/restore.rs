@@ -1,0 +1,68 @@
+use crate::support::*;
+
+fn watched() -> World {
+    let world = World::with_notes(&[("a", &prose(1, 6)), ("b", &prose(2, 6))]);
+    assert!(world.dream().is_empty());
+    world
+}
+
+#[test]
+fn a_vanished_note_waits_through_later_dreams_and_comes_back_whole() {
+    let world = watched();
+    let before = world.notes();
+    world.remove(&format!("{MEMORY}/a.md"));
+    world.dream();
+    assert_eq!(actions(&world.dream()), ["restore"]);
+    world.accept("restore");
+    assert_eq!(world.notes(), before);
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn a_gutted_note_gets_its_text_back_and_keeps_what_is_new() {
+    let world = watched();
+    world.put("a.md", note("a", "Shortened by an agent."));
+    world.dream();
+    world.accept("restore");
+    has!(world.get("a.md"), prose(1, 6), "Shortened by an agent.");
+}
+
+#[test]
+fn rejecting_accepts_the_loss() {
+    let world = watched();
+    world.remove(&format!("{MEMORY}/a.md"));
+    world.dream();
+    world.ok(&["reject", "--all"]);
+    assert_eq!(actions(&world.dream()), ["reindex"]);
+}
+
+#[test]
+fn a_commit_a_new_home_or_our_own_decision_explains_a_loss() {
+    let world = watched();
+    world.commit("Notes");
+    world.remove(&format!("{MEMORY}/a.md"));
+    world.commit("Drop a note");
+    world.put("moved.md", world.get("b.md"));
+    world.remove(&format!("{MEMORY}/b.md"));
+    lacks!(actions(&world.dream()).join(" "), "restore");
+    world.put("todo.md", note("todo", &format!("Nets.\n\n## TODO (2026-01-01)\n\n{}", prose(3, 9))));
+    world.dream();
+    world.ok(&["amend", &world.id("revise"), "--action", "prune"]);
+    world.ok(&["gc", "--all"]);
+    lacks!(actions(&world.dream()).join(" "), "restore");
+}
+
+#[test]
+fn gc_keeps_what_is_recent_or_waiting() {
+    let mut world = World::demo();
+    world.accept("rename");
+    lacks!(world.ok(&["gc"]), "no longer");
+    world.set("DREAMWALK_NOW", "2026-08-01T00:00:00Z");
+    let (notebook, waiting) = (world.files(NOTEBOOK), world.waiting().len());
+    has!(world.ok(&["gc", "--dry-run"]), "could no longer be undone");
+    assert_eq!(world.files(NOTEBOOK), notebook);
+    world.ok(&["reject", "--all", "--kind", "learned"]);
+    world.set("DREAMWALK_NOW", "2026-10-01T00:00:00Z");
+    has!(world.ok(&["gc"]), "learned: dropped 0 undo copies and 1 decided dream");
+    assert_eq!(world.waiting().len(), waiting - 2);
+}

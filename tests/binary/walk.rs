@@ -1,0 +1,138 @@
+use crate::support::terminal::{ENTER, ESC, Walk};
+use crate::support::*;
+
+fn undreamt() -> World {
+    let world = World::with_notes(&[
+        ("session-2026-05-02-relay", "The relay chattered."),
+        ("pump", "Air stalls the pump intake."),
+        ("copy", "Air stalls the pump intake."),
+        ("bare", "x"),
+    ]);
+    world.put("bare.md", "Quinces need a frost.\n");
+    world
+}
+
+#[test]
+fn dream_accept_amend_reject_and_undo() {
+    let world = undreamt();
+    let before = world.notes();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.see("Press d").press("d", "3 proposals waiting").press("a", "Accepted repair");
+    has!(world.get("bare.md"), "name: bare");
+    walk.press("e", "Rationale").press(" Mine.", "Mine.").press(ENTER, "Amended merge").press("r", "The walk is done");
+    let entries = world.json(&["log"])["entries"].clone();
+    assert!(text(&entries[1]["amended_rationale"]).ends_with("links. Mine.") && entries[2]["decision"] == "rejected");
+    walk.press("uuu", "3 waiting").send("q");
+    has!(walk.ended(), "3 proposals still waiting");
+    assert_eq!(world.notes(), before);
+}
+
+#[test]
+fn the_editor_gets_the_terminal_and_the_diff_is_shown_before_it_applies() {
+    let mut world = undreamt();
+    world.program("edit", r#"printf '\033[?2026hEditing\033[?2026l'; read -r line; echo "$line" >> "$1""#);
+    world.set("VISUAL", "edit");
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 40, &[]);
+    walk.press("e\x05", "Editing").press("and quite a rare line\n", "+ and quite a rare line");
+    lacks!(world.get("bare.md"), "rare");
+    walk.press(ENTER, "Amended");
+    has!(world.get("bare.md"), "name: bare", "frost.\nand quite a rare line\n");
+}
+
+#[test]
+fn an_open_walk_notices_new_dreams_and_never_applies_a_diff_that_it_has_not_shown() {
+    let world = undreamt();
+    let mut walk = Walk::open(&world, 100, 40, &[]);
+    walk.see("Nothing is waiting");
+    world.dream();
+    walk.see("3 waiting").see("Quinces");
+    world.put("bare.md", "Medlars need a frost.\n");
+    walk.press("a", "nothing was written");
+    assert_eq!(world.get("bare.md"), "Medlars need a frost.\n");
+    walk.see("Medlars");
+    world.append(&format!("{MEMORY}/copy.md"), "More.\n");
+    walk.see("outdated");
+}
+
+#[test]
+fn a_whole_dream_a_batch_and_the_ledger() {
+    let world = undreamt();
+    world.put("other.md", "Figs split in rain.\n");
+    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("m ", "1 of 2 ticked")
+        .press(ENTER, "amended")
+        .press("A", "Accept 3 proposals")
+        .press("y", "The walk is done");
+    assert!(!world.get("bare.md").starts_with("---") && world.get("other.md").starts_with("---"));
+    walk.press("2", "Decisions")
+        .press("u", "Undid rename")
+        .press("1", "1 of 1")
+        .press("n\tnot here", "not here")
+        .press(ENTER, "Rejected");
+    has!(world.ok(&["log"]), "not here [never this rule here]");
+}
+
+#[test]
+fn control_characters_pastes_and_the_terminals_answer_are_never_commands() {
+    let world = undreamt();
+    world.put("bare.md", "梅 🌱 \u{1b}]0;title\u{7} \u{202e}need a frost.\n");
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.see("梅 🌱 ␛]0;title␇").send("\x1b[200~aaa\x1b[201~\x1b]11;rgb:fafa/eeee/dada\x07").press("s", "Skipped");
+    lacks!(String::from_utf8_lossy(&walk.raw), "\x1b]0;", "\u{202e}");
+    has!(String::from_utf8_lossy(&walk.raw), "48;5;224");
+    assert_eq!(world.waiting().len(), 3);
+}
+
+#[test]
+fn no_color_sends_no_colour_and_still_marks_the_selection() {
+    let mut world = World::demo();
+    world.set("NO_COLOR", "1");
+    let mut walk = Walk::open(&world, 100, 30, &["--theme", "dark"]);
+    walk.see("Stances");
+    lacks!(String::from_utf8_lossy(&walk.raw), "38;5;", "48;5;", "48;2;");
+    assert!(walk.parser.screen().cell(3, 3).unwrap().inverse());
+}
+
+#[test]
+fn the_mouse_selects_and_can_be_released_and_the_theme_can_be_set() {
+    let world = World::demo();
+    world.write("../config/dreamwalk/config.toml", "theme = \"light\"\n");
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("\x1b[<0;5;7M", "4 of 20").press("\x1b[<65;5;7M", "5 of 20").press("M", "released");
+    assert_eq!(walk.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    has!(String::from_utf8_lossy(&walk.raw), "48;5;194");
+}
+
+#[test]
+fn a_dream_can_be_cancelled_and_a_signal_restores_the_terminal() {
+    let world = World::demo();
+    world.program("claude", "exec sleep 60");
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("D\t", "● claude")
+        .press(ENTER, "Send notes")
+        .press("y", "asking claude")
+        .press("j", "2 of 20")
+        .press(ESC, "cancelled");
+    let pid = walk.child.process_id().unwrap().to_string();
+    assert!(world.command("sh").args(["-c", "kill $0", &pid]).status().unwrap().success());
+    walk.ended();
+}
+
+#[test]
+fn no_size_and_no_key_breaks_the_walk() {
+    let world = World::demo();
+    let mut random = fastrand::Rng::with_seed(2);
+    let keys = [
+        "j", "G", "J", " ", "\t", "]", "+", "-", "v", "z", "1", "2", "3", "s", "?q", "oq", "iq", "\rq", "e\t\x03",
+        "n\x03", "D\x03", "An", "/e\x03", "\x1b[F",
+    ];
+    for (columns, rows) in [(40, 10), (24, 4), (200, 50)] {
+        let mut walk = Walk::open(&world, columns, rows, &[]);
+        walk.send(&(0..60).map(|_| format!("1{}", keys[random.usize(..keys.len())])).collect::<String>()).send("q");
+        has!(walk.ended(), "20 proposals");
+    }
+}
