@@ -17,6 +17,12 @@ use serde_json::Value;
 use stores::{FAULT_EVERY, Shape};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_dreamwalk");
+const LINT_CONFIG: &str = "version: 1
+corpus_root: .claude/memory
+profiles:
+  notes: {include: [n*.md], checks: {links: true, frontmatter: {required_keys: [name, description]}}}
+indexes: [{path: MEMORY.md, include: [n*.md]}]
+";
 const GNU_TIME: &str = "/usr/bin/time";
 
 struct Project {
@@ -29,6 +35,7 @@ impl Project {
         let scratch = tempfile::tempdir()?;
         let root = scratch.path().join("project");
         stores::write(&root, shape, notes)?;
+        std::fs::write(root.join("lint.yaml"), LINT_CONFIG)?;
         Command::new("sync").status()?;
         Ok(Self { scratch, root })
     }
@@ -74,8 +81,11 @@ fn dream(name: &str, shape: Shape, notes: usize) -> Result<()> {
         .then(|| project.command(&[GNU_TIME, "-f", "%M", BINARY, "dream"]).output())
         .transpose()?;
     let peak = measured.and_then(|output| String::from_utf8(output.stderr).ok()?.trim().parse::<u64>().ok());
-    let peer: &[&str] =
-        if shape == Shape::Learned { &["perk", "learn", "docs-check"] } else { &["memory-lint", folder] };
+    let peer: &[&str] = if shape == Shape::Learned {
+        &["perk", "learn", "docs-check"]
+    } else {
+        &["memory-lint", "--config", "lint.yaml"]
+    };
     let theirs = (notes <= 10_000 && shape != Shape::NearIdentical).then(|| project.time(1, peer, || ())).flatten();
 
     let checked: Value = serde_json::from_slice(&project.command(&[BINARY, "check", "--json"]).output()?.stdout)?;

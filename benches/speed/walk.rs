@@ -62,7 +62,7 @@ pub fn measure() -> Result<()> {
         };
         let started = Instant::now();
         let mut child = pty.slave.spawn_command(command)?;
-        frame_with("1000 waiting")?;
+        frame_with("1000")?;
         firsts.push(started.elapsed().as_secs_f64() * 1000.0);
         frame_with("long.md")?;
         std::thread::sleep(Duration::from_millis(500));

@@ -57,7 +57,7 @@ pub fn pass(inbox: &Inbox, options: &Options, settings: &Settings, out: Output) 
     settings.connect()?;
     out.text(ANNOUNCEMENT);
     let is_slow = settings.provider != ProviderName::Builtin && std::io::stderr().is_terminal();
-    let progress = Progress::new(move |step| is_slow.then(|| output::warn(step)).unwrap_or_default());
+    let progress = if is_slow { Progress::new(output::warn) } else { Progress::default() };
     let (mut exit, mut digests, mut problems) = (Exit::Done, Vec::new(), inbox.problems.clone());
     for open in inbox.desks.iter().map(|desk| &desk.open) {
         match engine::dream(open, options, settings, &progress) {

@@ -29,7 +29,10 @@ pub fn run(event: HookEvent, search: Search, clock: Clock) -> Result<Exit> {
             .map(|found| Inbox::open(found, clock))
     };
     let done = match event {
-        HookEvent::Print => Ok(print(&format!("{:#}\n", settings()))),
+        HookEvent::Print => {
+            print(&format!("{:#}\n", settings()));
+            Ok(())
+        }
         HookEvent::SessionStart => inbox().map(|inbox| {
             if let Some(oldest) = inbox.items.iter().map(|item| item.waiting.since()).min() {
                 let message = format!(

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser};
+use clap_complete::Generator;
 
 use crate::config::Config;
 use crate::dream::Refused;
@@ -54,6 +55,12 @@ pub fn run() -> ExitCode {
     };
     // Claude Code reads 2 from a hook as an order to stop.
     ExitCode::from(if is_hook { exit.min(Exit::Refused) } else { exit } as u8)
+}
+
+fn built() -> clap::Command {
+    let mut command = Cli::command().bin_name("dreamwalk");
+    command.build();
+    command
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
@@ -104,9 +111,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         }
         Some(Command::Check) => check::run(search.run()?, clock, out),
         Some(Command::Hook { event }) => hook::run(event, search.clone(), clock),
-        Some(Command::Completions { shell }) => {
-            out.generated(|text| Ok(clap_complete::generate(shell, &mut Cli::command(), "dreamwalk", text)))
-        }
+        Some(Command::Completions { shell }) => out.generated(|text| shell.try_generate(&built(), text)),
         Some(Command::Man) => out.generated(|text| clap_mangen::Man::new(Cli::command()).render(text)),
     }
 }

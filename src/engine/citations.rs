@@ -79,8 +79,13 @@ pub fn audit(pass: &Pass, harvest: &mut Harvest) {
         .into_par_iter()
         .filter_map(|file| Some((file.as_str(), project.read(file)?)))
         .collect();
-    let mut reader =
-        Reader { pass, files, wants_every_pointer: open.kind.wants_every_pointer(pass.live), symbols: Vec::new() };
+    let mut reader = Reader {
+        pass,
+        files,
+        wants_every_pointer: open.kind.wants_every_pointer(pass.live),
+        checks_own_index: open.kind.load(pass.live).is_some(),
+        symbols: Vec::new(),
+    };
     let mut statuses = statuses.iter();
     for (note, citations, dead) in &scanned {
         let mut own = citations.iter().zip(statuses.by_ref()).collect_vec();
@@ -113,6 +118,7 @@ struct Reader<'a> {
     pass: &'a Pass<'a>,
     files: HashMap<&'a str, String>,
     wants_every_pointer: bool,
+    checks_own_index: bool,
     symbols: Vec<String>,
 }
 
@@ -124,9 +130,7 @@ impl Reader<'_> {
     /// A kind that loads an index checks its lines itself.
     fn is_index_line(&self, note: &Note, link: &link::Link) -> bool {
         let line = text::whole_lines(&note.text, link.whole.clone());
-        self.pass.role(&note.path) == Some(Role::Index)
-            && self.pass.open.store.kind == crate::store::KindName::Memory
-            && entry_at(note, line).is_some()
+        self.pass.role(&note.path) == Some(Role::Index) && self.checks_own_index && entry_at(note, line).is_some()
     }
 
     fn broken_link(&self, note: &Note, link: &link::Link, harvest: &mut Harvest) {

@@ -206,10 +206,14 @@ fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
 /// A rule in the index, which always loads, that a note corrects where the agent may never look.
 fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
     let Some((index, _)) = pass.open.kind.load(pass.live) else { return Vec::new() };
+    let has_name = |fact: &Fact| {
+        let said = crate::note::plain(index.at(&fact.span));
+        said.contains(['`', '_', '/'])
+    };
     let rules = index
         .facts()
         .iter()
-        .filter(|fact| fact.form == Form::Sentence && fact.words.len() >= 2)
+        .filter(|fact| fact.form == Form::Sentence && fact.words.len() >= 2 && has_name(fact))
         .take(2000)
         .collect_vec();
     let file_names =

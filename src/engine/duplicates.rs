@@ -181,6 +181,7 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
     let clashes = conflict::between(&in_a, &in_b);
     let echo = covered(a, &in_b, 0.5).max(covered(b, &in_a, 0.5));
     // Among long notes on one topic, two sentences that differ in a name are seldom about one thing.
+    let is_short = a.facts().len().min(b.facts().len()) <= SHORT_NOTE;
     let are_twins = || echo >= 0.5;
     // A swapped word is a conflict only when it is all that sets two notes apart.
     let is_only_change = |clash: &Clash| {
@@ -190,8 +191,8 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
             .all(|fact| fact.span == clash.a.fact.span)
     };
     let is_real = |clash: &&Clash| match clash.difference {
-        Difference::Negation | Difference::Number => clash.a.fact.size() >= 5 || are_twins(),
-        Difference::Value => are_twins(),
+        Difference::Negation | Difference::Number => clash.is_word_for_word() || (are_twins() && is_short),
+        Difference::Value => are_twins() && (is_short || a_in_b.max(b_in_a) >= 0.5),
         Difference::Word => is_only_change(clash),
         Difference::Subject => false,
     };
@@ -210,7 +211,7 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
             >= note.facts().iter().filter(|fact| is_body(fact)).map(Fact::size).sum::<usize>()
     };
     // Two long texts in different words would only be stapled together.
-    let is_one_note = a.facts().len().min(b.facts().len()) <= SHORT_NOTE || a_in_b.max(b_in_a) >= 0.5;
+    let is_one_note = is_short || a_in_b.max(b_in_a) >= 0.5;
     if score < ALIKE || (!own(a) && !own(b)) {
         Relation::Apart
     } else if may_merge

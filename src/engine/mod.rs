@@ -139,7 +139,9 @@ fn run(
     }
     progress.step("asking the reducers")?;
     let carried = shelve::carried(&pass, &before.waiting, &harvest.drafts)?;
-    let mut selection = rank::select(&pass, harvest.drafts, carried, session.as_mut())?;
+    let (selection, baseline) =
+        join(|| rank::select(&pass, harvest.drafts, carried, session.as_mut()), || watch.packed(&pass));
+    let mut selection = selection?;
     let mut digest = Digest { files_left: pass.focus.left, remarks: harvest.remarks, problems, ..Digest::default() };
     if let Some(session) = session {
         session.close(&mut selection, &mut digest);
@@ -148,7 +150,7 @@ fn run(
     let lock = open.notebook.lock()?;
     let dream = Dream { provider: settings.provider.to_string(), job_id, ..Dream::default() };
     shelve::write(&pass, dream, selection, &harvest.findings, &before, &mut digest)?;
-    watch.save(&pass)?;
+    baseline?.into_iter().try_for_each(|baseline| baseline.write(&open.notebook))?;
     drop(lock);
     if let Provider::Managed(service) = provider {
         managed::clean_up(open, service)?;
@@ -165,7 +167,7 @@ fn analyse<'a>(pass: &'a Pass<'a>) -> Result<(Harvest<'a>, restore::Watch)> {
     let states_facts = pass.open.kind.states_facts();
     let own =
         || with(&|harvest| pass.open.kind.audit(pass, harvest)).and(with(&|harvest| secrets::audit(pass, harvest)));
-    let cited = || with(&|harvest| states_facts.then(|| citations::audit(pass, harvest)).unwrap_or_default());
+    let cited = || if states_facts { with(&|harvest| citations::audit(pass, harvest)) } else { Harvest::default() };
     let alike = || {
         with(&|harvest| {
             let table = repeats::Table::of(pass);

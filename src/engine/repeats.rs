@@ -38,7 +38,7 @@ fn skeleton(fact: &Fact) -> u64 {
 }
 
 fn is_same(a: &Fact, b: &Fact) -> bool {
-    (&a.values, &a.numbers, &a.negated) == (&b.values, &b.numbers, &b.negated)
+    a.is_said_by(b, 1.0) && b.is_said_by(a, 1.0)
 }
 
 impl<'a> Table<'a> {
@@ -148,6 +148,7 @@ fn in_one_note(pass: &Pass, repeats: &[(Passage, Passage)], harvest: &mut Harves
     // A label ahead of an example, or a numbered step, is repeated on purpose.
     let is_spare = |(first, later): &&&(Passage, Passage)| {
         section(first) == section(later)
+            && first.text() == later.text()
             && !later.text().trim_end_matches('*').ends_with(':')
             && own_line(*later)
                 .is_some_and(|line| !note.at(&line).starts_with(|c: char| c.is_ascii_digit() || c == ' '))

@@ -14,7 +14,7 @@ use crate::evidence::secret;
 use crate::kinds::{Harvest, OpenStore, Pass};
 use crate::note::text::{self, clip, count};
 use crate::note::{Note, NotePath};
-use crate::notebook::baseline::{self, Baseline};
+use crate::notebook::baseline::{Baseline, Packed};
 use crate::store::Role;
 
 /// In bytes. Less than this is an edit.
@@ -141,25 +141,23 @@ fn with_both(old: &Note, now: &Note) -> String {
 }
 
 impl Watch {
-    pub fn save(&self, pass: &Pass) -> Result<()> {
+    /// The next baseline, if it differs from the last.
+    pub fn packed(&self, pass: &Pass) -> Result<Option<Packed>> {
         if !self.has_changed {
-            return Ok(());
+            return Ok(None);
         }
         let mut notes: BTreeMap<_, _> =
             watched(pass).into_par_iter().map(|note| (note.path.clone(), kept_text(&note.text))).collect();
         notes.extend(
             self.unexplained.iter().filter_map(|path| Some((path.clone(), kept_text(self.baseline.notes.get(path)?)))),
         );
-        baseline::write(&pass.open.notebook, &pass.open.ledger, notes)
+        Packed::of(&pass.open.ledger, notes).map(Some)
     }
 }
 
 /// Writes our decisions into the baseline, so that it no longer needs their copies.
 pub fn fold_baseline(open: &OpenStore) -> Result<()> {
     let baseline = Baseline::read(&open.notebook)?.advanced(&open.ledger, &open.notebook);
-    baseline::write(
-        &open.notebook,
-        &open.ledger,
-        baseline.notes.iter().map(|(path, text)| (path.clone(), kept_text(text))).collect(),
-    )
+    Packed::of(&open.ledger, baseline.notes.iter().map(|(path, text)| (path.clone(), kept_text(text))).collect())?
+        .write(&open.notebook)
 }

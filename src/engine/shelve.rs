@@ -60,6 +60,10 @@ pub fn write(
         proposal.since = before.waiting.iter().find(|old| old.proposal().id == proposal.id).map(Waiting::since);
     }
     (digest.held_back, digest.dropped) = (held_back.len(), dropped.len());
+    if let Some(first) = dropped.first().filter(|_| proposals.is_empty()) {
+        // With no dream to keep it in, the reason is said here.
+        digest.remarks.push(format!("{}: {}", first.targets.iter().join(" and "), first.reason));
+    }
     let after = with_all_accepted(pass, &proposals);
     let outcome = Outcome { findings, after: &after, held_back: &held_back.concat(), counts: counts(pass, &after) };
     let current = before.current(&shelf, &proposals);

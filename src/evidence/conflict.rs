@@ -45,6 +45,14 @@ pub struct Clash<'a> {
     pub difference: Difference,
 }
 
+impl Clash<'_> {
+    /// Whether the two are long enough to mean something, and have the same plain words but for one.
+    pub fn is_word_for_word(&self) -> bool {
+        let (a, b) = (self.a.fact, self.b.fact);
+        a.size() >= 4 && a.words.len() + b.words.len() <= 2 * word::shared(&a.words, &b.words) + 1
+    }
+}
+
 impl<'a> Passage<'a> {
     pub fn text(&self) -> &'a str {
         self.note.at(&self.fact.span)

@@ -11,7 +11,7 @@ use super::secret;
 use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
 use crate::note::text::{self, Span};
-use crate::note::word::{self, Term};
+use crate::note::word::Term;
 use crate::note::{Note, NotePath};
 
 /// The share of a fact's words that light rewording keeps.
@@ -94,9 +94,14 @@ impl<'a> Homes<'a> {
     }
 
     /// Whether a title, description or hook says nothing that these notes do not.
-    pub fn cover(&self, label: &[Term]) -> bool {
+    fn cover(&self, label: &[Term]) -> bool {
         label.len() < SMALLEST_LABEL
             || label.iter().filter(|term| self.by_term().contains_key(term)).count() * 2 >= label.len()
+    }
+
+    pub fn cover_hook(&self, hook: &str) -> bool {
+        let hook = Note::new(NotePath::known("hook.md"), hook);
+        self.cover(&hook.facts().iter().flat_map(terms).copied().collect_vec())
     }
 
     pub fn cover_label(&self, label: &Fact) -> bool {
@@ -122,7 +127,7 @@ pub fn check(before: &[(&Note, bool)], after: &[&Note], others: &[&Note]) -> Los
             }
             let entry = is_index.then(|| entry_at(note, text::whole_lines(&note.text, fact.span.clone()))).flatten();
             let is_covered = match (entry, fact.form) {
-                (Some(entry), _) => homes.cover(&word::terms(entry.hook(note))),
+                (Some(entry), _) => homes.cover_hook(entry.hook(note)),
                 (None, Form::Heading | Form::Label) => homes.cover_label(fact),
                 _ => false,
             };

@@ -59,7 +59,7 @@ pub fn draft(survivor: &Note, losers: &[&Note], labels: &[&str]) -> Merged {
     });
     for (label, fact) in own.chain(labels.iter().map(|label| (*label, None))) {
         let homes = Homes::of([&merged]);
-        let is_covered = fact.map_or_else(|| homes.cover(&word::terms(label)), |fact| homes.cover_label(fact));
+        let is_covered = fact.map_or_else(|| homes.cover_hook(label), |fact| homes.cover_label(fact));
         if !is_covered {
             merged = Note::new(
                 survivor.path.clone(),

@@ -36,10 +36,12 @@ impl Vector {
         for (text, times) in
             [(note.body(), 1), (note.title(), if note.heading().is_some() { 2 } else { 3 }), (description, 2)]
         {
-            word::scan(text, |word| {
-                if let Word::Content(term) | Word::Decisive(term) | Word::Number(term) = word {
-                    terms.extend(std::iter::repeat_n(term as u32, times));
-                }
+            text.split_ascii_whitespace().for_each(|chunk| {
+                word::scan(chunk, |word| {
+                    if let Word::Content(term) | Word::Decisive(term) | Word::Number(term) = word {
+                        terms.extend(std::iter::repeat_n(term as u32, times));
+                    }
+                })
             });
         }
         terms.extend(note.outline().code_spans.iter().map(|code| word::term(note.at(code)) as u32));

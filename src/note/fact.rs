@@ -32,6 +32,8 @@ pub struct Fact {
     pub numbers: Box<[Term]>,
     /// The first word after each negation.
     pub negated: Box<[Term]>,
+    /// Its words and values as written, cut short to save memory.
+    order: Box<[u16]>,
 }
 
 impl Fact {
@@ -58,6 +60,13 @@ impl Fact {
             && self.numbers.iter().all(|number| numbers.any(|found| found == number))
             && self.share_in(other) >= share
             && !self.is_negated_by(other)
+            && (share < 1.0 || self.keeps_order_in(other))
+    }
+
+    /// One clause may have moved. Any more, and "A deletes B" could pass for "B deletes A".
+    fn keeps_order_in(&self, other: &Self) -> bool {
+        let mut twice = other.order.iter().chain(&other.order);
+        self.order.iter().all(|term| twice.any(|found| found == term))
     }
 
     /// Whether a word that one of them negates stands plain in the other.
@@ -79,6 +88,7 @@ impl Fact {
             values: sorted(&mut both(&self.values, &next.values)),
             numbers: both(&self.numbers, &next.numbers).into(),
             negated: both(&self.negated, &next.negated).into(),
+            order: [&*self.order, &next.order].concat().into(),
         }
     }
 }
@@ -160,6 +170,7 @@ struct Reader {
     values: Vec<Term>,
     numbers: Vec<Term>,
     negated: Vec<Term>,
+    order: Vec<u16>,
     negating: bool,
 }
 
@@ -181,8 +192,10 @@ impl Reader {
             values: sorted(&mut self.values),
             numbers: self.numbers.as_slice().into(),
             negated: self.negated.as_slice().into(),
+            order: self.order.as_slice().into(),
         };
         [&mut self.words, &mut self.values, &mut self.numbers, &mut self.negated].into_iter().for_each(Vec::clear);
+        self.order.clear();
         self.negating = false;
         fact
     }
@@ -217,6 +230,7 @@ impl Reader {
             Word::Content(term) | Word::Decisive(term) => (&mut self.values, term),
         };
         list.push(term);
+        self.order.push(term as u16);
         if std::mem::take(&mut self.negating) {
             self.negated.push(term);
         }

@@ -120,12 +120,11 @@ pub(super) fn scan(note: &Note) -> Vec<Link> {
     for (regex, style, hint) in
         [(&INLINE, Style::Inline, "]("), (&DEFINITION, Style::Definition, "]:"), (&WIKI, Style::Wiki, "[[")]
     {
-        for found in source.contains(hint).then(|| regex.captures_iter(source)).into_iter().flatten() {
-            let (whole, group) = (found.get_match().range(), |n| found.get(n).map(|group| group.range()));
-            let (label, target) = match style {
-                Style::Wiki => (group(2).or(group(1)), group(1)),
-                _ => (group(1), group(2).or(group(3)).and_then(local)),
-            };
+        for whole in
+            source.contains(hint).then(|| regex.find_iter(source)).into_iter().flatten().map(|found| found.range())
+        {
+            let (label, target) = parts(regex, style, source, &whole);
+            let target = if style == Style::Wiki { target } else { target.and_then(local) };
             let nested = style != Style::Inline && taken.iter().any(|other| text::overlap(other, &whole));
             if !is_prose(whole.start) || !is_prose(whole.end - 1) || nested {
                 continue;
@@ -149,6 +148,20 @@ pub(super) fn scan(note: &Note) -> Vec<Link> {
     }));
     links.sort_by_key(|link| link.whole.start);
     links
+}
+
+/// A link's label and target. Most links are plain enough to split without capturing, which is slow.
+fn parts(regex: &Regex, style: Style, source: &str, whole: &Span) -> (Option<Span>, Option<Span>) {
+    let halves = source[whole.clone()].split_once("](").filter(|_| style == Style::Inline);
+    if let Some((label, _)) =
+        halves.filter(|(label, target)| !label[1..].contains(['[', '\\']) && !target.contains([' ', '\t', '<', '"']))
+    {
+        let middle = whole.start + label.len();
+        return (Some(whole.start + 1..middle), Some(middle + 2..whole.end - 1));
+    }
+    let found = regex.captures_at(source, whole.start);
+    let group = |n| found.as_ref()?.get(n).map(|group| group.range());
+    if style == Style::Wiki { (group(2).or(group(1)), group(1)) } else { (group(1), group(2).or(group(3))) }
 }
 
 fn key_links(note: &Note) -> Vec<Link> {

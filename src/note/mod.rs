@@ -118,7 +118,10 @@ impl Note {
                 .iter()
                 .filter(|fact| fact.form == Form::Sentence && !self.outline().in_comment(fact.span.start))
         };
-        let first = prose().take(4).find(|fact| fact.size() >= 2).or_else(|| prose().next())?;
+        let is_label = |fact: &Fact| {
+            ["Status:", "Date:"].iter().any(|label| self.at(&fact.span).trim_start_matches('*').starts_with(label))
+        };
+        let first = prose().take(4).find(|fact| fact.size() >= 2 && !is_label(fact)).or_else(|| prose().next())?;
         Some(plain(self.at(&first.span)))
     }
 

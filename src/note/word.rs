@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -43,6 +44,9 @@ pub fn scan(text: &str, mut each: impl FnMut(Word)) {
     // `can't` is the one contraction whose first half is not a negation by itself.
     if text.eq_ignore_ascii_case("can't") || text.eq_ignore_ascii_case("can’t") {
         return each(Word::Negation);
+    }
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return each(classify(text));
     }
     let mut start = None;
     let mut previous = ' ';
@@ -86,20 +90,25 @@ fn classify(written: &str) -> Word {
         // Stemming costs ten times more than looking a word up.
         static SEEN: RefCell<FxHashMap<Term, Word>> = RefCell::default();
     }
-    SEEN.with_borrow_mut(|seen| {
-        *seen.entry(term(written)).or_insert_with(|| {
-            let word = written.to_lowercase();
-            let among = |list: &str| list.split(' ').any(|listed| listed == word);
-            let stem = || term(&Stemmer::create(Algorithm::English).stem(&word));
-            match NUMBERS.iter().position(|number| *number == word) {
-                Some(at) => Word::Number(term(&(at + 2).to_string())),
-                None if word.starts_with(|c: char| c.is_ascii_digit()) => Word::Number(term(&word)),
-                None if word.len() > 12 => Word::Content(stem()),
-                None if among(FILLER) => Word::Filler,
-                None if among(NEGATIONS) => Word::Negation,
-                None if among(DECISIVE) => Word::Decisive(stem()),
-                None => Word::Content(stem()),
-            }
-        })
-    })
+    SEEN.with_borrow_mut(|seen| *seen.entry(term(written)).or_insert_with(|| classify_anew(&written.to_lowercase())))
+}
+
+#[inline(never)]
+fn classify_anew(word: &str) -> Word {
+    fn stem(word: &str) -> Term {
+        term(&Stemmer::create(Algorithm::English).stem(word))
+    }
+    static LISTED: LazyLock<FxHashMap<&str, Word>> = LazyLock::new(|| {
+        let fillers = FILLER.split(' ').map(|word| (word, Word::Filler));
+        let negations = NEGATIONS.split(' ').map(|word| (word, Word::Negation));
+        let decisive = DECISIVE.split(' ').map(|word| (word, Word::Decisive(stem(word))));
+        let numbers =
+            NUMBERS.into_iter().zip(2..).map(|(word, number): (_, u8)| (word, Word::Number(term(&number.to_string()))));
+        fillers.chain(negations).chain(decisive).chain(numbers).collect()
+    });
+    match LISTED.get(word) {
+        Some(listed) => *listed,
+        None if word.starts_with(|c: char| c.is_ascii_digit()) => Word::Number(term(word)),
+        None => Word::Content(stem(word)),
+    }
 }

@@ -74,8 +74,17 @@ fn advance(known: Option<String>, change: &FileChange, notebook: &Notebook) -> O
     }
 }
 
-pub fn write<Text: Serialize>(notebook: &Notebook, ledger: &Ledger, notes: BTreeMap<NotePath, Text>) -> Result<()> {
-    let mut encoder = BufWriter::new(FrameEncoder::new(Vec::new()));
-    serde_json::to_writer(&mut encoder, &Baseline { version: FORMAT, ledger_length: ledger.entries.len(), notes })?;
-    notebook.write_bytes(FILE, &encoder.into_inner().map_err(|failed| failed.into_error())?.finish()?)
+/// A baseline, ready to be written.
+pub struct Packed(Vec<u8>);
+
+impl Packed {
+    pub fn of<Text: Serialize>(ledger: &Ledger, notes: BTreeMap<NotePath, Text>) -> Result<Self> {
+        let mut encoder = BufWriter::new(FrameEncoder::new(Vec::new()));
+        serde_json::to_writer(&mut encoder, &Baseline { version: FORMAT, ledger_length: ledger.entries.len(), notes })?;
+        Ok(Self(encoder.into_inner().map_err(|failed| failed.into_error())?.finish()?))
+    }
+
+    pub fn write(&self, notebook: &Notebook) -> Result<()> {
+        notebook.write_bytes(FILE, &self.0)
+    }
 }

@@ -86,6 +86,17 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], is_index:
 }
 
 fn matching<'a>(note: &Note, link: &Link, forwardings: &'a [Forwarding]) -> Option<&'a Forwarding> {
+    // Most links can be ruled out by their last part, without working out where they lead.
+    let written = note.at(&link.target);
+    let name = written
+        .rsplit('/')
+        .next()
+        .filter(|_| link.is_markdown() && written.is_ascii() && !written.contains(['%', '\\', ' ']));
+    if name.is_some_and(|name| {
+        !forwardings.iter().any(|forwarding| forwarding.from.file_name().eq_ignore_ascii_case(name))
+    }) {
+        return None;
+    }
     let target = link.target(note)?;
     let is_at = |from: &NotePath, path: &str| {
         from.as_str().eq_ignore_ascii_case(path) || (!path.is_ascii() && fold(from.as_str()) == fold(path))

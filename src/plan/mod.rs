@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, Retouch, refuse};
@@ -18,6 +19,10 @@ use crate::note::{Note, NotePath};
 use crate::store::{Role, Snapshot, ensure_no_symlink};
 use apply::Work;
 pub use history::History;
+
+const LARGE_INDEX: usize = 64 << 10;
+/// Unchanged targets that are read closely for homes, as the changed notes are.
+const MOST_WITNESSES: usize = 200;
 
 /// What a decision is to do.
 #[derive(Clone, Debug, Default)]
@@ -212,31 +217,56 @@ fn changes(
 impl Plan {
     /// The facts that would have no home in the store or in the project's instructions.
     pub fn loss(&self, open: &OpenStore, targets: &[NotePath]) -> Loss {
-        let sources =
-            self.changes.iter().filter_map(|change| Some((change, self.corrected.get(&change.before.as_ref()?.path)?)));
         let names = self.after.names();
-        let before =
-            sources.filter(|(change, note)| !change.derived || open.role(note).is_analysed()).map(|(_, note)| {
-                let text = forward::in_note(note, &names, &self.forwardings, false);
-                (
-                    text.map_or(note.clone(), |text| Arc::new(Note::new(note.path.clone(), text))),
-                    open.role(note) == Role::Index,
-                )
-            });
-        let before = before.collect_vec();
-        let successors = self.forwardings.iter().filter_map(|forwarding| self.after.get(forwarding.to.as_ref()?));
-        let near = self
-            .changes
+        let (mut before, mut near) = (Vec::new(), Vec::new());
+        for change in &self.changes {
+            let old = change.before.as_ref().and_then(|old| self.corrected.get(&old.path));
+            let Some(role) = old
+                .or(change.after.as_ref())
+                .map(|note| open.role(note))
+                .filter(|role| !change.derived || role.is_analysed())
+            else {
+                continue;
+            };
+            let relinked = |old: &Arc<Note>| {
+                forward::in_note(old, &names, &self.forwardings, false)
+                    .map_or(old.clone(), |text| Arc::new(Note::new(old.path.clone(), text)))
+            };
+            let (old, new) = match (old.map(relinked), change.after.clone()) {
+                (Some(old), Some(new)) if role == Role::Index && old.text.len() > LARGE_INDEX => {
+                    (Some(lines_only_in(&old, &new)), Some(lines_only_in(&new, &old)))
+                }
+                both => both,
+            };
+            before.extend(old.map(|old| (old, role == Role::Index)));
+            near.extend(new);
+        }
+        let witnesses = self
+            .forwardings
             .iter()
-            .filter_map(|change| change.after.as_ref())
-            .chain(successors)
-            .chain(targets.iter().filter_map(|path| self.after.get(path)));
+            .filter_map(|forwarding| forwarding.to.as_ref())
+            .chain(targets)
+            .filter_map(|path| self.after.get(path));
         let near = near
+            .iter()
+            .chain(witnesses.take(MOST_WITNESSES))
             .map(AsRef::as_ref)
             .unique_by(|note| &note.path)
-            .filter(|note| open.role(note) != Role::Generated)
-            .collect_vec();
+            .filter(|note| open.role(note) != Role::Generated);
         let others = self.after.notes().map(AsRef::as_ref).chain(open.instructions()).collect_vec();
-        loss::check(&before.iter().map(|(note, is_index)| (note.as_ref(), *is_index)).collect_vec(), &near, &others)
+        loss::check(
+            &before.iter().map(|(note, is_index)| (note.as_ref(), *is_index)).collect_vec(),
+            &near.collect_vec(),
+            &others,
+        )
     }
+}
+
+/// `note` with the lines that `other` has too left blank, so that they need not be read and the rest keep their numbers.
+fn lines_only_in(note: &Note, other: &Note) -> Arc<Note> {
+    let shared: FxHashSet<_> = other.text.lines().collect();
+    Arc::new(Note::new(
+        note.path.clone(),
+        note.text.lines().map(|line| if shared.contains(line) { "" } else { line }).join("\n"),
+    ))
 }

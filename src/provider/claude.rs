@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
 use super::{Model, Progress, Question, REQUEST_TIMEOUT, Settings, Usage};
@@ -50,9 +50,10 @@ impl Claude {
         let (mut child, started) =
             (spawned.with_context(|| format!("cannot run {}", self.program.display()))?, Instant::now());
         while child.try_wait()?.is_none() {
-            let waited = progress.pause(Duration::from_millis(10)).and_then(|()| {
-                Ok(ensure!(started.elapsed() < REQUEST_TIMEOUT, "claude did not answer in ten minutes"))
-            });
+            let waited = match started.elapsed() < REQUEST_TIMEOUT {
+                true => progress.pause(Duration::from_millis(10)),
+                false => Err(anyhow!("claude did not answer in ten minutes")),
+            };
             waited.inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
         }
         let read = |mut file: std::fs::File| {

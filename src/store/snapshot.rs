@@ -31,19 +31,15 @@ pub struct Snapshot {
 
 #[derive(Debug, Default)]
 struct Disk {
-    notes: BTreeMap<NotePath, (Arc<Note>, Option<Stamp>)>,
+    notes: FxHashMap<NotePath, (Arc<Note>, Option<SystemTime>)>,
+    /// The same notes, by path.
+    in_order: Vec<Arc<Note>>,
     /// Folders, other files and unreadable notes: they exist, and are never edited.
     others: BTreeSet<NotePath>,
     /// Folders that were not entered.
     skipped: Vec<NotePath>,
     problems: Vec<Problem>,
     by_folded_path: OnceLock<FxHashMap<String, NotePath>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Stamp {
-    modified: SystemTime,
-    len: u64,
 }
 
 impl Snapshot {
@@ -61,17 +57,16 @@ impl Snapshot {
         paths.extend(companions.iter().filter(|path| path.on_disk(root).symlink_metadata().is_ok()).cloned());
         let read = |path: NotePath| {
             let file = path.on_disk(root);
-            let stamp = fs::symlink_metadata(&file)
-                .and_then(|found| Ok(Stamp { modified: found.modified()?, len: found.len() }));
+            let modified = fs::symlink_metadata(&file).and_then(|found| found.modified());
             let note = read_text(&file).map(|text| match earlier.disk.notes.get(&path) {
                 Some((known, _)) if known.text == text => known.clone(),
                 _ => Arc::new(Note::new(path.clone(), text)),
             });
-            (path, note, stamp.ok())
+            (path, note, modified.ok())
         };
-        for (path, note, stamp) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
+        for (path, note, modified) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
             match note {
-                Ok(note) => drop(disk.notes.insert(path, (note, stamp))),
+                Ok(note) => drop(disk.notes.insert(path, (note, modified))),
                 Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {}
                 Err(cause) => {
                     disk.problems.push(Problem::new(&path, format!("not read, and never edited: {cause}")));
@@ -79,6 +74,8 @@ impl Snapshot {
                 }
             }
         }
+        disk.in_order =
+            disk.notes.values().map(|(note, _)| note.clone()).sorted_unstable_by(|a, b| a.path.cmp(&b.path)).collect();
         disk.problems.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Self { disk: Arc::new(disk), changed: BTreeMap::new() })
     }
@@ -96,7 +93,7 @@ impl Snapshot {
 
     /// In path order.
     pub fn notes(&self) -> impl Iterator<Item = &Arc<Note>> {
-        let kept = self.disk.notes.values().map(|(note, _)| note).filter(|note| !self.changed.contains_key(&note.path));
+        let kept = self.disk.in_order.iter().filter(|note| !self.changed.contains_key(&note.path));
         kept.merge_by(self.changed.values().flatten(), |a, b| a.path <= b.path)
     }
 
@@ -118,7 +115,13 @@ impl Snapshot {
         }
         let folded = fold(path.as_str());
         let known = self.disk.by_folded_path.get_or_init(|| {
-            self.disk.notes.keys().chain(&self.disk.others).map(|path| (fold(path.as_str()), path.clone())).collect()
+            self.disk
+                .in_order
+                .iter()
+                .map(|note| &note.path)
+                .chain(&self.disk.others)
+                .map(|path| (fold(path.as_str()), path.clone()))
+                .collect()
         });
         let added = self.changed.keys().filter(|added| fold(added.as_str()) == folded);
         known.get(&folded).into_iter().chain(added).find(|path| self.exists(path)).cloned()
@@ -130,7 +133,7 @@ impl Snapshot {
     }
 
     pub fn modified(&self, path: &NotePath) -> Option<Timestamp> {
-        self.disk.notes.get(path)?.1?.modified.try_into().ok()
+        self.disk.notes.get(path)?.1?.try_into().ok()
     }
 
     pub fn put(&mut self, path: &NotePath, text: impl Into<String>) {

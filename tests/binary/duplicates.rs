@@ -34,6 +34,20 @@ fn three_notes_on_one_fact_are_one_proposal_and_links_follow() {
 }
 
 #[test]
+fn the_same_words_in_swapped_roles_are_not_the_same_fact() {
+    let (one, other) =
+        ("- Setting the API key deletes the OAuth token.", "- Setting the OAuth token deletes the API key.");
+    let world = World::with_notes(&[
+        ("a", &format!("{one}\n{other}")),
+        ("b", &format!("{HANG}\n{one}")),
+        ("c", &format!("{HANG}\n{other}")),
+    ]);
+    lacks!(actions(&world.dream()).join(" "), "revise");
+    world.settle();
+    has!(world.get("b.md"), one, other);
+}
+
+#[test]
 fn japanese_is_compared_by_character_pairs() {
     let world = World::with_notes(&[
         ("a", "ポンプは冷えた状態で起動すると電流が大きくなる。"),

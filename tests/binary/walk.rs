@@ -102,7 +102,7 @@ fn the_mouse_selects_and_can_be_released_and_the_theme_can_be_set() {
     let world = World::demo();
     world.write("../config/dreamwalk/config.toml", "theme = \"light\"\n");
     let mut walk = Walk::open(&world, 100, 30, &[]);
-    walk.press("\x1b[<0;5;7M", "4 of 20").press("\x1b[<65;5;7M", "5 of 20").press("M", "released");
+    walk.press("\x1b[<0;5;7M", " 4 of 20 ").press("\x1b[<65;5;7M", " 5 of 20 ").press("M", "released");
     assert_eq!(walk.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     has!(String::from_utf8_lossy(&walk.raw), "48;5;194");
 }
@@ -115,7 +115,7 @@ fn a_dream_can_be_cancelled_and_a_signal_restores_the_terminal() {
     walk.press("D\t", "● claude")
         .press(ENTER, "Send notes")
         .press("y", "asking claude")
-        .press("j", "2 of 20")
+        .press("j", " 2 of 20 ")
         .press(ESC, "cancelled");
     let pid = walk.child.process_id().unwrap().to_string();
     assert!(world.command("sh").args(["-c", "kill $0", &pid]).status().unwrap().success());

@@ -32,7 +32,9 @@ static SHIPPED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?im)^[\W_]*status[\W_]*(?:implemented|shipped|done|completed?|released|landed)\b[^\n]*")
 });
 static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?im)^[\W_]*status\b[^\n]*\b(?:in progress|in flight|partial\w*|blocked|remaining|next|pending|not )")
+    pattern(
+        r"(?im)^[\W_]*status\b[^\n]*\b(?:in progress|in flight|partial\w*|blocked|planned|remaining|next|pending|not )",
+    )
 });
 
 #[derive(Default)]

@@ -1,8 +1,7 @@
 //! Which notes the index reaches, and keeping that true while a change is planned.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{INDEX, fit, is_index, load};
 use crate::dream::IndexEdit;
@@ -25,9 +24,9 @@ pub fn top(live: &Snapshot) -> Option<&Note> {
 }
 
 /// The notes that `from` links to, directly or through other indexes.
-pub fn reached(live: &Snapshot, from: Option<&Note>) -> BTreeSet<NotePath> {
+pub fn reached(live: &Snapshot, from: Option<&Note>) -> FxHashSet<NotePath> {
     let names = live.names();
-    let mut reached: BTreeSet<_> = from.iter().map(|index| index.path.clone()).collect();
+    let mut reached: FxHashSet<_> = from.iter().map(|index| index.path.clone()).collect();
     let mut indexes = from.into_iter().collect_vec();
     while let Some(index) = indexes.pop() {
         let links = index.links().iter().filter(|link| !index.outline().in_comment(link.whole.start));
@@ -78,7 +77,7 @@ pub fn derive(step: &mut Step) {
         .edits
         .iter()
         .find_map(|edit| if let IndexEdit::Fit { leaving } = edit { Some(leaving.as_slice()) } else { None });
-    if is_over(step.after) && (asked.is_some() || !is_over(step.before)) {
+    if (asked.is_some() || !is_over(step.before)) && is_over(step.after) {
         fit::fit(step.after, asked.unwrap_or_default());
     }
 }
@@ -92,22 +91,17 @@ fn list(step: &mut Step, index: &NotePath) {
         .changed_since(step.before)
         .into_iter()
         .filter(|path| !step.before.exists(path) && top(step.before).is_some());
-    let mut listed = reached(step.after, top(step.after));
-    let mut wanted = asked
-        .chain(new)
-        .chain(reached(step.before, top(step.before)))
-        .filter(|path| !listed.contains(path))
-        .unique()
-        .collect_vec();
+    let mut wanted = asked.chain(new).chain(unlinked(step)).unique().collect_vec();
     if wanted.is_empty() {
         return;
     }
+    let mut listed = reached(step.after, top(step.after));
     let superseded = succession::all(step.after)
         .into_iter()
         .filter(|found| found.new.is_some())
         .map(|found| &found.old.path)
         .collect_vec();
-    wanted.retain(|path| path != index && !superseded.contains(&path));
+    wanted.retain(|path| path != index && !listed.contains(path) && !superseded.contains(&path));
     let notes = wanted.iter().filter_map(|path| step.after.get(path)).sorted_by_key(|note| !is_index(note));
     let empty = Note::new(index.clone(), "# Memory\n\n");
     let current = top(step.after).unwrap_or(&empty);
@@ -141,4 +135,28 @@ fn list(step: &mut Step, index: &NotePath) {
     let ends_in_table = text.lines().next_back().is_some_and(|last| last.starts_with('|'));
     let append = if ends_in_table { text::append_paragraph } else { text::append_lines };
     step.after.put(index, if appended.is_empty() { text } else { append(&text, &appended) });
+}
+
+/// The notes that are still there, and that a line removed from an index led to.
+fn unlinked(step: &Step) -> Vec<NotePath> {
+    let names = step.before.names();
+    let indexes = step
+        .after
+        .changed_since(step.before)
+        .into_iter()
+        .filter_map(|path| step.before.get(&path))
+        .filter(|note| is_index(note));
+    let cut_off = indexes.flat_map(|old| {
+        let kept: FxHashSet<_> = step
+            .after
+            .get(&old.path)
+            .iter()
+            .flat_map(|new| new.links().iter().map(|link| new.at(&link.target)))
+            .collect();
+        old.links()
+            .iter()
+            .filter(move |link| !kept.contains(old.at(&link.target)))
+            .filter_map(|link| names.follow(old, link))
+    });
+    cut_off.filter(|path| step.after.get(path).is_some()).collect()
 }

@@ -19,7 +19,8 @@ pub fn loaded_lines(index: &Note) -> impl Iterator<Item = (usize, Span)> {
 }
 
 pub fn units(text: &str) -> usize {
-    text.encode_utf16().count()
+    // One unit for each character, and a second for those that take four bytes.
+    text.chars().count() + text.bytes().filter(|byte| *byte >= 0xf0).count()
 }
 
 pub fn measure(index: &Note) -> Load {

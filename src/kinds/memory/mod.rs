@@ -11,10 +11,13 @@ mod rename;
 mod stale;
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use crate::note::text::pattern;
 use anyhow::Result;
 use rayon::prelude::*;
+use regex::Regex;
 
 use super::{Found, Harvest, Kind, Pass, Place, Step};
 use crate::dream::{Action, refuse};
@@ -116,8 +119,8 @@ fn is_index(note: &Note) -> bool {
     if note.path.file_name().eq_ignore_ascii_case(INDEX) || note.field("role") == Some("index") {
         return true;
     }
-    let name = note.path.stem().to_lowercase();
-    let is_named = name.starts_with("memory") || name.contains("index") || name.contains("archive");
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^memory|index|archive"));
+    let is_named = NAMED.is_match(note.path.stem());
     let least = if is_named { 1 } else { 5 };
     if note.links().len() < least {
         return false;

@@ -1,8 +1,7 @@
 //! The index's pointers: dead, missing, repeated, superseded, or too many to load.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{fit, index, is_index, load};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, IndexEdit, Proposal, Rule, Severity};
@@ -87,7 +86,7 @@ pub fn audit<'a>(pass: &'a Pass<'a>, notes: &[&'a Note], leaving: Vec<Hash>, har
 fn unlisted<'a>(
     pass: &Pass<'a>,
     notes: &[&'a Note],
-    listed: &BTreeSet<NotePath>,
+    listed: &FxHashSet<NotePath>,
     successions: &[Succession],
 ) -> Vec<&'a Note> {
     let mut covered = listed.clone();

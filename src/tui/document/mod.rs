@@ -228,7 +228,7 @@ impl Document {
         let cited = self
             .files
             .first()
-            .and_then(|file| file.lines.iter().position(|text| text.mark == Mark::Cited))
+            .and_then(|file| file.lines.iter().position(|text| matches!(text.mark, Mark::Cited | Mark::Unloaded)))
             .filter(|_| self.layout.is_none());
         let wanted = reading.or(cited.map(|at| (0, at.saturating_sub(self.size.1 / 4))));
         self.top =
