@@ -64,7 +64,7 @@ pub fn fit(live: &mut Snapshot, leaving: &[Hash]) {
     }
 }
 
-/// Logs go first and what the user said goes last; within that, the largest sections and their oldest lines.
+/// The oldest logs go first and what the user said goes last; within that, the largest sections and their oldest lines.
 fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
     let chosen = {
         let names = live.names();
@@ -72,9 +72,9 @@ fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
             let note = names.follow(top, entry.links[0]).and_then(|path| live.get(&path));
             let rank = match note {
                 Some(note) if is_index(note) => return None,
-                Some(note) if matches!(note.field("type"), Some("user" | "feedback")) => 2,
-                Some(note) if note.log_date().is_some() => 0,
-                _ => 1,
+                Some(note) if matches!(note.field("type"), Some("user" | "feedback")) => (2, None),
+                Some(note) if note.log_date().is_some() => (0, note.log_date()),
+                _ => (1, None),
             };
             Some((
                 section_of(top, entry.span.start).map(|heading| heading.span.start),

@@ -8,6 +8,7 @@ use regex::Regex;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::kinds::request::{Answer, Request, Task};
 use crate::kinds::{Harvest, Pass, headers};
+use crate::note::fact::Form;
 use crate::note::header::with_field;
 use crate::note::text::{self, clip, pattern};
 use crate::note::{Note, NotePath, plain};
@@ -70,7 +71,7 @@ pub fn audit<'a>(pass: &Pass, note: &'a Note, dialect: &Dialect, harvest: &mut H
     if !missing.is_empty() {
         let value = |key| match key {
             "name" => dialect.name(&note.path, note.heading()),
-            "description" => clip(&note.gist().unwrap_or_else(|| plain(note.title())), DESCRIPTION_LENGTH),
+            "description" => clip(&description(note), DESCRIPTION_LENGTH),
             _ => likely_type(note).to_owned(),
         };
         let message = if note.header().is_some() {
@@ -127,6 +128,19 @@ pub fn audit<'a>(pass: &Pass, note: &'a Note, dialect: &Dialect, harvest: &mut H
             replaces: None,
             build: Box::new(build),
         });
+    }
+}
+
+/// A note of many sections is better told by their titles than by whichever sentence comes first.
+fn description(note: &Note) -> String {
+    let sections = note.outline().headings.iter().filter(|heading| heading.level == 2).collect_vec();
+    let has_lead = sections.first().is_some_and(|first| {
+        note.facts().iter().any(|fact| fact.form == Form::Sentence && fact.span.start < first.span.start)
+    });
+    match note.gist() {
+        Some(gist) if has_lead || sections.len() < 3 => gist,
+        _ if sections.is_empty() => plain(note.title()),
+        _ => plain(&format!("{}: {}", note.title(), sections.iter().map(|section| &section.title).join(", "))),
     }
 }
 

@@ -15,6 +15,8 @@ use crate::note::{Hash, Note, NotePath};
 use crate::store::Role;
 
 const LONG_ENTRY: usize = 150;
+const MAKES_ROOM: &str =
+    "The index is nearly full. If it would overflow, older lines move to a second index and stop loading at start.";
 
 static DEAD: Rule = Rule::new("index-dead-pointer", Severity::Error, Harm::Wrong, Group::Format).batched(
     2,
@@ -64,7 +66,8 @@ pub fn audit<'a>(pass: &'a Pass<'a>, notes: &[&'a Note], leaving: Vec<Hash>, har
     match top.zip(load.and_then(|load| load.cut_at)) {
         Some((top, cut_at)) => overflow(top, cut_at, [listings, repeats].concat(), leaving, harvest),
         None => {
-            listings.into_iter().for_each(|listing| harvest.propose(&UNLISTED, listing));
+            let warned = |listing: Proposal| if is_crowded { listing.warning(MAKES_ROOM) } else { listing };
+            listings.into_iter().for_each(|listing| harvest.propose(&UNLISTED, warned(listing)));
             repeats.into_iter().for_each(|repeat| harvest.propose(&REPEATED, repeat));
         }
     }

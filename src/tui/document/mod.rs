@@ -162,7 +162,8 @@ impl File {
                     .get(changed.partition_point(|change| change + layout.context < *at))
                     .is_some_and(|change| *change <= at + layout.context)
         };
-        let has_two_sides = layout.is_split && self.is_diff;
+        let has_two_sides =
+            layout.is_split && self.is_diff && !self.lines.iter().map(|text| text.line.sign).all_equal();
         let mut rows = Vec::new();
         for (is_shown, run) in &(0..self.lines.len()).chunk_by(is_shown) {
             let run = run.collect_vec();

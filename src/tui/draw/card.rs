@@ -22,6 +22,8 @@ use crate::tui::theme::Theme;
 use crate::tui::wrap::{cut, said, wrap};
 
 const LABEL_WIDTH: usize = 9;
+/// More lines of evidence or loss than this would crowd out the diff. Enter shows all.
+const MOST_ALIKE: usize = 6;
 const GAUGE_WIDTH: usize = 20;
 
 #[derive(Default)]
@@ -181,11 +183,17 @@ fn coloured(facet: &Facet, theme: Theme) -> Vec<Span<'static>> {
 
 /// As much as fits. Long lines are cut before any is dropped, and evidence and lost facts keep their first.
 pub fn fitted(lead: &str, facets: &[Facet], width: usize, height: usize, theme: Theme) -> Vec<Line<'static>> {
-    let mut facets = facets.iter().cloned().collect_vec();
+    let mut hidden = std::collections::HashMap::<&str, usize>::new();
+    let mut facets = facets
+        .chunk_by(|a, b| a.label == b.label)
+        .flat_map(|alike| {
+            hidden.extend(alike.len().checked_sub(MOST_ALIKE + 1).map(|more| (alike[0].label, more + 1)));
+            alike.iter().take(MOST_ALIKE).cloned()
+        })
+        .collect_vec();
     let lead = if lead.is_empty() { Vec::new() } else { wrap(&[said(lead, Style::new())], width, 0) };
     let lead_height = lead.len().min((height / 2).max(height.saturating_sub(facets.len())).max(1));
     let room = height.saturating_sub(lead_height);
-    let mut hidden = std::collections::HashMap::<&str, usize>::new();
     while facets.len() > room.max(1) {
         let counts = facets.iter().map(|facet| facet.label).counts();
         let spare = |label: &str| counts[label].saturating_sub(usize::from(label == LOST) + 1);
@@ -199,9 +207,7 @@ pub fn fitted(lead: &str, facets: &[Facet], width: usize, height: usize, theme: 
             )
         };
         let Some((at, _)) = facets.iter().enumerate().rev().min_by_key(|(_, facet)| worth(facet)) else { break };
-        let label = facets[at].label;
-        let excess = if spare(label) > room { (spare(label) - room).min(facets.len() - room) } else { 1 };
-        *hidden.entry(label).or_default() += facets.drain(at + 1 - excess..=at).count();
+        *hidden.entry(facets.remove(at).label).or_default() += 1;
     }
     let text_width = width.saturating_sub(LABEL_WIDTH).max(1);
     let mut texts = facets.iter().map(|facet| (wrap(&coloured(facet, theme), text_width, 0), 1)).collect_vec();
