@@ -80,7 +80,7 @@ fn dream(name: &str, shape: Shape, notes: usize) -> Result<()> {
         .exists()
         .then(|| project.command(&[GNU_TIME, "-f", "%M", BINARY, "dream"]).output())
         .transpose()?;
-    let peak = measured.and_then(|output| String::from_utf8(output.stderr).ok()?.trim().parse::<u64>().ok());
+    let peak = measured.and_then(|output| String::from_utf8(output.stderr).ok()?.lines().last()?.parse::<u64>().ok());
     let peer: &[&str] = if shape == Shape::Learned {
         &["perk", "learn", "docs-check"]
     } else {

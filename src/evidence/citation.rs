@@ -222,6 +222,9 @@ fn sentence_of(note: &Note, citation: &Citation) -> Span {
 }
 
 fn is_told_as_history(note: &Note, citation: &Citation) -> bool {
+    if ["history", "changelog", "resolved"].iter().any(|word| note.path.stem().to_lowercase().ends_with(word)) {
+        return true;
+    }
     let sentence = sentence_of(note, citation);
     let near = |found: regex::Match| {
         let at = sentence.start + found.start();

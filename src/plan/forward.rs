@@ -14,7 +14,7 @@ use crate::note::{Note, NotePath};
 use crate::store::{Names, Role, Snapshot};
 
 /// A longer hook is an account of its own. If its note vanished unseen, it is all that is left, and stays.
-const LONGEST_HOOK: usize = 100;
+const LONGEST_HOOK: usize = 60;
 
 /// Forwards the links in every note that is `wanted` and may be written.
 pub fn everywhere(

@@ -52,7 +52,11 @@ fn what_cannot_be_verified_is_never_stale() {
     let (world, _) = project();
     std::os::unix::fs::symlink("src/deep", world.path("linked")).unwrap();
     let body = "See `linked/live.rs`, `never/seen.rs`, `build/out.rs` and `src/foo.rs`.\n\nWe removed `src/valve.rs` in May.\n\n```\ncat src/valve.rs\n```";
-    world.listed(&[("a", body), ("2026-04-01-log", "Worked on `src/valve.rs`.")]);
+    world.listed(&[
+        ("a", body),
+        ("2026-04-01-log", "Worked on `src/valve.rs`."),
+        ("bugs-resolved", "A leak in `src/valve.rs`."),
+    ]);
     lacks!(world.json(&["check"])["findings"], "citation-");
     world.git(&["clone", "--quiet", "--depth", "1", &format!("file://{}", world.project.display()), "../shallow"]);
     world.listed(&[("a", "Water flows through `src/valve.rs`.")]);

@@ -31,7 +31,7 @@ fn at_80_by_24() {
 fn at_40_by_10() {
     let world = World::demo();
     let mut walk = Walk::open(&world, 40, 10, &[]);
-    assert_snapshot!("small", walk.press("jjj", " 4 of 20 ").screen());
+    assert_snapshot!("small", walk.press("jjj", " 4 of 20").screen());
     assert_snapshot!("small_amend", walk.press("e", "Rationale").screen());
 }
 

@@ -62,10 +62,8 @@ fn a_whole_dream_a_batch_and_the_ledger() {
     world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
-    walk.press("m ", "1 of 2 ticked")
-        .press(ENTER, "amended")
-        .press("A", "Accept 3 proposals")
-        .press("y", "The walk is done");
+    insta::assert_snapshot!("members", walk.press("m ", "1 of 2 ticked").screen());
+    walk.press(ENTER, "amended").press("A", "Accept 3 proposals").press("y", "The walk is done");
     assert!(!world.get("bare.md").starts_with("---") && world.get("other.md").starts_with("---"));
     walk.press("2", "Decisions")
         .press("u", "Undid rename")
