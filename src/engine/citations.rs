@@ -13,6 +13,7 @@ use crate::note::entry::entry_at;
 use crate::note::link::{self, Target};
 use crate::note::text::{self, clip};
 use crate::note::{Note, NotePath, word};
+use crate::notebook::ledger::Wishes;
 use crate::store::{Role, Snapshot};
 
 /// A note this short that cites only deleted code is about that code.
@@ -84,6 +85,7 @@ pub fn audit(pass: &Pass, harvest: &mut Harvest) {
         files,
         wants_every_pointer: open.kind.wants_every_pointer(pass.live),
         checks_own_index: open.kind.load(pass.live).is_some(),
+        wishes: pass.open.ledger.wishes(),
         symbols: Vec::new(),
     };
     let mut statuses = statuses.iter();
@@ -119,6 +121,7 @@ struct Reader<'a> {
     files: HashMap<&'a str, String>,
     wants_every_pointer: bool,
     checks_own_index: bool,
+    wishes: Wishes<'a>,
     symbols: Vec<String>,
 }
 
@@ -306,7 +309,7 @@ impl Reader<'_> {
             &note.text,
             format!("{} is about {named}, which git saw deleted, and cites nothing that is left.", note.path),
         );
-        let is_wanted = !self.pass.open.ledger.wishes().closed.contains(prune.id.as_str());
+        let is_wanted = !self.wishes.closed.contains(prune.id.as_str());
         if cites_living || !is_about_them || !is_code || !is_wanted || self.pass.role(&note.path) != Some(Role::Note) {
             return harvest.propose(&DELETED, revision);
         }

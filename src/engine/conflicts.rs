@@ -234,13 +234,11 @@ fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
         let contradicts = |other: &&Passage| {
             let common = word::shared(&rule.words, &other.fact.words);
             let names = rule.values.iter().filter(|value| other.fact.has(value)).collect_vec();
-            let negates =
-                |one: &Fact, other: &Fact| other.negated.is_empty() && one.negated.iter().any(|term| other.has(term));
             let is_close = common >= 2
                 && common * 2 >= rule.words.len().min(other.fact.words.len())
                 && names.len() * 2 >= rule.values.len();
             let says_so = CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) && common >= 1;
-            let is_opposite = is_close && (negates(rule, other.fact) || negates(other.fact, rule));
+            let is_opposite = is_close && rule.opposes(other.fact);
             says_so || (is_opposite && Homes::of([other.note]).find(rule, 0.6).is_none())
         };
         let line = text::whole_lines(&index.text, rule.span.clone());
@@ -302,10 +300,7 @@ impl<'a> Dispute<'a> {
 fn overruled(pass: &Pass, loser: &Passage, winner: &Passage, remedy: &Remedy) -> Edit {
     let (note, homes) = (loser.note, Homes::of([winner.note]));
     let is_note = |passage: &Passage| pass.role(&passage.note.path) == Some(Role::Note);
-    let mut rest = note
-        .facts()
-        .iter()
-        .filter(|fact| fact.span != loser.fact.span && !matches!(fact.form, Form::Heading | Form::Label));
+    let mut rest = note.facts().iter().filter(|fact| fact.span != loser.fact.span && fact.is_body());
     let hook = |passage: &Passage| -> Span {
         let entry = entry_at(passage.note, text::whole_lines(&passage.note.text, passage.fact.span.clone()))
             .filter(|_| !is_note(passage));

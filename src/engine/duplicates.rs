@@ -17,7 +17,7 @@ use crate::evidence::similarity::{self, Pair};
 use crate::kinds::request::{Answer, Request, Ruling, Task};
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::entries;
-use crate::note::fact::{Fact, Form};
+use crate::note::fact::Fact;
 use crate::note::text::{self, count};
 use crate::note::{Note, NotePath, word};
 use crate::store::Role;
@@ -52,8 +52,11 @@ enum Relation<'a> {
 
 /// Gives the conflicts that it meets on the way.
 pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table, harvest: &mut Harvest<'a>) -> Vec<Clash<'a>> {
-    let notes =
-        pass.notes(&[Role::Note, Role::Log]).into_iter().filter(|note| note.facts().iter().any(is_body)).collect_vec();
+    let notes = pass
+        .notes(&[Role::Note, Role::Log])
+        .into_iter()
+        .filter(|note| note.facts().iter().any(Fact::is_body))
+        .collect_vec();
     let identical = identical(pass, &notes);
     let distinct = identical.iter().map(|same| same[0]).collect_vec();
     let mut met = vec![0; distinct.len()];
@@ -121,10 +124,6 @@ pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table, harvest: &mut Harvest<'a>) -
         .collect()
 }
 
-fn is_body(fact: &Fact) -> bool {
-    !matches!(fact.form, Form::Heading | Form::Label)
-}
-
 /// Every note once, beside those with the same body.
 fn identical<'a>(pass: &Pass, notes: &[&'a Note]) -> Vec<Vec<&'a Note>> {
     let keys: Vec<_> = notes
@@ -140,7 +139,7 @@ fn identical<'a>(pass: &Pass, notes: &[&'a Note]) -> Vec<Vec<&'a Note>> {
     let mut groups: Vec<Vec<&Note>> = Vec::new();
     let mut by_key = FxHashMap::<u64, usize>::default();
     for (note, key) in notes.iter().zip(keys) {
-        let is_telling = || note.facts().iter().filter(|fact| is_body(fact)).map(Fact::size).sum::<usize>() >= 3;
+        let is_telling = || note.facts().iter().filter(|fact| fact.is_body()).map(Fact::size).sum::<usize>() >= 3;
         match by_key
             .get(&key)
             .map(|at| &mut groups[*at])
@@ -164,7 +163,7 @@ fn covered(note: &Note, homes: &Homes, share: f32) -> f32 {
             (word::shared(&fact.words, &other.words) + word::shared(&fact.values, &other.values)) as f32 >= share * size
         })
     };
-    let facts = || note.facts().iter().filter(|fact| is_body(fact));
+    let facts = || note.facts().iter().filter(|fact| fact.is_body());
     let said = facts().filter(|fact| if share < 1.0 { loosely(fact) } else { homes.find(fact, 1.0).is_some() });
     said.map(Fact::size).sum::<usize>() as f32 / facts().map(Fact::size).sum::<usize>() as f32
 }
@@ -182,17 +181,19 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
     let echo = covered(a, &in_b, 0.5).max(covered(b, &in_a, 0.5));
     // Among long notes on one topic, two sentences that differ in a name are seldom about one thing.
     let is_short = a.facts().len().min(b.facts().len()) <= SHORT_NOTE;
-    let are_twins = || echo >= 0.5;
+    // Two long texts in different words would only be stapled together.
+    let is_one_note = is_short || a_in_b.max(b_in_a) >= 0.5;
+    let are_twins = echo >= 0.5;
     // A swapped word is a conflict only when it is all that sets two notes apart.
     let is_only_change = |clash: &Clash| {
         a.facts()
             .iter()
-            .filter(|fact| is_body(fact) && in_b.find(fact, 1.0).is_none())
+            .filter(|fact| fact.is_body() && in_b.find(fact, 1.0).is_none())
             .all(|fact| fact.span == clash.a.fact.span)
     };
     let is_real = |clash: &&Clash| match clash.difference {
-        Difference::Negation | Difference::Number => clash.is_word_for_word() || (are_twins() && is_short),
-        Difference::Value => are_twins() && (is_short || a_in_b.max(b_in_a) >= 0.5),
+        Difference::Negation | Difference::Number => clash.is_word_for_word() || (are_twins && is_short),
+        Difference::Value => are_twins && is_one_note,
         Difference::Word => is_only_change(clash),
         Difference::Subject => false,
     };
@@ -206,12 +207,10 @@ fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32
         None => {}
     }
     let own = |note: &Note| {
-        note.facts().iter().filter(|fact| is_body(fact) && !table.is_boilerplate(fact)).map(Fact::size).sum::<usize>()
+        note.facts().iter().filter(|fact| fact.is_body() && !table.is_boilerplate(fact)).map(Fact::size).sum::<usize>()
             * 2
-            >= note.facts().iter().filter(|fact| is_body(fact)).map(Fact::size).sum::<usize>()
+            >= note.facts().iter().filter(|fact| fact.is_body()).map(Fact::size).sum::<usize>()
     };
-    // Two long texts in different words would only be stapled together.
-    let is_one_note = is_short || a_in_b.max(b_in_a) >= 0.5;
     if score < ALIKE || (!own(a) && !own(b)) {
         Relation::Apart
     } else if may_merge

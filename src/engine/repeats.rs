@@ -217,11 +217,7 @@ fn in_instructions(pass: &Pass, harvest: &mut Harvest) {
         );
         let finding = INSTRUCTED.at(note, first.fact.span.start, message).about(&file.path);
         let is_index = pass.role(&note.path) == Some(Role::Index);
-        let is_whole = note
-            .facts()
-            .iter()
-            .filter(|fact| !matches!(fact.form, Form::Heading | Form::Label))
-            .all(|fact| homes.find(fact, 1.0).is_some());
+        let is_whole = note.facts().iter().filter(|fact| fact.is_body()).all(|fact| homes.find(fact, 1.0).is_some());
         let lines = repeats
             .iter()
             .filter_map(|(passage, _)| own_line(*passage))

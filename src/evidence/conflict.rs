@@ -94,8 +94,7 @@ pub fn compare<'a>(a: Passage<'a>, b: Passage<'a>) -> Option<Clash<'a>> {
         |x: &[Term], y: &[Term]| Some((only_in(x, y), only_in(y, x))).filter(|(x, y)| !x.is_empty() && !y.is_empty());
     let (numbers, values, words) =
         (swapped(&x.numbers, &y.numbers), swapped(&x.values, &y.values), swapped(&x.words, &y.words));
-    let negates = |one: &Fact, other: &Fact| other.negated.is_empty() && one.negated.iter().any(|term| other.has(term));
-    let is_negated = negates(x, y) || negates(y, x);
+    let is_negated = x.opposes(y);
     let has_same_names = x.values == y.values;
     let difference = match (&numbers, &values, is_negated) {
         (None, None, false)

@@ -47,14 +47,13 @@ pub fn draft(survivor: &Note, losers: &[&Note], labels: &[&str]) -> Merged {
     let mut gained = 0;
     for loser in losers {
         let homes = Homes::of([&merged]);
-        let is_new =
-            |fact: &&Fact| !matches!(fact.form, Form::Heading | Form::Label) && homes.find(fact, 1.0).is_none();
+        let is_new = |fact: &&Fact| fact.is_body() && homes.find(fact, 1.0).is_none();
         let new = loser.facts().iter().filter(is_new).map(|fact| fact.span.clone()).collect_vec();
         gained += new.len();
         merged = Note::new(survivor.path.clone(), with_keys_of(loser, with_passages(&merged, loser, &new)));
     }
     let own = losers.iter().flat_map(|loser| {
-        let labels = loser.facts().iter().filter(|fact| matches!(fact.form, Form::Heading | Form::Label));
+        let labels = loser.facts().iter().filter(|fact| !fact.is_body());
         labels.map(move |fact| (loser.at(&fact.span).trim().trim_matches(['#', '"', '\'', '>', '|', ' ']), Some(fact)))
     });
     for (label, fact) in own.chain(labels.iter().map(|label| (*label, None))) {
@@ -86,9 +85,8 @@ pub fn matching_passages(a: &Note, b: &Note, most: usize) -> Vec<Evidence> {
     let homes = Homes::of([b]);
     let shared = |x: &Fact, y: &Fact| word::shared(&x.words, &y.words) + 2 * word::shared(&x.values, &y.values);
     let closeness = |x: &Fact, y: &Fact| shared(x, y).pow(2) * 100 / (x.size() + y.size());
-    let is_body = |fact: &Fact| !matches!(fact.form, Form::Heading | Form::Label);
-    let matches = a.facts().iter().filter(|fact| is_body(fact)).take(200).filter_map(|x| {
-        let (_, y) = homes.candidates(x).filter(|(_, y)| is_body(y)).max_by_key(|(_, y)| closeness(x, y))?;
+    let matches = a.facts().iter().filter(|fact| fact.is_body()).take(200).filter_map(|x| {
+        let (_, y) = homes.candidates(x).filter(|(_, y)| y.is_body()).max_by_key(|(_, y)| closeness(x, y))?;
         Some((x, y))
     });
     let best = matches.sorted_by_key(|(x, y)| std::cmp::Reverse(closeness(x, y))).take(most);

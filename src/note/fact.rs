@@ -41,6 +41,11 @@ impl Fact {
         self.words.len() + self.values.len() + self.numbers.len()
     }
 
+    /// Headings and descriptions only name what a note says.
+    pub fn is_body(&self) -> bool {
+        !matches!(self.form, Form::Heading | Form::Label)
+    }
+
     pub fn has(&self, term: &Term) -> bool {
         self.words.binary_search(term).is_ok() || self.values.binary_search(term).is_ok()
     }
@@ -76,6 +81,13 @@ impl Fact {
             .iter()
             .any(|term| !other.negated.contains(term) && (other.has(term) || other.negated.is_empty()));
         dropped || other.negated.iter().any(|term| self.has(term) && !self.negated.contains(term))
+    }
+
+    /// Stricter than `is_negated_by`: one negates a word that the other has, and the other negates nothing.
+    pub fn opposes(&self, other: &Self) -> bool {
+        let negates =
+            |one: &Self, other: &Self| other.negated.is_empty() && one.negated.iter().any(|term| other.has(term));
+        negates(self, other) || negates(other, self)
     }
 
     /// This fact and the next as one, for a sentence that was split in two.

@@ -16,10 +16,7 @@ fn garden(ideas: &[(&str, &str)]) -> World {
 fn ctx_run(world: &World, rows: &[(&str, &str, &[&str])]) {
     let row = |(id, action, targets): &(&str, &str, &[&str])| json!({"id": id, "targets": targets, "status": "meritorious", "action": action, "evidence": "seen", "confidence": "med", "rationale": "Why\u{1b}[2J"});
     world.write(&format!("{RUN}/proposals.json"), json!(rows.iter().map(row).collect::<Vec<_>>()).to_string());
-    let hex = |bytes: &[u8]| {
-        <sha2::Sha256 as sha2::Digest>::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-    };
-    let record = |(name, bytes): (String, Vec<u8>)| json!({"path": format!("ideas/{name}"), "hash": hex(&bytes), "last_modified": "2026-05-01T00:00:01Z", "merit": 0, "status": "active"});
+    let record = |(name, bytes): (String, Vec<u8>)| json!({"path": format!("ideas/{name}"), "hash": sha256(&bytes), "last_modified": "2026-05-01T00:00:01Z", "merit": 0, "status": "active"});
     world.write(
         "dreams/state.json",
         json!(world.files("ideas").into_iter().map(record).collect::<Vec<_>>()).to_string(),

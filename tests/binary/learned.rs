@@ -140,10 +140,7 @@ fn perk_run(change: impl Fn(&mut Value)) -> World {
         ROWS.iter().filter(|row| &row.3[at..=at] != "-").map(|row| json!({"doc": path(row.0), "disposition": row.1, "stance": if &row.3[at..=at] == "y" { "endorse" } else { "challenge" }, "reason": "So.", "evidence_checked": []})).collect_vec()
     };
     let angles = ["consolidation-preservation", "currency-accuracy", "knowledge-architecture"].into_iter().enumerate();
-    bundle["manifest_digest"] = json!(format!(
-        "sha256:{}",
-        <sha2::Sha256 as sha2::Digest>::digest(manifest.to_string()).iter().map(|byte| format!("{byte:02x}")).join("")
-    ));
+    bundle["manifest_digest"] = json!(format!("sha256:{}", sha256(manifest.to_string())));
     bundle["lanes"] = json!([{"lane": "water-1", "report": {"docs": docs, "overlap_signals": [], "harvest_followups": [{"title": "Add a test", "pointer": "x", "evidence": "y"}], "uncertainties": ["Unsure."], "overlap_signals_omitted": 0, "harvest_followups_omitted": 0, "uncertainties_omitted": 0}}]);
     bundle["reducers"] = angles.map(|(at, angle)| json!({"angle": angle, "stances": stances(at), "angle_findings": [], "uncertainties": [], "stances_omitted": 0, "angle_findings_omitted": 0, "uncertainties_omitted": 0})).collect();
     change(&mut bundle);

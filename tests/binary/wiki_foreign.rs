@@ -1,5 +1,4 @@
 use serde_json::{Value, json};
-use sha2::Digest;
 
 use crate::support::*;
 use crate::wiki::gotcha;
@@ -17,10 +16,7 @@ fn foreign(operations: Value, files: &[(&str, &str)]) -> World {
     let mut hashes = json!({});
     for (name, cause) in ["a", "b", "c"].iter().zip(causes) {
         let page = gotcha("2026-05-01", "Readings stop", cause);
-        hashes[format!("aiwiki/gotchas/{name}.md")] = json!(format!(
-            "sha256:{}",
-            sha2::Sha256::digest(&page).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-        ));
+        hashes[format!("aiwiki/gotchas/{name}.md")] = json!(format!("sha256:{}", sha256(&page)));
         world.write(&format!("aiwiki/gotchas/{name}.md"), page);
     }
     files.iter().for_each(|(path, text)| world.write(&format!("{DREAM}/{path}"), text));

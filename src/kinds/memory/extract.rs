@@ -126,6 +126,7 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
         .map(|(_, items)| items.collect_vec())
         .filter(|items| !items.iter().all(|item| item.is_caption(top)));
     let mut taken = pass.live.clone();
+    let closed = pass.open.ledger.wishes().closed;
     let mut leaving = Vec::new();
     for items in sections
         .collect_vec()
@@ -159,7 +160,7 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
             .editing([Edit::Create { path, text: note }].into_iter().chain(replacements))
             .backed(Confidence::Med, [Evidence::at(top, runs[0].start, format!("{lines} of text under “{title}”"))])
             .warning(STOPS_LOADING);
-        if !pass.open.ledger.wishes().closed.contains(proposal.id.as_str()) {
+        if !closed.contains(proposal.id.as_str()) {
             leaving.extend(items.iter().map(|item| item.hash(top)));
         }
         harvest

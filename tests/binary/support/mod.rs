@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dreamwalk");
 pub const NOW: &str = "2026-06-01T12:00:00Z";
@@ -18,6 +19,10 @@ pub const MEMORY: &str = ".claude/memory";
 pub const NOTEBOOK: &str = ".claude/.dreamwalk/memory";
 
 pub type Tree = BTreeMap<String, Vec<u8>>;
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
 
 pub struct World {
     _scratch: tempfile::TempDir,
