@@ -89,6 +89,8 @@ pub fn pass(inbox: &Inbox, options: &Options, settings: &Settings, out: Output) 
         || json!({"dreams": digests.iter().map(json).collect_vec(), "problems": problems}),
         || if inbox.desks.is_empty() { vec![NO_STORE.into()] } else { lines(&digests) },
     )?;
+    // The process is about to end, which frees the notes all at once.
+    std::mem::forget(digests);
     Ok(exit)
 }
 

@@ -187,4 +187,13 @@ impl Forwarding {
     pub fn of(note: &Note, to: Option<NotePath>) -> Self {
         Self { from: note.path.clone(), names: note.names().collect(), to }
     }
+
+    /// For a note that was gone before we could read its names.
+    pub fn of_unseen(from: &NotePath, to: Option<NotePath>) -> Self {
+        Self { from: from.clone(), names: Vec::new(), to }
+    }
+
+    pub fn went_unseen(&self) -> bool {
+        self.names.is_empty()
+    }
 }

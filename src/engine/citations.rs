@@ -10,7 +10,7 @@ use crate::evidence::Commit;
 use crate::evidence::citation::{self, Citation, Status, Why};
 use crate::kinds::{Harvest, OpenStore, Pass};
 use crate::note::entry::entry_at;
-use crate::note::link::{self, Target};
+use crate::note::link;
 use crate::note::text::{self, clip};
 use crate::note::{Note, NotePath, word};
 use crate::notebook::ledger::Wishes;
@@ -112,7 +112,9 @@ pub fn audit(pass: &Pass, harvest: &mut Harvest) {
 
 /// Markdown links to notes of this store that are not there.
 fn dead_links<'a>(pass: &Pass, note: &'a Note) -> Vec<&'a link::Link> {
-    let is_dead = |link: &&link::Link| matches!(link.target(note), Some(Target::Path(path)) if pass.live.find(&path).is_none() && !pass.live.is_unseen(&path));
+    let is_dead = |link: &&link::Link| {
+        link.path().is_some_and(|path| pass.live.find(path).is_none() && !pass.live.is_unseen(path))
+    };
     note.links().iter().filter(|link| link.is_markdown()).filter(is_dead).collect()
 }
 
@@ -137,13 +139,13 @@ impl Reader<'_> {
     }
 
     fn broken_link(&self, note: &Note, link: &link::Link, harvest: &mut Harvest) {
-        let Some(Target::Path(target)) = link.target(note) else { return };
+        let Some(target) = link.path() else { return };
         let written = note.at(&link.target);
         if self.pass.open.project.read(written).is_some() {
             return;
         }
         let finding = BROKEN.at(note, link.whole.start, format!("its link to {written} leads nowhere")).about(written);
-        let Some(now) = self.pass.moved_note(&target).filter(|now| *now != note.path) else {
+        let Some(now) = self.pass.moved_note(target).filter(|now| *now != note.path) else {
             return harvest.find(finding);
         };
         let proposal = Proposal::new(

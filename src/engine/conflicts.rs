@@ -33,6 +33,8 @@ static GONE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?-u)\b({NAME})(?:\(\)|\.\w{{1,4}})?[`*]* (?:class |module |function |type |helper )?\(?\**(?:(?:was|were|has been|is|is now) \**(?i:deleted|removed|gone|retired)|DELETED|REMOVED|no longer exists)\b|\b(?:[Dd]eleted|[Rr]emoved) (?:the )?(?:old )?`({NAME})`(?:[.,;:]| class| module| in | on |$)"
     ))
 });
+/// Far quicker to look for than `GONE`, which always holds one of these.
+static GONE_HINT: LazyLock<Regex> = LazyLock::new(|| pattern("eleted|emoved| gone|retired|no longer|DELETED|REMOVED"));
 static HISTORY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i-u)\b(?:deleted?|removed?|gone|retired|no longer|replaced?|renamed|former|old|legacy|deprecated|was|were|eliminated?|instead of)\b",
@@ -118,14 +120,14 @@ pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table<'a>, mut clashes: Vec<Clash<'
 fn same_words<'a>(alike: &[Passage<'a>]) -> Option<Clash<'a>> {
     let [a, b] = *alike
         .iter()
-        .unique_by(|passage| (&passage.fact.values, &passage.fact.numbers, &passage.fact.negated))
+        .unique_by(|passage| (passage.fact.values(), passage.fact.numbers(), passage.fact.negated()))
         .take(3)
         .collect_vec()
     else {
         return None;
     };
     let is_specific =
-        (word::shared(&a.fact.values, &b.fact.values) > 0 && a.fact.words.len() >= 3) || a.fact.words.len() >= 5;
+        (word::shared(a.fact.values(), b.fact.values()) > 0 && a.fact.words().len() >= 3) || a.fact.words().len() >= 5;
     let says_both = alike.iter().map(|passage| &passage.note.path).duplicates().next().is_some();
     conflict::compare(*a, *b).filter(|clash| {
         is_specific && !says_both && matches!(clash.difference, Difference::Negation | Difference::Number)
@@ -140,9 +142,7 @@ fn passage_at(note: &Note, offset: usize) -> Option<Passage<'_>> {
 fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
     let notes = pass.notes(&[Role::Note, Role::Index]);
     let announce = |note: &&'a Note| {
-        let has_hint = ["eleted", "emoved", " gone", "retired", "no longer", "DELETED", "REMOVED"]
-            .iter()
-            .any(|hint| note.text.contains(hint));
+        let has_hint = GONE_HINT.is_match(&note.text);
         let found = has_hint
             .then(|| GONE.captures_iter(&note.text))
             .into_iter()
@@ -213,17 +213,17 @@ fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
     let rules = index
         .facts()
         .iter()
-        .filter(|fact| fact.form == Form::Sentence && fact.words.len() >= 2 && has_name(fact))
+        .filter(|fact| fact.form == Form::Sentence && fact.words().len() >= 2 && has_name(fact))
         .take(2000)
         .collect_vec();
     let file_names =
         index.links().iter().filter_map(|link| index.at(&link.target).rsplit('/').next()).map(word::term).collect_vec();
     let mut uses: FxHashMap<_, Vec<Passage>> =
-        rules.iter().flat_map(|rule| &rule.values).map(|value| (*value, Vec::new())).collect();
+        rules.iter().flat_map(|rule| rule.values()).map(|value| (*value, Vec::new())).collect();
     file_names.iter().for_each(|name| drop(uses.remove(name)));
     for note in pass.notes(&[Role::Note, Role::Log]) {
         for fact in note.facts().iter().filter(|fact| fact.form == Form::Sentence) {
-            fact.values
+            fact.values()
                 .iter()
                 .for_each(|value| uses.get_mut(value).into_iter().for_each(|uses| uses.push(Passage { note, fact })));
         }
@@ -232,11 +232,11 @@ fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
     let dispute = |rule: &'a Fact| {
         let loaded = Passage { note: index, fact: rule };
         let contradicts = |other: &&Passage| {
-            let common = word::shared(&rule.words, &other.fact.words);
-            let names = rule.values.iter().filter(|value| other.fact.has(value)).collect_vec();
+            let common = word::shared(rule.words(), other.fact.words());
+            let names = rule.values().iter().filter(|value| other.fact.has(value)).collect_vec();
             let is_close = common >= 2
-                && common * 2 >= rule.words.len().min(other.fact.words.len())
-                && names.len() * 2 >= rule.values.len();
+                && common * 2 >= rule.words().len().min(other.fact.words().len())
+                && names.len() * 2 >= rule.values().len();
             let says_so = CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) && common >= 1;
             let is_opposite = is_close && rule.opposes(other.fact);
             says_so || (is_opposite && Homes::of([other.note]).find(rule, 0.6).is_none())
@@ -244,7 +244,7 @@ fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
         let line = text::whole_lines(&index.text, rule.span.clone());
         let is_its_own = |other: &&Passage| index.at(&line).contains(other.note.path.file_name());
         let claim = *rule
-            .values
+            .values()
             .iter()
             .filter_map(|value| uses.get(value))
             .flatten()

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::conflicts;
 use super::repeats::Table;
@@ -133,7 +134,7 @@ fn identical<'a>(pass: &Pass, notes: &[&'a Note]) -> Vec<Vec<&'a Note>> {
                 .lines()
                 .map(str::trim)
                 .filter(|line| !line.is_empty())
-                .fold(0, |key: u64, line| key.rotate_left(7) ^ word::term(line))
+                .fold(0, |key: u64, line| FxBuildHasher.hash_one((key, line)))
         })
         .collect();
     let mut groups: Vec<Vec<&Note>> = Vec::new();
@@ -158,9 +159,10 @@ fn identical<'a>(pass: &Pass, notes: &[&'a Note]) -> Vec<Vec<&'a Note>> {
 /// The share of `note`, by size, that `homes` says with at least `share` of the words, values and numbers aside unless it is all.
 fn covered(note: &Note, homes: &Homes, share: f32) -> f32 {
     let loosely = |fact: &Fact| {
-        let size = (fact.words.len() + fact.values.len()) as f32;
+        let size = (fact.words().len() + fact.values().len()) as f32;
         homes.candidates(fact).any(|(_, other)| {
-            (word::shared(&fact.words, &other.words) + word::shared(&fact.values, &other.values)) as f32 >= share * size
+            (word::shared(fact.words(), other.words()) + word::shared(fact.values(), other.values())) as f32
+                >= share * size
         })
     };
     let facts = || note.facts().iter().filter(|fact| fact.is_body());

@@ -21,7 +21,7 @@ use crate::dream::{Dream, Finding, Proposal};
 use crate::kinds::{Focus, Harvest, OpenStore, Options, Pass, waiting};
 use crate::note::text::count;
 use crate::provider::{Progress, Provider, Settings, Usage};
-use crate::store::Problem;
+use crate::store::{Problem, Snapshot};
 pub use managed::clean_up as cancel_job;
 pub use restore::fold_baseline;
 
@@ -41,9 +41,23 @@ pub struct Digest {
     pub remarks: Vec<String>,
     pub closing_line: Option<String>,
     pub problems: Vec<Problem>,
+    /// Freeing a large store takes a while, so that is left to the caller, who may be about to exit.
+    _notes: Snapshot,
 }
 
 impl Digest {
+    /// What several passes came to, in numbers.
+    pub fn sum<'a>(passes: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for pass in passes {
+            sum.usage.add(pass.usage);
+            sum.held_back += pass.held_back;
+            sum.files_left += pass.files_left;
+            sum.is_new |= pass.is_new;
+        }
+        sum
+    }
+
     /// What to say beside the proposals.
     pub fn asides(&self) -> Vec<String> {
         let asides = [
@@ -97,27 +111,38 @@ pub fn dream(open: &OpenStore, options: &Options, settings: &Settings, progress:
     let provider = settings.connect()?;
     open.kind.ensure_idle(&open.store)?;
     let mut digest = Digest::default();
-    open.kind.around_pass(open, &mut || run(open, options, settings, &provider, progress).map(|done| digest = done))?;
+    open.kind.around_pass(open, &mut || {
+        progress.step("reading the store")?;
+        let mut problems = Vec::new();
+        let (fresh, before) = read(open, &mut problems)?;
+        digest = Digest {
+            problems,
+            _notes: fresh.live()?.clone(),
+            ..run(&fresh, &before, options, settings, &provider, progress)?
+        };
+        Ok(())
+    })?;
     Ok(digest)
+}
+
+/// Under the lock, so that the notes, the ledger and the dreams are from the same moment.
+fn read(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<(OpenStore, shelve::Before)> {
+    let (_lock, open) = open.locked(problems)?;
+    let dreams = waiting::dreams(&open, problems)?;
+    let before = shelve::Before { waiting: waiting::among(&open, &dreams, problems)?, dreams };
+    problems.extend_from_slice(open.live()?.problems());
+    Ok((open, before))
 }
 
 fn run(
     open: &OpenStore,
+    before: &shelve::Before,
     options: &Options,
     settings: &Settings,
     provider: &Provider,
     progress: &Progress,
 ) -> Result<Digest> {
-    let mut problems = Vec::new();
-    progress.step("reading the store")?;
-    // Under the lock, so that the notes and the ledger are from the same moment.
-    let (lock, open) = open.locked(&mut problems)?;
-    let (open, live) = (&open, open.live()?);
-    let dreams = waiting::dreams(open, &mut problems)?;
-    let before = shelve::Before { waiting: waiting::among(open, &dreams, &mut problems)?, dreams };
-    drop(lock);
-    problems.extend_from_slice(live.problems());
-
+    let live = open.live()?;
     let focus = match provider {
         Provider::Managed(_) if !open.shelf()?.shared => {
             Focus::in_turn(open, live, options, Some(options.max.unwrap_or(model::MOST_FILES)))?
@@ -139,17 +164,20 @@ fn run(
     }
     progress.step("asking the reducers")?;
     let carried = shelve::carried(&pass, &before.waiting, &harvest.drafts)?;
-    let (selection, baseline) =
-        join(|| rank::select(&pass, harvest.drafts, carried, session.as_mut()), || watch.packed(&pass));
-    let mut selection = selection?;
-    let mut digest = Digest { files_left: pass.focus.left, remarks: harvest.remarks, problems, ..Digest::default() };
+    let select = || {
+        let selection = rank::select(&pass, harvest.drafts, carried, session.as_mut())?;
+        anyhow::Ok((shelve::with_all_accepted(&pass, &selection.proposals), selection))
+    };
+    let (selected, baseline) = join(select, || watch.packed(&pass));
+    let (after, mut selection) = selected?;
+    let mut digest = Digest { files_left: pass.focus.left, remarks: harvest.remarks, ..Digest::default() };
     if let Some(session) = session {
         session.close(&mut selection, &mut digest);
     }
     progress.step("writing the dream")?;
     let lock = open.notebook.lock()?;
     let dream = Dream { provider: settings.provider.to_string(), job_id, ..Dream::default() };
-    shelve::write(&pass, dream, selection, &harvest.findings, &before, &mut digest)?;
+    shelve::write(&pass, dream, selection, &after, &harvest.findings, before, &mut digest)?;
     baseline?.into_iter().try_for_each(|baseline| baseline.write(&open.notebook))?;
     drop(lock);
     if let Provider::Managed(service) = provider {
@@ -165,12 +193,13 @@ fn analyse<'a>(pass: &'a Pass<'a>) -> Result<(Harvest<'a>, restore::Watch)> {
         harvest
     };
     let states_facts = pass.open.kind.states_facts();
+    // First, on every core, since it reads each word. The analysts then fill each other's serial stretches.
+    let table = repeats::Table::of(pass);
     let own =
         || with(&|harvest| pass.open.kind.audit(pass, harvest)).and(with(&|harvest| secrets::audit(pass, harvest)));
     let cited = || if states_facts { with(&|harvest| citations::audit(pass, harvest)) } else { Harvest::default() };
     let alike = || {
         with(&|harvest| {
-            let table = repeats::Table::of(pass);
             let clashes = duplicates::audit(pass, &table, harvest);
             if states_facts {
                 conflicts::audit(pass, &table, clashes, harvest);
@@ -178,7 +207,7 @@ fn analyse<'a>(pass: &'a Pass<'a>) -> Result<(Harvest<'a>, restore::Watch)> {
             }
         })
     };
-    let ((cited, own), (alike, lost)) = join(|| join(cited, own), || join(alike, || restore::audit(pass)));
+    let (alike, ((cited, own), lost)) = join(alike, || join(|| join(cited, own), || restore::audit(pass)));
     let (lost, watch) = lost?;
     Ok((lost.and(own).and(cited).and(alike), watch))
 }

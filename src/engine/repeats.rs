@@ -30,11 +30,11 @@ static WITHIN: Rule = Rule::new("repeated-line", Severity::Warning, Harm::Duplic
 static ACROSS: Rule = Rule::new("repeated-fact", Severity::Note, Harm::Duplicate, Group::Duplicates);
 static INSTRUCTED: Rule = Rule::new("repeats-instructions", Severity::Note, Harm::Duplicate, Group::Duplicates);
 
-/// Every sentence of the store, ordered so that those with the same plain words lie together.
+/// The sentences that have the same plain words as another, ordered so that those lie together.
 pub struct Table<'a>(Vec<(u64, Passage<'a>)>);
 
 fn skeleton(fact: &Fact) -> u64 {
-    FxBuildHasher.hash_one(&fact.words)
+    FxBuildHasher.hash_one(fact.words())
 }
 
 fn is_same(a: &Fact, b: &Fact) -> bool {
@@ -47,11 +47,19 @@ impl<'a> Table<'a> {
             note.facts()
                 .iter()
                 .filter(|fact| {
-                    fact.form == Form::Sentence && fact.words.len() >= 2 && !note.outline().in_comment(fact.span.start)
+                    fact.form == Form::Sentence
+                        && fact.words().len() >= 2
+                        && !note.outline().in_comment(fact.span.start)
                 })
                 .map(move |fact| (skeleton(fact), Passage { note, fact }))
         };
         let mut rows: Vec<_> = pass.notes(&[Role::Note, Role::Index]).into_par_iter().flat_map_iter(rows).collect();
+        let mut skeletons: Vec<_> = rows.iter().map(|(skeleton, _)| *skeleton).collect();
+        skeletons.par_sort_unstable();
+        let pairs = skeletons.iter().tuple_windows();
+        let repeated: FxHashSet<_> = pairs.filter(|(a, b)| a == b).map(|(skeleton, _)| skeleton).collect();
+        rows.retain(|(skeleton, _)| repeated.contains(skeleton));
+        rows.shrink_to_fit();
         rows.par_sort_by_key(|(skeleton, _)| *skeleton);
         Self(rows)
     }
@@ -75,7 +83,7 @@ impl<'a> Table<'a> {
 
     /// Whether this sentence is found with three or more different fillings.
     pub fn is_form(&self, fact: &Fact) -> bool {
-        self.like(fact).map(|other| (&other.fact.values, &other.fact.numbers)).unique().count() >= 3
+        self.like(fact).map(|other| (other.fact.values(), other.fact.numbers())).unique().count() >= 3
     }
 
     pub fn is_boilerplate(&self, fact: &Fact) -> bool {

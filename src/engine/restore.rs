@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::diff;
 use crate::dream::{Action, Base, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
@@ -142,12 +141,15 @@ fn with_both(old: &Note, now: &Note) -> String {
 
 impl Watch {
     /// The next baseline, if it differs from the last.
-    pub fn packed(&self, pass: &Pass) -> Result<Option<Packed>> {
+    pub fn packed<'a>(&self, pass: &Pass<'a>) -> Result<Option<Packed>> {
         if !self.has_changed {
             return Ok(None);
         }
-        let mut notes: BTreeMap<_, _> =
-            watched(pass).into_par_iter().map(|note| (note.path.clone(), kept_text(&note.text))).collect();
+        let kept = |note: &'a Note| match pass.with_secrets.binary_search_by_key(&&note.path, |note| &note.path) {
+            Ok(_) => kept_text(&note.text),
+            Err(_) => note.text.as_str().into(),
+        };
+        let mut notes: BTreeMap<_, _> = watched(pass).into_iter().map(|note| (note.path.clone(), kept(note))).collect();
         notes.extend(
             self.unexplained.iter().filter_map(|path| Some((path.clone(), kept_text(self.baseline.notes.get(path)?)))),
         );

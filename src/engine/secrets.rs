@@ -1,7 +1,6 @@
 //! Tokens and keys that were saved in a note.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::evidence::secret;
@@ -18,13 +17,8 @@ static SECRET: Rule = Rule::new("secret", Severity::Error, Harm::Secret, Group::
 const STILL_HELD: &str = "The undo copy will still hold the value, until `dreamwalk gc`. Revoke the secret too: git and old transcripts may have it.";
 
 pub fn audit(pass: &Pass, harvest: &mut Harvest) {
-    let notes = pass.notes(&[Role::Note, Role::Log, Role::Index, Role::Aside]);
-    let found: Vec<_> = notes
-        .par_iter()
-        .map(|note| (*note, secret::find(&note.text)))
-        .filter(|(_, secrets)| !secrets.is_empty())
-        .collect();
-    for (note, secrets) in found {
+    for note in pass.with_secrets.iter().filter(|note| pass.role(&note.path) != Some(Role::Generated)) {
+        let secrets = secret::find(&note.text);
         harvest.findings.extend(
             secrets
                 .iter()

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Digest;
 use super::rank::Selection;
-use crate::dream::{Dream, FORMAT, Finding, Generator, Proposal};
+use crate::dream::{Action, Dream, FORMAT, Finding, Generator, Proposal};
 use crate::evidence::secret;
 use crate::kinds::waiting::{Waiting, mirrored};
 use crate::kinds::{Counts, Draft, Outcome, Pass};
@@ -16,7 +16,7 @@ use crate::note::{Hash, short_id};
 use crate::notebook::dreams::{self, Shelf};
 use crate::notebook::ledger::Ledger;
 use crate::notebook::{disk, folders_in};
-use crate::plan::{self, History};
+use crate::plan::{self, History, Intent};
 use crate::store::Snapshot;
 
 /// The pending proposals that this pass could not find again. The others it makes anew, under the same ids.
@@ -50,6 +50,7 @@ pub fn write(
     pass: &Pass,
     mut dream: Dream,
     selection: Selection,
+    after: &Snapshot,
     findings: &[Finding],
     before: &Before,
     digest: &mut Digest,
@@ -64,8 +65,7 @@ pub fn write(
         // With no dream to keep it in, the reason is said here.
         digest.remarks.push(format!("{}: {}", first.targets.iter().join(" and "), first.reason));
     }
-    let after = with_all_accepted(pass, &proposals);
-    let outcome = Outcome { findings, after: &after, held_back: &held_back.concat(), counts: counts(pass, &after) };
+    let outcome = Outcome { findings, after, held_back: &held_back.concat(), counts: counts(pass, after) };
     let current = before.current(&shelf, &proposals);
     let mut retired = dreams::retired(&open.notebook)?;
     let still_retired = retired.len();
@@ -93,7 +93,7 @@ pub fn write(
             dropped,
             ..dream
         };
-        let mut files = mirror(pass, &shelf, &after, &mut dream);
+        let mut files = mirror(pass, &shelf, after, &mut dream);
         let record = open.kind.record(pass, &outcome, &mut dream)?;
         files.extend(record.files);
         shelf.write(&dream, record.manifest, &files)?;
@@ -156,10 +156,13 @@ impl Before {
     }
 }
 
-fn with_all_accepted(pass: &Pass, proposals: &[Proposal]) -> Snapshot {
+pub fn with_all_accepted(pass: &Pass, proposals: &[Proposal]) -> Snapshot {
     let mut history = History::of(&pass.open.ledger);
-    proposals.iter().fold(pass.live.clone(), |live, proposal| {
-        match plan::plan(pass.open, &live, &history, &proposal.into()) {
+    // Merges touch no common note, so they are planned together, and a large index is read once for all.
+    let runs = proposals.chunk_by(|a, b| a.action == Action::Merge && b.action == Action::Merge);
+    runs.fold(pass.live.clone(), |live, run| {
+        let members = run.iter().flat_map(|proposal| &proposal.members).cloned().collect();
+        match plan::plan(pass.open, &live, &history, &Intent { members, ..Intent::from(&run[0]) }) {
             Ok(plan) => {
                 history.add(&plan);
                 plan.after

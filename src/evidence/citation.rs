@@ -7,7 +7,6 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{Commit, Project};
-use crate::note::link::Target;
 use crate::note::outline::holding;
 use crate::note::text::{self, Span, pattern};
 use crate::note::{Note, NotePath};
@@ -92,8 +91,8 @@ pub fn scan(note: &Note, place: Option<&NotePath>, project: &Project) -> Vec<Cit
     let links = note.links().iter().filter(|link| link.is_markdown()).collect_vec();
     let mut found = Vec::new();
     for link in &links {
-        let Some(Target::Path(path)) = link.target(note) else { continue };
-        let from_root = place.map_or(Some(path.clone()), |place| place.resolve(&note.path.route_to(&path)));
+        let Some(path) = link.path() else { continue };
+        let from_root = place.map_or(Some(path.clone()), |place| place.resolve(&note.path.route_to(path)));
         found.extend(from_root.filter(|path| !path.is_outside() && !note.at(&link.target).ends_with('/')).map(
             |path| {
                 let (span, outer) = (link.target.clone(), link.whole.clone());

@@ -49,7 +49,7 @@ impl Clash<'_> {
     /// Whether the two are long enough to mean something, and have the same plain words but for one.
     pub fn is_word_for_word(&self) -> bool {
         let (a, b) = (self.a.fact, self.b.fact);
-        a.size() >= 4 && a.words.len() + b.words.len() <= 2 * word::shared(&a.words, &b.words) + 1
+        a.size() >= 4 && a.words().len() + b.words().len() <= 2 * word::shared(a.words(), b.words()) + 1
     }
 }
 
@@ -84,28 +84,28 @@ fn only_in(a: &[Term], b: &[Term]) -> Vec<Term> {
 /// How two passages differ, if they are otherwise the same statement.
 pub fn compare<'a>(a: Passage<'a>, b: Passage<'a>) -> Option<Clash<'a>> {
     let (x, y) = (a.fact, b.fact);
-    let common = word::shared(&x.words, &y.words);
-    let in_common = common + word::shared(&x.values, &y.values);
-    let longer = x.words.len().max(y.words.len());
+    let common = word::shared(x.words(), y.words());
+    let in_common = common + word::shared(x.values(), y.values());
+    let longer = x.words().len().max(y.words().len());
     if in_common < 2 || (common * 3 < longer * 2 && common + 1 < longer) || !a.is_statement() || !b.is_statement() {
         return None;
     }
     let swapped =
         |x: &[Term], y: &[Term]| Some((only_in(x, y), only_in(y, x))).filter(|(x, y)| !x.is_empty() && !y.is_empty());
     let (numbers, values, words) =
-        (swapped(&x.numbers, &y.numbers), swapped(&x.values, &y.values), swapped(&x.words, &y.words));
+        (swapped(x.numbers(), y.numbers()), swapped(x.values(), y.values()), swapped(x.words(), y.words()));
     let is_negated = x.opposes(y);
-    let has_same_names = x.values == y.values;
+    let has_same_names = x.values() == y.values();
     let difference = match (&numbers, &values, is_negated) {
         (None, None, false)
-            if words.is_some() && common + 1 == longer && x.words.len() == y.words.len() && in_common >= 3 =>
+            if words.is_some() && common + 1 == longer && x.words().len() == y.words().len() && in_common >= 3 =>
         {
             Difference::Word
         }
         (None, None, true) if has_same_names => Difference::Negation,
         (None, None, _) => return None,
         (Some(_), None, false) if !date::all_in(a.text()).eq(date::all_in(b.text())) => Difference::Subject,
-        (Some(_), None, false) if has_same_names && x.numbers.len() == y.numbers.len() => Difference::Number,
+        (Some(_), None, false) if has_same_names && x.numbers().len() == y.numbers().len() => Difference::Number,
         (None, Some((x, y)), false) if x.len() == 1 && y.len() == 1 && words.is_none() => Difference::Value,
         (Some(_), Some(_), _) | (_, Some(_), false) if common * 4 >= longer * 3 => Difference::Subject,
         _ => return None,

@@ -41,10 +41,6 @@ pub struct Homes<'a> {
     by_term: OnceLock<FxHashMap<Term, Vec<usize>>>,
 }
 
-fn terms(fact: &Fact) -> impl Iterator<Item = &Term> {
-    fact.words.iter().chain(&fact.values).chain(&fact.numbers)
-}
-
 impl<'a> Homes<'a> {
     pub fn of(notes: impl IntoIterator<Item = &'a Note>) -> Self {
         let facts = notes.into_iter().flat_map(|note| note.facts().iter().map(move |fact| (note, fact)));
@@ -55,7 +51,7 @@ impl<'a> Homes<'a> {
         self.by_term.get_or_init(|| {
             let mut by_term = FxHashMap::<_, Vec<_>>::default();
             for (at, (_, fact)) in self.facts.iter().enumerate() {
-                terms(fact).for_each(|term| by_term.entry(*term).or_default().push(at));
+                fact.terms().iter().for_each(|term| by_term.entry(*term).or_default().push(at));
             }
             by_term
         })
@@ -63,7 +59,8 @@ impl<'a> Homes<'a> {
 
     /// The places of the facts that share one of `fact`'s rarest terms.
     fn near(&self, fact: &Fact) -> impl Iterator<Item = usize> {
-        let lists = terms(fact).filter_map(|term| self.by_term().get(term)).k_smallest_by_key(3, |list| list.len());
+        let lists =
+            fact.terms().iter().filter_map(|term| self.by_term().get(term)).k_smallest_by_key(3, |list| list.len());
         lists.flat_map(|list| list.iter().take(500)).copied()
     }
 
@@ -73,7 +70,7 @@ impl<'a> Homes<'a> {
 
     /// A quick test that most facts fail: whether all of its words are here at all.
     pub fn may_hold(&self, fact: &Fact) -> bool {
-        fact.words.iter().all(|word| self.by_term().contains_key(word))
+        fact.words().iter().all(|word| self.by_term().contains_key(word))
     }
 
     /// The facts that could be about the same thing as `fact`.
@@ -101,12 +98,12 @@ impl<'a> Homes<'a> {
 
     pub fn cover_hook(&self, hook: &str) -> bool {
         let hook = Note::new(NotePath::known("hook.md"), hook);
-        self.cover(&hook.facts().iter().flat_map(terms).copied().collect_vec())
+        self.cover(&hook.facts().iter().flat_map(Fact::terms).copied().collect_vec())
     }
 
     pub fn cover_label(&self, label: &Fact) -> bool {
-        label.values.iter().chain(&label.numbers).all(|term| self.by_term().contains_key(term))
-            && self.cover(&label.words)
+        label.values().iter().chain(label.numbers()).all(|term| self.by_term().contains_key(term))
+            && self.cover(label.words())
     }
 }
 

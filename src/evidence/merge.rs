@@ -56,15 +56,15 @@ pub fn draft(survivor: &Note, losers: &[&Note], labels: &[&str]) -> Merged {
         let labels = loser.facts().iter().filter(|fact| !fact.is_body());
         labels.map(move |fact| (loser.at(&fact.span).trim().trim_matches(['#', '"', '\'', '>', '|', ' ']), Some(fact)))
     });
-    for (label, fact) in own.chain(labels.iter().map(|label| (*label, None))) {
+    let mut labels = own.chain(labels.iter().map(|label| (*label, None)));
+    loop {
         let homes = Homes::of([&merged]);
-        let is_covered = fact.map_or_else(|| homes.cover_hook(label), |fact| homes.cover_label(fact));
-        if !is_covered {
-            merged = Note::new(
-                survivor.path.clone(),
-                text::append_paragraph(&merged.text, &format!("{}\n", text::one_line(label))),
-            );
-        }
+        let is_covered = |(label, fact): &(&str, Option<&Fact>)| {
+            fact.map_or_else(|| homes.cover_hook(label), |fact| homes.cover_label(fact))
+        };
+        let Some((label, _)) = labels.find(|label| !is_covered(label)) else { break };
+        let text = text::append_paragraph(&merged.text, &format!("{}\n", text::one_line(label)));
+        merged = Note::new(survivor.path.clone(), text);
     }
     Merged { text: merged.text, gained }
 }
@@ -83,7 +83,7 @@ pub fn edits(survivor: &Note, losers: &[&Note], text: String) -> Vec<Edit> {
 /// The passages of two notes that match best, quoted from both.
 pub fn matching_passages(a: &Note, b: &Note, most: usize) -> Vec<Evidence> {
     let homes = Homes::of([b]);
-    let shared = |x: &Fact, y: &Fact| word::shared(&x.words, &y.words) + 2 * word::shared(&x.values, &y.values);
+    let shared = |x: &Fact, y: &Fact| word::shared(x.words(), y.words()) + 2 * word::shared(x.values(), y.values());
     let closeness = |x: &Fact, y: &Fact| shared(x, y).pow(2) * 100 / (x.size() + y.size());
     let matches = a.facts().iter().filter(|fact| fact.is_body()).take(200).filter_map(|x| {
         let (_, y) = homes.candidates(x).filter(|(_, y)| y.is_body()).max_by_key(|(_, y)| closeness(x, y))?;

@@ -8,17 +8,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::note::Note;
-use crate::note::word::{self, Word};
+use crate::note::word::{self, Term};
 
 /// As if the store had this many more notes. Without them, what two notes share would weigh nothing in a store of two.
 const IMAGINED_NOTES: f32 = 10.0;
 const HEAVIEST_TERMS: usize = 32;
 const NEIGHBOURS_BY_TERM: usize = 16;
 const CANDIDATES: usize = 8;
+/// Products are added as whole numbers, so that a pair has the same score from either side.
+const SCALE: f32 = (1 << 28) as f32;
 
-/// Terms with their weights, in term order.
-#[derive(Debug, Default)]
-pub struct Vector(Vec<(u32, f32)>);
+/// A term or a note by its number, which indexes plain tables, with a weight.
+type Weighted = (u32, f32);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pair {
@@ -27,87 +28,111 @@ pub struct Pair {
     pub score: f32,
 }
 
-impl Vector {
-    /// Counts of a note's terms. Its title, description and identifiers count for more.
-    pub fn of(note: &Note) -> Self {
-        let mut terms = Vec::with_capacity(note.text.len() / 6);
-        let description =
-            ["description", "summary", "read_when"].iter().find_map(|key| note.field(key)).unwrap_or_default();
-        for (text, times) in
-            [(note.body(), 1), (note.title(), if note.heading().is_some() { 2 } else { 3 }), (description, 2)]
-        {
-            text.split_ascii_whitespace().for_each(|chunk| {
-                word::scan(chunk, |word| {
-                    if let Word::Content(term) | Word::Decisive(term) | Word::Number(term) = word {
-                        terms.extend(std::iter::repeat_n(term as u32, times));
-                    }
-                })
-            });
-        }
-        terms.extend(note.outline().code_spans.iter().map(|code| word::term(note.at(code)) as u32));
-        terms.sort_unstable();
-        let mut counts = terms.into_iter().dedup_with_count().map(|(count, term)| (term, count as f32)).collect_vec();
-        counts.shrink_to_fit();
-        Self(counts)
-    }
-
-    fn dot(&self, other: &Self) -> f32 {
-        let (mut i, mut j, mut sum) = (0, 0, 0.0);
-        while let (Some(a), Some(b)) = (self.0.get(i), other.0.get(j)) {
-            sum += if a.0 == b.0 { a.1 * b.1 } else { 0.0 };
-            i += usize::from(a.0 <= b.0);
-            j += usize::from(b.0 <= a.0);
-        }
-        sum
-    }
-}
-
 /// The pairs of `notes` that score at least `least`, best first.
 pub fn pairs(notes: &[&Note], least: f32) -> Vec<Pair> {
-    let mut vectors: Vec<_> = notes.par_iter().map(|note| Vector::of(note)).collect();
-    let mut holders = FxHashMap::<u32, u32>::default();
-    vectors.iter().flat_map(|vector| &vector.0).for_each(|(term, _)| *holders.entry(*term).or_default() += 1);
+    let (mut vectors, holders) = counted(notes);
     let total = notes.len() as f32 + IMAGINED_NOTES;
-    let heaviest: Vec<_> = vectors.par_iter_mut().map(|vector| weigh(vector, &holders, total)).collect();
-
-    let mut postings = FxHashMap::<u32, Vec<(usize, f32)>>::default();
-    for (at, terms) in heaviest.iter().enumerate() {
-        terms.iter().for_each(|(term, weight)| postings.entry(*term).or_default().push((at, *weight)));
+    let rarities = holders.iter().map(|holders| (total / *holders as f32).ln()).collect_vec();
+    let heaviest: Vec<_> = vectors.par_iter_mut().map(|vector| weigh(vector, &rarities, &holders)).collect();
+    let mut postings = vec![Vec::new(); holders.len()];
+    for (terms, note) in heaviest.iter().zip(0..) {
+        terms.iter().for_each(|(term, weight)| postings[*term as usize].push((note, *weight)));
     }
-    let candidates = |(a, terms): (usize, &Vec<(u32, f32)>)| {
-        let mut partial = FxHashMap::<usize, f32>::with_capacity_and_hasher(256, Default::default());
-        for (term, weight) in terms {
-            let list = &postings[term];
-            let own = list.partition_point(|(other, _)| *other < a);
-            let near = &list[own.saturating_sub(NEIGHBOURS_BY_TERM)..list.len().min(own + 1 + NEIGHBOURS_BY_TERM)];
-            near.iter()
-                .filter(|(b, _)| *b != a)
-                .for_each(|(b, other)| *partial.entry(*b).or_default() += weight * other);
-        }
-        let best = partial.into_iter().k_smallest_by(CANDIDATES, |x, y| y.1.total_cmp(&x.1).then(x.0.cmp(&y.0)));
-        best.map(move |(b, _)| (a.min(b), a.max(b)))
+
+    let tables = || (vec![0.0; notes.len()], vec![0.0; holders.len()]);
+    let of_note = |(by_note, by_term): &mut (Vec<f32>, Vec<f32>), a: usize| {
+        vectors[a].iter().for_each(|(term, weight)| by_term[*term as usize] = *weight);
+        let scored = candidates(a as u32, &heaviest[a], &postings, by_note).map(|b| {
+            let products = vectors[b].iter().map(|(term, weight)| (by_term[*term as usize] * weight * SCALE) as i32);
+            Pair { a: a.min(b), b: a.max(b), score: (products.sum::<i32>() as f32 / SCALE).min(1.0) }
+        });
+        let pairs = scored.filter(|pair| pair.score >= least).collect_vec();
+        vectors[a].iter().for_each(|(term, _)| by_term[*term as usize] = 0.0);
+        pairs
     };
-    let mut met: Vec<_> = heaviest.par_iter().enumerate().flat_map_iter(candidates).collect();
-    met.par_sort_unstable();
-    met.dedup();
-    let scored = met.into_par_iter().map(|(a, b)| Pair { a, b, score: vectors[a].dot(&vectors[b]).min(1.0) });
-    let mut pairs: Vec<_> = scored.filter(|pair| pair.score >= least).collect();
-    pairs.par_sort_by(|x, y| y.score.total_cmp(&x.score));
+    let mut pairs: Vec<_> = (0..notes.len()).into_par_iter().map_init(tables, of_note).flatten_iter().collect();
+    pairs.par_sort_unstable_by(|x, y| y.score.total_cmp(&x.score).then((x.a, x.b).cmp(&(y.a, y.b))));
+    pairs.dedup_by_key(|pair| (pair.a, pair.b));
     pairs
 }
 
+/// Beside its body's terms, those that count again: its title, its description and its names from code.
+fn stressed(note: &Note) -> Vec<Term> {
+    let title = word::bag(note.title()).repeat(if note.heading().is_some() { 2 } else { 3 });
+    let label = word::bag(note.label().unwrap_or_default()).repeat(2);
+    let names = note.outline().code_spans.iter().map(|code| word::term(note.at(code)));
+    title.into_iter().chain(label).chain(names).collect()
+}
+
+/// How often each note has each term, and for each term how many notes have it.
+fn counted(notes: &[&Note]) -> (Vec<Vec<Weighted>>, Vec<u32>) {
+    let stressed: Vec<_> = notes.par_iter().map(|note| stressed(note)).collect();
+    let mut numbers = FxHashMap::<Term, u32>::default();
+    let (mut holders, mut counts, mut own) = (Vec::new(), Vec::<u32>::new(), Vec::new());
+    let count = |(note, stressed): (&&Note, Vec<Term>)| {
+        own.clear();
+        own.extend(note.bag().iter().chain(&stressed).map(|term| {
+            let next = numbers.len() as u32;
+            *numbers.entry(*term).or_insert(next)
+        }));
+        [&mut holders, &mut counts].into_iter().for_each(|table| table.resize(numbers.len(), 0));
+        // Keeps the first of each term, without a branch that could not be predicted.
+        let mut distinct = 0;
+        for at in 0..own.len() {
+            let term = own[at];
+            own[distinct] = term;
+            distinct += usize::from(counts[term as usize] == 0);
+            counts[term as usize] += 1;
+        }
+        let vector = own[..distinct].iter().map(|term| {
+            holders[*term as usize] += 1;
+            (*term, std::mem::take(&mut counts[*term as usize]) as f32)
+        });
+        vector.collect()
+    };
+    (notes.iter().zip(stressed).map(count).collect(), holders)
+}
+
 /// Turns counts into weights of unit length, and gives the heaviest terms that another text has too.
-fn weigh(vector: &mut Vector, holders: &FxHashMap<u32, u32>, total: f32) -> Vec<(u32, f32)> {
-    let mut shared = Vec::new();
-    for (term, weight) in &mut vector.0 {
-        let holders = holders[term];
-        *weight = (1.0 + weight.ln()) * (total / holders as f32).ln();
-        shared.extend((holders > 1).then_some((*term, *weight)));
+fn weigh(vector: &mut [Weighted], rarities: &[f32], holders: &[u32]) -> Vec<Weighted> {
+    for (term, weight) in vector.iter_mut() {
+        *weight = rarities[*term as usize] * if *weight > 1.0 { 1.0 + weight.ln() } else { 1.0 };
     }
-    let length = vector.dot(vector).sqrt().max(f32::EPSILON);
-    vector.0.iter_mut().for_each(|(_, weight)| *weight /= length);
-    if shared.len() > HEAVIEST_TERMS {
-        shared.select_nth_unstable_by(HEAVIEST_TERMS, |x, y| y.1.total_cmp(&x.1).then(x.0.cmp(&y.0)));
+    let length = vector.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().max(f32::EPSILON);
+    vector.iter_mut().for_each(|(_, weight)| *weight /= length);
+    // Weights are never negative, so their bits sort as they do, and whole numbers compare faster.
+    let shared = vector.iter().filter(|(term, _)| holders[*term as usize] > 1);
+    let mut keys = Vec::with_capacity(vector.len());
+    keys.extend(shared.map(|(term, weight)| u64::from(!weight.to_bits()) << 32 | u64::from(*term)));
+    if keys.len() > HEAVIEST_TERMS {
+        keys.select_nth_unstable(HEAVIEST_TERMS);
     }
-    shared.iter().take(HEAVIEST_TERMS).map(|(term, weight)| (*term, weight / length)).collect()
+    keys.iter().take(HEAVIEST_TERMS).map(|key| (*key as u32, f32::from_bits(!(key >> 32) as u32))).collect()
+}
+
+/// The notes that share most of `terms` with `note`. `sums` has a zero for each note, before and after.
+fn candidates(
+    note: u32,
+    terms: &[Weighted],
+    postings: &[Vec<Weighted>],
+    sums: &mut [f32],
+) -> impl Iterator<Item = usize> {
+    let mut met = Vec::with_capacity(terms.len() * (2 * NEIGHBOURS_BY_TERM + 1));
+    for (term, weight) in terms {
+        let list = &postings[*term as usize];
+        let own = list.partition_point(|(other, _)| *other < note);
+        let near = &list[own.saturating_sub(NEIGHBOURS_BY_TERM)..list.len().min(own + 1 + NEIGHBOURS_BY_TERM)];
+        near.iter().for_each(|(other, its_weight)| sums[*other as usize] += weight * its_weight);
+        met.extend(near.iter().map(|(other, _)| *other));
+    }
+    sums[note as usize] = 0.0;
+    let mut best: Vec<Weighted> = vec![(note, 0.0); CANDIDATES];
+    for other in met {
+        let sum = std::mem::take(&mut sums[other as usize]);
+        if sum > best[CANDIDATES - 1].1 {
+            best.pop();
+            best.insert(best.partition_point(|(_, better)| *better >= sum), (other, sum));
+        }
+    }
+    best.into_iter().filter(|(_, sum)| *sum > 0.0).map(|(other, _)| other as usize)
 }

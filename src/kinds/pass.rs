@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::OpenStore;
 use super::request::Request;
 use crate::dream::{Finding, Proposal, Rule, Trigger};
+use crate::evidence::secret;
 use crate::note::date::day_of;
 use crate::note::{Note, NotePath};
 use crate::store::{Role, Snapshot};
@@ -108,6 +109,8 @@ pub struct Pass<'a> {
     pub today: Date,
     /// Whether a model is there to answer requests.
     pub has_model: bool,
+    /// The notes that hold a token or key, in path order.
+    pub with_secrets: Vec<&'a Note>,
     roles: Vec<(&'a Note, Role)>,
     by_file_name: OnceLock<HashMap<String, Vec<NotePath>>>,
     committed: OnceLock<FxHashMap<String, Date>>,
@@ -117,7 +120,8 @@ impl<'a> Pass<'a> {
     pub fn new(open: &'a OpenStore, options: &'a Options, focus: Focus, has_model: bool) -> Result<Self> {
         let live = open.live()?;
         let notes = live.notes().map(AsRef::as_ref).collect_vec();
-        let roles = notes.into_par_iter().map(|note| (note, open.role(note))).collect();
+        let roles = notes.par_iter().map(|note| (*note, open.role(note))).collect();
+        let with_secrets = notes.into_par_iter().filter(|note| !secret::find(&note.text).is_empty()).collect();
         Ok(Self {
             open,
             live,
@@ -125,6 +129,7 @@ impl<'a> Pass<'a> {
             focus,
             today: open.clock.today(),
             has_model,
+            with_secrets,
             roles,
             by_file_name: OnceLock::new(),
             committed: OnceLock::new(),

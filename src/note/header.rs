@@ -3,6 +3,8 @@
 //! About one real header in ten is not valid YAML, so we read line by line and ask a
 //! strict parser only whether other tools would see the same thing.
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::text::{self, Span};
@@ -18,6 +20,7 @@ pub struct Header {
     pub inner: Span,
     pub fields: Vec<Field>,
     pub damage: Option<Damage>,
+    strict: OnceLock<Box<Result<Value, String>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +73,7 @@ impl Header {
             Some(_) => (open.start > start).then_some(Damage::Late),
         };
         let span = open.start..close.map_or(inner.end, |(at, _)| at.end);
-        Some(Self { span, inner, fields: fields(text, &inside), damage })
+        Some(Self { span, inner, fields: fields(text, &inside), damage, strict: OnceLock::new() })
     }
 
     /// The field at the top or under `metadata`, preferring one that has a value.
@@ -84,8 +87,8 @@ impl Header {
     }
 
     /// The header as a strict YAML parser reads it.
-    pub fn strict(&self, text: &str) -> Result<Value, String> {
-        strict(&text[self.inner.clone()])
+    pub fn strict(&self, text: &str) -> Result<&Value, &String> {
+        self.strict.get_or_init(|| Box::new(strict(&text[self.inner.clone()]))).as_ref().as_ref()
     }
 }
 
@@ -209,16 +212,19 @@ fn value_of(key: &str, raw: &str) -> String {
     if is_nothing(plain) { String::new() } else { text::one_line(plain) }
 }
 
-/// `value` as a YAML scalar that reads back as the same string.
-pub fn scalar(value: &str) -> String {
-    let is_keyword =
-        ["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&value.to_lowercase().as_str());
-    let is_plain = value.starts_with(char::is_alphabetic)
+/// Whether YAML reads `value` back as the same string without quotes.
+pub fn needs_no_quotes(value: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+    value.starts_with(char::is_alphabetic)
         && !value.ends_with([':', ' '])
-        && !value.contains(": ")
-        && !value.contains(" #")
-        && !value.contains(|c| text::stand_in(c).is_some());
-    if is_plain && !is_keyword {
+        && (memchr::memchr2(b':', b'#', value.as_bytes()).is_none() || !(value.contains(": ") || value.contains(" #")))
+        && (text::is_plain_ascii(value) || !value.contains(|c| text::stand_in(c).is_some()))
+        && !KEYWORDS.iter().any(|keyword| value.eq_ignore_ascii_case(keyword))
+}
+
+/// `value` as a YAML scalar that reads back as the same string.
+fn scalar(value: &str) -> String {
+    if needs_no_quotes(value) {
         return value.to_owned();
     }
     let escaped = value.chars().map(|c| match c {

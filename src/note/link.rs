@@ -43,6 +43,7 @@ pub struct Link {
     pub label: Span,
     /// The path or name, without a fragment.
     pub target: Span,
+    pub to: Option<Target>,
 }
 
 /// What a link says, before anyone has looked at the store.
@@ -53,21 +54,48 @@ pub enum Target {
     Name(String),
 }
 
-impl Link {
-    pub fn target(&self, note: &Note) -> Option<Target> {
-        let written = note.text[self.target.clone()].trim();
-        if matches!(self.style, Style::Wiki | Style::Key) && !written.contains('/') {
-            return Some(Target::Name(text::fold(written.strip_suffix(".md").unwrap_or(written))));
+impl Target {
+    fn of(note: &Note, style: Style, written: &str) -> Option<Self> {
+        let is_by_name = matches!(style, Style::Wiki | Style::Key);
+        if is_by_name && !written.contains('/') {
+            return Some(Self::Name(text::fold(written.strip_suffix(".md").unwrap_or(written))));
         }
-        let mut path = percent_decode_str(written).decode_utf8_lossy().replace('\\', "/");
-        if matches!(self.style, Style::Wiki | Style::Key) && !super::is_markdown(&path) {
-            path.push_str(".md");
+        let mut path = percent_decode_str(written).decode_utf8_lossy();
+        if path.contains('\\') {
+            path = path.replace('\\', "/").into();
         }
-        match self.style {
+        if is_by_name && !super::is_markdown(&path) {
+            path += ".md";
+        }
+        match style {
             Style::Wiki if !path.starts_with('.') => NotePath::new(&path),
             _ => note.path.resolve(&path),
         }
-        .map(Target::Path)
+        .map(Self::Path)
+    }
+
+    /// The folded name or stem. Every link to a note has one of [`Note::names`] here.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Name(name) => name.clone(),
+            Self::Path(path) => text::fold(path.stem()),
+        }
+    }
+}
+
+impl Link {
+    fn new(note: &Note, style: Style, whole: Span, label: Span, target: Span) -> Self {
+        Self { to: Target::of(note, style, note.at(&target).trim()), style, whole, label, target }
+    }
+
+    /// A link that is nothing but its target.
+    fn bare(note: &Note, style: Style, span: Span) -> Self {
+        Self::new(note, style, span.clone(), span.clone(), span)
+    }
+
+    /// The path that it spells, unless it goes by a name.
+    pub fn path(&self) -> Option<&NotePath> {
+        if let Some(Target::Path(path)) = &self.to { Some(path) } else { None }
     }
 
     /// Whether its writer certainly meant a file at that path.
@@ -93,12 +121,9 @@ pub fn markdown(label: &str, path: &str) -> String {
 /// The text at `span`, with its relative links spelled as they must be in the file `to`.
 pub fn rerouted(note: &Note, span: &Span, to: &NotePath) -> String {
     let moves = |link: &&Link| link.is_markdown() && link.whole.end <= span.end && note.path.folder() != to.folder();
-    let respell = |link: &Link| match link.target(note)? {
-        Target::Path(path) => {
-            let slash = if note.at(&link.target).ends_with('/') { "/" } else { "" };
-            Some((link.target.start - span.start..link.target.end - span.start, encode(&to.route_to(&path)) + slash))
-        }
-        Target::Name(_) => None,
+    let respell = |link: &Link| {
+        let slash = if note.at(&link.target).ends_with('/') { "/" } else { "" };
+        Some((link.target.start - span.start..link.target.end - span.start, encode(&to.route_to(link.path()?)) + slash))
     };
     text::splice(note.at(span), note.links_in(span).iter().filter(moves).filter_map(respell).collect())
 }
@@ -130,7 +155,7 @@ pub(super) fn scan(note: &Note) -> Vec<Link> {
                 continue;
             }
             taken.push(whole.clone());
-            links.extend(label.zip(target).map(|(label, target)| Link { style, whole, label, target }));
+            links.extend(label.zip(target).map(|(label, target)| Link::new(note, style, whole, label, target)));
         }
     }
     taken.sort_by_key(|span| span.start);
@@ -139,13 +164,7 @@ pub(super) fn scan(note: &Note) -> Vec<Link> {
             && outline.code_block_at(span.start).is_none()
             && holding(&taken, |span| span, span.start).is_none()
     };
-    let mentions = mentions(source).filter(is_free);
-    links.extend(mentions.map(|span| Link {
-        style: Style::Mention,
-        whole: span.clone(),
-        label: span.clone(),
-        target: span,
-    }));
+    links.extend(mentions(source).filter(is_free).map(|span| Link::bare(note, Style::Mention, span)));
     links.sort_by_key(|link| link.whole.start);
     links
 }
@@ -168,12 +187,12 @@ fn key_links(note: &Note) -> Vec<Link> {
     let fields = note.header().into_iter().flat_map(|header| &header.fields);
     let items =
         fields.filter(|field| LINK_KEYS.contains(&field.key.as_str())).flat_map(|field| field.items(&note.text));
-    items.map(|span| Link { style: Style::Key, whole: span.clone(), label: span.clone(), target: span }).collect()
+    items.map(|span| Link::bare(note, Style::Key, span)).collect()
 }
 
 fn mentions(source: &str) -> impl Iterator<Item = Span> {
     let in_name = |c: char| c.is_alphanumeric() || "_-./".contains(c);
-    source.match_indices(".md").filter_map(move |(at, _)| {
+    memchr::memmem::find_iter(source.as_bytes(), ".md").filter_map(move |at| {
         let end = at + 3;
         if source[end..].trim_start_matches('.').starts_with(in_name) {
             return None;

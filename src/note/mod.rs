@@ -12,6 +12,7 @@ pub mod outline;
 mod path;
 #[cfg(test)]
 mod properties;
+mod prose;
 pub mod text;
 pub mod word;
 
@@ -26,7 +27,9 @@ use header::Header;
 use link::Link;
 use outline::Outline;
 pub use path::{NotePath, is_markdown};
+use prose::{LABEL_KEYS, Prose};
 use text::Span;
+use word::Term;
 
 #[derive(Debug)]
 pub struct Note {
@@ -36,7 +39,7 @@ pub struct Note {
     header: OnceLock<Option<Header>>,
     outline: OnceLock<Outline>,
     links: OnceLock<Vec<Link>>,
-    facts: OnceLock<Vec<Fact>>,
+    prose: OnceLock<Prose>,
 }
 
 impl Note {
@@ -48,7 +51,7 @@ impl Note {
             header: OnceLock::new(),
             outline: OnceLock::new(),
             links: OnceLock::new(),
-            facts: OnceLock::new(),
+            prose: OnceLock::new(),
         }
     }
 
@@ -78,8 +81,22 @@ impl Note {
         &self.links()[before(span.start)..before(span.end)]
     }
 
+    fn prose(&self) -> &Prose {
+        self.prose.get_or_init(|| Prose::of(self))
+    }
+
     pub fn facts(&self) -> &[Fact] {
-        self.facts.get_or_init(|| fact::scan(self))
+        &self.prose().facts
+    }
+
+    /// The terms of its body, as often as they occur.
+    pub fn bag(&self) -> &[Term] {
+        &self.prose().bag
+    }
+
+    /// Its description, summary or cue.
+    pub fn label(&self) -> Option<&str> {
+        LABEL_KEYS.iter().find_map(|key| self.field(key))
     }
 
     pub fn body_start(&self) -> usize {

@@ -19,6 +19,9 @@ impl NotePath {
         if written.starts_with('/') || foreign {
             return None;
         }
+        if written.split('/').all(|part| !matches!(part, "" | "." | "..")) {
+            return Some(Self(written.into()));
+        }
         let mut parts = Vec::new();
         for part in written.split('/') {
             match part {

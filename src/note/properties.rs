@@ -98,6 +98,18 @@ fn a_diff_holds_both_texts_and_a_rebase_keeps_both_additions() {
 }
 
 #[test]
+fn differing_lines_are_whole_and_take_in_just_the_difference() {
+    for (note, other) in notes(7).tuples() {
+        let around = format!("{}\n", note.text).repeat(5);
+        let [a, b] = ["A", "B"].map(|mark| format!("{around}{mark}{}{mark}\n{around}", other.text));
+        let span = around.len()..a.len() - around.len();
+        assert_eq!(text::differing_lines(&a, &b), [span.clone(), span]);
+        let [own, others] = text::differing_lines(&note.text, &other.text);
+        assert_eq!(text::splice(&note.text, vec![(own, other.at(&others).into())]), other.text);
+    }
+}
+
+#[test]
 fn a_merge_keeps_the_survivors_lines_and_a_note_loses_nothing_to_itself() {
     for (survivor, loser) in notes(6).tuples() {
         let merged = merge::draft(&survivor, &[&loser], &[]).text;

@@ -18,11 +18,10 @@ pub fn pattern(source: &str) -> Regex {
 
 /// Each line with its line end, and where it lies.
 pub fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
-    let mut at = 0;
-    text.split_inclusive('\n').map(move |line| {
-        at += line.len();
-        (at - line.len()..at, line)
-    })
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    let spans = ends.map(move |end| std::mem::replace(&mut start, end)..end).filter(|span| !span.is_empty());
+    spans.map(|span| (span.clone(), &text[span]))
 }
 
 /// The 1-based line that holds `offset`.
@@ -38,6 +37,24 @@ pub fn whole_lines(text: &str, span: Span) -> Span {
         return start..span.end;
     }
     start..text[span.end..].find('\n').map_or(text.len(), |at| span.end + at + 1)
+}
+
+/// In each text, the whole lines that are left once those that both start and end with are set aside.
+pub fn differing_lines(a: &str, b: &str) -> [Span; 2] {
+    fn same<'a>(pieces: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+        pieces.take_while(|(a, b)| a == b).map(|(piece, _)| piece.len()).sum()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    // In blocks first, since an index may have thousands of lines.
+    let sizes = [256, 1].into_iter();
+    let head = sizes.clone().fold(0, |at, size| at + same(a[at..].chunks(size).zip(b[at..].chunks(size))));
+    let head = memchr::memrchr(b'\n', &a[..head]).map_or(0, |at| at + 1);
+    let tail = sizes.fold(0, |tail, size| {
+        tail + same(a[head..a.len() - tail].rchunks(size).zip(b[head..b.len() - tail].rchunks(size)))
+    });
+    let starts_line = |text: &[u8], tail: usize| text.len() - tail == head || text[text.len() - tail - 1] == b'\n';
+    let tail = (0..=tail).rfind(|tail| starts_line(a, *tail) && starts_line(b, *tail)).unwrap_or(0);
+    [head..a.len() - tail, head..b.len() - tail]
 }
 
 pub fn bom_len(text: &str) -> usize {
@@ -58,7 +75,10 @@ pub fn line_end(text: &str) -> &'static str {
 
 /// `new` with the line ends of `host`.
 pub fn with_line_ends_of(host: &str, new: &str) -> String {
-    new.replace("\r\n", "\n").replace('\n', line_end(host))
+    match line_end(host) {
+        "\n" if !new.contains('\r') => new.to_owned(),
+        end => new.replace("\r\n", "\n").replace('\n', end),
+    }
 }
 
 /// Applies replacements that do not overlap, in any order.
@@ -87,8 +107,14 @@ pub fn append_paragraph(text: &str, more: &str) -> String {
     append_lines(text, &format!("{}{more}", if spaced { "" } else { "\n" }))
 }
 
+/// Whether `text` has only spaces and visible ASCII. It looks at every byte, so that it can look at many at once.
+pub fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
+}
+
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().join(" ")
+    let is_already = is_plain_ascii(text) && !text.contains("  ");
+    if is_already { text.trim().to_owned() } else { text.split_whitespace().join(" ") }
 }
 
 /// One line of at most `most` characters, cut between words where it can be.

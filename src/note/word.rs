@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A hash of a word's stem, or of an exact value.
-pub type Term = u64;
+pub type Term = u32;
 
 const FILLER: &str = "a about also an and any are as at be because been being but by can could did do does e each even \
     ever for from g had has have he her here his how i if in into is it its just ll longer may me might must my of on or our re s \
@@ -32,51 +33,95 @@ pub enum Word {
 }
 
 pub fn term(text: &str) -> Term {
-    FxBuildHasher.hash_one(text)
+    (FxBuildHasher.hash_one(text) >> 32) as Term
 }
 
 pub fn is_cjk(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
-/// Calls `each` for every word of `text`, in order.
-pub fn scan(text: &str, mut each: impl FnMut(Word)) {
-    // `can't` is the one contraction whose first half is not a negation by itself.
-    if text.eq_ignore_ascii_case("can't") || text.eq_ignore_ascii_case("can’t") {
-        return each(Word::Negation);
+/// One word as written, with nothing around it.
+#[derive(Clone, Copy)]
+pub struct Spelling<'a> {
+    written: &'a str,
+    key: u64,
+}
+
+impl<'a> Spelling<'a> {
+    #[inline]
+    pub fn of(written: &'a str) -> Self {
+        Self { written, key: FxBuildHasher.hash_one(written.as_bytes()) }
     }
-    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return each(classify(text));
-    }
-    let mut start = None;
-    let mut previous = ' ';
-    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-        let hump = c.is_uppercase() && previous.is_lowercase();
-        if let Some(from) = start.take_if(|_| hump || !c.is_alphanumeric() || is_cjk(c)) {
-            each(classify(&text[from..at]));
+}
+
+/// The words that this thread has met, by a hash of their spelling. Stemming costs ten times more than a look-up.
+#[derive(Default)]
+pub struct Lexicon(FxHashMap<u64, Word>);
+
+impl Lexicon {
+    /// `work` must not ask for the lexicon again.
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static OWN: RefCell<Lexicon> = RefCell::default();
         }
-        if is_cjk(c) {
-            if is_cjk(previous) {
-                each(Word::Content(term(&text[at - previous.len_utf8()..at + c.len_utf8()])));
+        OWN.with_borrow_mut(work)
+    }
+
+    #[inline]
+    pub fn word(&mut self, Spelling { written, key }: Spelling) -> Word {
+        self.0.get(&key).copied().unwrap_or_else(|| self.learn(key, written))
+    }
+
+    #[cold]
+    fn learn(&mut self, key: u64, written: &str) -> Word {
+        *self.0.entry(key).or_insert(classify(&written.to_lowercase()))
+    }
+
+    /// Calls `each` for every word of `text`, in order.
+    pub fn scan(&mut self, text: &str, mut each: impl FnMut(Word)) {
+        // `can't` is the one contraction whose first half is not a negation by itself.
+        if text.eq_ignore_ascii_case("can't") || text.eq_ignore_ascii_case("can’t") {
+            return each(Word::Negation);
+        }
+        let mut start = None;
+        let mut previous = ' ';
+        for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
+            let hump = c.is_uppercase() && previous.is_lowercase();
+            if let Some(from) = start.take_if(|_| hump || !c.is_alphanumeric() || is_cjk(c)) {
+                each(self.word(Spelling::of(&text[from..at])));
             }
-        } else if c.is_alphanumeric() {
-            start.get_or_insert(at);
+            if is_cjk(c) {
+                if is_cjk(previous) {
+                    each(Word::Content(term(&text[at - previous.len_utf8()..at + c.len_utf8()])));
+                }
+            } else if c.is_alphanumeric() {
+                start.get_or_insert(at);
+            }
+            previous = c;
         }
-        previous = c;
     }
+}
+
+impl Word {
+    /// `None` for a word that says nothing about a text's subject.
+    pub fn term(self) -> Option<Term> {
+        match self {
+            Self::Content(term) | Self::Decisive(term) | Self::Number(term) => Some(term),
+            Self::Filler | Self::Negation => None,
+        }
+    }
+}
+
+/// The terms of `text`, as often as they occur.
+pub fn bag(text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    Lexicon::with(|lexicon| lexicon.scan(text, |word| terms.extend(word.term())));
+    terms
 }
 
 /// The distinct terms of `text`, sorted.
 pub fn terms(text: &str) -> Vec<Term> {
-    let mut terms = Vec::new();
-    scan(text, |word| {
-        if let Word::Content(term) | Word::Decisive(term) | Word::Number(term) = word {
-            terms.push(term);
-        }
-    });
-    terms.sort_unstable();
-    terms.dedup();
-    terms
+    bag(text).into_iter().sorted_unstable().dedup().collect()
 }
 
 /// How many terms two sorted lists share.
@@ -85,16 +130,7 @@ pub fn shared(a: &[Term], b: &[Term]) -> usize {
     short.iter().filter(|term| long.binary_search(term).is_ok()).count()
 }
 
-fn classify(written: &str) -> Word {
-    thread_local! {
-        // Stemming costs ten times more than looking a word up.
-        static SEEN: RefCell<FxHashMap<Term, Word>> = RefCell::default();
-    }
-    SEEN.with_borrow_mut(|seen| *seen.entry(term(written)).or_insert_with(|| classify_anew(&written.to_lowercase())))
-}
-
-#[inline(never)]
-fn classify_anew(word: &str) -> Word {
+fn classify(word: &str) -> Word {
     fn stem(word: &str) -> Term {
         term(&Stemmer::create(Algorithm::English).stem(word))
     }

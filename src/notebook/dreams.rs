@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -15,6 +16,7 @@ use crate::store::{Problem, json_from};
 
 pub const MANIFEST: &str = ".dream-manifest.json";
 const RETIRED: &str = "retired.json";
+const OPEN_AT_ONCE: usize = 128;
 const STAMP: &str = "%Y%m%dT%H%M%SZ";
 
 /// Where a kind keeps our dreams.
@@ -112,10 +114,14 @@ impl Shelf {
             disk::make_folder(&self.folder, None)?;
             disk::make_folder(&staged, Some(0o700))?;
             let own = [(MANIFEST.to_owned(), format!("{manifest:#}\n")), (".gitignore".into(), "*\n".into())];
-            for (name, text) in own.iter().chain(files) {
+            let create = |(name, text): &(String, String)| {
                 let file = staged.join(name);
                 disk::make_folder(file.parent().unwrap_or(&staged), None)?;
-                disk::create(&file, text.as_bytes(), disk::PRIVATE)?.sync()?;
+                disk::create(&file, text.as_bytes(), disk::PRIVATE)
+            };
+            // A file system makes files that were written together durable in one go.
+            for together in &own.iter().chain(files).chunks(OPEN_AT_ONCE) {
+                together.map(create).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(disk::Unsynced::sync)?;
             }
             disk::rename(&staged, &dream.folder)
         };

@@ -2,8 +2,9 @@
 //!
 //! Only a link that leads nowhere is ever touched, so forwarding twice changes nothing.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::dream::{Action, Forwarding};
 use crate::kinds::OpenStore;
@@ -16,26 +17,30 @@ use crate::store::{Names, Role, Snapshot};
 /// A longer hook is an account of its own. If its note vanished unseen, it is all that is left, and stays.
 const LONGEST_HOOK: usize = 60;
 
-/// Forwards the links in every note that is `wanted` and may be written.
-pub fn everywhere(
+/// The notes that may hold a link for `forwardings` to follow.
+pub fn linkers(live: &Snapshot, forwardings: &[Forwarding]) -> BTreeSet<NotePath> {
+    let names = forwardings.iter().flat_map(|gone| gone.names.iter().cloned().chain([fold(gone.from.stem())]));
+    live.linking_by(&names.collect_vec())
+}
+
+/// Forwards the links in those of the notes at `paths` that may be written.
+pub fn in_notes<'a>(
     open: &OpenStore,
     live: &mut Snapshot,
     forwardings: &[Forwarding],
-    wanted: impl Fn(&Note) -> bool + Sync,
+    paths: impl IntoIterator<Item = &'a NotePath>,
 ) {
     if forwardings.is_empty() {
         return;
     }
     let names = live.names();
     let forward = |note: &Note| {
-        in_note(note, &names, forwardings, false)?;
         let role = open.role(note);
         let is_index = role == Role::Index || note.path.stem().eq_ignore_ascii_case("index");
-        let text = in_note(note, &names, forwardings, is_index)?;
-        (role != Role::Generated && open.may_write(&note.path, Action::Relink)).then(|| (note.path.clone(), text))
+        let is_ours = role != Role::Generated && open.may_write(&note.path, Action::Relink);
+        Some((note.path.clone(), is_ours.then(|| in_note(note, &names, forwardings, is_index))??))
     };
-    let notes = live.notes().collect_vec();
-    let changed: Vec<_> = notes.par_iter().filter(|note| wanted(note)).filter_map(|note| forward(note)).collect();
+    let changed = paths.into_iter().filter_map(|path| forward(live.get(path)?)).collect_vec();
     changed.into_iter().for_each(|(path, text)| live.put(&path, text));
 }
 
@@ -59,8 +64,7 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], is_index:
         let to = forwarding.to.as_ref().and_then(|to| destination(to, forwardings, |path| names.get(path).is_some()));
         let to = to.and_then(|to| names.get(&to)).filter(|to| to.path != note.path);
         let line = text::whole_lines(&note.text, link.whole.clone());
-        let is_last_trace =
-            |entry: &Entry| forwarding.names.is_empty() && entry.hook(note).chars().count() > LONGEST_HOOK;
+        let is_last_trace = |entry: &Entry| forwarding.went_unseen() && entry.hook(note).chars().count() > LONGEST_HOOK;
         let is_own_line = is_index
             && entry_at(note, line.clone()).is_some_and(|entry| {
                 entry.links.len() == 1
@@ -69,9 +73,8 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], is_index:
                     && !is_last_trace(&entry)
             });
         let is_listed = |to: &Note| {
-            note.links()
-                .iter()
-                .any(|other| other.style != Style::Mention && names.follow(note, other).as_ref() == Some(&to.path))
+            let mut sure = note.links().iter().filter(|other| other.style != Style::Mention);
+            sure.any(|other| names.leads_to(note, other, &to.path))
         };
         // A bare name such as `notes.md` may well be about some other file.
         let is_vague = link.style == Style::Mention && !is_index && !forwarding.from.stem().contains(['-', '_']);
@@ -86,22 +89,11 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], is_index:
 }
 
 fn matching<'a>(note: &Note, link: &Link, forwardings: &'a [Forwarding]) -> Option<&'a Forwarding> {
-    // Most links can be ruled out by their last part, without working out where they lead.
-    let written = note.at(&link.target);
-    let name = written
-        .rsplit('/')
-        .next()
-        .filter(|_| link.is_markdown() && written.is_ascii() && !written.contains(['%', '\\', ' ']));
-    if name.is_some_and(|name| {
-        !forwardings.iter().any(|forwarding| forwarding.from.file_name().eq_ignore_ascii_case(name))
-    }) {
-        return None;
-    }
-    let target = link.target(note)?;
+    let target = link.to.as_ref()?;
     let is_at = |from: &NotePath, path: &str| {
         from.as_str().eq_ignore_ascii_case(path) || (!path.is_ascii() && fold(from.as_str()) == fold(path))
     };
-    forwardings.iter().rfind(|forwarding| match &target {
+    forwardings.iter().rfind(|forwarding| match target {
         Target::Name(name) => forwarding.names.contains(name),
         Target::Path(path) => {
             is_at(&forwarding.from, path.as_str())

@@ -1,28 +1,24 @@
 //! A proposal and the live store give file changes. Showing and applying both start here.
 
 mod apply;
+mod change;
 mod forward;
 mod history;
+mod loss;
 pub mod undo;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, Retouch, refuse};
-use crate::evidence::loss::{self, Loss};
 use crate::kinds::{OpenStore, Step};
-use crate::note::{Note, NotePath};
+use crate::note::NotePath;
 use crate::store::{Role, Snapshot, ensure_no_symlink};
 use apply::Work;
+pub use change::{Change, Op};
 pub use history::History;
-
-const LARGE_INDEX: usize = 64 << 10;
-/// Unchanged targets that are read closely for homes, as the changed notes are.
-const MOST_WITNESSES: usize = 200;
 
 /// What a decision is to do.
 #[derive(Clone, Debug, Default)]
@@ -35,59 +31,6 @@ pub struct Intent {
 impl From<&Proposal> for Intent {
     fn from(proposal: &Proposal) -> Self {
         Self { action: proposal.action, members: proposal.members.clone(), retouches: Vec::new() }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub before: Option<Arc<Note>>,
-    pub after: Option<Arc<Note>>,
-    /// Only its links or index lines follow a change made elsewhere.
-    pub derived: bool,
-    path: NotePath,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Op {
-    Create,
-    Modify,
-    Delete,
-    Move,
-}
-
-impl Change {
-    pub fn new(path: NotePath, before: Option<Arc<Note>>, after: Option<Arc<Note>>, derived: bool) -> Self {
-        Self { before, after, derived, path }
-    }
-
-    /// Where the file is afterwards, or was if it is deleted.
-    pub fn path(&self) -> &NotePath {
-        &self.path
-    }
-
-    pub fn moved_from(&self) -> Option<&NotePath> {
-        self.before.as_ref().map(|note| &note.path).filter(|from| **from != self.path)
-    }
-
-    pub fn op(&self) -> Op {
-        match (&self.before, &self.after) {
-            (None, _) => Op::Create,
-            (_, None) => Op::Delete,
-            _ if self.moved_from().is_some() => Op::Move,
-            _ => Op::Modify,
-        }
-    }
-
-    pub fn texts(&self) -> [&str; 2] {
-        [&self.before, &self.after].map(|note| note.as_ref().map_or("", |note| &note.text))
-    }
-}
-
-impl PartialEq for Change {
-    fn eq(&self, other: &Self) -> bool {
-        (self.path(), self.moved_from(), self.op(), self.texts())
-            == (other.path(), other.moved_from(), other.op(), other.texts())
     }
 }
 
@@ -124,15 +67,10 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
         .filter_map(|edit| if let Edit::Index { change } = edit { Some(change) } else { None })
         .collect_vec();
 
-    forward::everywhere(open, &mut after, &forwardings, |_| true);
-    forward::everywhere(open, &mut after, &history.forwardings, |note| edited.contains(&note.path));
-    let unlisted = index_edits.iter().filter_map(|edit| match edit {
-        IndexEdit::Unlist { target, successor } => {
-            Some(Forwarding { from: target.clone(), names: Vec::new(), to: successor.clone() })
-        }
-        _ => None,
-    });
-    forward::everywhere(open, &mut after, &unlisted.collect_vec(), |note| open.role(note) == Role::Index);
+    let linkers = forward::linkers(&after, &forwardings);
+    forward::in_notes(open, &mut after, &forwardings, &linkers);
+    forward::in_notes(open, &mut after, &history.forwardings, &edited);
+    unlist(open, &mut after, &index_edits);
     open.kind.derive(&mut Step { open, before: live, after: &mut after, edits: &index_edits });
     if !index_edits.is_empty() {
         edited.extend(
@@ -167,6 +105,18 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
         refuse!("there is nothing left for it to change");
     }
     Ok(Plan { changes, after, forwardings, left_out, unverified, corrected })
+}
+
+/// Takes the pointers to notes that vanished out of the indexes.
+fn unlist(open: &OpenStore, after: &mut Snapshot, edits: &[&IndexEdit]) {
+    let gone = edits.iter().filter_map(|edit| match edit {
+        IndexEdit::Unlist { target, successor } => Some(Forwarding::of_unseen(target, successor.clone())),
+        _ => None,
+    });
+    let gone = gone.collect_vec();
+    let mut indexes = forward::linkers(after, &gone);
+    indexes.retain(|path| after.get(path).is_some_and(|note| open.role(note) == Role::Index));
+    forward::in_notes(open, after, &gone, &indexes);
 }
 
 fn apply_retouch(after: &mut Snapshot, Retouch { path, shown, text }: &Retouch) -> Result<(), Refused> {
@@ -212,61 +162,4 @@ fn changes(
         (change.derived, is_index(change) && change.op() == Op::Modify, change.op() == Op::Delete)
     });
     Ok(changes)
-}
-
-impl Plan {
-    /// The facts that would have no home in the store or in the project's instructions.
-    pub fn loss(&self, open: &OpenStore, targets: &[NotePath]) -> Loss {
-        let names = self.after.names();
-        let (mut before, mut near) = (Vec::new(), Vec::new());
-        for change in &self.changes {
-            let old = change.before.as_ref().and_then(|old| self.corrected.get(&old.path));
-            let Some(role) = old
-                .or(change.after.as_ref())
-                .map(|note| open.role(note))
-                .filter(|role| !change.derived || role.is_analysed())
-            else {
-                continue;
-            };
-            let relinked = |old: &Arc<Note>| {
-                forward::in_note(old, &names, &self.forwardings, false)
-                    .map_or(old.clone(), |text| Arc::new(Note::new(old.path.clone(), text)))
-            };
-            let (old, new) = match (old.map(relinked), change.after.clone()) {
-                (Some(old), Some(new)) if role == Role::Index && old.text.len() > LARGE_INDEX => {
-                    (Some(lines_only_in(&old, &new)), Some(lines_only_in(&new, &old)))
-                }
-                both => both,
-            };
-            before.extend(old.map(|old| (old, role == Role::Index)));
-            near.extend(new);
-        }
-        let witnesses = self
-            .forwardings
-            .iter()
-            .filter_map(|forwarding| forwarding.to.as_ref())
-            .chain(targets)
-            .filter_map(|path| self.after.get(path));
-        let near = near
-            .iter()
-            .chain(witnesses.take(MOST_WITNESSES))
-            .map(AsRef::as_ref)
-            .unique_by(|note| &note.path)
-            .filter(|note| open.role(note) != Role::Generated);
-        let others = self.after.notes().map(AsRef::as_ref).chain(open.instructions()).collect_vec();
-        loss::check(
-            &before.iter().map(|(note, is_index)| (note.as_ref(), *is_index)).collect_vec(),
-            &near.collect_vec(),
-            &others,
-        )
-    }
-}
-
-/// `note` with the lines that `other` has too left blank, so that they need not be read and the rest keep their numbers.
-fn lines_only_in(note: &Note, other: &Note) -> Arc<Note> {
-    let shared: FxHashSet<_> = other.text.lines().collect();
-    Arc::new(Note::new(
-        note.path.clone(),
-        note.text.lines().map(|line| if shared.contains(line) { "" } else { line }).join("\n"),
-    ))
 }

@@ -42,8 +42,9 @@ pub fn plan(open: &OpenStore, live: &Snapshot, entry: &Entry, later: &[Forwardin
         .filter(|file| live.get(&file.path).map(|note| note.hash()) == file.after)
         .map(FileChange::old_path)
         .collect();
-    forward::everywhere(open, &mut after, &back, |note| !exact.contains(&note.path));
-    forward::everywhere(open, &mut after, later, |note| entry.files.iter().any(|file| *file.old_path() == note.path));
+    let linkers = forward::linkers(&after, &back);
+    forward::in_notes(open, &mut after, &back, linkers.iter().filter(|path| !exact.contains(path)));
+    forward::in_notes(open, &mut after, later, entry.files.iter().map(FileChange::old_path));
     let is_table = |file: &FileChange| {
         file.derived
             && live.get(&file.path).is_some_and(|note| matches!(open.role(note), Role::Aside | Role::Generated))

@@ -1,24 +1,24 @@
 //! Reading files that anyone may have written, without hanging or running out of memory.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
 use crate::note::text::BOM;
 
-pub const LARGEST_NOTE: u64 = 4 << 20;
+const LARGEST_NOTE: u64 = 4 << 20;
 const LARGEST_RECORD: u64 = 512 << 20;
 
 /// The bytes of a regular file. A symlink, a FIFO or a device is refused before it is opened.
 pub fn read_bytes(file: &Path) -> io::Result<Vec<u8>> {
-    read_up_to(file, LARGEST_RECORD)
+    read_up_to(file, &fs::symlink_metadata(file)?, LARGEST_RECORD)
 }
 
-pub(super) fn read_up_to(file: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let metadata = fs::symlink_metadata(file)?;
+fn read_up_to(file: &Path, metadata: &Metadata, most: u64) -> io::Result<Vec<u8>> {
     if metadata.is_symlink() {
         return Err(io::Error::other("it is a symlink, and those are never followed"));
     } else if !metadata.is_file() {
@@ -33,16 +33,23 @@ pub(super) fn read_up_to(file: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// A file of note size, if it can be written back byte for byte.
 pub fn read_text(file: &Path) -> io::Result<String> {
-    let bytes = read_up_to(file, LARGEST_NOTE)?;
+    read_dated(file).map(|(text, _)| text)
+}
+
+/// As [`read_text`], with the time at which the file was last written.
+pub(super) fn read_dated(file: &Path) -> io::Result<(String, Option<SystemTime>)> {
+    let metadata = fs::symlink_metadata(file)?;
+    let bytes = read_up_to(file, &metadata, LARGEST_NOTE)?;
+    let has = |byte| memchr::memchr(byte, &bytes).is_some();
     let cause = if is_utf16(&bytes) {
         "it is UTF-16; save it as UTF-8"
-    } else if bytes.contains(&0) {
+    } else if has(0) {
         "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8"
-    } else if bytes.contains(&b'\r') && !bytes.contains(&b'\n') {
+    } else if !has(b'\n') && has(b'\r') {
         "its lines end in a bare carriage return; save it with LF or CRLF"
     } else {
         match String::from_utf8(bytes) {
-            Ok(text) => return Ok(text),
+            Ok(text) => return Ok((text, metadata.modified().ok())),
             Err(_) => "it is not UTF-8 (Latin-1, perhaps); save it as UTF-8",
         }
     };

@@ -7,13 +7,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
 use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use super::{Problem, read_text};
+use super::Problem;
+use super::read::read_dated;
 use crate::note::link::{Link, Style, Target};
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
@@ -40,6 +40,8 @@ struct Disk {
     skipped: Vec<NotePath>,
     problems: Vec<Problem>,
     by_folded_path: OnceLock<FxHashMap<String, NotePath>>,
+    /// For each name that links use, the places in `in_order` of the notes that hold such a link.
+    linkers: OnceLock<FxHashMap<String, Vec<usize>>>,
 }
 
 impl Snapshot {
@@ -55,18 +57,22 @@ impl Snapshot {
         let mut disk = Disk::default();
         let mut paths = disk.list(root, wanted)?;
         paths.extend(companions.iter().filter(|path| path.on_disk(root).symlink_metadata().is_ok()).cloned());
+        paths.par_sort_unstable();
+        paths.dedup();
         let read = |path: NotePath| {
-            let file = path.on_disk(root);
-            let modified = fs::symlink_metadata(&file).and_then(|found| found.modified());
-            let note = read_text(&file).map(|text| match earlier.disk.notes.get(&path) {
-                Some((known, _)) if known.text == text => known.clone(),
-                _ => Arc::new(Note::new(path.clone(), text)),
+            let note = read_dated(&path.on_disk(root)).map(|(text, modified)| match earlier.disk.notes.get(&path) {
+                Some((known, _)) if known.text == text => (known.clone(), modified),
+                _ => (Arc::new(Note::new(path.clone(), text)), modified),
             });
-            (path, note, modified.ok())
+            (path, note)
         };
-        for (path, note, modified) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
+        disk.notes.reserve(paths.len());
+        for (path, note) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
             match note {
-                Ok(note) => drop(disk.notes.insert(path, (note, modified))),
+                Ok(dated) => {
+                    disk.in_order.push(dated.0.clone());
+                    disk.notes.insert(path, dated);
+                }
                 Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {}
                 Err(cause) => {
                     disk.problems.push(Problem::new(&path, format!("not read, and never edited: {cause}")));
@@ -74,8 +80,6 @@ impl Snapshot {
                 }
             }
         }
-        disk.in_order =
-            disk.notes.values().map(|(note, _)| note.clone()).sorted_unstable_by(|a, b| a.path.cmp(&b.path)).collect();
         disk.problems.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Self { disk: Arc::new(disk), changed: BTreeMap::new() })
     }
@@ -93,8 +97,21 @@ impl Snapshot {
 
     /// In path order.
     pub fn notes(&self) -> impl Iterator<Item = &Arc<Note>> {
-        let kept = self.disk.in_order.iter().filter(|note| !self.changed.contains_key(&note.path));
-        kept.merge_by(self.changed.values().flatten(), |a, b| a.path <= b.path)
+        let mut rest = self.disk.in_order.as_slice();
+        self.changed.iter().map(Some).chain([None]).flat_map(move |change| {
+            let before = change.map_or(rest.len(), |(path, _)| rest.partition_point(|note| note.path < *path));
+            let (kept, tail) = rest.split_at(before);
+            let is_replaced = tail.first().zip(change).is_some_and(|(note, (path, _))| note.path == *path);
+            rest = &tail[usize::from(is_replaced)..];
+            kept.iter().chain(change.and_then(|(_, note)| note.as_ref()))
+        })
+    }
+
+    /// The notes that may link to a note by one of these folded names, and perhaps some others.
+    pub fn linking_by(&self, names: &[String]) -> BTreeSet<NotePath> {
+        let known = names.iter().filter_map(|name| self.disk.linkers().get(name)).flatten();
+        let changed = self.changed.keys().filter(|_| !names.is_empty());
+        known.map(|at| &self.disk.in_order[*at].path).chain(changed).cloned().collect()
     }
 
     pub fn exists(&self, path: &NotePath) -> bool {
@@ -159,6 +176,21 @@ impl Snapshot {
 }
 
 impl Disk {
+    fn linkers(&self) -> &FxHashMap<String, Vec<usize>> {
+        // Not within the cell: a thread that waits for parallel work takes up other work, which may ask for it too.
+        if self.linkers.get().is_none() {
+            self.in_order.par_iter().for_each(|note| _ = note.links());
+        }
+        self.linkers.get_or_init(|| {
+            let mut linkers = FxHashMap::<_, Vec<_>>::default();
+            for (at, note) in self.in_order.iter().enumerate() {
+                let targets = note.links().iter().filter_map(|link| link.to.as_ref());
+                targets.for_each(|target| linkers.entry(target.name()).or_default().push(at));
+            }
+            linkers
+        })
+    }
+
     /// The paths to read. All else that is met goes to `others` or `problems`.
     fn list(&mut self, root: &Path, wanted: impl Fn(&NotePath) -> bool) -> Result<Vec<NotePath>> {
         let mut paths = Vec::new();
@@ -224,10 +256,19 @@ impl<'a> Names<'a> {
         by_name.get(name).copied()
     }
 
+    pub fn leads_to(&self, note: &Note, link: &Link, path: &NotePath) -> bool {
+        // An index has thousands of links, and their spelling rules out nearly all.
+        let is_other = |own: &NotePath| {
+            let (own, wanted) = (own.as_str(), path.as_str());
+            link.style != Style::Key && own.is_ascii() && wanted.is_ascii() && !own.eq_ignore_ascii_case(wanted)
+        };
+        !link.path().is_some_and(is_other) && self.follow(note, link).as_ref() == Some(path)
+    }
+
     pub fn follow(&self, note: &Note, link: &Link) -> Option<NotePath> {
-        match link.target(note)? {
-            Target::Name(name) => self.named(&name).cloned(),
-            Target::Path(path) => self.snapshot.find(&path).or_else(|| {
+        match link.to.as_ref()? {
+            Target::Name(name) => self.named(name).cloned(),
+            Target::Path(path) => self.snapshot.find(path).or_else(|| {
                 let from_top = NotePath::new(note.at(&link.target)).filter(|_| link.style == Style::Key)?;
                 self.snapshot.find(&from_top)
             }),

@@ -6,7 +6,7 @@ use super::{DONE, SPECS, triage};
 use crate::dream::{Action, Base, Choice, Edit, Proposal};
 use crate::evidence::merge;
 use crate::kinds::{OpenStore, Step};
-use crate::note::link::{Link, Style, Target, rerouted};
+use crate::note::link::{Link, Style, rerouted};
 use crate::note::{Note, NotePath, text};
 use crate::store::Snapshot;
 
@@ -71,9 +71,7 @@ fn spec(ideas: &[&Note], path: &NotePath) -> String {
 
 /// Whoever reads a spec cannot follow a link into the ideas, so only its words stay.
 fn without_private_links(idea: &Note) -> Note {
-    let is_private = |link: &&Link| {
-        link.style == Style::Inline && matches!(link.target(idea), Some(Target::Path(path)) if !path.is_outside())
-    };
+    let is_private = |link: &&Link| link.style == Style::Inline && link.path().is_some_and(|path| !path.is_outside());
     let words =
         idea.links().iter().filter(is_private).map(|link| (link.whole.clone(), idea.at(&link.label).to_owned()));
     Note::new(idea.path.clone(), text::splice(&idea.text, words.collect()))

@@ -60,11 +60,8 @@ pub fn audit(pass: &Pass, corpus: &Corpus, harvest: &mut Harvest) {
     });
     *harvest = std::mem::take(harvest).and(each.reduce(Harvest::default, Harvest::and));
 
-    let cues = corpus
-        .docs
-        .iter()
-        .filter_map(|doc| Some((one_line(doc.cue.as_ref()?).to_lowercase(), &doc.note.path)))
-        .into_group_map();
+    let cues =
+        corpus.docs.iter().filter_map(|doc| Some((one_line(doc.cue?).to_lowercase(), &doc.note.path))).into_group_map();
     for (cue, docs) in cues.into_iter().filter(|(_, docs)| docs.len() > 1).sorted() {
         let other = |at: usize| docs[usize::from(at == 0)];
         harvest.findings.extend(
@@ -104,7 +101,7 @@ fn header(doc: &Doc, harvest: &mut Harvest) {
             harvest.find(HAZARD.at(note, at, format!("its unquoted cue holds `{sign}` ({hazard})")).about(hazard));
         }
     }
-    let Some(cue) = &doc.cue else { return };
+    let Some(cue) = doc.cue else { return };
     if cue.contains('\n') {
         harvest.mend(
             HAZARD.at(note, at, "its cue is multiline").about("multiline"),
@@ -165,7 +162,7 @@ fn cluster(corpus: &Corpus, doc: &Doc, harvest: &mut Harvest) {
     let finding = NO_CLUSTER.at(note, 0, format!("its cluster is {problem}")).about(problem);
     let neighbours =
         corpus.docs.iter().filter(|other| other.category() == doc.category() && corpus.has_cluster_of(other));
-    match neighbours.filter_map(|other| other.cluster.as_ref()).all_equal_value() {
+    match neighbours.filter_map(|other| other.cluster).all_equal_value() {
         Ok(id) if note.field("cluster") != Some(id) => {
             let proposal = Proposal::new(
                 Action::Repair,

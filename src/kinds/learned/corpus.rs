@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::regions::region;
-use crate::note::header::{self, Field, scalar};
+use crate::note::header::{self, Field, needs_no_quotes};
 use crate::note::text::BOM;
 use crate::note::{Note, NotePath};
 use crate::store::Snapshot;
@@ -23,9 +23,9 @@ pub struct Cluster {
 
 pub struct Doc<'a> {
     pub note: &'a Note,
-    pub title: Option<String>,
-    pub cue: Option<String>,
-    pub cluster: Option<String>,
+    pub title: Option<&'a str>,
+    pub cue: Option<&'a str>,
+    pub cluster: Option<&'a str>,
 }
 
 pub struct Corpus<'a> {
@@ -62,7 +62,7 @@ impl<'a> Corpus<'a> {
     pub fn of_any(live: &'a Snapshot) -> Self {
         let notes = live.notes().filter(|note| is_doc(&note.path)).collect_vec();
         let mut docs: Vec<_> = notes.into_par_iter().map(|note| Doc::read(note)).collect();
-        docs.par_sort_by_cached_key(|doc| (doc.category(), doc.note.path.stem()));
+        docs.sort_by_cached_key(|doc| (doc.category(), doc.note.path.stem()));
         Self {
             docs,
             clusters: live.get(&NotePath::known(REGISTRY)).map_or(Ok(Vec::new()), |file| registry(&file.text)),
@@ -74,11 +74,11 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn members(&self, cluster: &Cluster) -> impl Iterator<Item = &Doc<'a>> {
-        self.docs.iter().filter(move |doc| doc.cluster.as_ref() == Some(&cluster.id))
+        self.docs.iter().filter(move |doc| doc.cluster == Some(&cluster.id))
     }
 
     pub fn has_cluster_of(&self, doc: &Doc) -> bool {
-        self.clusters().iter().any(|cluster| doc.cluster.as_ref() == Some(&cluster.id))
+        self.clusters().iter().any(|cluster| doc.cluster == Some(&cluster.id))
     }
 }
 
@@ -107,32 +107,24 @@ impl<'a> Doc<'a> {
     /// Bad YAML, or a value that is no string, makes all three null.
     fn read(note: &'a Note) -> Self {
         const KEYS: [&str; 3] = ["title", "read_when", "cluster"];
-        let values =
-            note.header().filter(|header| header.damage.is_none()).and_then(|header| {
-                let is_plain = |field: &Field| {
-                    note.at(&field.raw).trim() == field.value && scalar(&field.value) == field.value && !field.nested
-                };
-                if header.fields.iter().all(is_plain) && note.at(&header.inner).lines().count() == header.fields.len() {
-                    return Some(KEYS.map(|key| header.get(key).map(str::to_owned)));
-                }
-                let yaml = header
-                    .strict(&note.text)
-                    .ok()
-                    .filter(|yaml| KEYS.iter().all(|key| matches!(yaml[key], Value::Null | Value::String(_))))?;
-                Some(KEYS.map(|key| {
-                    yaml[key].as_str().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-                }))
-            });
+        let values = note.header().filter(|header| header.damage.is_none()).and_then(|header| {
+            let is_plain = |field: &Field| {
+                note.at(&field.raw).trim() == field.value && needs_no_quotes(&field.value) && !field.nested
+            };
+            if header.fields.iter().all(is_plain) && note.at(&header.inner).lines().count() == header.fields.len() {
+                return Some(KEYS.map(|key| header.get(key)));
+            }
+            let yaml = header
+                .strict(&note.text)
+                .ok()
+                .filter(|yaml| KEYS.iter().all(|key| matches!(yaml[key], Value::Null | Value::String(_))))?;
+            Some(KEYS.map(|key| yaml[key].as_str().map(str::trim).filter(|value| !value.is_empty())))
+        });
         let [title, cue, cluster] = values.unwrap_or_default();
         Self { note, title, cue, cluster }
     }
 
     pub fn category(&self) -> &'a str {
         Some(self.note.path.folder()).filter(|folder| !folder.is_empty()).unwrap_or(".")
-    }
-
-    /// `category/slug`
-    pub fn name(&self) -> String {
-        format!("{}/{}", self.category(), self.note.path.stem())
     }
 }

@@ -44,9 +44,9 @@ pub fn record(pass: &Pass, outcome: &Outcome, dream: &Dream) -> Result<Record> {
     let lanes = lanes(&corpus);
     let lane_doc = |doc: &&Doc| LaneDoc {
         path: place(&doc.note.path),
-        title: doc.title.clone(),
-        read_when: doc.cue.clone(),
-        cluster: doc.cluster.clone(),
+        title: doc.title.map(str::to_owned),
+        read_when: doc.cue.map(str::to_owned),
+        cluster: doc.cluster.map(str::to_owned),
         bytes: doc.note.text.len(),
     };
     let manifest = Manifest {

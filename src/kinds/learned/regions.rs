@@ -1,5 +1,7 @@
 //! The two regions that `perk learn docs-sync` generates, rendered as it renders them.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::corpus::{AMBIENT, Corpus, INDEX};
@@ -28,36 +30,40 @@ pub fn with_region(text: &str, lines: &str) -> Option<String> {
     Some(text::splice(text, vec![(region(text)?, text::with_line_ends_of(text, &format!("\n{lines}\n")))]))
 }
 
-fn catalog(corpus: &Corpus) -> String {
+fn catalog<'a>(corpus: &Corpus<'a>) -> String {
     let has_clusters = !corpus.clusters().is_empty();
-    let head = match has_clusters {
+    let mut table = String::from(match has_clusters {
         true => "| Category | Doc | Cluster | When to read |\n|----------|-----|---------|-------------|",
         false => "| Category | Doc | When to read |\n|----------|-----|-------------|",
-    };
-    let rows = corpus.docs.iter().map(|doc| {
-        let link = format!("[{}]({}/{0})", doc.note.path.file_name(), doc.category());
-        let cluster = has_clusters.then(|| doc.cluster.as_deref().unwrap_or_default());
-        let cells = [doc.category(), &link].into_iter().chain(cluster).chain([doc.cue.as_deref().unwrap_or_default()]);
-        format!("| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
     });
-    [head.to_owned()].into_iter().chain(rows).join("\n")
+    let escaped = |cell: &'a str| if cell.contains('|') { Cow::Owned(cell.replace('|', "\\|")) } else { cell.into() };
+    for doc in &corpus.docs {
+        let [category, file, cluster, cue] =
+            [doc.category(), doc.note.path.file_name(), doc.cluster.unwrap_or_default(), doc.cue.unwrap_or_default()]
+                .map(escaped);
+        table.extend(["\n| ", &category, " | [", &file, "](", &category, "/", &file, ") | "]);
+        table.extend(has_clusters.then_some([&cluster, " | "]).into_iter().flatten().chain([&cue, " |"]));
+    }
+    table
 }
 
 fn ambient(corpus: &Corpus) -> String {
     let clusters = corpus.clusters().iter().map(|cluster| {
-        let members = corpus.members(cluster).map(|doc| doc.name()).join(", ");
+        let members = corpus.members(cluster).map(|doc| [doc.category(), doc.note.path.stem()].join("/")).join(", ");
         let members = if members.is_empty() { members } else { format!(" ({members})") };
         format!("- **{}** — {}{members}", cluster.id, cluster.rollup.trim())
     });
-    let loose = corpus.docs.iter().filter(|doc| !corpus.has_cluster_of(doc));
-    clusters
-        .chain(loose.map(|doc| {
-            format!("- **{}** — {}", doc.name(), doc.cue.as_deref().unwrap_or_default()).trim_end().to_owned()
-        }))
-        .join("\n")
+    let loose = corpus.docs.iter().filter(|doc| !corpus.has_cluster_of(doc)).map(|doc| {
+        let gap = if doc.cue.is_some() { " " } else { "" };
+        ["- **", doc.category(), "/", doc.note.path.stem(), "** —", gap, doc.cue.unwrap_or_default()].concat()
+    });
+    clusters.chain(loose).collect_vec().join("\n")
 }
 
 pub fn derive(step: &mut Step) {
+    if [INDEX, AMBIENT].iter().all(|path| step.before.get(&NotePath::known(path)).is_none()) {
+        return;
+    }
     let Some(regions) = Corpus::of(step.after).map(|corpus| rendered(&corpus)) else { return };
     for (path, lines) in regions {
         let Some(file) = step.before.get(&path) else { continue };

@@ -67,7 +67,7 @@ impl Item {
         let written = top.at(&self.span);
         let is_prose = list_marker(written).is_none() && !written.starts_with(['|', '`']);
         let is_preamble = top.outline().above(self.span.start).all(|heading| heading.level == 1);
-        let has_values = self.facts(top).iter().any(|fact| !fact.values.is_empty() || !fact.numbers.is_empty());
+        let has_values = self.facts(top).iter().any(|fact| !fact.values().is_empty() || !fact.numbers().is_empty());
         let signposts =
             !top.links_in(&self.span).is_empty() || written.contains("](") || written.starts_with(['_', '(', '>']);
         let is_short = |most| written.chars().count() <= most;

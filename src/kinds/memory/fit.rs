@@ -59,7 +59,7 @@ pub fn fit(live: &mut Snapshot, leaving: &[Hash]) {
     let (size, awaits_extracts) = expected_size(top, leaving);
     move_entries(live, top, size);
     let Some(top) = live.get(&top.path).cloned() else { return };
-    if !awaits_extracts && load::measure(&top).cut_at.is_some() {
+    if !awaits_extracts && load::is_cut(&top) {
         move_tail(live, &top);
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{INDEX, fit, is_index, load};
 use crate::dream::IndexEdit;
 use crate::kinds::{Step, succession};
-use crate::note::entry::entries;
+use crate::note::entry::{entries, entry_at};
 use crate::note::text::{self, clip};
 use crate::note::{Note, NotePath, link, plain};
 use crate::store::Snapshot;
@@ -41,7 +41,7 @@ pub fn reached(live: &Snapshot, from: Option<&Note>) -> FxHashSet<NotePath> {
 
 /// How this index separates a link from its hook.
 pub fn separator(index: &Note) -> &'static str {
-    let used = entries(index).into_iter().take(200).filter_map(|entry| {
+    let used = text::lines(&index.text).filter_map(|(span, _)| entry_at(index, span)).take(200).filter_map(|entry| {
         SEPARATORS.into_iter().find(|separator| index.text[entry.links[0].whole.end..].starts_with(separator))
     });
     let counts = used.counts();
@@ -72,7 +72,7 @@ pub fn derive(step: &mut Step) {
         }
     }
     list(step, &path);
-    let is_over = |live| top(live).is_some_and(|top| load::measure(top).cut_at.is_some());
+    let is_over = |live| top(live).is_some_and(load::is_cut);
     let asked = step
         .edits
         .iter()
@@ -146,17 +146,16 @@ fn unlinked(step: &Step) -> Vec<NotePath> {
         .into_iter()
         .filter_map(|path| step.before.get(&path))
         .filter(|note| is_index(note));
-    let cut_off = indexes.flat_map(|old| {
-        let kept: FxHashSet<_> = step
-            .after
-            .get(&old.path)
-            .iter()
-            .flat_map(|new| new.links().iter().map(|link| new.at(&link.target)))
-            .collect();
-        old.links()
-            .iter()
-            .filter(move |link| !kept.contains(old.at(&link.target)))
-            .filter_map(|link| names.follow(old, link))
-    });
-    cut_off.filter(|path| step.after.get(path).is_some()).collect()
+    let cut_off = |old: &Note| {
+        let new = step.after.get(&old.path);
+        let [changed, _] = text::differing_lines(&old.text, new.map_or("", |new| &new.text));
+        let led_to = old.links_in(&changed).iter().filter_map(|link| Some((link, names.follow(old, link)?)));
+        let mut living = led_to.filter(|(_, path)| step.after.get(path).is_some()).collect_vec();
+        if let Some(new) = new.filter(|_| !living.is_empty()) {
+            let kept: FxHashSet<_> = new.links().iter().map(|link| new.at(&link.target)).collect();
+            living.retain(|(link, _)| !kept.contains(old.at(&link.target)));
+        }
+        living.into_iter().map(|(_, path)| path).collect_vec()
+    };
+    indexes.flat_map(|old| cut_off(old)).collect()
 }

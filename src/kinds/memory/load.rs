@@ -15,18 +15,21 @@ pub fn loaded_lines(index: &Note) -> impl Iterator<Item = (usize, Span)> {
         .map_or(text::bom_len(&index.text), |header| header.span.end);
     let lines =
         text::lines(&index.text).enumerate().map(move |(at, (span, _))| (at + 1, span.start.max(start)..span.end));
-    lines.filter(|(_, span)| !span.is_empty() && !index.outline().in_comment(span.start))
+    let has_comments = index.text.contains("<!--");
+    lines.filter(move |(_, span)| !(span.is_empty() || (has_comments && index.outline().in_comment(span.start))))
 }
 
 pub fn units(text: &str) -> usize {
     // One unit for each character, and a second for those that take four bytes.
-    text.chars().count() + text.bytes().filter(|byte| *byte >= 0xf0).count()
+    text.bytes().map(|byte| u32::from(byte as i8 >= -0x40) + u32::from(byte >= 0xf0)).sum::<u32>() as usize
 }
 
-pub fn measure(index: &Note) -> Load {
-    let mut load = Load { lines: 0, most_lines: MOST_LINES, units: 0, most_units: MOST_UNITS, cut_at: None };
-    let mut line_end = 0;
-    for (number, span) in loaded_lines(index) {
+const EMPTY: Load = Load { lines: 0, most_lines: MOST_LINES, units: 0, most_units: MOST_UNITS, cut_at: None };
+
+/// The load up to each line.
+fn growing(index: &Note) -> impl Iterator<Item = Load> {
+    let (mut load, mut line_end) = (EMPTY, 0);
+    loaded_lines(index).map(move |(number, span)| {
         let bare = index.at(&span).trim_end_matches(['\r', '\n']);
         load.lines += 1;
         load.units += line_end + units(bare);
@@ -34,6 +37,14 @@ pub fn measure(index: &Note) -> Load {
         if load.lines > MOST_LINES || load.units > MOST_UNITS {
             load.cut_at.get_or_insert(number);
         }
-    }
-    load
+        load
+    })
+}
+
+pub fn measure(index: &Note) -> Load {
+    growing(index).last().unwrap_or(EMPTY)
+}
+
+pub fn is_cut(index: &Note) -> bool {
+    growing(index).any(|load| load.cut_at.is_some())
 }

@@ -9,7 +9,7 @@ use crate::kinds::request::{Answer, Request, Task};
 use crate::kinds::succession::{self, SUPERSEDED, Succession};
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::{Entry, entries};
-use crate::note::link::{self, Target};
+use crate::note::link;
 use crate::note::text::{self, clip, count};
 use crate::note::{Hash, Note, NotePath};
 use crate::store::Role;
@@ -151,24 +151,24 @@ fn overflow(top: &Note, cut_at: usize, mends: Vec<Proposal>, leaving: Vec<Hash>,
 fn dead_pointers(pass: &Pass, index: &Note, harvest: &mut Harvest) {
     for entry in entries(index) {
         for link in entry.links.iter().filter(|link| link.is_markdown()) {
-            let Some(Target::Path(target)) = link.target(index) else { continue };
-            if pass.live.find(&target).is_some()
-                || pass.live.is_unseen(&target)
+            let Some(target) = link.path() else { continue };
+            if pass.live.find(target).is_some()
+                || pass.live.is_unseen(target)
                 || pass.open.project.read(target.as_str()).is_some()
             {
                 continue;
             }
-            let successor = pass.moved_note(&target);
+            let successor = pass.moved_note(target);
             let rationale = match &successor {
                 Some(now) => format!("The index points to {target}, which is now {now}."),
                 None => format!("The index points to {target}, which is not there."),
             };
             let proposal =
-                Proposal::new(Action::Reindex, &[&target, &index.path], index.at(&entry.span).trim(), rationale)
+                Proposal::new(Action::Reindex, &[target, &index.path], index.at(&entry.span).trim(), rationale)
                     .editing([IndexEdit::Unlist { target: target.clone(), successor }.into()])
                     .backed(Confidence::High, [Evidence::quoting(index, &entry.span)]);
             harvest.mend(
-                DEAD.at(index, link.whole.start, format!("it points to {target}, which is not there")).about(&target),
+                DEAD.at(index, link.whole.start, format!("it points to {target}, which is not there")).about(target),
                 proposal,
             );
         }
@@ -235,7 +235,7 @@ fn long_entries<'a>(pass: &'a Pass, top: &'a Note, harvest: &mut Harvest<'a>) {
 /// Points the index at the successor. The old note stays, linked from the one that replaced it.
 fn superseded(pass: &Pass, top: &Note, Succession { old, new, evidence }: &Succession, harvest: &mut Harvest) {
     let names = pass.live.names();
-    let reaches_old = |from: &Note, link| names.follow(from, link).as_ref() == Some(&old.path);
+    let reaches_old = |from: &Note, link| names.leads_to(from, link, &old.path);
     let Some(entry) = entries(top)
         .into_iter()
         .find(|entry| entry.links.len() == 1 && !entry.continued && reaches_old(top, entry.links[0]))
@@ -254,7 +254,7 @@ fn superseded(pass: &Pass, top: &Note, Succession { old, new, evidence }: &Succe
         path: new.path.clone(),
         text: format!("Supersedes {}.\n", link::markdown(old.title(), &new.path.route_to(&old.path))),
     });
-    let is_listed = top.links().iter().any(|link| names.follow(top, link).as_ref() == Some(&new.path));
+    let is_listed = top.links().iter().any(|link| names.leads_to(top, link, &new.path));
     let line = if is_listed {
         String::new()
     } else {

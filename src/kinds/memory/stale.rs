@@ -22,7 +22,7 @@ const OPEN: &str = r"to-?dos?|to do|next(?: steps?| up| actions?| session)?|pend
 static HEADING: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"(?i)^\W*(?:{OPEN})(?: */ *(?:{OPEN}))?\s*(?:$|[:(—–]|- )")));
 static LABEL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"(?im)^(?:\*\*(?:{OPEN})(?::\*\*|\*\*:)|(?:todo|next steps?|pending):)")));
+    LazyLock::new(|| pattern(&format!(r"(?i)^(?:\*\*(?:{OPEN})(?::\*\*|\*\*:)|(?:todo|next steps?|pending):)")));
 static STATUS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\b(?:in[- ]progress|wip|underway)\b"));
 
 pub struct Work {
@@ -40,7 +40,8 @@ pub fn open_work(note: &Note) -> Vec<Work> {
         whole: heading.span.start..heading.end,
     });
     let sections = sections.collect_vec();
-    let starts = LABEL.find_iter(note.body()).map(|found| note.body_start() + found.start());
+    let labelled = text::lines(note.body()).filter(|(_, line)| LABEL.is_match(line));
+    let starts = labelled.map(|(line, _)| note.body_start() + line.start);
     let free = starts.filter(|at| {
         note.outline().code_block_at(*at).is_none() && !sections.iter().any(|section| section.whole.contains(at))
     });

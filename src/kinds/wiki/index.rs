@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::{ORACLES, RAW, is_page, type_folder};
 use crate::kinds::Step;
-use crate::note::link::{self, Target};
+use crate::note::link;
 use crate::note::text::{self, Span, pattern, table_cell};
 use crate::note::{Note, NotePath, date};
 use crate::store::Snapshot;
@@ -167,7 +167,7 @@ fn old_rows(index: &Note, table: &Span, columns: &[String]) -> Cells {
             .links_in(&(table.start + span.start..table.start + span.end))
             .iter()
             .find(|link| link.is_markdown())?;
-        let Target::Path(page) = link.target(index)? else { return None };
+        let page = link.path()?;
         Some(columns.iter().cloned().zip(cells(line)).map(move |(column, cell)| ((page.clone(), column), cell)))
     });
     rows.flatten().collect()

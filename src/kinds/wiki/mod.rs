@@ -103,9 +103,7 @@ impl Kind for Wiki {
     fn lint(&self, after: &Snapshot, note: &Note) -> Vec<String> {
         let names = after.names();
         let broken = note.links().iter().filter(|link| link.is_markdown() && names.follow(note, link).is_none());
-        let broken = broken.filter(
-            |link| matches!(link.target(note), Some(crate::note::link::Target::Path(path)) if !after.is_unseen(&path)),
-        );
+        let broken = broken.filter(|link| link.path().is_some_and(|path| !after.is_unseen(path)));
         let broken = broken.map(|link| format!("its link to {} leads nowhere", note.at(&link.target)));
         if is_page(&note.path) { Schemas::of(after).lint(note).into_iter().chain(broken).collect() } else { Vec::new() }
     }

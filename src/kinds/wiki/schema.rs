@@ -94,7 +94,7 @@ impl Schema {
         let mut schema =
             Self { folder: if is_bare { name.clone() } else { format!("{name}s") }, name, ..Self::default() };
         if let Some(Ok(header)) = note.header().map(|header| header.strict(&note.text)) {
-            schema.read_yaml(&header, None);
+            schema.read_yaml(header, None);
         }
         schema.read_lists(note);
         schema.read_template(note);

@@ -62,16 +62,7 @@ impl App {
         if let Some((store, cause)) = digests.iter().find_map(|(store, digest)| Some((store, digest.as_ref().err()?))) {
             return self.say(Tone::Bad, format!("{store}: {cause:#}"));
         }
-        let passes = digests.iter().filter_map(|(_, digest)| digest.as_ref().ok());
-        let sum = passes.fold(Digest::default(), |mut sum, digest| {
-            sum.usage.add(digest.usage);
-            Digest {
-                held_back: sum.held_back + digest.held_back,
-                files_left: sum.files_left + digest.files_left,
-                is_new: sum.is_new || digest.is_new,
-                ..sum
-            }
-        });
+        let sum = Digest::sum(digests.iter().filter_map(|(_, digest)| digest.as_ref().ok()));
         let head = if sum.is_new {
             format!("The dream is done: {} waiting", count(self.inbox.items.len(), "proposal"))
         } else {
