@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::citations::cited_by;
 use crate::dream::{Action, Angle, Proposal, Stance, Verdict, gate};
-use crate::evidence::citation::{self, Citation, Status};
+use crate::evidence::citation::{self, Deletion, Status};
 use crate::evidence::conflict::{self, Difference};
 use crate::evidence::loss::{Homes, Loss};
 use crate::kinds::{OpenStore, successor_of};
@@ -63,11 +63,6 @@ pub fn stances(case: &Case) -> Vec<Stance> {
         Stance { angle, stance, reason, checked, by: None }
     };
     Angle::ALL.into_iter().zip(found).map(stance).collect()
-}
-
-/// The names that a note ties to the files that it cites.
-pub fn symbols_behind<'a>(note: &Note, cited: impl Iterator<Item = &'a Citation>) -> Vec<String> {
-    cited.flat_map(|citation| citation::symbols_of(note, citation)).unique().take(12).collect()
 }
 
 impl Case<'_> {
@@ -188,16 +183,14 @@ impl Case<'_> {
             match status {
                 Status::Live(_) => return Err(format!("it cites {}, which still exists", citation.path)),
                 Status::Moved { to, .. } => return Err(format!("{} only moved, to {to}", citation.path)),
-                Status::Deleted { was, .. }
-                    if was.rsplit_once('.').is_some_and(|(module, _)| !self.open.project.live(module).is_empty()) =>
-                {
-                    return Err(format!("{was} was only split into a folder of the same name"));
+                Status::Deleted(Deletion { was, folder: Some(folder), .. }) => {
+                    return Err(format!("{was} was only split into {folder}/"));
                 }
-                Status::Deleted { .. } => gone.push(citation),
+                Status::Deleted(_) => gone.push(citation),
                 Status::Unverifiable(_) => {}
             }
         }
-        let symbols = symbols_behind(note, gone.iter().copied());
+        let symbols = citation::symbols_behind(note, gone.iter().copied());
         match symbols
             .iter()
             .zip(self.open.project.holders(&symbols))

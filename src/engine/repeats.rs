@@ -10,11 +10,11 @@ use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Ru
 use crate::evidence::conflict::Passage;
 use crate::evidence::loss::Homes;
 use crate::kinds::{Harvest, Pass};
-use crate::note::Note;
 use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span, clip, count};
+use crate::note::{Note, date};
 use crate::store::Role;
 
 /// Shorter sentences repeat by chance.
@@ -153,10 +153,11 @@ fn in_one_note(pass: &Pass, repeats: &[(Passage, Passage)], harvest: &mut Harves
             && entry_at(note, text::whole_lines(&note.text, passage.fact.span.clone())).is_some()
     };
     let repeats = repeats.iter().filter(|(_, later)| !is_entry(later)).collect_vec();
-    // A label ahead of an example, or a numbered step, is repeated on purpose.
+    // A label ahead of an example, a numbered step, or a line of each dated entry is repeated on purpose.
     let is_spare = |(first, later): &&&(Passage, Passage)| {
         section(first) == section(later)
             && first.text() == later.text()
+            && date::all_in(&note.text[first.fact.span.end..later.fact.span.start]).next().is_none()
             && !later.text().trim_end_matches('*').ends_with(':')
             && own_line(*later)
                 .is_some_and(|line| !note.at(&line).starts_with(|c: char| c.is_ascii_digit() || c == ' '))
@@ -231,7 +232,7 @@ fn in_instructions(pass: &Pass, harvest: &mut Harvest) {
             .filter_map(|(passage, _)| own_line(*passage))
             .filter(|line| note.links_in(line).is_empty())
             .collect_vec();
-        let proposal = if is_index && !lines.is_empty() && pass.open.kind.load(pass.live).is_some() {
+        let proposal = if is_index && !lines.is_empty() && pass.has_loaded_index {
             let rationale = format!(
                 "{} repeats {} of {}, so the agent is given them twice.",
                 note.path,

@@ -20,7 +20,7 @@ static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
 });
 static HISTORY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retired|superseded|split (?:into|from|out)|merged into|extracted (?:from|into|to)|migrat(?:ed|ion) from|formerly|former|previously|originally|used to|no longer|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
+        r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retired|superseded|split (?:into|to|from|out)|merged into|extracted (?:from|into|to)|migrat(?:ed|ion) from|formerly|former|previously|originally|used to|no longer|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
     )
 });
 static HISTORY_HEADING: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,6 +28,7 @@ static HISTORY_HEADING: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i-u)\b(?:histor(?:y|ical)|changelog|removed|deleted|deprecated|legacy|before|case study|migration (?:from|notes?)|resolved|completed)\b",
     )
 });
+static FOR_EXAMPLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:e\.g\.|for example|named like)[^()]*$"));
 static EXAMPLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u)(?:^|[/_-])(?:foo|bar|baz|example|my|your|path/to)[/_.-]|\.\.\."));
 
@@ -56,11 +57,16 @@ pub enum Status {
         to: String,
         commit: Commit,
     },
-    Deleted {
-        was: String,
-        commit: Commit,
-    },
+    Deleted(Deletion),
     Unverifiable(Why),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deletion {
+    pub was: String,
+    pub commit: Commit,
+    /// The folder of the same name, if the file was only split into one.
+    pub folder: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -81,7 +87,12 @@ pub enum Why {
 
 impl Status {
     pub fn is_stale(&self) -> bool {
-        matches!(self, Self::Moved { .. } | Self::Deleted { .. })
+        matches!(self, Self::Moved { .. } | Self::Deleted(_))
+    }
+
+    /// Whether the code is still there, here or elsewhere.
+    pub fn is_living(&self) -> bool {
+        matches!(self, Self::Live(_) | Self::Moved { .. } | Self::Deleted(Deletion { folder: Some(_), .. }))
     }
 }
 
@@ -174,13 +185,17 @@ pub fn check(project: &Project, cited: &[(&Note, &Citation)]) -> Vec<Status> {
         live @ Status::Live(_) => live.clone(),
         status if ignored.contains(former_path(&citation.path, status)) => Status::Unverifiable(Why::Ignored),
         _ if is_told_as_history(note, citation) => Status::Unverifiable(Why::History),
+        Status::Deleted(Deletion { folder: Some(_), .. }) if names_its_folder(note, citation) => {
+            Status::Unverifiable(Why::History)
+        }
+        _ if is_sample_name(note, citation) => Status::Unverifiable(Why::Example),
         status => status.clone(),
     };
     cited.iter().map(in_context).collect()
 }
 
 fn former_path<'a>(cited: &'a str, status: &'a Status) -> &'a str {
-    if let Status::Deleted { was, .. } = status { was } else { cited }
+    if let Status::Deleted(Deletion { was, .. }) = status { was } else { cited }
 }
 
 fn status_of(project: &Project, path: &str, is_exact: bool) -> Status {
@@ -201,7 +216,11 @@ fn status_of(project: &Project, path: &str, is_exact: bool) -> Status {
         None if !is_vague => Status::Unverifiable(Why::NeverTracked),
         Some(fate) if is_agreed => match fate.now {
             Some(to) => Status::Moved { to, commit: fate.commit },
-            None => Status::Deleted { was: fate.was, commit: fate.commit },
+            None => {
+                let module = fate.was.rsplit_once('.').map(|(module, _)| module.to_owned());
+                let folder = module.filter(|module| is_source(&fate.was) && project.has_folder(module));
+                Status::Deleted(Deletion { was: fate.was, commit: fate.commit, folder })
+            }
         },
         _ => Status::Unverifiable(Why::Ambiguous),
     }
@@ -236,17 +255,48 @@ fn is_told_as_history(note: &Note, citation: &Citation) -> bool {
     HISTORY.find_iter(note.at(&sentence)).any(near) || sections.any(|heading| HISTORY_HEADING.is_match(&heading.title))
 }
 
-/// The symbols that a citation vouches for: its own, else the ones named in the same sentence.
+/// "`a/b.rs` is now `a/b/`" needs no remark.
+fn names_its_folder(note: &Note, citation: &Citation) -> bool {
+    let sentence = note.at(&sentence_of(note, citation));
+    NotePath::new(&citation.path).is_some_and(|path| sentence.contains(&format!("{}/", path.stem())))
+}
+
+/// A bare name that is given as an example is about names, not about the one file that once had it.
+fn is_sample_name(note: &Note, citation: &Citation) -> bool {
+    let start = sentence_of(note, citation).start.min(citation.span.start);
+    !citation.path.contains('/') && FOR_EXAMPLE.is_match(&note.text[start..citation.span.start])
+}
+
+/// The symbols that a citation vouches for: its own, else those of its sentence that no other file is nearer to.
 pub fn symbols_of(note: &Note, citation: &Citation) -> Vec<String> {
-    citation.symbol.clone().map_or_else(|| symbols_in(note, &sentence_of(note, citation)), |symbol| vec![symbol])
+    let rest = note.text[citation.outer.end..].strip_prefix(", ").unwrap_or_default();
+    let listed = rest.split([' ', ',', '\r', '\n']).next().filter(|next| !next.contains('.')).and_then(symbol);
+    if let Some(own) = citation.symbol.as_deref().or(listed) {
+        return vec![own.to_owned()];
+    }
+    let sentence = sentence_of(note, citation);
+    let files = file_names(note.at(&sentence), 0).map(|file| sentence.start + file.start..sentence.start + file.end);
+    let files = files.filter(|file| is_source(note.at(file)) && note.at(file) != note.at(&citation.span)).collect_vec();
+    let distance = |a: &Span, b: &Span| a.start.max(b.start).saturating_sub(a.end.min(b.end));
+    let is_ours = |code: &Span| files.iter().all(|file| distance(code, file) >= distance(code, &citation.span));
+    named_in(note, &sentence).filter(|(code, _)| is_ours(code)).map(|(_, name)| name.to_owned()).unique().collect()
+}
+
+/// The names that a note ties to the files that it cites.
+pub fn symbols_behind<'a>(note: &Note, cited: impl Iterator<Item = &'a Citation>) -> Vec<String> {
+    cited.flat_map(|citation| symbols_of(note, citation)).unique().take(12).collect()
 }
 
 /// The code spans within `span` that name a function, type or constant.
 pub fn symbols_in(note: &Note, span: &Span) -> Vec<String> {
+    named_in(note, span).map(|(_, name)| name.to_owned()).unique().collect()
+}
+
+fn named_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = (&'a Span, &'a str)> {
     let spans = &note.outline().code_spans;
     let inside =
         spans[spans.partition_point(|code| code.start < span.start)..].iter().take_while(|code| code.end <= span.end);
-    inside.filter_map(|code| symbol(note.at(code).trim_matches('`'))).unique().map(str::to_owned).collect()
+    inside.filter_map(|code| Some((code, symbol(note.at(code).trim_matches('`'))?)))
 }
 
 fn symbol(code: &str) -> Option<&str> {

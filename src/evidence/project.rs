@@ -111,6 +111,10 @@ impl Project {
         tracked.into_iter().map(|(path, _)| path.clone()).collect()
     }
 
+    pub fn has_folder(&self, path: &str) -> bool {
+        self.root.as_ref().is_some_and(|root| root.join(path).is_dir())
+    }
+
     /// What became of each removed file that `tail` may mean.
     pub fn fates(&self, tail: &str) -> Vec<Fate> {
         let removals = self.removals.get_or_init(|| self.shared_removals()).get_or_init(|| self.read_removals());

@@ -109,6 +109,8 @@ pub struct Pass<'a> {
     pub today: Date,
     /// Whether a model is there to answer requests.
     pub has_model: bool,
+    /// Whether agents are given an index of this store in every session.
+    pub has_loaded_index: bool,
     /// The notes that hold a token or key, in path order.
     pub with_secrets: Vec<&'a Note>,
     roles: Vec<(&'a Note, Role)>,
@@ -129,6 +131,7 @@ impl<'a> Pass<'a> {
             focus,
             today: open.clock.today(),
             has_model,
+            has_loaded_index: open.kind.load(live).is_some(),
             with_secrets,
             roles,
             by_file_name: OnceLock::new(),

@@ -1,6 +1,8 @@
 //! The proposals of one store that wait for a decision, ours and other tools'.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -10,6 +12,7 @@ use super::OpenStore;
 use crate::dream::{Action, Amendment, Base, Confidence, Dream, Edit, Evidence, Proposal};
 use crate::note::{NotePath, short_id};
 use crate::notebook::dreams::{self, Shelf};
+use crate::notebook::folders_in;
 use crate::store::{Problem, Snapshot};
 
 const AMENDMENTS: &str = "amendments";
@@ -55,9 +58,10 @@ pub fn mirrored(shelf: &Shelf, path: &NotePath) -> String {
 /// Every dream, newest first.
 pub fn dreams(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<Vec<Arc<Dream>>> {
     let shelf = open.shelf()?;
-    let (mut all, others) = shelf.read(problems);
+    let ((mut all, others), mirrors) = rayon::join(|| shelf.read(problems), || mirrors(&shelf));
     for dream in &mut all {
-        let edits = hand_edits(open, &shelf, dream, problems);
+        let Some(mirror) = mirrors.get(&dream.folder) else { continue };
+        let edits = hand_edits(open, &shelf.mirror_in(&dream.folder), mirror, dream, problems);
         dream.proposals.extend(edits);
     }
     all.extend(open.kind.foreign(open, &others, problems));
@@ -107,14 +111,23 @@ pub fn among(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<Problem
     Ok(waiting)
 }
 
-/// A file that someone edited inside one of our dreams is a proposal of its own.
-fn hand_edits(open: &OpenStore, shelf: &Shelf, dream: &Dream, problems: &mut Vec<Problem>) -> Vec<Proposal> {
-    let folder = dream.folder.join(shelf.mirror.trim_end_matches('/'));
-    let Some(mirror) =
-        Snapshot::read(&folder, |_| true, &[], &Snapshot::default()).ok().filter(|_| !folder.is_symlink())
-    else {
-        return Vec::new();
+/// What each dream's folder holds of the store's files.
+fn mirrors(shelf: &Shelf) -> HashMap<PathBuf, Snapshot> {
+    let read = |dream: PathBuf| {
+        let folder = Some(shelf.mirror_in(&dream)).filter(|folder| !folder.is_symlink())?;
+        Some((dream, Snapshot::read(&folder, |_| true, &[], &Snapshot::default()).ok()?))
     };
+    folders_in(&shelf.folder).into_iter().filter_map(read).collect()
+}
+
+/// A file that someone edited inside one of our dreams is a proposal of its own.
+fn hand_edits(
+    open: &OpenStore,
+    folder: &Path,
+    mirror: &Snapshot,
+    dream: &Dream,
+    problems: &mut Vec<Problem>,
+) -> Vec<Proposal> {
     problems.extend(
         mirror.problems().iter().map(|problem| Problem::new(folder.join(&problem.path).display(), &problem.message)),
     );

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -80,11 +81,16 @@ pub fn read(folder: &Path) -> Result<Option<Dream>> {
 }
 
 impl Shelf {
+    pub fn mirror_in(&self, dream: &Path) -> PathBuf {
+        dream.join(self.mirror.trim_end_matches('/'))
+    }
+
     /// Our dreams, oldest first, and the folders that hold something else.
     pub fn read(&self, problems: &mut Vec<Problem>) -> (Vec<Dream>, Vec<PathBuf>) {
         let (mut ours, mut others) = (Vec::new(), Vec::new());
-        for folder in folders_in(&self.folder) {
-            match read(&folder) {
+        let all: Vec<_> = folders_in(&self.folder).into_par_iter().map(|folder| (read(&folder), folder)).collect();
+        for (dream, folder) in all {
+            match dream {
                 Ok(Some(dream)) => ours.push(dream),
                 Ok(None) => others.push(folder),
                 Err(cause) => problems

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::{Notebook, disk};
 use crate::dream::{Action, Forwarding, ensure_known};
-use crate::note::text::BOM;
+use crate::note::text::{self, BOM};
 use crate::note::{Hash, NotePath};
 use crate::store::read_bytes;
 
@@ -159,10 +159,16 @@ impl Ledger {
         let cannot = || format!("cannot read {}", file.display());
         let bytes = read_bytes(&file).with_context(cannot)?;
         anyhow::ensure!(!bytes.starts_with(&[0xff, 0xfe]), "{}: it is UTF-16; save it as UTF-8", cannot());
-        let text = String::from_utf8_lossy(&bytes);
-        let entries: Vec<_> = text.trim_start_matches(BOM).par_lines().filter_map(Entry::parse).collect();
+        let text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
+        let lines: Vec<_> = text::lines(text.trim_start_matches(BOM)).map(|(_, line)| line).collect();
+        // Collected in place, and then thinned in place: entries are large, and a ledger only grows.
+        let mut parsed = Vec::new();
+        lines.into_par_iter().map(Entry::parse).collect_into_vec(&mut parsed);
+        #[expect(clippy::filter_map_identity, reason = "`flatten` would allocate anew")]
+        let entries: Vec<_> = parsed.into_iter().filter_map(|entry| entry).collect();
         entries.iter().filter_map(|entry| entry.version).try_for_each(ensure_known).with_context(cannot)?;
         let mut ledger = Self::default();
+        ledger.by_proposal.reserve(entries.len());
         for (at, entry) in entries.iter().enumerate() {
             let earlier = ledger.by_proposal.entry(entry.proposal_id.clone()).or_default();
             for undone in

@@ -38,6 +38,28 @@ fn a_moved_file_without_the_symbol_is_not_relinked() {
 }
 
 #[test]
+fn a_symbol_belongs_to_the_nearest_file_or_to_the_one_that_lists_it() {
+    let (world, _) = project();
+    world.listed(&[
+        ("near", "There are `read_probe` (`deep/live.rs`) and the motor (`src/pump.rs`)."),
+        ("source", "It halts.\n\n<!-- Source: src/pump.rs, stop_pump -->"),
+    ]);
+    world.settle();
+    has!(world.get("near.md"), "the motor (`src/deep/drive.rs`).");
+    has!(world.get("source.md"), "src/pump.rs (renamed to", "without `stop_pump`), stop_pump");
+}
+
+#[test]
+fn a_file_that_was_split_into_a_folder_is_not_called_deleted() {
+    let (world, commit) = project();
+    world.write("src/valve/open.rs", "fn open_valve() {}\n");
+    world.listed(&[("a", "`src/valve.rs` opens one valve at a time."), ("told", "`src/valve.rs`: now `valve/`.")]);
+    assert_eq!(actions(&world.dream()), ["revise"]);
+    assert_eq!(world.settle(), 1);
+    has!(world.get("a.md"), format!("`src/valve.rs` (split into `src/valve/` in {})", &commit[..8]));
+}
+
+#[test]
 fn a_deleted_file_is_marked_in_place_with_its_commit() {
     let (world, commit) = project();
     world.listed(&[("a", "Probes are read in `deep/live.rs`. Water flows through `src/valve.rs`.")]);
@@ -55,6 +77,7 @@ fn what_cannot_be_verified_is_never_stale() {
     world.listed(&[
         ("a", body),
         ("2026-04-01-log", "Worked on `src/valve.rs`."),
+        ("naming", "Short names (e.g., `pump.rs` for a motor) are best."),
         ("bugs-resolved", "A leak in `src/valve.rs`."),
     ]);
     lacks!(world.json(&["check"])["findings"], "citation-");

@@ -187,7 +187,7 @@ fn an_old_status_in_the_index_is_dated() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     world.put("MEMORY.md", "- [Nets](a.md) — in progress since 2026-03-01\n");
     world.settle();
-    has!(world.get("MEMORY.md"), "(as of 2026-03-01; may be done)\n");
+    has!(world.get("MEMORY.md"), "since 2026-03-01 (may be done)\n");
 }
 
 #[test]
@@ -197,4 +197,22 @@ fn index_text_that_a_note_holds_is_merged_away() {
     assert_eq!(actions(&world.dream()), ["merge"]);
     world.accept("merge");
     assert_eq!(world.get("MEMORY.md"), "# Memory\n\n- [a](a.md) — about a\n");
+}
+
+#[test]
+fn a_signpost_is_not_listed_and_each_dated_entry_keeps_its_lines() {
+    let result = "Grep found no stray valve handles anywhere in the shed.";
+    let world =
+        World::with_notes(&[("audit", &format!("Checked 2026-03-01.\n{result}\n\nAgain 2026-04-01.\n{result}"))]);
+    world.put("old.md", note("old", "This file has been split into audit.md and others."));
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn an_index_line_that_only_names_a_merged_note_goes_with_it() {
+    let world = World::with_notes(&[("pump", "Air stalls the pump intake."), ("pumps", "Air stalls the pump intake.")]);
+    world.put("MEMORY.md", "- [pump](pump.md)\n- pumps.md\n");
+    world.dream();
+    world.accept("merge");
+    assert_eq!(world.get("MEMORY.md"), "- [pump](pump.md)\n");
 }

@@ -1,6 +1,9 @@
 //! The index's pointers: dead, missing, repeated, superseded, or too many to load.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{fit, index, is_index, load};
@@ -10,11 +13,13 @@ use crate::kinds::succession::{self, SUPERSEDED, Succession};
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::{Entry, entries};
 use crate::note::link;
-use crate::note::text::{self, clip, count};
+use crate::note::text::{self, clip, count, pattern};
 use crate::note::{Hash, Note, NotePath};
 use crate::store::Role;
 
 const LONG_ENTRY: usize = 150;
+/// In facts.
+const LONGEST_SIGNPOST: usize = 15;
 const MAKES_ROOM: &str =
     "The index is nearly full. If it would overflow, older lines move to a second index and stop loading at start.";
 
@@ -96,12 +101,20 @@ fn unlisted<'a>(
     covered.extend(successions.iter().filter(|found| found.new.is_some()).map(|found| found.old.path.clone()));
     let mut unlisted = Vec::new();
     for note in pass.notes(&[Role::Index]).into_iter().chain(notes.iter().copied()) {
-        if !covered.contains(&note.path) && !note.text.trim().is_empty() {
+        if !covered.contains(&note.path) && !note.text.trim().is_empty() && !is_signpost(note) {
             covered.extend(is_index(note).then(|| index::reached(pass.live, Some(note))).into_iter().flatten());
             unlisted.push(note);
         }
     }
     unlisted
+}
+
+/// A short note that is left behind to say where its text went. The agent need not be sent there.
+fn is_signpost(note: &Note) -> bool {
+    static WENT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)^\W*this (?:file|note) (?:has been|was|has) (?:moved|split|merged|renamed)\b"));
+    let first = note.facts().iter().find(|fact| fact.is_body());
+    note.facts().len() <= LONGEST_SIGNPOST && first.is_some_and(|fact| WENT.is_match(note.at(&fact.span)))
 }
 
 /// `mends` are the other changes to its lines, which are one step with fitting.

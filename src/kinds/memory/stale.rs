@@ -115,8 +115,9 @@ pub fn audit(pass: &Pass, notes: &[&Note], is_crowded: bool, harvest: &mut Harve
             continue;
         }
         let end = title.trim_end().trim_end_matches([' ', '|']).len();
+        let as_of = if date::all_in(title).next().is_some() { String::new() } else { format!("as of {since}; ") };
         let dated = format!(
-            "{} (as of {since}; {DATED}){}{}",
+            "{} ({as_of}{DATED}){}{}",
             &title[..end],
             &title[end..],
             &note.text[work.title.end..work.whole.end]

@@ -1,0 +1,91 @@
+//! Citations of files that git saw deleted, and notes that are about nothing else.
+
+use itertools::Itertools;
+
+use super::{Cited, by};
+use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Finding, Group, Harm, Proposal, Rule, Severity};
+use crate::evidence::citation::{self, Citation, Deletion};
+use crate::kinds::{Harvest, Pass};
+use crate::note::link::Style;
+use crate::note::text::clip;
+use crate::note::{Note, NotePath, is_markdown, word};
+use crate::notebook::ledger::Wishes;
+use crate::store::Role;
+
+/// A note this short that cites only deleted code is about that code.
+const SHORT_NOTE: usize = 12;
+
+static DELETED: Rule = Rule::new("citation-deleted", Severity::Warning, Harm::Wrong, Group::Stale).batched(
+    4,
+    "note",
+    "cite files that git saw deleted or split up. Each citation gains a remark that says so.",
+);
+static OBSOLETE: Rule = Rule::new("subject-deleted", Severity::Warning, Harm::Wrong, Group::Stale);
+
+/// What one note cites that is no longer there.
+#[derive(Default)]
+pub struct Gone<'a> {
+    citations: Vec<&'a Citation>,
+    marks: Vec<Edit>,
+    evidence: Vec<Evidence>,
+    has_split: bool,
+}
+
+impl<'a> Gone<'a> {
+    pub fn add(&mut self, cited: &Cited<'a>, deletion: &Deletion, harvest: &mut Harvest) {
+        let (Deletion { was, commit, folder }, citation, written) = (deletion, cited.first(), cited.written());
+        let fate = folder.as_ref().map_or("deleted".into(), |folder| format!("split into `{folder}/`"));
+        let remark = format!("{fate} in {}", commit.short());
+        let findings = cited.findings(&DELETED, format!("{written} was {remark} on {}", commit.date));
+        harvest.findings.extend(findings.map(|finding| Finding { suggestion: folder.clone(), ..finding }));
+        let link = cited.note.links_in(&citation.outer).first();
+        self.marks.push(match link.filter(|link| citation.is_link && link.style == Style::Inline) {
+            // A link to nothing is of no use, so its words stay and it goes.
+            Some(link) => cited.replaced(format!("{} (`{written}`, {remark})", cited.note.at(&link.label))),
+            None => cited.marked(&remark),
+        });
+        self.evidence.extend([by(commit, format!("{was} was {fate}")), cited.evidence()]);
+        self.citations.push(citation);
+        self.has_split |= folder.is_some();
+    }
+
+    /// Gives the names that the reducers will look for in the code.
+    pub fn propose(
+        self,
+        pass: &Pass,
+        note: &Note,
+        cites_living: bool,
+        wishes: &Wishes,
+        harvest: &mut Harvest,
+    ) -> Vec<String> {
+        if self.citations.is_empty() {
+            return Vec::new();
+        }
+        let files = self.citations.iter().map(|citation| citation.path.as_str()).unique().collect_vec();
+        let named = clip(&files.join(", "), 160);
+        let rationale =
+            format!("{} is about {named}, which git saw deleted, and cites nothing that is left.", note.path);
+        let prune = Proposal::new(Action::Prune, &[&note.path], &note.text, rationale);
+        let may_go = pass.role(&note.path) == Some(Role::Note) && !wishes.closed.contains(prune.id.as_str());
+        if may_go && !cites_living && is_about(note, &files) {
+            let instead = Choice::new(Action::Revise, "keep it, and mark what was deleted", self.marks);
+            let prune = prune.editing([Edit::delete(note, None)]).backed(Confidence::Med, self.evidence);
+            harvest.propose(&OBSOLETE, prune.or(instead));
+            return citation::symbols_behind(note, self.citations.into_iter());
+        }
+        let fate = if self.has_split { "deleted or split up" } else { "deleted" };
+        let rationale =
+            format!("{} cites {named}, which git saw {fate}. Accepting adds a remark that says so.", note.path);
+        let revision = Proposal::new(Action::Revise, &[&note.path], &named, rationale);
+        harvest.propose(&DELETED, revision.editing(self.marks).backed(Confidence::High, self.evidence));
+        Vec::new()
+    }
+}
+
+fn is_about(note: &Note, files: &[&str]) -> bool {
+    let heading =
+        word::terms(&[note.title(), note.path.stem(), note.field("description").unwrap_or_default()].join(" "));
+    let mut names = files.iter().filter_map(|file| NotePath::new(file)).map(|path| word::terms(path.stem()));
+    let is_named = names.any(|name| !name.is_empty() && word::shared(&name, &heading) == name.len());
+    files.iter().any(|file| !is_markdown(file)) && (is_named || note.facts().len() <= SHORT_NOTE * files.len())
+}

@@ -1,0 +1,55 @@
+//! Citations of files that git saw renamed.
+
+use itertools::Itertools;
+
+use super::{Cited, Files, by, respelled};
+use crate::dream::{Action, Confidence, Evidence, Group, Harm, Proposal, Rule, Severity};
+use crate::evidence::{Commit, citation};
+use crate::kinds::{Harvest, Pass};
+use crate::note::{NotePath, link};
+
+static MOVED: Rule = Rule::new("citation-moved", Severity::Warning, Harm::Wrong, Group::Stale).batched(
+    3,
+    "citation",
+    "name files that git saw renamed. Each gets the file's present path.",
+);
+static DRIFTED: Rule = Rule::new("citation-moved", Severity::Warning, Harm::Untidy, Group::Stale).batched(
+    3,
+    "citation",
+    "name files that were renamed and no longer hold what the note says. Each is marked so in place.",
+);
+
+pub fn audit(pass: &Pass, cited: &Cited, to: &str, commit: &Commit, files: &Files, harvest: &mut Harvest) {
+    let (note, first, written) = (cited.note, cited.first(), cited.written());
+    let symbols = cited.all.iter().flat_map(|citation| citation::symbols_of(note, citation)).collect_vec();
+    let has_none = files.get(to).is_some_and(|code| !symbols.iter().any(|symbol| code.contains(symbol)));
+    let (rule, action, confidence, what, edit) = match symbols.first().filter(|_| has_none) {
+        Some(symbol) => {
+            let edit = cited.marked(&format!("renamed to `{to}` in {}, without `{symbol}`", commit.short()));
+            (&DRIFTED, Action::Revise, Confidence::Med, format!("{to}, which no longer holds `{symbol}`"), edit)
+        }
+        None => {
+            let edit = cited.replaced(respelled(note, &first.outer, &first.span, &spelling(pass, cited, to)));
+            (&MOVED, Action::Relink, Confidence::High, to.to_owned(), edit)
+        }
+    };
+    let findings = cited.findings(rule, format!("{written} is now {what}"));
+    harvest.findings.extend(findings.map(|finding| finding.suggesting(to)));
+    let evidence = [
+        by(commit, format!("{} was renamed", first.path)),
+        cited.evidence(),
+        Evidence::in_file(to, None, "where it is now"),
+    ];
+    let rationale = format!("{} cites {written}, which is now {what}.", note.path);
+    let proposal = Proposal::new(action, &[&note.path], &format!("{written} {to}"), rationale);
+    harvest.propose(rule, proposal.editing([edit]).backed(confidence, evidence));
+}
+
+/// The new path as this note would write it.
+fn spelling(pass: &Pass, cited: &Cited, to: &str) -> String {
+    let (note, citation) = (cited.note, cited.first());
+    let is_relative = citation.is_link || note.at(&citation.span).starts_with("../");
+    let ends = pass.open.place_of(&note.path).zip(NotePath::new(to)).filter(|_| is_relative);
+    let route = ends.map_or(to.to_owned(), |(place, to)| place.route_to(&to));
+    if citation.is_link { link::encode(&route) } else { route }
+}
