@@ -15,7 +15,7 @@ use crate::note::text::one_line;
 use crate::notebook::ledger::Never;
 use crate::review::decide::{self, Order, Terms, Transaction, Wish};
 use crate::review::undo::{self, Which};
-use crate::review::{Inbox, Item, editor, report};
+use crate::review::{Inbox, Item, editor, tally};
 
 fn picked<'a>(inbox: &'a Inbox, picked: &Picked) -> Result<Vec<&'a Item>> {
     if let Some(id) = &picked.dream {
@@ -131,7 +131,7 @@ fn print(transaction: &Transaction, out: Output) -> Result<Exit> {
                 entry.proposal_id,
                 entry.action.unwrap_or_default(),
                 entry.label,
-                report::effect(&decided.changes.iter().collect_vec())
+                tally::effect(&decided.changes)
             ))
         });
         let next = match transaction.decided().next() {

@@ -10,10 +10,11 @@ use regex::Captures;
 
 use super::dream;
 use super::output::{Output, warn};
+use crate::engine;
 use crate::kinds::{Options, Search};
 use crate::note::Hash;
 use crate::note::text::pattern;
-use crate::provider::Settings;
+use crate::provider::{Progress, Settings};
 use crate::review::Inbox;
 use crate::store::Clock;
 
@@ -45,7 +46,16 @@ pub fn run(dir: Option<PathBuf>, clock: Clock, out: Output, opens_walk: bool) ->
     let mut search = Search { start: Some(root.clone()), project_only: true, ..Search::default() };
     search.project = Some(root.canonicalize()?);
     let inbox = Inbox::open(search.run()?, clock);
-    dream::pass(&inbox, &Options::default(), &Settings::default(), out)?;
+    let (options, settings) = (Options::default(), Settings::default());
+    if opens_walk {
+        // A digest would come to light only after the walk, and read as its result.
+        inbox
+            .desks
+            .iter()
+            .try_for_each(|desk| engine::dream(&desk.open, &options, &settings, &Progress::default()).map(drop))?;
+    } else {
+        dream::pass(&inbox, &options, &settings, out)?;
+    }
     out.text(&format!(
         "The demo is in {0}.{1}",
         root.display(),

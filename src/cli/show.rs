@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use super::Exit;
 use super::output::{self, Output};
 use crate::diff;
-use crate::dream::{Dream, Proposal, Refused};
+use crate::dream::{Action, Dream, Proposal, Refused};
 use crate::evidence::secret;
 use crate::kinds::OpenStore;
 use crate::note::date::ago;
 use crate::note::text::{clip, count, one_line};
 use crate::plan::Change;
-use crate::review::NO_STORE;
-use crate::review::{self, Inbox, Item};
+use crate::review::facets::{Detail, Tone, Topic};
+use crate::review::{self, Inbox, Item, NO_STORE};
 
 pub fn keys(open: &OpenStore, dream: &Dream, proposal: &Proposal) -> Value {
     json!({
@@ -41,6 +41,7 @@ fn amended(item: &Item) -> Proposal {
     Proposal {
         action: amendment.action.unwrap_or(proposal.action),
         rationale: amendment.rationale.clone().unwrap_or(proposal.rationale),
+        evidence: item.evidence(),
         ..proposal
     }
 }
@@ -132,28 +133,18 @@ pub fn one(item: &Item, out: Output) -> Result<Exit> {
             item.waiting.dream.id
         )];
         lines.extend([proposal.rationale.clone(), String::new()]);
-        let facets = review::facets(item, &preview, true).into_iter().map(|facet| (facet.label, facet.line()));
-        let flags = choices.iter().map(|choice| {
-            (
-                "Amend",
-                format!(
-                    "{}: {}",
-                    choice.keep.as_ref().map_or(format!("--action {}", choice.action), |path| format!("--keep {path}")),
-                    choice.label
-                ),
-            )
-        });
-        let mut last = "";
-        for (label, text) in facets.chain(flags) {
-            lines.push(format!(
-                "{:<9} {}",
-                if std::mem::replace(&mut last, label) == label { "" } else { label },
-                one_line(&text)
-            ));
+        let flags = choices
+            .iter()
+            .map(|choice| Topic::Other("Amend").says(Tone::Plain, format!("{}: {}", choice.flag(), choice.label)));
+        let mut last = None;
+        for facet in review::facets(item, &preview, Detail::Full).into_iter().chain(flags) {
+            let topic = if last.replace(facet.topic) == last { String::new() } else { facet.topic.to_string() };
+            lines.push(format!("{topic:<9} {}", facet.line()));
         }
         lines.extend(changes.iter().map(|change| format!("\n{}", patch(change).trim_end_matches('\n'))));
-        lines
-            .extend(item.unshown(&preview).iter().map(|note| format!("\n=== {}\n{}", note.path, note.text.trim_end())));
+        // A conflict's evidence quotes each side already.
+        let unshown = if proposal.action == Action::Resolve { Vec::new() } else { item.unshown(&preview) };
+        lines.extend(unshown.iter().map(|note| format!("\n=== {}\n{}", note.path, note.text.trim_end())));
         lines
     };
     out.either(json, text)

@@ -201,6 +201,11 @@ impl Choice {
     pub fn new(action: Action, label: impl Into<String>, edits: Vec<Edit>) -> Self {
         Self { action, keep: None, label: label.into(), edits }
     }
+
+    /// How `amend` is told to take it.
+    pub fn flag(&self) -> String {
+        self.keep.as_ref().map_or(format!("--action {}", self.action), |path| format!("--keep {path}"))
+    }
 }
 
 /// The gate stopped a destructive action.

@@ -61,7 +61,7 @@ impl Digest {
     /// What to say beside the proposals.
     pub fn asides(&self) -> Vec<String> {
         let asides = [
-            (self.held_back > 0).then(|| format!("{} more for a later dream", self.held_back)),
+            (self.held_back > 0).then(|| format!("{} more once these are decided", self.held_back)),
             (self.files_left > 0).then(|| format!("{} left for the next pass", count(self.files_left, "file"))),
             (self.dropped > self.invented).then(|| format!("{} stopped by the gate", self.dropped - self.invented)),
             (self.invented > 0).then(|| format!("{} dropped for citing evidence that does not exist", self.invented)),
@@ -85,7 +85,7 @@ impl Checked {
         if self.findings.is_empty() {
             "no findings".into()
         } else {
-            counts.map(|(times, severity)| count(times, &severity.to_string())).join(", ")
+            counts.map(|(times, severity)| count(times, severity.noun())).join(", ")
         }
     }
 }

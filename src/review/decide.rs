@@ -230,6 +230,7 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
             },
             action: amendment.action.or(entry.action),
             proposed_action: entry.action.filter(|proposed| amendment.action.is_some_and(|action| action != *proposed)),
+            label: item.label(amendment),
             amended_rationale: masked(&amendment.rationale),
             note: masked(&amendment.note),
             ..entry
@@ -254,6 +255,10 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
 impl Transaction {
     pub fn decided(&self) -> impl Iterator<Item = &Decided> {
         self.shares.iter().flat_map(|share| &share.decided)
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.decided().flat_map(|decided| &decided.changes)
     }
 
     /// Call this with every store's lock held.

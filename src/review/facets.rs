@@ -3,10 +3,14 @@
 use itertools::Itertools;
 
 use super::{Item, Preview};
-use crate::dream::{Evidence, Stance};
+use crate::dream::{Action, Angle, Proposal, Stance};
 use crate::note::text::{count, one_line};
+use crate::plan::Plan;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+const MAKES_PUBLIC: &str =
+    "This makes a private idea public: specs/ is tracked, and the draft holds the idea's full text.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
     Plain,
     Good,
@@ -14,96 +18,150 @@ pub enum Tone {
     Bad,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+pub enum Topic {
+    Outdated,
+    Unticked,
+    Gate,
+    Evidence,
+    Preserve,
+    Stances,
+    Advice,
+    Lost,
+    Loads,
+    Lint,
+    #[strum(to_string = "Left out")]
+    LeftOut,
+    Note,
+    /// One that a front adds.
+    #[strum(to_string = "{0}")]
+    Other(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// An endorsement is a tick without its reason.
+    Brief,
+    Full,
+}
+
 #[derive(Clone, Debug)]
 pub struct Facet {
-    pub label: &'static str,
+    pub topic: Topic,
     /// Where a piece of evidence is.
     pub place: Option<String>,
-    pub text: String,
-    pub tone: Tone,
+    pub parts: Vec<(Tone, String)>,
+}
+
+impl Topic {
+    pub fn says(self, tone: Tone, text: impl Into<String>) -> Facet {
+        Facet { topic: self, place: None, parts: vec![(tone, text.into())] }
+    }
 }
 
 impl Facet {
+    pub fn tone(&self) -> Tone {
+        self.parts.iter().map(|(tone, _)| *tone).max().unwrap_or(Tone::Plain)
+    }
+
     pub fn line(&self) -> String {
-        one_line(&self.place.iter().chain([&self.text]).join(" "))
+        one_line(&self.place.iter().chain(self.parts.iter().map(|(_, text)| text)).join(" "))
     }
 }
 
-const MAKES_PUBLIC: &str =
-    "This makes a private idea public: specs/ is tracked, and the draft holds the idea's full text.";
-pub const EVIDENCE: &str = "Evidence";
-pub const LOST: &str = "Lost";
-
-/// In brief, an endorsement is a tick without its reason.
-pub fn facets(item: &Item, preview: &Preview, in_full: bool) -> Vec<Facet> {
+pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
     let proposal = item.proposal();
-    let mut facets = Vec::new();
-    let mut places = proposal.evidence.iter().map(Evidence::place);
-    let mut add = |label, tone, text: String| {
-        let place = if label == EVIDENCE { places.next().flatten() } else { None };
-        facets.push(Facet { label, place, text, tone });
-    };
-    preview.plan.as_ref().err().into_iter().for_each(|why| add("Outdated", Tone::Bad, why.to_string()));
-    proposal
-        .lowered
-        .iter()
-        .for_each(|lowered| add("Gate", Tone::Caution, format!("lowered from {}: {}", lowered.from, lowered.reason)));
-    for evidence in &proposal.evidence {
-        add(EVIDENCE, Tone::Plain, evidence.text.clone());
+    let mut facets = Vec::from_iter(preview.plan.as_ref().err().map(|why| Topic::Outdated.says(Tone::Bad, &why.0)));
+    if !preview.unticked.is_empty() {
+        let unticked = format!("{}, which accepting rejects", preview.unticked.join(", "));
+        facets.push(Topic::Unticked.says(Tone::Caution, unticked));
     }
-    proposal.preserve.iter().for_each(|wish| add("Preserve", Tone::Plain, wish.clone()));
-    for (label, stances) in [("Stances", &proposal.stances), ("Advice", &preview.advice)] {
-        let mark = |stance: &Stance| format!("{} {}", if stance.is_challenge() { "✗" } else { "✓" }, stance.angle);
-        let tone = |is_challenged| if is_challenged { Tone::Bad } else { Tone::Good };
-        let by = |stance: &Stance| {
-            stance.by.as_ref().filter(|_| label == "Stances").map(|by| format!(" ({by})")).unwrap_or_default()
-        };
-        if in_full {
-            stances.iter().for_each(|stance| {
-                add(label, tone(stance.is_challenge()), format!("{}{}: {}", mark(stance), by(stance), stance.reason))
-            });
-            continue;
-        }
-        for (by, stances) in &stances.iter().chunk_by(|stance| by(stance)) {
-            let stances = stances.collect_vec();
-            add(
-                label,
-                tone(stances.iter().any(|stance| stance.is_challenge())),
-                stances.iter().map(|stance| mark(stance)).join("  ") + &by,
-            );
-        }
-        // A lowered proposal's line has the challenge already, and lost facts have their own.
-        let is_told = |stance: &Stance| {
-            proposal.lowered.as_ref().is_some_and(|lowered| lowered.reason.contains(&stance.reason))
-                || stance.reason.contains("would have no home")
-        };
-        stances
+    facets.extend(
+        proposal.lowered.iter().map(|lowered| {
+            Topic::Gate.says(Tone::Caution, format!("lowered from {}: {}", lowered.from, lowered.reason))
+        }),
+    );
+    facets.extend(
+        preview
+            .evidence
             .iter()
-            .filter(|stance| stance.is_challenge() && !is_told(stance))
-            .for_each(|stance| add(label, Tone::Bad, format!("{}: {}", stance.angle, stance.reason)));
+            .map(|evidence| Facet { place: evidence.place(), ..Topic::Evidence.says(Tone::Plain, &evidence.text) }),
+    );
+    facets.extend(proposal.preserve.iter().map(|wish| Topic::Preserve.says(Tone::Plain, wish)));
+    for (topic, stances) in [(Topic::Stances, &proposal.stances), (Topic::Advice, &preview.advice)] {
+        facets.extend(match detail {
+            Detail::Full => stances.iter().map(|stance| in_full(topic, stance)).collect(),
+            Detail::Brief => in_brief(topic, stances, proposal, preview),
+        });
     }
-    let Ok(plan) = &preview.plan else { return facets };
-    match (&preview.loss.lost[..], preview.loss.displaced) {
-        _ if plan.changes.is_empty() => {}
-        ([], 0) => add(LOST, Tone::Good, "nothing".into()),
-        ([], 1) => add(LOST, Tone::Good, "nothing: the one fact that moves has a home".into()),
-        ([], displaced) => add(LOST, Tone::Good, format!("nothing: all {displaced} facts that move have a home")),
-        (lost, _) => {
-            add(LOST, Tone::Bad, format!("{} would have no home, marked ! in the diff", count(lost.len(), "fact")));
-            lost.iter()
-                .sorted_by_key(|lost| lost.text.starts_with('#'))
-                .for_each(|lost| add(LOST, Tone::Bad, format!("{} ({}:{})", lost.text, lost.path, lost.line)));
-        }
+    if let Ok(plan) = &preview.plan {
+        facets.extend(losses(preview).into_iter().filter(|_| !plan.changes.is_empty()));
+        facets.extend(effects(proposal, preview, plan));
     }
-    preview.load_change().into_iter().for_each(|change| add("Loads", Tone::Plain, change));
-    preview.lint.iter().for_each(|fault| add("Lint", Tone::Caution, fault.clone()));
-    plan.left_out.iter().for_each(|(label, why)| add("Left out", Tone::Caution, format!("{label}: {why}")));
-    plan.unverified
-        .iter()
-        .unique()
-        .for_each(|path| add("Note", Tone::Caution, format!("The dream does not say which text of {path} it saw.")));
-    let publishes = plan.changes.iter().any(|change| change.before.is_none() && change.path().is_outside());
-    let notices = proposal.notices.iter().filter(|_| preview.action == proposal.action).map(String::as_str);
-    notices.chain(publishes.then_some(MAKES_PUBLIC)).for_each(|notice| add("Note", Tone::Caution, notice.to_owned()));
     facets
+}
+
+fn mark(stance: &Stance) -> (Tone, String) {
+    let (tone, sign) = if stance.is_challenge() { (Tone::Bad, '✗') } else { (Tone::Good, '✓') };
+    (tone, format!("{sign} {}", stance.angle))
+}
+
+/// Advice is always ours, so only a stance says whose it is.
+fn author(topic: Topic, stance: &Stance) -> Option<String> {
+    stance.by.as_ref().filter(|_| topic == Topic::Stances).map(|by| format!(" ({by})"))
+}
+
+fn in_full(topic: Topic, stance: &Stance) -> Facet {
+    let (tone, mark) = mark(stance);
+    topic.says(tone, format!("{mark}{}: {}", author(topic, stance).unwrap_or_default(), stance.reason))
+}
+
+fn in_brief(topic: Topic, stances: &[Stance], proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
+    let rows = stances.chunk_by(|a, b| a.by == b.by).map(|same| {
+        let parts = same.iter().map(mark).chain(author(topic, &same[0]).map(|by| (Tone::Plain, by)));
+        Facet { topic, place: None, parts: parts.collect() }
+    });
+    // A lowered proposal's line has the challenge already, and lost facts have their own.
+    let is_told = |stance: &Stance| {
+        let is_ours = topic == Topic::Advice || stance.by.is_none();
+        let is_loss = stance.angle == Angle::Preservation && preview.action != Action::Prune;
+        proposal.lowered.as_ref().is_some_and(|lowered| lowered.reason.contains(&stance.reason))
+            || (is_ours && is_loss && !preview.loss.lost.is_empty())
+    };
+    let untold = stances.iter().filter(|stance| stance.is_challenge() && !is_told(stance));
+    rows.chain(untold.map(|stance| topic.says(Tone::Bad, format!("{}: {}", stance.angle, stance.reason)))).collect()
+}
+
+fn losses(preview: &Preview) -> Vec<Facet> {
+    let lost = &preview.loss.lost;
+    if lost.is_empty() {
+        let moves_text = preview.action.is_destructive() || preview.action == Action::Extract;
+        let nothing = match preview.loss.displaced {
+            displaced @ 2.. if moves_text => format!("nothing: all {displaced} facts that move have a home"),
+            _ => "nothing".into(),
+        };
+        return vec![Topic::Lost.says(Tone::Good, nothing)];
+    }
+    let head = format!("{} would have no home, marked ! in the diff", count(lost.len(), "fact"));
+    let each = lost.iter().sorted_by_key(|lost| lost.text.starts_with('#'));
+    let each = each.map(|lost| format!("{} ({}:{})", lost.text, lost.path, lost.line));
+    [head].into_iter().chain(each).map(|text| Topic::Lost.says(Tone::Bad, text)).collect()
+}
+
+fn effects(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<Facet> {
+    let load = preview.load_change().map(|change| Topic::Loads.says(Tone::Plain, change));
+    let lint = preview.lint.iter().map(|fault| Topic::Lint.says(Tone::Caution, fault));
+    let left_out =
+        plan.left_out.iter().map(|(label, why)| Topic::LeftOut.says(Tone::Caution, format!("{label}: {why}")));
+    let unverified = plan.unverified.iter().unique();
+    let publishes = plan.changes.iter().any(|change| change.before.is_none() && change.path().is_outside());
+    let notes = unverified
+        .map(|path| format!("The dream does not say which text of {path} it saw."))
+        .chain(proposal.notices.iter().filter(|_| preview.action == proposal.action).cloned())
+        .chain(publishes.then(|| MAKES_PUBLIC.into()));
+    load.into_iter()
+        .chain(lint)
+        .chain(left_out)
+        .chain(notes.map(|note| Topic::Note.says(Tone::Caution, note)))
+        .collect()
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Desk;
+use crate::diff;
 use crate::dream::{Action, Amendment, Choice, Evidence, Member, Proposal, Refused, Stance, refuse};
 use crate::engine::reducers::{self, Case};
 use crate::evidence::loss::{self, Homes, Loss, Lost};
 use crate::evidence::secret;
 use crate::kinds::waiting::Waiting;
-use crate::note::{Note, word};
+use crate::note::{Note, NotePath, word};
 use crate::plan::{self, History, Intent, Plan};
 use crate::store::{Load, Snapshot};
 
@@ -29,6 +30,10 @@ pub struct Preview {
     /// Our reducers on another tool's proposal, or on one that was amended. They stop nothing.
     pub advice: Vec<Stance>,
     pub lint: Vec<String>,
+    /// With the lines that it names where they are now.
+    pub evidence: Vec<Evidence>,
+    /// The labels of the members that the reviewer has left out.
+    pub unticked: Vec<String>,
 }
 
 /// What a piece of evidence points to.
@@ -50,8 +55,11 @@ impl Item {
             proposal.members.retain(|member| !amendment.left_out.contains(&member.key));
             proposal.targets.retain(|path| proposal.members.iter().any(|member| member.targets.contains(path)));
         }
-        let label =
-            if proposal.action == Action::Resolve { "both are right; change nothing" } else { "change nothing" };
+        let label = match (proposal.action, proposal.targets.len()) {
+            (Action::Resolve, 2) => "both are right; change nothing",
+            (Action::Resolve, _) => "all are right; change nothing",
+            _ => "change nothing",
+        };
         let keep = (proposal.action != Action::Keep).then(|| Choice::new(Action::Keep, label, Vec::new()));
         self.desk
             .open
@@ -78,10 +86,7 @@ impl Item {
             let choices = self.choices(amendment);
             let Some(choice) = choices.iter().find(|choice| choice.action == action && choice.keep == amendment.keep)
             else {
-                let flag = |choice: &Choice| {
-                    choice.keep.as_ref().map_or(format!("--action {}", choice.action), |path| format!("--keep {path}"))
-                };
-                refuse!("that is not one of its choices, which are: {}", choices.iter().map(flag).join(", "));
+                refuse!("that is not one of its choices, which are: {}", choices.iter().map(Choice::flag).join(", "));
             };
             // A `resolve` has no edits of its own but its guards, and those still hold.
             let guards = proposal.edits().filter(|_| action == Action::Resolve).cloned();
@@ -103,8 +108,46 @@ impl Item {
     }
 
     fn refused(&self, amendment: &Amendment, why: Refused) -> Preview {
-        let action = amendment.action.unwrap_or(self.proposal().action);
-        Preview { action, plan: Err(why), loss: Loss::default(), load: None, advice: Vec::new(), lint: Vec::new() }
+        Preview {
+            action: amendment.action.unwrap_or(self.proposal().action),
+            plan: Err(why),
+            loss: Loss::default(),
+            load: None,
+            advice: Vec::new(),
+            lint: Vec::new(),
+            evidence: self.evidence(),
+            unticked: self.unticked(amendment),
+        }
+    }
+
+    fn unticked(&self, amendment: &Amendment) -> Vec<String> {
+        let members = self.proposal().members.iter().filter(|member| amendment.left_out.contains(&member.key));
+        members.map(|member| member.label.clone()).collect()
+    }
+
+    /// "12 of 13 sections", once one of them is left out.
+    pub fn label(&self, amendment: &Amendment) -> String {
+        let (Proposal { label, members, .. }, unticked) = (self.proposal(), self.unticked(amendment).len());
+        let is_counted = unticked > 0 && label.starts_with(&format!("{} ", members.len()));
+        if is_counted { format!("{} of {label}", members.len() - unticked) } else { label.clone() }
+    }
+
+    /// Its evidence, each line followed through what has been written since the dream.
+    pub fn evidence(&self) -> Vec<Evidence> {
+        let (open, mut evidence) = (&self.desk.open, self.proposal().evidence.clone());
+        let texts = |path: &NotePath| {
+            let (judged, now) = (*self.waiting.dream.base_file_hashes.get(path)?, open.live().ok()?.get(path)?);
+            (judged != now.hash()).then(|| open.text_with(path, judged).zip(Some(&now.text)))?
+        };
+        let placed = evidence.iter_mut().filter_map(|evidence| evidence.path.as_ref().zip(evidence.line.as_mut()));
+        for (path, numbers) in placed.into_group_map() {
+            let Some(lines) = texts(path).map(|(judged, now)| diff::lines(&judged, now)) else { continue };
+            for number in numbers {
+                let mut from_there = lines.iter().skip_while(|line| line.old != Some(*number));
+                *number = from_there.find_map(|line| line.new).unwrap_or(*number);
+            }
+        }
+        evidence
     }
 
     pub(super) fn preview_on(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Preview {
@@ -147,7 +190,8 @@ impl Item {
                 open.kind.lint(&plan.after, note).into_iter().map(|fault| format!("{}: {fault}", note.path))
             })
             .collect();
-        Preview { action: intent.action, plan: Ok(plan), loss, load, advice, lint }
+        let (evidence, unticked) = (self.evidence(), self.unticked(amendment));
+        Preview { action: intent.action, plan: Ok(plan), loss, load, advice, lint, evidence, unticked }
     }
 
     /// The notes on what to preserve, which are paraphrases, whose words the survivor lacks.
@@ -184,9 +228,8 @@ impl Item {
     /// The targets to show whole, because no diff does: when nothing changes, and always for an idea.
     pub fn unshown(&self, preview: &Preview) -> Vec<Arc<Note>> {
         let changes = preview.plan.as_ref().map_or(&[][..], |plan| &plan.changes);
-        let is_in_diff = |path: &&crate::note::NotePath| {
-            changes.iter().any(|change| change.path() == *path || change.moved_from() == Some(path))
-        };
+        let is_in_diff =
+            |path: &&NotePath| changes.iter().any(|change| change.path() == *path || change.moved_from() == Some(path));
         let wanted = changes.is_empty() || !self.desk.open.kind.states_facts();
         let targets = self.proposal().targets.iter().filter(|path| wanted && !is_in_diff(path)).take(50);
         targets.filter_map(|path| self.desk.open.live().ok()?.get(path).cloned()).collect()

@@ -8,6 +8,7 @@ pub mod facets;
 pub mod gc;
 mod item;
 pub mod report;
+pub mod tally;
 pub mod undo;
 
 use std::path::PathBuf;

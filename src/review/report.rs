@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::decide::{self, Order, Terms};
-use super::{Desk, Inbox};
+use super::{Desk, Inbox, tally};
 use crate::dream::{Dream, Proposal};
 use crate::note::text::{count, one_line, table_cell};
-use crate::plan::{Change, Op};
 
 const MOST_EVIDENCE: usize = 8;
 
@@ -51,11 +50,10 @@ pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream) -> String {
     let orders = waiting.iter().map(|item| Order::accept(item)).collect_vec();
     let effect =
         decide::prepare(&orders, Terms { is_confirmed: true, skip_outdated: true, skip_choices: true }).map(|all| {
-            let changes = all.decided().flat_map(|decided| &decided.changes).collect_vec();
             let head = format!(
                 "Accepting the {} that can be applied now: {}.",
                 count(all.decided().count(), "pending proposal"),
-                effect(&changes)
+                tally::effect(all.changes())
             );
             [head].into_iter().chain(all.cautions).collect_vec()
         });
@@ -107,31 +105,4 @@ fn evidence(proposal: &Proposal) -> String {
         one_line(&proposal.label),
         bullets(evidence.chain(more).chain(preserve).chain(stances))
     )
-}
-
-/// "2 files changed, 1 deleted, 310 bytes lighter"
-pub fn effect(changes: &[&Change]) -> String {
-    let ops = [(Op::Modify, "changed"), (Op::Create, "created"), (Op::Move, "moved"), (Op::Delete, "deleted")];
-    let counts = ops
-        .into_iter()
-        .map(|(op, done)| {
-            (changes.iter().filter(|change| change.op() == op).unique_by(|change| change.path()).count(), done)
-        })
-        .filter(|(files, _)| *files > 0);
-    let parts = counts
-        .enumerate()
-        .map(
-            |(at, (files, done))| {
-                if at == 0 { format!("{} {done}", count(files, "file")) } else { format!("{files} {done}") }
-            },
-        )
-        .join(", ");
-    let [before, after] = [0, 1].map(|side| changes.iter().map(|change| change.texts()[side].len()).sum::<usize>());
-    match (parts.is_empty(), before.abs_diff(after)) {
-        (true, _) => "no file changed".into(),
-        (false, 0) => parts,
-        (false, bytes) => {
-            format!("{parts}, {} {}", count(bytes, "byte"), if after < before { "lighter" } else { "heavier" })
-        }
-    }
 }

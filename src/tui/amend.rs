@@ -1,5 +1,6 @@
 //! The amend dialog: a rationale to type over, the actions to choose from, and edited text.
 
+use itertools::Itertools;
 use ratatui_textarea::TextArea;
 
 use super::dialog::field;
@@ -23,10 +24,10 @@ impl Amend {
         let proposal = item.proposal();
         let own = Choice::new(
             proposal.action,
-            if proposal.action == Action::Resolve { "edit the text yourself" } else { "as proposed" },
+            if proposal.action == Action::Resolve { "not chosen yet; Tab for a side" } else { "as proposed" },
             Vec::new(),
         );
-        let options: Vec<_> = [own].into_iter().chain(item.choices(&saved)).collect();
+        let options: Vec<_> = [own].into_iter().chain(item.choices(&saved).into_iter().coalesce(as_one_side)).collect();
         let draft = |option: &Choice| {
             let mut draft = saved.clone();
             draft.choose(Some(option.action).filter(|action| *action != proposal.action), option.keep.clone());
@@ -56,5 +57,16 @@ impl Amend {
 
     pub fn draft(&mut self) -> &mut Amendment {
         &mut self.drafts[self.chosen]
+    }
+}
+
+/// Notes that agree with each other are one side of a conflict.
+#[expect(clippy::result_large_err, reason = "`coalesce` sets the type")]
+fn as_one_side(a: Choice, b: Choice) -> Result<Choice, (Choice, Choice)> {
+    match &b.keep {
+        Some(path) if a.keep.is_some() && a.edits == b.edits => {
+            Ok(Choice { label: format!("{}, as is {path}", a.label), ..a })
+        }
+        _ => Err((a, b)),
     }
 }

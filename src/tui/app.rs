@@ -10,40 +10,30 @@ use ratatui::layout::Rect;
 
 use super::Event;
 use super::dialog::Dialog;
-use super::document::{Document, File, Layout, Mark};
-use super::keys::Mode;
+use super::document::{Document, Layout};
+use super::keys::{Command, Mode};
 use super::listing::{Listing, Row, key_of};
+use super::shown::{self, Shown};
 use super::theme::Theme;
-use super::workers::{Dreaming, Watcher, check_health};
+use super::workers::{Dreaming, Health, Watcher, check_health};
 use crate::config::Config;
 use crate::dream::Amendment;
 use crate::note::text::count;
-use crate::notebook::ledger::Decision;
-use crate::plan::Change;
 use crate::provider::Settings;
 use crate::review::facets::Tone;
-use crate::review::{Inbox, Item, Preview, decide, report, undo};
+use crate::review::{Inbox, Item, decide, tally};
 
 /// Writers touch several files in a row, so the store is read again once they pause.
 const SETTLING: Duration = Duration::from_millis(150);
 const SPINNER_TICK: Duration = Duration::from_millis(100);
 const FOR_EVER: Duration = Duration::from_secs(86_400);
 
-/// What the right-hand side shows for the selected row.
-#[derive(Default)]
-pub struct Shown {
-    key: Option<String>,
-    pub preview: Option<Preview>,
-    pub document: Document,
-    /// When its diff last changed under the reviewer's eyes.
-    pub changed_at: Option<Instant>,
-}
-
 /// Where things were drawn, for the mouse.
 #[derive(Default)]
 pub struct Areas {
     pub list: Rect,
-    pub tabs: Vec<(Rect, Mode)>,
+    /// The tabs and the footer's keys.
+    pub buttons: Vec<(Rect, Command)>,
 }
 
 pub struct App {
@@ -72,8 +62,10 @@ pub struct App {
     /// Whether each proposal is outdated, as far as that has been worked out.
     pub outdated: HashMap<String, bool>,
     /// `None` while it is being checked.
-    pub health: HashMap<PathBuf, Option<Vec<String>>>,
+    pub health: HashMap<PathBuf, Option<Health>>,
     pub dreaming: Option<Dreaming>,
+    /// How many proposals the last dream of this walk kept for the next.
+    pub held_back: usize,
     /// Where the reviewer has agreed that notes may be sent.
     pub consented: Vec<String>,
     /// False until the first frame is out.
@@ -109,6 +101,7 @@ impl App {
             outdated: HashMap::new(),
             health: HashMap::new(),
             dreaming: None,
+            held_back: 0,
             consented: Vec::new(),
             is_ready: false,
             first_transaction: decide::transaction_id(),
@@ -121,7 +114,7 @@ impl App {
     }
 
     pub fn item(&self) -> Option<&Item> {
-        if let Some(Row::Waiting(item)) = self.listing.row() { Some(item) } else { None }
+        self.listing.row()?.item()
     }
 
     /// The changes to a proposal so far: in the open dialog, unticked in this walk, or saved.
@@ -146,12 +139,10 @@ impl App {
         self.health.clear();
         self.watcher.watch(&self.inbox);
         self.relist();
-        let before =
-            self.shown.preview.as_ref().map(|preview| preview.plan.as_ref().map(|plan| plan.changes.clone()).ok());
+        let before = self.shown.changes().cloned();
         let is_same_row = self.shown.key.is_some() && self.shown.key == self.listing.row().and_then(Row::key);
         self.show();
-        let after = self.shown.preview.as_ref().map(|preview| preview.plan.as_ref().map(|plan| &plan.changes).ok());
-        if is_same_row && before.as_ref().map(Option::as_ref) != after {
+        if is_same_row && before.as_ref() != self.shown.changes() {
             self.shown.changed_at = Some(Instant::now());
             self.say(Tone::Caution, "The store changed on disk; this is the new diff.");
         }
@@ -165,66 +156,24 @@ impl App {
     }
 
     pub fn show(&mut self) {
-        let (mut preview, mut files) = (None, Vec::new());
-        match self.listing.row().cloned() {
+        let mut preview = None;
+        let files = match self.listing.row().cloned() {
             Some(Row::Waiting(item)) => {
-                let seen = preview.insert(item.preview(&self.amendment(&item)));
-                let is_whole = !item.desk.open.kind.states_facts();
-                files.extend(
-                    seen.plan
-                        .iter()
-                        .flat_map(|plan| &plan.changes)
-                        .map(|change| File::of_change(change, &seen.loss.lost, is_whole)),
-                );
-                for note in item.unshown(seen) {
-                    let mut file = File::whole(note.path.as_str(), "unchanged", &note.text);
-                    let cited = item
-                        .proposal()
-                        .evidence
-                        .iter()
-                        .filter(|evidence| evidence.path.as_ref() == Some(&note.path))
-                        .filter_map(|evidence| evidence.line)
-                        .collect_vec();
-                    file.mark(Mark::Cited, |line| line.new.is_some_and(|number| cited.contains(&number)));
-                    files.push(if is_whole { file } else { file.excerpted() });
-                }
-                self.outdated.insert(key_of(&item), seen.plan.is_err());
+                let alone = self.member_alone(&item);
+                let seen = preview.insert(item.preview(alone.as_ref().unwrap_or(&self.amendment(&item))));
+                self.outdated.extend(alone.is_none().then(|| (key_of(&item), seen.plan.is_err())));
+                shown::of_proposal(&item, seen)
             }
-            Some(Row::Entry(desk, at)) => {
-                let changes = undo::changes_of(&desk, &desk.open.ledger.entries[at]);
-                files.extend(changes.iter().flatten().map(|change| File::of_change(change, &[], false)));
-                files.extend(
-                    changes.is_none().then(|| {
-                        File::prose("diff", "The copies that this diff needs were dropped by `dreamwalk gc`.")
-                    }),
-                );
-            }
+            Some(Row::Entry(desk, at)) => shown::of_entry(&desk, &desk.open.ledger.entries[at]),
             Some(Row::Store(desk)) => {
-                let (open, live) = (&desk.open, desk.open.live().ok());
-                if let Some((index, load)) = live.and_then(|live| open.kind.load(live)) {
-                    let mut file = File::whole(index.path.as_str(), "as the agent loads it", &index.text);
-                    let loaded = crate::kinds::loaded_lines(index).map(|(number, _)| number).collect_vec();
-                    file.retain(|number| loaded.binary_search(&number).is_ok());
-                    file.mark(Mark::Unloaded, |line| load.cut_at.is_some_and(|cut| line.new >= Some(cut)));
-                    files.push(file);
-                }
-                files.extend(
-                    live.and_then(|live| open.kind.rules(live))
-                        .map(|rules| File::whole(rules.path.as_str(), "the store's rules", &rules.text)),
-                );
-                match self.health.get(&open.store.root) {
-                    Some(Some(findings)) => {
-                        files.extend((findings.len() > 1).then(|| File::prose("findings", &findings[1..].join("\n"))))
-                    }
-                    Some(None) => {}
-                    None => {
-                        self.health.insert(open.store.root.clone(), None);
-                        check_health(desk.clone(), self.events.clone());
-                    }
-                }
+                let health = self.health.entry(desk.open.store.root.clone()).or_insert_with(|| {
+                    check_health(desk.clone(), self.events.clone());
+                    None
+                });
+                shown::of_store(&desk, health.as_ref().map_or(&[], |health| &health.findings))
             }
-            _ => {}
-        }
+            _ => Vec::new(),
+        };
         let (key, mut document) = (self.listing.row().and_then(Row::key), Document::new(files));
         let changed_at = self.shown.changed_at.filter(|_| key == self.shown.key);
         if key == self.shown.key {
@@ -233,8 +182,21 @@ impl App {
         self.shown = Shown { key, preview, document, changed_at };
     }
 
-    pub fn health_known(&mut self, store: PathBuf, lines: Vec<String>) {
-        self.health.insert(store, Some(lines));
+    /// Shows another diff of the same row, from its top.
+    pub fn show_afresh(&mut self) {
+        self.shown.document = Document::default();
+        self.show();
+    }
+
+    /// While a batch's members are listed, the diff is that of the one under the cursor.
+    fn member_alone(&self, item: &Item) -> Option<Amendment> {
+        let Some(Dialog::Members(at)) = self.dialog else { return None };
+        let others = item.proposal().members.iter().enumerate().filter(|(nth, _)| *nth != at);
+        Some(Amendment { left_out: others.map(|(_, member)| member.key.clone()).collect(), ..Amendment::default() })
+    }
+
+    pub fn health_known(&mut self, store: PathBuf, health: Health) {
+        self.health.insert(store, Some(health));
         if self.view == Mode::Stores {
             self.show();
         }
@@ -247,9 +209,7 @@ impl App {
     /// The next proposal in view whose state is not known yet.
     fn unchecked(&self) -> Option<&Item> {
         let in_view = self.listing.rows.iter().skip(self.listing.offset).take(usize::from(self.areas.list.height));
-        in_view
-            .filter_map(|row| if let Row::Waiting(item) = row { Some(item.as_ref()) } else { None })
-            .find(|item| !self.outdated.contains_key(&key_of(item)))
+        in_view.filter_map(Row::item).find(|item| !self.outdated.contains_key(&key_of(item)))
     }
 
     /// How long the loop may wait for an event.
@@ -287,47 +247,7 @@ impl App {
 
     /// What this walk has decided, and what that did to the stores.
     pub fn tally(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for desk in &self.inbox.desks {
-            let own = desk
-                .open
-                .ledger
-                .standing()
-                .rev()
-                .map(|(_, entry)| entry)
-                .take_while(|entry| entry.transaction >= self.first_transaction)
-                .collect_vec();
-            let changes: Vec<Change> = own.iter().filter_map(|entry| undo::changes_of(desk, entry)).flatten().collect();
-            let counts = [Decision::Accepted, Decision::Amended, Decision::Rejected]
-                .map(|decision| (own.iter().filter(|entry| entry.decision == decision).count(), decision));
-            let counts = counts
-                .iter()
-                .filter(|(times, _)| *times > 0)
-                .map(|(times, decision)| format!("{times} {decision}"))
-                .join(", ");
-            let now = desk.open.live().ok().filter(|_| !changes.is_empty()).and_then(|live| desk.open.kind.load(live));
-            let index = now.map(|(index, load)| {
-                let first = changes
-                    .iter()
-                    .rfind(|change| *change.path() == index.path)
-                    .and_then(|change| change.before.as_ref());
-                format!(
-                    "; index {}{load}",
-                    first
-                        .map(|first| format!("from {} to ", count(crate::kinds::loaded_lines(first).count(), "line")))
-                        .unwrap_or_default()
-                )
-            });
-            lines.extend((!own.is_empty()).then(|| {
-                format!(
-                    "{}: {counts}; {}{}",
-                    desk.open.store.name,
-                    report::effect(&changes.iter().collect_vec()),
-                    index.unwrap_or_default()
-                )
-            }));
-        }
-        lines
+        self.inbox.desks.iter().filter_map(|desk| tally::since(desk, &self.first_transaction)).collect()
     }
 
     pub fn close(mut self) -> String {

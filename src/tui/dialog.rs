@@ -13,9 +13,23 @@ use crate::config::Config;
 use crate::notebook::ledger::Never;
 use crate::provider::{ProviderName, Settings};
 use crate::review::decide::{Order, Terms};
+use crate::review::facets::Detail;
 use crate::review::{Item, Preview, facets};
 
 pub const NEVERS: [Option<Never>; 3] = [None, Some(Never::Rule), Some(Never::Note)];
+
+const LEGEND: &str = "# Marks
+●●● ●●○ ●○○  High, medium or low confidence
+!            A fact that would be lost
+»            A line that only moves
+↪            A long line goes on
+⋯            Unchanged text is folded; + unfolds it
+
+# Stances
+Three checks, called reducers, endorse (✓) or challenge (✗) each proposal.
+preservation   Does every fact keep a home?
+currency       Is it true of the code as it is now?
+architecture   Will an agent still find and load it?";
 
 pub enum Dialog {
     Amend(Box<Amend>),
@@ -142,21 +156,20 @@ impl Dialog {
                 )
                 .join("\n")
         };
-        let marks = "# Marks\n●●● ●●○ ●○○  High, medium or low confidence\n!            A fact that would be lost\n»            A line that only moves\n↪            A long line goes on";
         Self::reading(
             "Keys",
             "keys.md",
-            &format!("{}\n\n# {}\n{}\n\n{marks}", lines(view), Mode::Amend, lines(Mode::Amend)),
+            &format!("{}\n\n# {}\n{}\n\n{LEGEND}", lines(view), Mode::Amend, lines(Mode::Amend)),
         )
     }
 
     pub fn details(item: &Item, preview: &Preview) -> Self {
         let (proposal, dream) = (item.proposal(), &item.waiting.dream);
-        let groups = facets(item, preview, true).into_iter().chunk_by(|facet| facet.label);
+        let groups = facets(item, preview, Detail::Full).into_iter().chunk_by(|facet| facet.topic);
         let groups = groups
             .into_iter()
-            .map(|(label, facets)| {
-                format!("# {label}\n{}", facets.map(|facet| format!("- {}", facet.line())).join("\n"))
+            .map(|(topic, facets)| {
+                format!("# {topic}\n{}", facets.map(|facet| format!("- {}", facet.line())).join("\n"))
             })
             .join("\n\n");
         let checked = proposal
@@ -179,9 +192,9 @@ impl Dialog {
 
     /// The `nth` piece of evidence that points somewhere, going round at the ends.
     pub fn evidence(item: &Item, nth: isize) -> Option<Self> {
-        let placed = item.proposal().evidence.iter().filter(|evidence| evidence.place().is_some()).collect_vec();
+        let placed = item.evidence().into_iter().filter(|evidence| evidence.place().is_some()).collect_vec();
         let at = nth.checked_rem_euclid(placed.len() as isize)? as usize;
-        let file = item.source(placed[at]).map_or_else(
+        let file = item.source(&placed[at]).map_or_else(
             || File::prose("", &format!("{}\n\nIt cannot be opened: it is no longer there.", placed[at].text)),
             |source| {
                 let mut file = File::whole(&source.name, "", &source.text);

@@ -41,6 +41,7 @@ pub enum Command {
     Report,
     DreamWith,
     Problems,
+    WalkStore,
     Select(isize),
     Scroll(isize),
     /// In halves of the pane.
@@ -101,10 +102,11 @@ static BINDINGS: &[Binding] = {
         bind(&[("?", Help)], VIEWS, "help", "These keys"),
         bind(&[("q", Quit), ("Ctrl-c", Quit)], VIEWS, "quit", "Quit"),
         bind(&[("Enter", Details)], WALK, "", "Read every reason, stance and lost fact in full"),
+        bind(&[("Enter", WalkStore)], &[Mode::Stores], "", "Walk this store's proposals"),
         bind(&[("o", Evidence)], WALK, "", "Open the evidence: cited lines, commit, other note"),
         bind(&[("n", RejectWithNote)], WALK, "", "Reject with a note, or for good"),
-        bind(&[("m", Members)], WALK, "", "Untick members of a batch"),
-        bind(&[("A", AcceptDream), ("R", RejectDream)], WALK, "", "Accept or reject the whole dream, after a count"),
+        bind(&[("m", Members)], WALK, "", "See each member of a batch alone, and untick some"),
+        bind(&[("A", AcceptDream), ("R", RejectDream)], WALK, "", "Accept or reject the whole dream, or all that a filter shows, after a count"),
         bind(&[("i", Report)], WALK, "", "Read the dream's report"),
         bind(&[("D", DreamWith)], VIEWS, "", "Dream with a model"),
         bind(&[("p", Problems)], VIEWS, "", "Read what could not be loaded"),
@@ -129,7 +131,7 @@ static BINDINGS: &[Binding] = {
         bind(&[("Ctrl-e", Editor)], &[Mode::Amend], "editor", "Open the file in view in $VISUAL or $EDITOR"),
         bind(&[("Ctrl-s", Save)], &[Mode::Amend], "save", "Save the changes, and leave it waiting"),
         bind(&[("Ctrl-n", File(1))], &[Mode::Amend], "file", "Next file"),
-        bind(&[("PageDown", Page(2)), ("PageUp", Page(-2))], &[Mode::Amend], "", "Scroll the diff"),
+        bind(&[("PageDown", Page(2)), ("PageUp", Page(-2))], &[Mode::Amend, Mode::Members], "", "Scroll the diff"),
         bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1))], &[Mode::Form], "option", "Another option"),
         bind(&[("Down", Select(1)), ("Up", Select(-1))], &[Mode::Form], "", "Another field"),
         bind(&[("Space", Toggle)], &[Mode::Members], "tick", "Tick or untick; accepting rejects what is unticked"),
@@ -162,12 +164,22 @@ pub fn command(mode: Mode, key: KeyEvent) -> Option<Command> {
     bindings(mode).flat_map(|binding| binding.keys).find(|(key, _)| *key == name).map(|(_, command)| *command)
 }
 
-/// Each key with its word, in the order in which they are shown.
-pub fn footer(mode: Mode) -> Vec<(&'static str, &'static str)> {
-    bindings(mode)
-        .filter(|binding| !binding.footer.is_empty())
-        .map(|binding| (binding.keys[0].0, binding.footer))
-        .collect()
+/// A key in the footer.
+pub struct Hint {
+    pub key: &'static str,
+    pub word: &'static str,
+    pub command: Command,
+}
+
+impl Hint {
+    pub fn width(&self) -> usize {
+        self.key.len() + 1 + self.word.len()
+    }
+}
+
+pub fn footer(mode: Mode) -> Vec<Hint> {
+    let shown = bindings(mode).filter(|binding| !binding.footer.is_empty());
+    shown.map(|binding| Hint { key: binding.keys[0].0, word: binding.footer, command: binding.keys[0].1 }).collect()
 }
 
 /// Each line's keys, and what they do.

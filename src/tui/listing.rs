@@ -31,6 +31,10 @@ impl Row {
         }
     }
 
+    pub fn item(&self) -> Option<&Item> {
+        if let Self::Waiting(item) = self { Some(item) } else { None }
+    }
+
     fn is_selectable(&self) -> bool {
         !matches!(self, Self::Dream(..) | Self::Decided(..))
     }
@@ -118,6 +122,11 @@ impl Listing {
 
     pub fn row(&self) -> Option<&Row> {
         self.rows.get(self.selected).filter(|row| row.is_selectable())
+    }
+
+    /// The proposals that are listed.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.rows.iter().filter_map(Row::item)
     }
 
     /// Says whether there is such a row.

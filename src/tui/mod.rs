@@ -7,12 +7,14 @@ mod document;
 mod draw;
 mod keys;
 mod listing;
+mod shown;
 mod terminal;
 mod theme;
 mod update;
 mod workers;
 mod wrap;
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use anyhow::Result;
@@ -30,7 +32,7 @@ enum Event {
     Step(String),
     /// Each store's name, with what its pass came to.
     Dreamt(Vec<(String, Result<Digest>)>),
-    Health(std::path::PathBuf, Vec<String>),
+    Health(PathBuf, workers::Health),
     Disk,
     /// A signal came, or the terminal went away.
     Stop,
@@ -67,7 +69,7 @@ pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
             }
             Some(Event::Step(step)) => app.dream_stepped(step),
             Some(Event::Dreamt(digests)) => app.dreamt(&digests),
-            Some(Event::Health(store, lines)) => app.health_known(store, lines),
+            Some(Event::Health(store, health)) => app.health_known(store, health),
             Some(Event::Disk) => app.disk_changed(),
             Some(Event::Stop) => break,
         }

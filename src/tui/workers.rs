@@ -11,7 +11,7 @@ use itertools::Itertools;
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
 use super::Event;
-use crate::engine;
+use crate::engine::{self, Checked};
 use crate::kinds::Options;
 use crate::note::text::{count, one_line};
 use crate::provider::{Progress, Settings};
@@ -51,28 +51,29 @@ impl Dreaming {
     }
 }
 
-/// Sends a tally, then the findings.
+pub struct Health {
+    pub tally: String,
+    pub findings: Vec<String>,
+}
+
+impl Health {
+    fn of(checked: &Checked) -> Self {
+        let worst = checked.findings.iter().sorted_by_key(|finding| finding.severity).take(MOST_FINDINGS);
+        let lines =
+            worst.map(|finding| format!("{:<9}{}", finding.severity.to_string(), one_line(&finding.to_string())));
+        let more = Some(checked.findings.len().saturating_sub(MOST_FINDINGS)).filter(|more| *more > 0);
+        let more = more.map(|more| format!("and {}; `dreamwalk check` prints all", count(more, "other")));
+        Self { tally: checked.tally(), findings: lines.chain(more).collect() }
+    }
+}
+
 pub fn check_health(desk: Arc<Desk>, events: Sender<Event>) {
     thread::spawn(move || {
-        let lines = match engine::check(&desk.open, false) {
-            Err(cause) => vec![format!("{cause:#}")],
-            Ok(checked) => {
-                let worst = checked.findings.iter().sorted_by_key(|finding| finding.severity).take(MOST_FINDINGS);
-                let more = checked
-                    .findings
-                    .len()
-                    .checked_sub(MOST_FINDINGS + 1)
-                    .map(|more| format!("and {}; `dreamwalk check` prints all", count(more + 1, "other")));
-                [checked.tally()]
-                    .into_iter()
-                    .chain(worst.map(|finding| {
-                        format!("{:<9}{}", finding.severity.to_string(), one_line(&finding.to_string()))
-                    }))
-                    .chain(more)
-                    .collect()
-            }
+        let health = match engine::check(&desk.open, false) {
+            Ok(checked) => Health::of(&checked),
+            Err(cause) => Health { tally: format!("{cause:#}"), findings: Vec::new() },
         };
-        events.send(Event::Health(desk.open.store.root.clone(), lines)).ok()
+        events.send(Event::Health(desk.open.store.root.clone(), health)).ok()
     });
 }
 

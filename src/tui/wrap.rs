@@ -77,6 +77,11 @@ pub fn cut(spans: &[Span], width: usize) -> Vec<Span<'static>> {
         .collect()
 }
 
+/// A line with a margin of one cell.
+pub fn indented(spans: Vec<Span<'static>>) -> Line<'static> {
+    [Span::raw(" ")].into_iter().chain(spans).collect()
+}
+
 /// `left` and `right` at the two ends of `width` cells. The left gives way.
 pub fn spread(left: &[Span], right: Vec<Span<'static>>, width: usize) -> Line<'static> {
     let room = width.saturating_sub(right.iter().map(Span::width).sum());

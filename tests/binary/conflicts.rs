@@ -64,3 +64,13 @@ fn the_index_points_at_a_successor_and_the_chain_stays() {
     has!(world.get("new.md"), "(old.md)");
     has!(world.get("old.md"), "serial");
 }
+
+#[test]
+fn evidence_follows_its_line_when_the_note_grows() {
+    let said = |seconds| format!("The `poll_probes` loop waits {seconds} seconds between readings of the orchard.");
+    let world = World::with_notes(&[("a", &said(30)), ("b", &said(300))]);
+    let line = |proposals: Vec<serde_json::Value>| proposals[0]["evidence"][0]["line"].as_u64().unwrap();
+    let before = line(world.dream());
+    ["a.md", "b.md"].iter().for_each(|name| world.put(name, world.get(name).replace("The `", "New.\n\nThe `")));
+    assert_eq!(line(world.waiting()), before + 2);
+}

@@ -134,3 +134,37 @@ fn no_size_and_no_key_breaks_the_walk() {
         has!(walk.ended(), "20 proposals");
     }
 }
+
+#[test]
+fn with_a_filter_a_whole_decision_takes_what_is_shown_in_every_store() {
+    let world = undreamt();
+    world.write(".claude/agent-memory/scout/MEMORY.md", "- [bare](bare.md)\n");
+    world.write(".claude/agent-memory/scout/bare.md", "Figs split in rain.\n");
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("/repair\r", "Filtered").press("A", "Accept 2 proposals in 2 stores?").press("y", "Accepted 2");
+    assert_eq!(actions(&world.waiting()), ["merge", "rename"]);
+    walk.press("2u", "Undid").press("u", "undone already").press("3j\r", "1 Walk").see(" 3 of 3 ");
+}
+
+#[test]
+fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
+    let world = undreamt();
+    world.put("other.md", "Figs split in rain.\n");
+    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    lacks!(walk.press("mj ", "1 of 2 ticked").see("Figs").screen(), "Quinces");
+    lacks!(walk.press(ENTER, "Unticked other").see("Quinces").screen(), "Figs");
+    walk.press("\x1b[<0;3;30M", "Amended repair 1 of 2 notes");
+}
+
+#[test]
+fn a_low_pane_folds_a_long_line_around_its_change() {
+    let far = "The long walk goes on past the pears. ".repeat(12);
+    let world = World::with_notes(&[("a", &format!("{far}Here [it](gone/b.md) is. {far}")), ("b", "Plums ripen.")]);
+    world.dream();
+    let mut walk = Walk::open(&world, 80, 24, &[]);
+    has!(walk.see("Stances").screen(), "+ ⋯", "[it](b.md)");
+    lacks!(walk.press("+", "- The long walk").screen(), "+ ⋯");
+}

@@ -1,5 +1,6 @@
 //! What the large pane shows: diffs or whole files, as rows that are wrapped and coloured only when seen.
 
+mod fold;
 mod paint;
 mod syntax;
 
@@ -15,6 +16,10 @@ use crate::evidence::loss::Lost;
 use crate::evidence::secret;
 use crate::note::text::BOM;
 use crate::plan::{Change, Op};
+
+pub const FULL_CONTEXT: usize = 3;
+/// About what numbers and signs take of each row.
+const GUTTER: usize = 10;
 
 /// Said in the gutter, so that it does not depend on colour.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +49,8 @@ pub struct File {
     is_diff: bool,
     is_whole: bool,
     has_numbers: bool,
+    /// In a low pane, the unchanged parts of long lines would push the change out of sight.
+    is_brief: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -103,7 +110,7 @@ impl File {
                 (lines[*removed].partner, lines[*added].partner) = (Some(*added), Some(*removed));
             }
         }
-        Self { name: name.to_owned(), fate, lines, is_diff: true, is_whole: false, has_numbers: true }
+        Self { name: name.to_owned(), fate, lines, is_diff: true, is_whole: false, has_numbers: true, is_brief: false }
     }
 
     pub fn of_change(change: &Change, lost: &[Lost], is_whole: bool) -> Self {
@@ -202,9 +209,12 @@ impl Document {
 
     /// The lines in view. The line at the top stays there when the size or the layout changes.
     pub fn view(&mut self, width: usize, height: usize, layout: Layout, theme: Theme) -> Vec<Line<'static>> {
-        self.size = (width, height);
+        let is_resized = std::mem::replace(&mut self.size, (width, height)) != self.size;
         if self.layout != Some(layout) {
             self.arrange(layout);
+            self.fold(layout);
+        } else if is_resized {
+            self.fold(layout);
         }
         self.top = self.top.min(self.last_top(theme));
         let mut lines = self.rows[self.top.0.min(self.rows.len())..]
@@ -235,6 +245,23 @@ impl Document {
         self.top =
             (wanted.and_then(|wanted| self.rows.iter().position(|row| place(row) >= Some(wanted))).unwrap_or(0), 0);
         self.layout = Some(layout);
+    }
+
+    /// Only a file that would not fit the pane is folded. Lengths tell that well enough, without painting.
+    fn fold(&mut self, layout: Layout) {
+        let (width, height) = self.size;
+        for rows in self.rows.chunk_by(|a, b| a.0 == b.0) {
+            let file = &mut self.files[rows[0].0];
+            let wrapped =
+                |at: usize, width: usize| 1 + file.lines[at].line.text.len() / width.saturating_sub(GUTTER).max(1);
+            let needed = rows.iter().take(height + 1).map(|(_, row)| match *row {
+                Row::One(_, at) => wrapped(at, width),
+                Row::Two(_, old, new) => old.into_iter().chain(new).map(|at| wrapped(at, width / 2)).max().unwrap_or(1),
+                Row::Title(_) => 0,
+                Row::Gap(_) | Row::Cut => 1,
+            });
+            file.is_brief = needed.sum::<usize>() > height && layout.context < FULL_CONTEXT && !file.is_whole;
+        }
     }
 
     fn height_of(&self, row: usize, theme: Theme) -> usize {
@@ -282,7 +309,9 @@ impl Document {
 
     pub fn turn_to_file(&mut self, by: isize) {
         let file = (self.file_in_view() as isize + by).rem_euclid(self.files.len().max(1) as isize) as usize;
-        self.top = (self.rows.iter().position(|(own, _)| *own == file).unwrap_or(0), 0);
+        // The pane's own title names the file.
+        let is_start = |(own, row): &(usize, Row)| *own == file && !matches!(row, Row::Title(_));
+        self.top = (self.rows.iter().position(is_start).unwrap_or(0), 0);
         self.chosen = Some(file);
     }
 

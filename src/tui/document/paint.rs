@@ -4,7 +4,7 @@ use itertools::Itertools;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use super::{File, Mark, Row, Text, syntax};
+use super::{File, Mark, Row, Text, fold, syntax};
 use crate::diff::{Sign, changed_words};
 use crate::note::outline::list_marker;
 use crate::note::text::count;
@@ -90,7 +90,7 @@ fn line(file: &File, at: usize, side: Side, width: usize, theme: Theme) -> Vec<V
         .filter(|_| !file.has_numbers && !written.starts_with('#'))
         .map(|at| written.len() - written[at..].trim_start().len());
     let hang = hang.or(list_marker(written)).unwrap_or(written.len() - written.trim_start().len());
-    let pieces = wrap(&styled(file, text, theme), room, hang).into_iter().enumerate().map(|(nth, spans)| {
+    let pieces = wrap(&styled(file, text, room, theme), room, hang).into_iter().enumerate().map(|(nth, spans)| {
         let gutter = match nth {
             0 => [
                 Span::styled(numbers.clone(), theme.sign(sign)),
@@ -113,7 +113,7 @@ fn line(file: &File, at: usize, side: Side, width: usize, theme: Theme) -> Vec<V
 }
 
 /// Syntax colours in front, and the changed words picked out behind.
-fn styled(file: &File, text: &Text, theme: Theme) -> Vec<Span<'static>> {
+fn styled(file: &File, text: &Text, room: usize, theme: Theme) -> Vec<Span<'static>> {
     let (sign, whole) = (text.line.sign, text.line.text.as_str());
     let written = &whole[..whole.floor_char_boundary(LONGEST_LINE)];
     let colours = text.colours.get_or_init(|| syntax::colours(&text.language, written));
@@ -128,15 +128,24 @@ fn styled(file: &File, text: &Text, theme: Theme) -> Vec<Span<'static>> {
             }
         })
         .unwrap_or_default();
+    let folds = match text.mark {
+        Mark::None if file.is_brief && sign == Sign::Same => fold::tail(written, room),
+        Mark::None if file.is_brief && written.len() > 2 * room => fold::around(written, &words),
+        _ => Vec::new(),
+    };
     let edges = colours
         .iter()
         .map(|(span, ..)| span)
         .chain(&words)
+        .chain(&folds)
         .flat_map(|span| [span.start, span.end])
         .chain([0, written.len()])
         .sorted()
         .dedup();
     let pieces = edges.tuple_windows().map(|(from, to)| {
+        if let Some(fold) = folds.iter().find(|fold| fold.contains(&from)) {
+            return Span::styled(if fold.start == from { "⋯" } else { "" }, theme.faint());
+        }
         let syntax = colours.iter().find(|(span, ..)| span.contains(&from)).map(|(_, colour, modifier)| {
             if *colour == Color::Reset { Style::new() } else { theme.fg(*colour) }.add_modifier(*modifier)
         });

@@ -5,12 +5,12 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::note::text::count;
+use crate::note::text::{clip, count};
 use crate::review::facets::Tone;
 use crate::tui::app::App;
 use crate::tui::dialog::Dialog;
-use crate::tui::keys::{self, Mode};
-use crate::tui::wrap::{said, spread, wrap};
+use crate::tui::keys::{self, Command, Hint, Mode};
+use crate::tui::wrap::{indented, said, spread, visible, wrap};
 
 const SPINNER: [&str; 4] = ["◐", "◓", "◑", "◒"];
 
@@ -20,19 +20,16 @@ pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
     let mut left = Vec::new();
     left.extend((width >= 60).then(|| Span::styled(" dreamwalk ", theme.accent())));
     left.extend(
-        (width >= 80)
-            .then(|| [said(&crate::note::text::clip(&project, width / 6), Style::new()), Span::raw("  ")])
-            .into_iter()
-            .flatten(),
+        (width >= 80).then(|| [said(&clip(&project, width / 6), Style::new()), Span::raw("  ")]).into_iter().flatten(),
     );
-    app.areas.tabs.clear();
+    app.areas.buttons.clear();
     for (view, key) in [Mode::Walk, Mode::Ledger, Mode::Stores].into_iter().zip(1..) {
         let tab = Span::styled(
             format!(" {key} {view} "),
             if view == app.view { Style::new().bold().reversed() } else { theme.faint() },
         );
         let x = left.iter().map(Span::width).sum::<usize>();
-        app.areas.tabs.push((Rect::new(x as u16, area.y, tab.width() as u16, 1), view));
+        app.areas.buttons.push((Rect::new(x as u16, area.y, tab.width() as u16, 1), Command::View(view)));
         left.push(tab);
     }
     let desk = app.item().map(|item| &item.desk).filter(|_| app.is_ready);
@@ -58,7 +55,7 @@ pub fn status(app: &App, area: Rect) -> Vec<Line<'static>> {
     let spans = match (&app.dialog, &app.status, &app.dreaming) {
         (Some(Dialog::Filter(_)), ..) => vec![
             Span::styled("/", theme.accent()),
-            Span::raw(crate::tui::wrap::visible(&app.filter)),
+            Span::raw(visible(&app.filter)),
             Span::styled(" ", Style::new().reversed()),
         ],
         (_, Some((tone, text)), _) => vec![said(text, theme.tone(*tone))],
@@ -78,26 +75,22 @@ pub fn status(app: &App, area: Rect) -> Vec<Line<'static>> {
     let lines = wrap(&spans, usize::from(area.width).saturating_sub(2).max(1), 0)
         .into_iter()
         .take(usize::from(area.height / 8).max(1));
-    lines.map(|spans| [Span::raw(" ")].into_iter().chain(spans).collect()).collect()
+    lines.map(indented).collect()
 }
 
 /// When there is no room for all, help and quit are the last to go.
-pub fn footer(frame: &mut Frame, area: Rect, app: &App) {
+pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
     let mut keys = keys::footer(app.mode());
-    let length = |keys: &[(&str, &str)], gap: usize| {
-        keys.iter().map(|(key, word)| key.len() + word.len() + 1 + gap).sum::<usize>()
-    };
+    let length = |keys: &[Hint], gap: usize| keys.iter().map(|hint| hint.width() + gap).sum::<usize>();
     while length(&keys, 1) > usize::from(area.width) && keys.len() > 1 {
         let kept_last = if app.dialog.is_some() { 1 } else { 2 };
         keys.remove(keys.len().saturating_sub(kept_last + 1));
     }
     let gap = if length(&keys, 2) <= usize::from(area.width) + 1 { "  " } else { " " };
-    let spans = keys.iter().enumerate().flat_map(|(at, (key, word))| {
-        [
-            Span::raw(if at == 0 { " " } else { gap }),
-            Span::styled(*key, app.theme.accent()),
-            Span::raw(format!(" {word}")),
-        ]
-    });
-    frame.render_widget(spans.collect::<Line>(), area);
+    let mut line = Line::raw(" ");
+    for hint in keys {
+        app.areas.buttons.push((Rect::new(line.width() as u16, area.y, hint.width() as u16, 1), hint.command));
+        line.extend([Span::styled(hint.key, app.theme.accent()), Span::raw(format!(" {}{gap}", hint.word))]);
+    }
+    frame.render_widget(line, area);
 }

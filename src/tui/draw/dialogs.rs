@@ -8,14 +8,14 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph};
 use ratatui_textarea::TextArea;
 
-use super::{Pane, card};
+use super::{Pane, fit};
 use crate::review::facets;
-use crate::review::facets::{LOST, Tone};
+use crate::review::facets::{Detail, Tone, Topic};
 use crate::tui::app::App;
 use crate::tui::dialog::{Dialog, Form};
 use crate::tui::document::Layout;
 use crate::tui::theme::Theme;
-use crate::tui::wrap::{cut, said, wrap};
+use crate::tui::wrap::{cut, indented, said, wrap};
 
 const LABEL_WIDTH: u16 = 11;
 const DIALOG_WIDTH: u16 = 76;
@@ -60,11 +60,11 @@ pub fn amend(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
         .shown
         .preview
         .iter()
-        .flat_map(|preview| facets(&amend.item, preview, false))
-        .filter(|facet| [LOST, "Outdated", "Note"].contains(&facet.label))
+        .flat_map(|preview| facets(&amend.item, preview, Detail::Brief))
+        .filter(|facet| matches!(facet.topic, Topic::Lost | Topic::Outdated | Topic::Note))
         .collect_vec();
     let room = (area.height * 3 / 5).saturating_sub(rows + field_height + lines.len() as u16).clamp(1, 4);
-    lines.extend(card::fitted("", &warnings, width.saturating_sub(2).max(1).into(), room.into(), theme));
+    lines.extend(fit::fitted("", &warnings, width.saturating_sub(2).max(1).into(), room.into(), theme));
 
     let height = (rows + field_height + lines.len() as u16).min(area.height);
     let edited = if amend.amendment().retouches.is_empty() { "" } else { "text edited" };
@@ -84,6 +84,24 @@ pub fn amend(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
         theme,
     );
     frame.render_widget(Paragraph::new(lines), Rect { y: inner.y + field_height, ..inner }.intersection(inner));
+    height
+}
+
+/// It takes the card's place, above the diff of the member at `cursor`. Gives its height.
+pub fn members(frame: &mut Frame, area: Rect, app: &App, cursor: usize, pane: Pane) -> u16 {
+    let Some(item) = app.item() else { return 0 };
+    let (members, left_out) = (&item.proposal().members, app.amendment(item).left_out);
+    let ticked = format!("{} of {} ticked", members.len().saturating_sub(left_out.len()), members.len());
+    let height = (members.len().min(100) as u16 + pane.margin().0).min(area.height * 2 / 5);
+    let title = [Span::styled(ticked, app.theme.accent())];
+    let inner = pane.draw(frame, Rect { height, ..area }, &title, &format!("{} of {}", cursor + 1, members.len()), "");
+    let first = (cursor + 1).saturating_sub(inner.height.into());
+    let lines = members.iter().enumerate().skip(first).take(inner.height.into()).map(|(nth, member)| {
+        let (mark, style) = if nth == cursor { ('▶', Style::new().reversed()) } else { (' ', Style::new()) };
+        let lead = Span::raw(format!("{mark} [{}] ", if left_out.contains(&member.key) { ' ' } else { 'x' }));
+        Line::from(cut(&[lead, said(&member.label, Style::new())], inner.width.into())).style(style)
+    });
+    frame.render_widget(Paragraph::new(lines.collect_vec()), inner);
     height
 }
 
@@ -122,36 +140,10 @@ pub fn overlay(frame: &mut Frame, body: Rect, app: &mut App, pane: Pane) {
                 Span::styled("n", theme.accent()),
                 Span::raw(" no"),
             ];
-            let lines = texts
-                .flat_map(|text| wrap(&[text], width, 0))
-                .chain([Vec::new(), keys])
-                .map(|spans| Line::from([vec![Span::raw(" ")], spans].concat()))
-                .collect_vec();
+            let lines =
+                texts.flat_map(|text| wrap(&[text], width, 0)).chain([Vec::new(), keys]).map(indented).collect_vec();
             let inner = boxed(frame, body, &confirmation.title, lines.len(), pane);
             frame.render_widget(Paragraph::new(lines), inner);
-        }
-        Some(Dialog::Members(at)) => {
-            let (at, Some(item)) = (*at, app.item()) else { return };
-            let (members, left_out) = (&item.proposal().members, app.amendment(item).left_out);
-            let inner = boxed(
-                frame,
-                body,
-                &format!("{} of {} ticked", members.len() - left_out.len().min(members.len()), members.len()),
-                members.len(),
-                pane,
-            );
-            let first = (at + 1).saturating_sub(inner.height.into());
-            let lines =
-                members.iter().enumerate().skip(first).take(inner.height.into()).map(|(nth, member)| {
-                    let lead = Span::raw(format!(
-                        "{} [{}] ",
-                        if nth == at { "▶" } else { " " },
-                        if left_out.contains(&member.key) { " " } else { "x" }
-                    ));
-                    Line::from(cut(&[lead, said(&member.label, Style::new())], inner.width.into()))
-                        .style(if nth == at { Style::new().reversed() } else { Style::new() })
-                });
-            frame.render_widget(Paragraph::new(lines.collect_vec()), inner);
         }
         _ => {}
     }

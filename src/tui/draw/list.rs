@@ -17,6 +17,8 @@ use crate::tui::listing::{Row, key_of};
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{said, spread};
 
+const ROOM_FOR_DETAIL: usize = 36;
+
 /// Gives the area of its rows.
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, pane: Pane) -> Rect {
     let (height, listing) = (usize::from(area.height.saturating_sub(pane.margin().0)).max(1), &mut app.listing);
@@ -103,7 +105,7 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
                 named(
                     cursor,
                     item.waiting.amendment.action.unwrap_or(proposal.action),
-                    &proposal.label,
+                    &item.label(&app.amendment(item)),
                     is_outdated.then(|| theme.faint()),
                 ),
                 Span::styled(sureness, theme.faint()),
@@ -120,7 +122,11 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
             let entry = &desk.open.ledger.entries[*at];
             let style = (!desk.open.ledger.stands(*at)).then(|| theme.faint());
             let label = if entry.label.is_empty() { &entry.proposal_id } else { &entry.label };
-            let time = entry.at.filter(|_| width >= 36).map(|at| at.strftime(" %b %d").to_string()).unwrap_or_default();
+            let time = entry
+                .at
+                .filter(|_| width >= ROOM_FOR_DETAIL)
+                .map(|at| at.strftime(" %b %d").to_string())
+                .unwrap_or_default();
             (
                 [vec![cursor], named(decided(entry, theme), entry.action.unwrap_or_default(), label, style)].concat(),
                 Span::styled(time, theme.faint()),
@@ -129,7 +135,7 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
         Row::Store(desk) => {
             let waiting = Some(app.inbox.items_of(desk).count())
                 .filter(|waiting| *waiting > 0)
-                .map(|waiting| format!(" {waiting} waiting"));
+                .map(|waiting| format!(" {waiting}{}", if width >= ROOM_FOR_DETAIL { " waiting" } else { "" }));
             (
                 vec![cursor, Span::raw(" "), said(&desk.open.store.title(), Style::new())],
                 Span::styled(waiting.unwrap_or_default(), theme.faint()),

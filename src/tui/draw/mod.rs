@@ -3,6 +3,7 @@
 mod card;
 mod chrome;
 mod dialogs;
+mod fit;
 mod list;
 
 use ratatui::Frame;
@@ -28,6 +29,8 @@ const BORDERS_FROM: u16 = 16;
 struct Pane {
     theme: Theme,
     is_bare: bool,
+    /// Says that a document goes on, with the key that scrolls it now.
+    more: &'static str,
 }
 
 impl Pane {
@@ -79,13 +82,8 @@ impl Pane {
         let tabs = self.tabs(document, usize::from(area.width).saturating_sub(4));
         let corner = if files > 1 && tabs.is_none() { format!("file {} of {files}", at + 1) } else { String::new() };
         let own = tabs.unwrap_or_else(|| self.tab(document, at));
-        let inner = self.draw(
-            frame,
-            area,
-            title.unwrap_or(&own),
-            &corner,
-            if document.has_more { "↓ Space for more" } else { "" },
-        );
+        let inner =
+            self.draw(frame, area, title.unwrap_or(&own), &corner, if document.has_more { self.more } else { "" });
         frame.render_widget(Paragraph::new(lines), inner);
     }
 
@@ -112,7 +110,9 @@ impl Pane {
 
 pub fn all(frame: &mut Frame, app: &mut App) {
     let area = frame.area();
-    let pane = Pane { theme: app.theme, is_bare: area.height < BORDERS_FROM };
+    let is_space_taken = matches!(app.dialog, Some(Dialog::Amend(_) | Dialog::Members(_)));
+    let more = if is_space_taken { "↓ PageDown for more" } else { "↓ Space for more" };
+    let pane = Pane { theme: app.theme, is_bare: area.height < BORDERS_FROM, more };
     let status = chrome::status(app, area);
     // On a tall screen the status line is always there, so that the panes do not jump.
     let status_height = (status.len() as u16).max(u16::from(!pane.is_bare));
@@ -137,12 +137,13 @@ pub fn all(frame: &mut Frame, app: &mut App) {
     let card_height = match &app.dialog {
         _ if app.listing.row().is_none() => card::nothing(frame, right, app, pane),
         Some(Dialog::Amend(_)) => dialogs::amend(frame, right, app, pane),
+        Some(Dialog::Members(at)) => dialogs::members(frame, right, app, *at, pane),
         _ => card::draw(frame, right, app, pane),
     };
     let below = Rect { y: right.y + card_height, height: right.height.saturating_sub(card_height), ..right };
     if below.height > pane.margin().0 {
         // In a low pane, context would push the change itself out of sight.
-        let context = app.context.unwrap_or(usize::from(below.height / 7).min(3));
+        let context = app.context.unwrap_or(usize::from(below.height / 7).min(document::FULL_CONTEXT));
         app.last_layout =
             document::Layout { context, is_split: app.is_split.unwrap_or(below.width >= SIDE_BY_SIDE_FROM) };
         pane.document(frame, below, None, &mut app.shown.document, app.last_layout);

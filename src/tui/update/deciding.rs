@@ -12,7 +12,7 @@ use crate::notebook::ledger::{Decision, Never};
 use crate::review::decide::{self, Order, Terms, Transaction, Wish};
 use crate::review::facets::Tone;
 use crate::review::undo::{self, Which};
-use crate::review::{Item, report};
+use crate::review::{Item, tally};
 use crate::tui::app::App;
 use crate::tui::dialog::{Confirmation, Dialog, Then};
 use crate::tui::keys::Mode;
@@ -56,7 +56,9 @@ impl App {
     }
 
     pub(super) fn confirm_dream(&mut self, of: &Item, accepts: bool) {
-        let items = self.inbox.items.iter().filter(|item| Arc::ptr_eq(&item.waiting.dream, &of.waiting.dream));
+        let is_filtered = !self.filter.is_empty();
+        let items =
+            self.listing.items().filter(|item| is_filtered || Arc::ptr_eq(&item.waiting.dream, &of.waiting.dream));
         let order = |item: &Item| {
             if accepts {
                 Order { wish: Wish::Accept(self.amendment(item)), ..Order::accept(item) }
@@ -68,7 +70,7 @@ impl App {
         let all = match decide::prepare(&orders, Terms { is_confirmed: true, skip_outdated: true, skip_choices: true })
         {
             Ok(all) if all.decided().next().is_some() => all,
-            Ok(_) => return self.say(Tone::Caution, "Each proposal in this dream is outdated or needs a choice."),
+            Ok(_) => return self.say(Tone::Caution, "Each of these proposals is outdated or needs a choice."),
             Err(cause) => return self.say(Tone::Bad, format!("{cause:#}")),
         };
         let by_action = all
@@ -78,17 +80,21 @@ impl App {
             .dedup_with_count()
             .map(|(times, action)| format!("{times} {action}"))
             .join(", ");
-        let effect = report::effect(&all.decided().flat_map(|decided| &decided.changes).collect_vec());
+        let effect = tally::effect(all.changes());
         let left_out = (!all.left_out.is_empty())
             .then(|| format!("Left waiting: {}, outdated or needing a choice.", count(all.left_out.len(), "proposal")));
+        let stores =
+            all.shares.iter().filter(|share| !share.decided.is_empty()).map(|share| &share.desk.open.store.name);
+        let stores = stores.exactly_one().map_or_else(|several| count(several.count(), "store"), String::clone);
         let title = format!(
             "{} {} in {}?",
             if accepts { "Accept" } else { "Reject" },
             count(all.decided().count(), "proposal"),
-            of.desk.open.store.name
+            stores
         );
         let counted = |order: Order| {
-            let decided = all.decided().find(|decided| decided.entry.proposal_id == order.item.proposal().id)?;
+            let share = all.shares.iter().find(|share| Arc::ptr_eq(&share.desk, &order.item.desk))?;
+            let decided = share.decided.iter().find(|decided| decided.entry.proposal_id == order.item.proposal().id)?;
             Some(Order { shown: Some(decided.changes.clone()), ..order })
         };
         let then = Then::Decide(
@@ -110,10 +116,10 @@ impl App {
     }
 
     pub(super) fn undo(&mut self) {
-        let selected = if let Some(Row::Entry(desk, at)) = self.listing.row() {
-            Some(&desk.open.ledger.entries[*at])
-        } else {
-            None
+        let selected = match self.listing.row() {
+            Some(Row::Entry(desk, at)) if desk.open.ledger.stands(*at) => Some(&desk.open.ledger.entries[*at]),
+            Some(Row::Entry(..)) => return self.say(Tone::Plain, "That is undone already. Press 1 for the walk."),
+            _ => None,
         };
         let result = undo::undo(&self.inbox, selected.map_or(Which::Latest, Which::Entry));
         self.after_writing(&result);
@@ -136,7 +142,7 @@ impl App {
         } else {
             count(done.len(), "proposal")
         };
-        let effect = report::effect(&done.iter().flat_map(|decided| &decided.changes).collect_vec());
+        let effect = tally::effect(done.iter().flat_map(|decided| &decided.changes));
         let (verb, next) = match first.decision {
             Decision::Undone => ("Undid", "It is waiting again."),
             Decision::Rejected => ("Rejected", "u undoes."),

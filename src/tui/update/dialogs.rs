@@ -64,7 +64,8 @@ impl App {
             }
             (Dialog::Dream(form), Command::Select(by)) => form.focus = cycled(form.focus, by, form.fields.len()),
             (Dialog::Members(at), Command::Select(by)) => {
-                *at = at.saturating_add_signed(by).min(item?.proposal().members.len() - 1)
+                *at = at.saturating_add_signed(by).min(item?.proposal().members.len() - 1);
+                self.show_afresh();
             }
             (Dialog::Members(at), Command::Toggle) => {
                 let (item, at) = (item?, *at);
@@ -73,7 +74,10 @@ impl App {
                     amendment.left_out.insert(key.clone());
                 }
                 self.drafts.insert(key_of(&item), amendment);
-                self.show();
+            }
+            (Dialog::Members(_), Command::Close | Command::Apply) => {
+                self.dialog = None;
+                self.show_afresh();
             }
             (Dialog::Confirm(_), Command::Apply) => match self.dialog.take()? {
                 Dialog::Confirm(confirmed) => match confirmed.then {

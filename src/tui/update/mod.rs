@@ -12,8 +12,9 @@ use ratatui::layout::Position;
 
 use super::app::App;
 use super::dialog::{Dialog, field};
+use super::document::FULL_CONTEXT;
 use super::keys::{self, Command, Mode};
-use super::listing::Listing;
+use super::listing::{Listing, Row, key_of};
 use super::wrap::visible;
 use crate::note::Note;
 use crate::note::text::one_line;
@@ -78,9 +79,10 @@ impl App {
                 let row = self.listing.offset + usize::from(at.y - self.areas.list.y);
                 (row < self.listing.rows.len()).then(|| self.listing.settle_from(row)).and(None)
             }
-            MouseEventKind::Down(MouseButton::Left) if self.dialog.is_none() => {
-                let (_, view) = *self.areas.tabs.iter().find(|(tab, _)| tab.contains(at))?;
-                self.command(Command::View(view))
+            MouseEventKind::Down(MouseButton::Left) => {
+                let (_, command) = *self.areas.buttons.iter().find(|(button, _)| button.contains(at))?;
+                self.status = None;
+                self.command(command)
             }
             _ => None,
         }
@@ -101,7 +103,7 @@ impl App {
             Command::Select(by) => self.listing.step(by),
             Command::Context(by) => {
                 let now = self.last_layout.context;
-                self.context = Some(if by > 0 { (now * 2).clamp(3, 1 << 20) } else { now / 2 });
+                self.context = Some(if by > 0 { (now * 2).clamp(FULL_CONTEXT, 1 << 20) } else { now / 2 });
             }
             Command::SideBySide => self.is_split = Some(!self.last_layout.is_split),
             Command::Zoom => self.is_zoomed = !self.is_zoomed,
@@ -139,6 +141,7 @@ impl App {
             Command::Dream => self.dream(),
             Command::DreamWith => self.dialog = Some(Dialog::dream(&self.settings)),
             Command::Undo => self.undo(),
+            Command::WalkStore => self.walk_store(),
             Command::View(_) => {}
             _ => self.on_proposal(command),
         }
@@ -147,7 +150,7 @@ impl App {
 
     pub(super) fn turn_to(&mut self, view: Mode) {
         if self.view == Mode::Walk {
-            self.left_at = self.listing.row().and_then(super::listing::Row::key);
+            self.left_at = self.listing.row().and_then(Row::key);
         }
         (self.view, self.listing) = (view, Listing::default());
         self.filter.clear();
@@ -155,6 +158,15 @@ impl App {
         if let Some(key) = &self.left_at {
             self.listing.select(key);
         }
+    }
+
+    fn walk_store(&mut self) {
+        let Some(Row::Store(desk)) = self.listing.row() else { return };
+        let Some(first) = self.inbox.items_of(desk).next().map(key_of) else {
+            return self.say(Tone::Plain, "Nothing is waiting in this store. Press d to dream.");
+        };
+        self.left_at = Some(first);
+        self.turn_to(Mode::Walk);
     }
 
     fn back_out(&mut self) {
@@ -192,7 +204,11 @@ impl App {
                     },
                 );
             }
-            Command::Members if item.proposal().members.len() > 1 => self.dialog = Some(Dialog::Members(0)),
+            Command::Members if item.proposal().members.len() > 1 => {
+                self.dialog = Some(Dialog::Members(0));
+                self.show_afresh();
+            }
+
             Command::Members => self.say(Tone::Plain, "This is a single change, with no members to untick."),
             Command::Details => {
                 self.dialog = self.shown.preview.as_ref().map(|preview| Dialog::details(&item, preview))
