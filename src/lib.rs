@@ -23,6 +23,8 @@ mod kinds;
 mod note;
 mod notebook;
 mod plan;
+#[cfg(test)]
+mod properties;
 mod provider;
 mod review;
 mod store;

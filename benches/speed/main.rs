@@ -7,11 +7,11 @@ mod stores;
 mod walk;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde_json::Value;
 use stores::{FAULT_EVERY, Shape};
@@ -23,6 +23,7 @@ profiles:
   notes: {include: [n*.md], checks: {links: true, frontmatter: {required_keys: [name, description]}}}
 indexes: [{path: MEMORY.md, include: [n*.md]}]
 ";
+const ROUNDS: usize = 5;
 const GNU_TIME: &str = "/usr/bin/time";
 
 struct Project {
@@ -52,14 +53,10 @@ impl Project {
         command
     }
 
-    /// The median in seconds, or `None` if the program is not there. `before` is not timed.
-    fn time(&self, runs: usize, words: &[&str], before: impl Fn()) -> Option<f64> {
-        let once = |_| {
-            before();
-            let started = Instant::now();
-            self.command(words).output().ok().map(|_| started.elapsed().as_secs_f64())
-        };
-        (0..runs).map(once).collect::<Option<_>>().map(median)
+    /// In seconds, or `None` if the program is not there.
+    fn time(&self, words: &[&str]) -> Option<f64> {
+        let started = Instant::now();
+        self.command(words).output().ok().map(|_| started.elapsed().as_secs_f64())
     }
 }
 
@@ -69,24 +66,25 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn dream(name: &str, shape: Shape, notes: usize) -> Result<()> {
-    let (project, folder, runs) = (Project::new(shape, notes)?, shape.folder(), if notes > 10_000 { 1 } else { 5 });
+    let (project, folder) = (Project::new(shape, notes)?, shape.folder());
     let forget = || drop(std::fs::remove_dir_all(project.root.join(folder).with_file_name(".dreamwalk")));
-    let floor = project
-        .time(runs, &["sh", "-c", &format!("find {folder} -name '*.md' -print0 | xargs -0 sha256sum")], || ())
-        .unwrap_or(f64::NAN);
-    let ours = project.time(runs, &[BINARY, "dream"], forget).unwrap_or(f64::NAN);
-    forget();
-    let measured = Path::new(GNU_TIME)
-        .exists()
-        .then(|| project.command(&[GNU_TIME, "-f", "%M", BINARY, "dream"]).output())
-        .transpose()?;
-    let peak = measured.and_then(|output| String::from_utf8(output.stderr).ok()?.lines().last()?.parse::<u64>().ok());
-    let peer: &[&str] = if shape == Shape::Learned {
-        &["perk", "learn", "docs-check"]
-    } else {
-        &["memory-lint", "--config", "lint.yaml"]
+    let floor = ["sh", "-c", &format!("find {folder} -name '*.md' -print0 | xargs -0 sha256sum")];
+    let peer = match shape {
+        Shape::Learned => Some(["perk", "learn", "docs-check"]),
+        Shape::Memory if notes <= 10_000 => Some(["memory-lint", "--config", "lint.yaml"]),
+        _ => None,
     };
-    let theirs = (notes <= 10_000 && shape != Shape::NearIdentical).then(|| project.time(1, peer, || ())).flatten();
+    // In turns, so that a busy spell of the machine falls on all three.
+    let round = |_| {
+        forget();
+        (project.time(&floor), project.time(&[BINARY, "dream"]), peer.and_then(|peer| project.time(&peer)))
+    };
+    let times: (Vec<_>, Vec<_>, Vec<_>) = (0..ROUNDS).map(round).multiunzip();
+    let [floor, ours, theirs] = <[_; 3]>::from(times).map(|times| times.into_iter().collect::<Option<_>>().map(median));
+    let (floor, ours) = floor.zip(ours).context("the floor or dreamwalk did not run")?;
+    forget();
+    let peak = project.command(&[GNU_TIME, "-f", "%M", BINARY, "dream"]).output().ok();
+    let peak = peak.and_then(|output| String::from_utf8(output.stderr).ok()?.lines().last()?.parse::<u64>().ok());
 
     let checked: Value = serde_json::from_slice(&project.command(&[BINARY, "check", "--json"]).output()?.stdout)?;
     let number = |path: &Value| path.as_str()?.trim_matches(|c: char| !c.is_ascii_digit()).parse::<usize>().ok();
@@ -103,7 +101,8 @@ fn dream(name: &str, shape: Shape, notes: usize) -> Result<()> {
     let cells = [
         format!("{name} | {notes} | {floor:.3} s | {ours:.3} s | {:.1}", ours / floor),
         peak.map_or("-".into(), |kilobytes| format!("{} MB", kilobytes / 1024)),
-        theirs.map_or("-".into(), |theirs| format!("{} {theirs:.1} s ({:.1}×)", peer[0], theirs / ours)),
+        peer.zip(theirs)
+            .map_or("-".into(), |([peer, ..], theirs)| format!("{peer} {theirs:.2} s ({:.1}×)", theirs / ours)),
         if shape == Shape::NearIdentical {
             "-".into()
         } else {
@@ -130,7 +129,7 @@ fn main() -> Result<()> {
         println!(
             "{} on 200 notes: {:.1} ms",
             args.join(" "),
-            1000.0 * small.time(21, &[&[BINARY], args].concat(), || ()).unwrap_or(f64::NAN)
+            1000.0 * median((0..21).filter_map(|_| small.time(&[&[BINARY], args].concat())).collect())
         );
     }
     walk::measure()

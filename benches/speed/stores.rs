@@ -1,4 +1,4 @@
-//! Generated projects: notes of about 2 KB with natural word frequencies, planted faults and a git history.
+//! Generated projects: notes of about 2 KB with prose, lists, code names, planted faults and a git history.
 
 use std::fmt::Write;
 use std::fs;
@@ -12,6 +12,10 @@ const VOCABULARY: usize = 40_000;
 const COMMON: [&str; 16] =
     ["the", "of", "and", "to", "a", "in", "is", "that", "for", "it", "when", "with", "as", "on", "be", "by"];
 const SOURCE_FILES: usize = 400;
+/// One index of 100,000 lines would be too large to be read, which would make that dream look cheap.
+const LINES_PER_INDEX: usize = 10_000;
+const EMPTY_REGION: &str =
+    "<!-- BEGIN perk docs-sync (generated — do not edit between these markers) -->\n<!-- END perk docs-sync -->\n";
 /// One note in this many has each planted fault.
 pub const FAULT_EVERY: usize = 100;
 
@@ -48,10 +52,18 @@ fn body(shape: Shape, n: usize) -> String {
     let (mut random, mut own) = (fastrand::Rng::with_seed(seed as u64), fastrand::Rng::with_seed(!(n as u64)));
     let mut body = String::new();
     for at in 0..24 {
-        let (length, gap) = (random.usize(9..18), if at % 4 == 3 { "\n\n" } else { " " });
-        let shared = words(&mut random, length);
+        let (length, name) = (random.usize(9..18), format!(" `{}_{}()`", word(&mut random), word(&mut random)));
+        let (shared, heading) = (words(&mut random, length), words(&mut random, 2));
         let is_own = (retells && at % 4 == 0) || (shape == Shape::NearIdentical && at == n % 24);
-        let _ = write!(body, "The {}.{gap}", if is_own { words(&mut own, length) } else { shared });
+        let (lead, gap) = match at {
+            8 => ("**Why:** ".into(), " "),
+            12 => (format!("## On {heading}\n\n- "), "\n"),
+            13..16 => ("- ".into(), "\n"),
+            _ => (String::new(), " "),
+        };
+        let (said, name) =
+            (if is_own { words(&mut own, length) } else { shared }, if at % 6 == 2 { &name } else { "" });
+        let _ = write!(body, "{lead}The {said}{name}.{}", if at % 4 == 3 { "\n\n" } else { gap });
     }
     let cited = match n % FAULT_EVERY {
         2 => "shared/moved.py".to_owned(),
@@ -90,7 +102,7 @@ pub fn write(project: &Path, shape: Shape, notes: usize) -> Result<()> {
     git(project, &["rm", "--quiet", "shared/deleted.py"])?;
     git(project, &["commit", "--quiet", "--message", "Tidy"])?;
 
-    let mut index = String::new();
+    let mut indexes = vec![String::new(); notes.div_ceil(LINES_PER_INDEX).max(1)];
     for n in 0..notes {
         let mut random = fastrand::Rng::with_seed(1 << 40 | n as u64);
         let (title, gist) = (format!("On {}", words(&mut random, 3)), format!("About {}", words(&mut random, 9)));
@@ -100,10 +112,17 @@ pub fn write(project: &Path, shape: Shape, notes: usize) -> Result<()> {
             _ => format!("name: n{n}\ndescription: {gist}{hazard}\nmetadata:\n  type: project"),
         };
         fs::write(store.join(format!("n{n}.md")), format!("---\n{header}\n---\n\n{}", body(shape, n)))?;
-        writeln!(index, "- [{title}](n{n}.md) — {gist}")?;
+        writeln!(indexes[n / LINES_PER_INDEX], "- [{title}](n{n}.md) — {gist}")?;
     }
-    if shape != Shape::Learned {
-        fs::write(store.join("MEMORY.md"), index)?;
+    if shape == Shape::Learned {
+        fs::create_dir(project.join(".pi"))?;
+        fs::write(project.join(".pi/APPEND_SYSTEM.md"), EMPTY_REGION)?;
+        return Ok(fs::write(store.join("index.md"), EMPTY_REGION)?);
     }
-    Ok(())
+    let mut top = String::new();
+    for (n, index) in indexes.iter().enumerate().skip(1) {
+        fs::write(store.join(format!("index-{n}.md")), index)?;
+        writeln!(top, "- [Part {n}](index-{n}.md) — more notes")?;
+    }
+    Ok(fs::write(store.join("MEMORY.md"), top + &indexes[0])?)
 }

@@ -43,7 +43,7 @@ fn busy_project() -> Result<Project> {
 
 pub fn measure() -> Result<()> {
     let project = busy_project()?;
-    let (mut firsts, mut keys, mut ticks) = (Vec::new(), Vec::new(), None);
+    let (mut firsts, mut diffs, mut keys, mut ticks) = (Vec::new(), Vec::new(), Vec::new(), None);
     for _ in 0..5 {
         let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 200, ..PtySize::default() })?;
         let (mut output, mut input) = (pty.master.try_clone_reader()?, pty.master.take_writer()?);
@@ -65,6 +65,7 @@ pub fn measure() -> Result<()> {
         frame_with("1000")?;
         firsts.push(started.elapsed().as_secs_f64() * 1000.0);
         frame_with("long.md")?;
+        diffs.push(started.elapsed().as_secs_f64() * 1000.0);
         std::thread::sleep(Duration::from_millis(500));
         for key in [" "; 20].into_iter().chain(["\x1b[F", "b", "v", "K", "\x1b[H"]) {
             input.write_all(key.as_bytes())?;
@@ -81,8 +82,9 @@ pub fn measure() -> Result<()> {
     }
     let slowest = keys.iter().copied().fold(0.0, f64::max);
     println!(
-        "first frame: {:.0} ms\na key in a 10,000-line diff: {:.1} ms, at worst {slowest:.1} ms",
+        "first frame: {:.0} ms, and {:.0} ms with its 10,000-line diff\na key in a 10,000-line diff: {:.1} ms, at worst {slowest:.1} ms",
         median(firsts),
+        median(diffs),
         median(keys)
     );
     println!("CPU ticks in an idle second: {}", ticks.map_or("not measured".into(), |ticks| ticks.to_string()));

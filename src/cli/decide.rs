@@ -9,11 +9,12 @@ use serde_json::json;
 use super::Exit;
 use super::args::{AmendArgs, Picked};
 use super::output::Output;
-use crate::dream::{Action, Amendment, refuse};
+use crate::dream::{Action, Amendment, Refused, refuse};
 use crate::note::NotePath;
 use crate::note::text::one_line;
 use crate::notebook::ledger::Never;
-use crate::review::decide::{self, Order, Terms, Transaction, Wish};
+use crate::review::decide::{self, Order, Terms, Wish};
+use crate::review::transaction::Transaction;
 use crate::review::undo::{self, Which};
 use crate::review::{Inbox, Item, editor, tally};
 
@@ -80,11 +81,8 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
         }
         amendment.left_out.extend(members.into_iter().map(|member| member.key.clone()));
     }
-    let mut shown = None;
     if args.edit {
-        let plan = item
-            .plan(&amendment)
-            .map_err(|why| crate::dream::Refused(format!("cannot amend {}: {why}", proposal.id)))?;
+        let plan = item.plan(&amendment).map_err(|why| Refused(format!("cannot amend {}: {why}", proposal.id)))?;
         for note in item
             .editable(&plan)
             .into_iter()
@@ -94,7 +92,6 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
         }
         // Saved first, so that a refusal cannot cost the reviewer their text.
         decide::save(item, &amendment)?;
-        shown = item.plan(&amendment).ok().filter(|_| proposal.action == Action::Resolve).map(|plan| plan.changes);
     }
     if args.pending {
         decide::save(item, &amendment)?;
@@ -105,7 +102,7 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     }
     print(
         &decide::decide(
-            &[Order { item: item.clone(), wish: Wish::Accept(amendment), shown }],
+            &[Order { wish: Wish::Accept(amendment), ..Order::accept(item) }],
             Terms { is_confirmed: args.yes, ..Terms::default() },
         )?,
         out,

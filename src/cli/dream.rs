@@ -16,6 +16,7 @@ use crate::note::text::{clip, count};
 use crate::provider::managed::Service;
 use crate::provider::{Progress, ProviderName, Settings};
 use crate::review::{Inbox, NO_STORE};
+use crate::store::Problem;
 
 const ANNOUNCEMENT: &str = "Running memory consolidation (dream).";
 const MOST_LINES: usize = 15;
@@ -68,7 +69,7 @@ pub fn pass(inbox: &Inbox, options: &Options, settings: &Settings, out: Output) 
                 digests.push((open, digest));
             }
             Err(cause) => {
-                problems.push(crate::store::Problem::new(open.store.root.display(), &cause));
+                problems.push(Problem::new(open.store.root.display(), &cause));
                 exit = exit
                     .max(Exit::reporting(&cause.context(format!("cannot dream over {}", open.store.root.display()))));
             }

@@ -57,7 +57,8 @@ pub fn run() -> ExitCode {
     ExitCode::from(if is_hook { exit.min(Exit::Refused) } else { exit } as u8)
 }
 
-fn built() -> clap::Command {
+/// Completions need the subcommands' names filled in.
+fn whole_command() -> clap::Command {
     let mut command = Cli::command().bin_name("dreamwalk");
     command.build();
     command
@@ -111,7 +112,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         }
         Some(Command::Check) => check::run(search.run()?, clock, out),
         Some(Command::Hook { event }) => hook::run(event, search.clone(), clock),
-        Some(Command::Completions { shell }) => out.generated(|text| shell.try_generate(&built(), text)),
+        Some(Command::Completions { shell }) => out.generated(|text| shell.try_generate(&whole_command(), text)),
         Some(Command::Man) => out.generated(|text| clap_mangen::Man::new(Cli::command()).render(text)),
     }
 }

@@ -1,5 +1,7 @@
 //! `list`, `show` and `report`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -11,11 +13,13 @@ use crate::diff;
 use crate::dream::{Action, Dream, Proposal, Refused};
 use crate::evidence::secret;
 use crate::kinds::OpenStore;
+use crate::note::Note;
 use crate::note::date::ago;
 use crate::note::text::{clip, count, one_line};
 use crate::plan::Change;
 use crate::review::facets::{Detail, Tone, Topic};
 use crate::review::{self, Inbox, Item, NO_STORE};
+use crate::store::Home;
 
 pub fn keys(open: &OpenStore, dream: &Dream, proposal: &Proposal) -> Value {
     json!({
@@ -32,7 +36,7 @@ fn item_keys(item: &Item, outdated: Option<&Refused>) -> Value {
     keys["state"] = json!(if outdated.is_some() { "outdated" } else { "pending" });
     keys["outdated_because"] = json!(outdated.map(|why| &why.0));
     keys["needs_choice"] = json!(item.needs_choice(amendment));
-    keys["stranded"] = json!(item.desk.open.store.home == crate::store::Home::Stranded);
+    keys["stranded"] = json!(item.desk.open.store.home == Home::Stranded);
     keys
 }
 
@@ -94,7 +98,7 @@ pub fn list(inbox: &Inbox, out: Output) -> Result<Exit> {
 }
 
 fn patch(change: &Change) -> String {
-    let name = |side: &str, note: &Option<std::sync::Arc<crate::note::Note>>| {
+    let name = |side: &str, note: &Option<Arc<Note>>| {
         note.as_ref().map_or("/dev/null".into(), |note| format!("{side}/{}", note.path))
     };
     let [before, after] = change.texts().map(secret::mask);
@@ -151,9 +155,7 @@ pub fn one(item: &Item, out: Output) -> Result<Exit> {
 }
 
 pub fn report(inbox: &Inbox, id: Option<&str>, out: Output) -> Result<Exit> {
-    let has_waiting = |dream: &std::sync::Arc<Dream>| {
-        inbox.items.iter().any(|item| std::sync::Arc::ptr_eq(&item.waiting.dream, dream))
-    };
+    let has_waiting = |dream: &Arc<Dream>| inbox.items.iter().any(|item| Arc::ptr_eq(&item.waiting.dream, dream));
     let dreams = match id {
         Some(id) => vec![inbox.dream(id)?],
         None => inbox.dreams().filter(|(_, dream)| has_waiting(dream)).collect(),

@@ -11,9 +11,8 @@ use super::Exit;
 use super::output::Output;
 use crate::note::date::ago;
 use crate::note::text::{clip, count, one_line};
-use crate::review::NO_STORE;
-use crate::review::{Desk, Inbox, gc};
-use crate::store::Home;
+use crate::review::{Desk, Inbox, NO_STORE, gc};
+use crate::store::{Home, Store};
 
 pub fn stores(inbox: &Inbox, out: Output) -> Result<Exit> {
     let oldest = |desk| inbox.items_of(desk).map(|item| item.waiting.since()).min();
@@ -107,7 +106,7 @@ pub fn gc(inbox: &Inbox, keep_days: Option<u16>, is_dry_run: bool, out: Output) 
             )
         }))
     });
-    let json = |(store, swept): &(&crate::store::Store, gc::Swept)| {
+    let json = |(store, swept): &(&Store, gc::Swept)| {
         let ids = swept.now_final.iter().map(|entry| &entry.proposal_id).collect_vec();
         json!({"store": store.root.to_string_lossy(), "copies": swept.copies, "copies_with_secrets": swept.with_secrets, "dreams": swept.dreams, "cannot_undo": ids})
     };

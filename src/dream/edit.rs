@@ -150,6 +150,16 @@ impl Edit {
         which.iter().map(|at| all.get(*at).filter(|_| all.len() == of).cloned()).collect()
     }
 
+    /// The part of it that only checks the note, if it relies on the whole of one.
+    pub fn guard(&self) -> Option<Self> {
+        match self {
+            Self::Expect { path, base } | Self::Delete { path, base, .. } => {
+                Some(Self::Expect { path: path.clone(), base: *base })
+            }
+            _ => None,
+        }
+    }
+
     pub fn path(&self) -> Option<&NotePath> {
         match self {
             Self::Create { path, .. }

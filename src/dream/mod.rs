@@ -1,6 +1,8 @@
 //! Dreams, proposals and findings as plain data, and the gate that judges them.
 
+mod amendment;
 mod edit;
+mod evidence;
 mod finding;
 pub mod gate;
 mod proposal;
@@ -14,10 +16,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::note::{Hash, NotePath};
+pub use amendment::{Amendment, Retouch};
 pub use edit::{Base, Edit, Forwarding, IndexEdit};
+pub use evidence::Evidence;
 pub use finding::{Batch, Finding, Group, Harm, Rule, Severity};
 pub use gate::{Angle, Stance, Verdict};
-pub use proposal::{Action, Amendment, Choice, Class, Confidence, Evidence, Lowered, Member, Proposal, Retouch};
+pub use proposal::{Action, Choice, Class, Confidence, Lowered, Member, Proposal};
 
 /// The version of everything in a notebook.
 pub const FORMAT: u32 = 1;

@@ -1,13 +1,10 @@
-//! One change that can be decided alone, and the reviewer's changes to it.
-
-use std::collections::BTreeSet;
+//! One change that can be decided alone.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Stance};
-use crate::note::text::{Span, clip};
-use crate::note::{Note, NotePath, short_id};
+use super::{Edit, Evidence, Stance};
+use crate::note::{NotePath, short_id};
 
 #[derive(
     Clone,
@@ -87,56 +84,6 @@ pub enum Class {
     Meritorious,
     Sidenote,
     BlogCandidate,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Evidence {
-    pub text: String,
-    /// A note.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub path: Option<NotePath>,
-    /// A file of the project, from the project's root.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file: Option<NotePath>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub commit: Option<String>,
-}
-
-impl Evidence {
-    pub fn said(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-
-    pub fn on(path: &NotePath, text: impl Into<String>) -> Self {
-        Self { path: Some(path.clone()), ..Self::said(text) }
-    }
-
-    pub fn at(note: &Note, offset: usize, text: impl Into<String>) -> Self {
-        Self { line: Some(note.line_of(offset)), ..Self::on(&note.path, text) }
-    }
-
-    pub fn quoting(note: &Note, span: &Span) -> Self {
-        Self::at(note, span.start, format!("“{}”", clip(note.at(span), 240)))
-    }
-
-    pub fn in_file(file: &str, line: Option<usize>, text: impl Into<String>) -> Self {
-        Self { file: NotePath::new(file), line, ..Self::said(text) }
-    }
-
-    pub fn by_commit(self, commit: &str) -> Self {
-        Self { commit: Some(commit.to_owned()), ..self }
-    }
-
-    /// `path:line`, or the commit, or nothing.
-    pub fn place(&self) -> Option<String> {
-        match (self.path.as_ref().or(self.file.as_ref()), self.line) {
-            (Some(path), Some(line)) => Some(format!("{path}:{line}")),
-            (Some(path), None) => Some(path.to_string()),
-            (None, _) => self.commit.as_ref().map(|commit| commit.chars().take(8).collect()),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -266,49 +213,5 @@ impl Proposal {
             Edit::Delete { path, successor, .. } => Some((path, successor.as_ref())),
             _ => None,
         })
-    }
-}
-
-/// The reviewer's changes to a proposal.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Amendment {
-    pub rationale: Option<String>,
-    /// With `keep`, it picks a [`Choice`].
-    pub action: Option<Action>,
-    pub keep: Option<NotePath>,
-    /// The keys of members that were unticked.
-    pub left_out: BTreeSet<String>,
-    pub retouches: Vec<Retouch>,
-    pub note: Option<String>,
-}
-
-/// The reviewer was shown `shown` as a file's new text, and made it `text`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Retouch {
-    pub path: NotePath,
-    pub shown: String,
-    pub text: String,
-}
-
-impl Amendment {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// Edits made to one choice's text mean nothing for another's.
-    pub fn choose(&mut self, action: Option<Action>, keep: Option<NotePath>) {
-        if (action, &keep) != (self.action, &self.keep) {
-            self.retouches.clear();
-        }
-        (self.action, self.keep) = (action, keep);
-    }
-
-    pub fn retouch(&mut self, path: &NotePath, shown: &str, text: String) {
-        match self.retouches.iter_mut().find(|earlier| earlier.path == *path && earlier.text == shown) {
-            Some(earlier) => earlier.text = text,
-            None => self.retouches.push(Retouch { path: path.clone(), shown: shown.to_owned(), text }),
-        }
-        self.retouches.retain(|retouch| retouch.shown != retouch.text);
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dream::{Edit, Member};
+use crate::evidence::secret;
 use crate::note::NotePath;
 use crate::note::text::{Span, overlap};
 use crate::store::Snapshot;
@@ -35,10 +36,9 @@ fn anchors<'a>(member: &'a Member, live: &'a Snapshot) -> impl Iterator<Item = (
         Edit::Replace { path, old, which, of, .. } => {
             Some((path, Edit::anchors(&live.get(path)?.text, old, which, *of)?))
         }
-        Edit::Redact { path, .. } => Some((
-            path,
-            crate::evidence::secret::find(&live.get(path)?.text).into_iter().map(|secret| secret.span).collect(),
-        )),
+        Edit::Redact { path, .. } => {
+            Some((path, secret::find(&live.get(path)?.text).into_iter().map(|secret| secret.span).collect()))
+        }
         _ => None,
     };
     member.edits.iter().filter_map(spans).flat_map(|(path, spans)| spans.into_iter().map(move |span| (path, span)))

@@ -178,9 +178,9 @@ impl Ranker<'_, '_, '_> {
     /// The proposal with its stances, lowered if the gate stops it; or `None`, with the reason kept.
     fn vetted(&mut self, mut proposal: Proposal) -> Result<Option<Proposal>> {
         let (open, live) = (self.pass.open, self.pass.live);
-        let store = open.store.root.file_name().unwrap_or_default().to_string_lossy();
+        let store = open.store.folder_name();
         proposal.id =
-            short_id([store.as_ref()].into_iter().chain(proposal.members.iter().map(|member| member.key.as_str())));
+            short_id([store.as_str()].into_iter().chain(proposal.members.iter().map(|member| member.key.as_str())));
         let Some(id) = open.kind.id_for(open, &proposal) else { return Ok(None) };
         proposal.id = id;
         let plan = match plan::plan(open, live, &self.history, &(&proposal).into()) {

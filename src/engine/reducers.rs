@@ -13,7 +13,7 @@ use crate::evidence::loss::{Homes, Loss};
 use crate::kinds::{OpenStore, successor_of};
 use crate::note::Note;
 use crate::note::text::{clip, count, pattern};
-use crate::plan::{Op, Plan};
+use crate::plan::{Change, Op, Plan};
 use crate::store::{Role, Snapshot};
 
 /// Past this a merged note costs more to read than two would.
@@ -37,7 +37,7 @@ pub struct Case<'a> {
 }
 
 /// An endorsement or a challenge, each with its reason.
-type Finding = Result<String, String>;
+type Judged = Result<String, String>;
 
 pub fn stances(case: &Case) -> Vec<Stance> {
     let read = case
@@ -52,7 +52,7 @@ pub fn stances(case: &Case) -> Vec<Stance> {
         .collect_vec();
     let mut checked = Vec::new();
     let found = [case.preservation(), case.currency(&mut checked), case.architecture()];
-    let stance = |(angle, found): (Angle, Finding)| {
+    let stance = |(angle, found): (Angle, Judged)| {
         let (stance, reason) =
             found.map_or_else(|reason| (Verdict::Challenge, reason), |reason| (Verdict::Endorse, reason));
         let checked = if angle == Angle::Currency && !checked.is_empty() {
@@ -80,7 +80,7 @@ impl Case<'_> {
         pairs.filter_map(|(loser, survivor)| Some((self.live.get(loser)?.as_ref(), self.live.get(survivor?)?.as_ref())))
     }
 
-    fn preservation(&self) -> Finding {
+    fn preservation(&self) -> Judged {
         gate::doomed_target(self.proposal, self.siblings.iter()).map_or(Ok(()), Err)?;
         let Some(first) = self.loss.lost.first() else {
             return Ok(if self.loss.displaced == 0 {
@@ -97,7 +97,7 @@ impl Case<'_> {
             ));
         }
         for note in self.deleted().filter(|note| successor_of(self.live, &note.path).is_none()) {
-            if let Some(kind @ ("user" | "feedback")) = note.field("type") {
+            if let Some(kind) = note.field("type").filter(|_| note.is_users_word()) {
                 return Err(format!(
                     "{} is a {kind} note: what the user said outlives the code that it cites",
                     note.path
@@ -115,7 +115,7 @@ impl Case<'_> {
         Ok(format!("the {} that would go describe what is gone or replaced", count(self.loss.lost.len(), "fact")))
     }
 
-    fn currency(&self, checked: &mut Vec<String>) -> Finding {
+    fn currency(&self, checked: &mut Vec<String>) -> Judged {
         if self.proposal.action == Action::Prune {
             let grounds: Vec<_> = self.deleted().map(|note| self.grounds_to_prune(note, checked)).try_collect()?;
             return Ok(grounds.into_iter().next().unwrap_or("it deletes no note".into()));
@@ -162,7 +162,7 @@ impl Case<'_> {
         }
     }
 
-    fn grounds_to_prune(&self, note: &Note, checked: &mut Vec<String>) -> Finding {
+    fn grounds_to_prune(&self, note: &Note, checked: &mut Vec<String>) -> Judged {
         if let Some(successor) = successor_of(self.live, &note.path) {
             return match successor {
                 Some(successor) if self.plan.after.get(&successor).is_none() => {
@@ -205,7 +205,7 @@ impl Case<'_> {
         }
     }
 
-    fn architecture(&self) -> Finding {
+    fn architecture(&self) -> Judged {
         for (loser, survivor) in self.merged() {
             let after = self.plan.after.get(&survivor.path).map_or(0, |note| note.text.len());
             let boundary = ["type", "cluster"].into_iter().find_map(|key| {
@@ -213,9 +213,9 @@ impl Case<'_> {
             });
             if !self.open.kind.may_merge(loser, survivor) {
                 return Err(format!("{} and {} are not of one kind", loser.path, survivor.path));
-            } else if let Some((key, from, to)) = boundary.filter(|(key, from, to)| {
-                *key == "cluster" || (matches!(*from, "user" | "feedback") && !matches!(*to, "user" | "feedback"))
-            }) {
+            } else if let Some((key, from, to)) =
+                boundary.filter(|(key, ..)| *key == "cluster" || (loser.is_users_word() && !survivor.is_users_word()))
+            {
                 return Err(format!("its {key} is `{from}`, and nobody would look for it under `{to}`"));
             } else if after > LARGEST_MERGE && after > survivor.text.len() + survivor.text.len() / 10 {
                 return Err(format!(
@@ -225,7 +225,7 @@ impl Case<'_> {
                 ));
             }
         }
-        let is_hub = |change: &&crate::plan::Change| {
+        let is_hub = |change: &&Change| {
             change.derived && change.after.as_ref().is_some_and(|note| self.open.role(note) == Role::Note)
         };
         let inbound = self.plan.changes.iter().filter(is_hub).count();

@@ -11,13 +11,13 @@ use crate::dream::{Action, Dream, FORMAT, Finding, Generator, Proposal};
 use crate::evidence::secret;
 use crate::kinds::waiting::{Waiting, mirrored};
 use crate::kinds::{Counts, Draft, Outcome, Pass};
-use crate::note::text::count;
+use crate::note::text::{capitalised, count};
 use crate::note::{Hash, short_id};
 use crate::notebook::dreams::{self, Shelf};
 use crate::notebook::ledger::Ledger;
 use crate::notebook::{disk, folders_in};
 use crate::plan::{self, History, Intent};
-use crate::store::Snapshot;
+use crate::store::{Snapshot, name_of};
 
 /// The pending proposals that this pass could not find again. The others it makes anew, under the same ids.
 pub fn carried(pass: &Pass, waiting: &[Waiting], drafts: &[Draft]) -> Result<Vec<Proposal>> {
@@ -150,7 +150,7 @@ impl Before {
             .filter(|waiting| waiting.dream.id == newest.id && !waiting.is_hand_edit())
             .map(|waiting| gist(waiting.proposal()));
         let is_seen = !shelf.shared
-            || folders_in(&shelf.folder).iter().rfind(|folder| dreams::time_of(&dreams::name_of(folder)).is_some())
+            || folders_in(&shelf.folder).iter().rfind(|folder| dreams::time_of(&name_of(folder)).is_some())
                 == Some(&newest.folder);
         (is_seen && !proposals.is_empty() && its_own.sorted().eq(proposals.iter().map(gist).sorted())).then_some(newest)
     }
@@ -207,6 +207,5 @@ fn summary(proposals: &[Proposal]) -> String {
         let more = if labels.len() > 2 { format!(" and {}", count(labels.len() - 2, "other")) } else { String::new() };
         format!("{action} {}{more}", labels.iter().take(2).join(if more.is_empty() { " and " } else { ", " }))
     });
-    let sentence = by_action.collect_vec().join("; ");
-    sentence.chars().take(1).flat_map(char::to_uppercase).chain(sentence.chars().skip(1)).chain(['.']).collect()
+    capitalised(&by_action.collect_vec().join("; ")) + "."
 }

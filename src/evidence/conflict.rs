@@ -1,16 +1,14 @@
 //! Two passages that say the same thing but for one detail.
 
-use crate::note::Note;
-use crate::note::date;
-use crate::note::fact::{Fact, Form};
-use crate::note::word::{self, Term};
-
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::loss::Homes;
+use crate::note::fact::{Fact, Form};
 use crate::note::text::pattern;
+use crate::note::word::{self, Term};
+use crate::note::{Note, date};
 
 static CHOICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\b(?:uses?|using|prefers?|default|always|with)\b"));
 static COUNTER_EXAMPLES: LazyLock<Regex> =
@@ -118,18 +116,9 @@ pub fn compare<'a>(a: Passage<'a>, b: Passage<'a>) -> Option<Clash<'a>> {
         .is_some_and(|(x, y)| names(&x, &ours, &theirs) && names(&y, &theirs, &ours));
     // When a name is all that differs, as in "use npm" and "use pnpm", titles carry it as their answer, not their subject.
     let has_two_changes = words.is_some() && difference != Difference::Word;
-    Some(Clash {
-        a,
-        b,
-        difference: if is_sibling
-            && (has_two_changes
-                || !CHOICE.is_match(a.text()) && matches!(difference, Difference::Value | Difference::Word))
-        {
-            Difference::Subject
-        } else {
-            difference
-        },
-    })
+    let names_its_subject = matches!(difference, Difference::Value | Difference::Word) && !CHOICE.is_match(a.text());
+    let is_other_subject = is_sibling && (has_two_changes || names_its_subject);
+    Some(Clash { a, b, difference: if is_other_subject { Difference::Subject } else { difference } })
 }
 
 /// The passages of one note that the other says differently and nowhere alike, surest first.

@@ -28,7 +28,7 @@ impl Commit {
 /// One file in one commit, as `--name-status` gives it.
 #[derive(Debug)]
 pub struct Touch {
-    pub status: char,
+    pub is_deletion: bool,
     pub path: String,
     pub renamed_to: Option<String>,
 }
@@ -84,7 +84,7 @@ pub fn log(folder: &Path, args: &[&str]) -> Option<Vec<(Commit, Vec<Touch>)>> {
         } else if let Some(status) = field.chars().next() {
             let path = fields.next()?;
             let renamed_to = if matches!(status, 'R' | 'C') { fields.next() } else { None };
-            commits.last_mut()?.1.push(Touch { status, path, renamed_to });
+            commits.last_mut()?.1.push(Touch { is_deletion: status == 'D', path, renamed_to });
         }
     }
     Some(commits)

@@ -1,11 +1,13 @@
 //! A merge that loses nothing: one note survives, and gains what only the others said.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::loss::Homes;
 use crate::dream::{Base, Edit, Evidence};
 use crate::note::fact::{Fact, Form};
-use crate::note::header::with_field;
+use crate::note::header::{Header, with_field};
 use crate::note::link::rerouted;
 use crate::note::outline::{Heading, list_marker};
 use crate::note::text::{self, Span};
@@ -89,7 +91,7 @@ pub fn matching_passages(a: &Note, b: &Note, most: usize) -> Vec<Evidence> {
         let (_, y) = homes.candidates(x).filter(|(_, y)| y.is_body()).max_by_key(|(_, y)| closeness(x, y))?;
         Some((x, y))
     });
-    let best = matches.sorted_by_key(|(x, y)| std::cmp::Reverse(closeness(x, y))).take(most);
+    let best = matches.sorted_by_key(|(x, y)| Reverse(closeness(x, y))).take(most);
     best.flat_map(|(x, y)| [Evidence::quoting(a, &x.span), Evidence::quoting(b, &y.span)]).collect()
 }
 
@@ -171,8 +173,7 @@ fn with_keys_of(loser: &Note, text: String) -> String {
         !OWN_KEYS.contains(&field.key.as_str()) && !field.value.is_empty() && !field.value.starts_with(['[', '{', '-'])
     });
     plain.fold(text, |text, field| {
-        let has_room =
-            crate::note::header::Header::parse(&text).is_some_and(|header| header.field(&field.key).is_none());
+        let has_room = Header::parse(&text).is_some_and(|header| header.field(&field.key).is_none());
         if has_room { with_field(&text, &field.key, &field.value, field.nested) } else { text }
     })
 }

@@ -1,6 +1,8 @@
 //! The kinds of store. Each finds its stores, checks its rules, keeps its index and reads its foreign dreams.
 
 mod discover;
+mod focus;
+mod harvest;
 mod headers;
 mod ideas;
 mod learned;
@@ -17,15 +19,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use crate::dream::{Action, Choice, Dream, IndexEdit, Proposal};
+use crate::dream::{Action, Choice, Dream, Finding, IndexEdit, Proposal};
 use crate::note::{Note, NotePath};
 use crate::notebook::Notebook;
 use crate::notebook::dreams::Shelf;
 use crate::store::{KindName, Load, Problem, Role, Snapshot, Store};
 pub use discover::{Found, Place, Search};
+pub use focus::{Focus, Options};
+pub use harvest::{Draft, Harvest};
 pub use memory::loaded_lines;
 pub use open::OpenStore;
-pub use pass::{Draft, Focus, Harvest, Options, Pass};
+pub use pass::Pass;
 pub use succession::successor_of;
 
 /// In the order in which they are offered a folder given with `--store`.
@@ -171,7 +175,7 @@ pub struct Step<'a> {
 
 /// What a pass came to.
 pub struct Outcome<'a> {
-    pub findings: &'a [crate::dream::Finding],
+    pub findings: &'a [Finding],
     /// The store with every proposal accepted.
     pub after: &'a Snapshot,
     /// The targets of the proposals that the limit held back.

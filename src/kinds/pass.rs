@@ -1,6 +1,6 @@
-//! What an analyst is given, and what it gives back.
+//! What an analyst is given.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -9,97 +9,11 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::OpenStore;
-use super::request::Request;
-use crate::dream::{Finding, Proposal, Rule, Trigger};
+use super::{Focus, OpenStore, Options};
 use crate::evidence::secret;
 use crate::note::date::day_of;
 use crate::note::{Note, NotePath};
 use crate::store::{Role, Snapshot};
-
-const PROGRESS: &str = "progress.json";
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// How many new proposals a store may get. 0 is no limit.
-    pub limit: usize,
-    pub trigger: Trigger,
-    pub scopes: Vec<String>,
-    /// How many files to take up. 0 is no limit.
-    pub max: Option<usize>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { limit: 12, trigger: Trigger::Manual, scopes: Vec::new(), max: None }
-    }
-}
-
-impl Options {
-    pub fn has_in_scope(&self, store: &str, path: &NotePath) -> bool {
-        let covers = |scope: &String| {
-            let scope = scope.trim_start_matches("./").trim_end_matches('/');
-            let inner = scope.strip_prefix(store).and_then(|rest| rest.strip_prefix('/')).unwrap_or(scope);
-            matches!(scope, "" | ".")
-                || scope == store
-                || [scope, inner].iter().any(|scope| path.is_in(scope) || path.as_str() == *scope)
-        };
-        self.scopes.is_empty() || self.scopes.iter().any(covers)
-    }
-}
-
-/// The notes that a pass makes proposals about. It still reads the others.
-#[derive(Debug, Default)]
-pub struct Focus {
-    /// `None` is all of them.
-    pub only: Option<BTreeSet<NotePath>>,
-    /// One more, whatever the scope and the bound.
-    pub also: Option<NotePath>,
-    /// How many a bound left for the next pass.
-    pub left: usize,
-    /// Set when the next pass is to go on after the last of `only`.
-    takes_turns: bool,
-}
-
-impl Focus {
-    pub fn on(mut paths: Vec<NotePath>, most: usize) -> Self {
-        let left = if most == 0 { 0 } else { paths.len().saturating_sub(most) };
-        paths.truncate(paths.len() - left);
-        Self { only: Some(paths.into_iter().collect()), left, ..Self::default() }
-    }
-
-    /// The notes in scope. With `most`, that many of them, going on from where the last pass stopped.
-    pub fn in_turn(open: &OpenStore, live: &Snapshot, options: &Options, most: Option<usize>) -> Result<Self> {
-        if options.scopes.is_empty() && most.is_none() {
-            return Ok(Self::default());
-        }
-        let store = open.store.root.file_name().unwrap_or_default().to_string_lossy();
-        let in_scope =
-            live.notes().filter(|note| open.role(note).is_analysed() && options.has_in_scope(&store, &note.path));
-        let mut paths = in_scope.map(|note| note.path.clone()).collect_vec();
-        let stopped_at: Option<NotePath> = open.notebook.read(PROGRESS)?.filter(|_| most.is_some());
-        if paths.last() > stopped_at.as_ref() {
-            paths.retain(|path| Some(path) > stopped_at.as_ref());
-        }
-        Ok(Self { takes_turns: most.is_some(), ..Self::on(paths, most.unwrap_or(0)) })
-    }
-
-    pub fn remember(&self, open: &OpenStore) -> Result<()> {
-        match self.only.as_ref().and_then(BTreeSet::last) {
-            _ if !self.takes_turns => Ok(()),
-            Some(last) if self.left > 0 => open.notebook.write(PROGRESS, last),
-            _ => open.notebook.remove(PROGRESS),
-        }
-    }
-
-    pub fn has(&self, path: &NotePath) -> bool {
-        self.only.as_ref().is_none_or(|only| only.contains(path)) || self.also.as_ref() == Some(path)
-    }
-
-    pub fn has_any(&self, paths: &[NotePath]) -> bool {
-        self.only.is_none() || paths.iter().any(|path| self.has(path))
-    }
-}
 
 pub struct Pass<'a> {
     pub open: &'a OpenStore,
@@ -197,47 +111,5 @@ impl<'a> Pass<'a> {
                 .flat_map(|(commit, touches)| touches.into_iter().map(move |touch| (touch.path, commit.date)))
                 .collect()
         })
-    }
-}
-
-/// A proposal that the reducers have not seen yet.
-pub struct Draft {
-    pub rule: &'static Rule,
-    pub proposal: Proposal,
-}
-
-#[derive(Default)]
-pub struct Harvest<'a> {
-    pub findings: Vec<Finding>,
-    /// Within a rule, best first.
-    pub drafts: Vec<Draft>,
-    pub requests: Vec<Request<'a>>,
-    /// Said once about the whole store.
-    pub remarks: Vec<String>,
-}
-
-impl Harvest<'_> {
-    pub fn find(&mut self, finding: Finding) {
-        self.findings.push(finding);
-    }
-
-    pub fn propose(&mut self, rule: &'static Rule, proposal: Proposal) {
-        self.drafts.push(Draft { rule, proposal: Proposal { rule: rule.name.to_owned(), ..proposal } });
-    }
-
-    /// A finding, and the proposal that mends it.
-    pub fn mend(&mut self, finding: Finding, proposal: Proposal) {
-        self.propose(finding.rule, proposal);
-        self.find(finding);
-    }
-}
-
-impl<'a> Harvest<'a> {
-    pub fn and(mut self, other: Harvest<'a>) -> Self {
-        self.findings.extend(other.findings);
-        self.drafts.extend(other.drafts);
-        self.requests.extend(other.requests);
-        self.remarks.extend(other.remarks);
-        self
     }
 }

@@ -1,12 +1,14 @@
 //! Notes that say they have been superseded or retired.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Harvest, Pass};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::note::link::Style;
-use crate::note::{Note, NotePath};
+use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Role, Snapshot};
 
 pub static SUPERSEDED: Rule = Rule::new("superseded", Severity::Warning, Harm::Wrong, Group::Stale);
@@ -31,7 +33,7 @@ fn named_by<'a>(note: &Note, key: &str, live: &'a Snapshot, names: &Names) -> Ve
     };
     let by_number = |written: &str| {
         let number: u32 = written.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
-        let is_numbered = |other: &&std::sync::Arc<Note>| {
+        let is_numbered = |other: &&Arc<Note>| {
             other.path.folder() == note.path.folder()
                 && other.log_date().is_none()
                 && other.path.stem().split('-').next().is_some_and(|first| first.parse() == Ok(number))
@@ -43,9 +45,7 @@ fn named_by<'a>(note: &Note, key: &str, live: &'a Snapshot, names: &Names) -> Ve
         links.filter_map(|link| names.follow(note, link).or_else(|| by_number(note.at(&link.target)))).collect_vec();
     if key == "status" {
         let last = field.value.rsplit(' ').next().unwrap_or_default().trim_matches(['[', ']']);
-        paths.extend(
-            names.named(&crate::note::text::fold(last.trim_end_matches(".md"))).cloned().or_else(|| by_number(last)),
-        );
+        paths.extend(names.named(&text::fold(last.trim_end_matches(".md"))).cloned().or_else(|| by_number(last)));
     }
     paths.iter().filter(|path| **path != note.path).filter_map(|path| live.get(path).map(AsRef::as_ref)).collect()
 }

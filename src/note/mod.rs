@@ -10,8 +10,6 @@ pub mod header;
 pub mod link;
 pub mod outline;
 mod path;
-#[cfg(test)]
-mod properties;
 mod prose;
 pub mod text;
 pub mod word;
@@ -140,6 +138,11 @@ impl Note {
         };
         let first = prose().take(4).find(|fact| fact.size() >= 2 && !is_label(fact)).or_else(|| prose().next())?;
         Some(plain(self.at(&first.span)))
+    }
+
+    /// Whether it records what the user said, which outlives any code.
+    pub fn is_users_word(&self) -> bool {
+        matches!(self.field("type"), Some("user" | "feedback"))
     }
 
     /// The folded names by which `[[links]]` reach this note.

@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use super::ledger::Ledger;
 use super::{Notebook, disk, folders_in, names_in};
 use crate::dream::{Dream, Generator, Proposal, ensure_known};
-use crate::store::{Problem, json_from};
+use crate::store::{Problem, json_from, name_of};
 
 pub const MANIFEST: &str = ".dream-manifest.json";
 const RETIRED: &str = "retired.json";
@@ -56,10 +56,6 @@ pub fn stamp(time: Timestamp) -> String {
 pub fn time_of(name: &str) -> Option<Timestamp> {
     let civil = jiff::civil::DateTime::strptime(&STAMP[..STAMP.len() - 1], name.get(..15)?).ok()?;
     jiff::tz::TimeZone::UTC.to_timestamp(civil).ok()
-}
-
-pub fn name_of(folder: &Path) -> String {
-    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// The dream in `folder`, or `None` if another tool wrote it.

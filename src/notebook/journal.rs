@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::ledger::{Entry, Ledger};
 use super::{Notebook, disk};
 use crate::diff::rebase;
-use crate::dream::{Action, refuse};
+use crate::dream::{Action, Refused, refuse};
 use crate::note::{Hash, NotePath};
 use crate::store::{ensure_no_symlink, read_bytes};
 
@@ -173,6 +173,6 @@ fn bytes_of(file: &Path) -> Result<Option<Vec<u8>>> {
 
 fn expect(file: &Path, hash: Option<Hash>) -> Result<()> {
     let changed = format!("{} changed a moment ago; look at it again", file.display());
-    ensure!(bytes_of(file)?.map(Hash::of) == hash, crate::dream::Refused(changed));
+    ensure!(bytes_of(file)?.map(Hash::of) == hash, Refused(changed));
     Ok(())
 }

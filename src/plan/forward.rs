@@ -11,7 +11,7 @@ use crate::kinds::OpenStore;
 use crate::note::entry::{Entry, entry_at};
 use crate::note::link::{self, Link, Style, Target};
 use crate::note::text::{self, Span, fold};
-use crate::note::{Note, NotePath};
+use crate::note::{Note, NotePath, is_markdown};
 use crate::store::{Names, Role, Snapshot};
 
 /// A longer hook is an account of its own. If its note vanished unseen, it is all that is left, and stays.
@@ -104,7 +104,7 @@ fn matching<'a>(note: &Note, link: &Link, forwardings: &'a [Forwarding]) -> Opti
 
 fn repointed(note: &Note, link: &Link, to: &Note, names: &Names) -> Vec<(Span, String)> {
     let (written, route) = (note.at(&link.target), note.path.route_to(&to.path));
-    let ending = if crate::note::is_markdown(written) { &to.path.file_name()[to.path.stem().len()..] } else { "" };
+    let ending = if is_markdown(written) { &to.path.file_name()[to.path.stem().len()..] } else { "" };
     let new = match link.style {
         Style::Inline | Style::Definition => link::encode(&route),
         Style::Mention => route.clone(),

@@ -1,5 +1,6 @@
 //! The user's own Claude Code, headless, with no tools and no hooks.
 
+use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
@@ -56,7 +57,7 @@ impl Claude {
             };
             waited.inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
         }
-        let read = |mut file: std::fs::File| {
+        let read = |mut file: File| {
             let mut bytes = Vec::new();
             file.rewind()
                 .and_then(|()| file.read_to_end(&mut bytes))

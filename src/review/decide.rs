@@ -1,19 +1,15 @@
 //! Accepting, rejecting and amending: lock, plan again, refuse or write.
 
-use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::transaction::{self, Decided, Share, Transaction};
 use super::{Desk, Item};
 use crate::dream::{Action, Amendment, FORMAT, Refused, Stance, refuse};
 use crate::evidence::secret;
-use crate::kinds::OpenStore;
 use crate::kinds::waiting::amendment_name;
 use crate::note::text::count;
-use crate::notebook::disk;
-use crate::notebook::ledger::{Decision, Entry, FileChange, Never};
+use crate::notebook::ledger::{Decision, Entry, Never};
 use crate::plan::{Change, Op};
 use crate::store::Role;
 
@@ -40,28 +36,6 @@ pub struct Terms {
     pub is_confirmed: bool,
     pub skip_outdated: bool,
     pub skip_choices: bool,
-}
-
-/// One store's share of a transaction.
-pub struct Share {
-    pub desk: Arc<Desk>,
-    pub decided: Vec<Decided>,
-}
-
-pub struct Decided {
-    pub entry: Entry,
-    pub changes: Vec<Change>,
-    /// What the reviewer should know afterwards.
-    pub notices: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct Transaction {
-    pub shares: Vec<Share>,
-    /// Each id with why.
-    pub left_out: Vec<(String, String)>,
-    /// What has to be confirmed.
-    pub cautions: Vec<String>,
 }
 
 impl Order {
@@ -106,7 +80,7 @@ pub fn decide(orders: &[Order], terms: Terms) -> Result<Transaction> {
 
 /// Plans every order on top of the ones before it. Nothing is written.
 pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
-    let (mut transaction, id) = (Transaction::default(), transaction_id());
+    let (mut transaction, id) = (Transaction::default(), transaction::next_id());
     let (mut lost, mut challenged) = (0, 0);
     for desk in orders.iter().map(|order| &order.item.desk).unique_by(|desk| &desk.open.store.root) {
         let (open, mut history) = (&desk.open, desk.history().clone());
@@ -197,11 +171,6 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
     Ok(transaction)
 }
 
-/// Ids sort by real time, so that the latest can be told across stores whatever `DREAMWALK_NOW` says.
-pub fn transaction_id() -> String {
-    format!("{:016x}", SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos())
-}
-
 fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
     let (proposal, open) = (item.proposal(), &item.desk.open);
     let masked = |text: &Option<String>| {
@@ -249,76 +218,6 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
             let closes = proposal.members.iter().map(|member| member.key.clone()).collect();
             Entry { decision: Decision::Rejected, note: masked(note), never: *never, closes, targets, ..entry }
         }
-    }
-}
-
-impl Transaction {
-    pub fn decided(&self) -> impl Iterator<Item = &Decided> {
-        self.shares.iter().flat_map(|share| &share.decided)
-    }
-
-    pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.decided().flat_map(|decided| &decided.changes)
-    }
-
-    /// Call this with every store's lock held.
-    pub(super) fn commit(mut self) -> Result<Self> {
-        self.shares.retain(|share| !share.decided.is_empty());
-        for Share { desk, .. } in
-            self.shares.iter().filter(|share| share.decided.iter().any(|decided| !decided.changes.is_empty()))
-        {
-            desk.open.kind.ensure_idle(&desk.open.store)?;
-        }
-        let mut done = Vec::new();
-        for Share { desk, decided } in &mut self.shares {
-            let open = &desk.open;
-            commit(open, decided).map_err(|cause| {
-                if done.is_empty() {
-                    cause
-                } else {
-                    cause.context(format!(
-                        "the decisions in {} stand, but not those in {}",
-                        done.join(" and "),
-                        open.store.name
-                    ))
-                }
-            })?;
-            done.push(open.store.name.clone());
-        }
-        Ok(self)
-    }
-}
-
-fn commit(open: &OpenStore, decided: &mut [Decided]) -> Result<()> {
-    for Decided { entry, changes, .. } in decided.iter_mut() {
-        changes
-            .iter()
-            .flat_map(|change| change.before.iter().chain(&change.after))
-            .try_for_each(|note| open.notebook.keep_copy(&note.text))?;
-        let recorded = changes.iter().map(|change| record(open, change, &entry.files)).collect();
-        entry.files = recorded;
-    }
-    open.write(|writer| writer.commit(decided.iter().map(|decided| decided.entry.clone()).collect()))?;
-    // The decision stands by now. What is left undone here, the next run does.
-    if let (Err(cause), Some(last)) = (open.finish(), decided.last_mut()) {
-        last.notices.push(format!("the next run will finish tidying up: {cause:#}"));
-    }
-    Ok(())
-}
-
-/// `undone` are the changes that this one takes back, which know the modes and folders from before.
-fn record(open: &OpenStore, change: &Change, undone: &[FileChange]) -> FileChange {
-    let (path, from, root) = (change.path().clone(), change.moved_from().cloned(), &open.store.root);
-    let earlier = undone.iter().find(|earlier| *earlier.old_path() == path);
-    let missing = path.on_disk(root).ancestors().skip(1).take_while(|folder| !folder.exists()).count();
-    FileChange {
-        before: change.before.as_ref().map(|note| note.hash()),
-        after: change.after.as_ref().map(|note| note.hash()),
-        derived: change.derived,
-        mode: disk::mode_of(&from.as_ref().unwrap_or(&path).on_disk(root)).or(earlier.and_then(|earlier| earlier.mode)),
-        folders: earlier.and_then(|earlier| earlier.folders).or((missing > 0).then_some(missing)),
-        path,
-        from,
     }
 }
 

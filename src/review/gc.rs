@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -9,7 +10,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Desk;
-use crate::dream::Dream;
+use crate::dream::{Action, Dream};
 use crate::engine::fold_baseline;
 use crate::evidence::secret;
 use crate::kinds::waiting::{amendment_name, amendment_names};
@@ -42,7 +43,7 @@ pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> 
     let redacted = open
         .ledger
         .standing()
-        .filter(|(_, entry)| entry.action == Some(crate::dream::Action::Redact))
+        .filter(|(_, entry)| entry.action == Some(Action::Redact))
         .flat_map(|(_, entry)| &entry.files);
     let values = |text: &str| secret::find(text).into_iter().map(|secret| text[secret.span].to_owned()).collect_vec();
     let mut gone: HashSet<_> =
@@ -103,7 +104,7 @@ pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> 
             .filter(|name| is_old(&notebook.folder.join(name))),
     );
     // A run that took over ctx's proposals is what keeps them from coming back.
-    let is_spent = |dream: &&std::sync::Arc<Dream>| {
+    let is_spent = |dream: &&Arc<Dream>| {
         let is_wanted = items.iter().any(|item| item.waiting.dream.id == dream.id)
             || recent.iter().any(|entry| entry.dream == dream.id);
         dream.is_ours() && !is_wanted && dream.proposals.iter().all(|proposal| proposal.rule != "ctx")

@@ -9,10 +9,11 @@ pub mod gc;
 mod item;
 pub mod report;
 pub mod tally;
+pub mod transaction;
 pub mod undo;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -22,7 +23,7 @@ use crate::dream::{Dream, refuse};
 use crate::kinds::{Found, OpenStore, waiting};
 use crate::notebook::ledger::Entry;
 use crate::plan::History;
-use crate::store::{Clock, Problem};
+use crate::store::{Clock, Problem, Store};
 pub use facets::facets;
 pub use item::{Item, Preview};
 
@@ -33,7 +34,7 @@ pub struct Desk {
     pub open: OpenStore,
     /// Newest first.
     pub dreams: Vec<Arc<Dream>>,
-    history: std::sync::OnceLock<History>,
+    history: OnceLock<History>,
 }
 
 pub struct Inbox {
@@ -71,7 +72,7 @@ impl Inbox {
     }
 
     fn load(found: Found, clock: Clock, earlier: &[Arc<Desk>]) -> Self {
-        let load = |store: &crate::store::Store| {
+        let load = |store: &Store| {
             let mut problems = Vec::new();
             let known = earlier.iter().find(|desk| desk.open.store.root == store.root);
             let open = known.map_or_else(|| OpenStore::new(store, clock), |desk| desk.open.again());

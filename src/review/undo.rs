@@ -5,10 +5,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::decide::{Decided, Share, Transaction, transaction_id};
+use super::transaction::{self, Decided, Share, Transaction};
 use super::{Desk, Inbox};
 use crate::dream::{FORMAT, Refused, refuse};
-use crate::note::Note;
+use crate::note::{Note, NotePath};
 use crate::notebook::ledger::{Decision, Entry};
 use crate::plan::{self, Change};
 
@@ -47,7 +47,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
         },
     };
     let is_meant = |entry: &Entry| entry.transaction == *transaction && id.is_none_or(|id| entry.proposal_id == *id);
-    let (mut locks, mut undoing, new_id) = (Vec::new(), Transaction::default(), transaction_id());
+    let (mut locks, mut undoing, new_id) = (Vec::new(), Transaction::default(), transaction::next_id());
     for desk in inbox
         .desks
         .iter()
@@ -92,7 +92,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
 /// What an entry changed, if the notebook still has the copies.
 pub fn changes_of(desk: &Desk, entry: &Entry) -> Option<Vec<Change>> {
     let changes = entry.files.iter().map(|file| {
-        let note = |path: &crate::note::NotePath, hash: Option<_>| {
+        let note = |path: &NotePath, hash: Option<_>| {
             hash.map_or(Some(None), |hash| {
                 Some(Some(Arc::new(Note::new(path.clone(), desk.open.notebook.copy(hash)?))))
             })

@@ -1,16 +1,19 @@
 //! A folder of notes: where it is, and what it held when it was read.
 
 mod clock;
+mod disk;
+mod names;
 mod read;
 mod snapshot;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 pub use clock::Clock;
+pub use names::Names;
 pub use read::{ensure_no_symlink, json_from, read_bytes, read_text};
-pub use snapshot::{Names, Snapshot};
+pub use snapshot::Snapshot;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter, clap::ValueEnum,
@@ -54,12 +57,21 @@ impl Store {
         }
     }
 
+    pub fn folder_name(&self) -> String {
+        name_of(&self.root)
+    }
+
     pub fn project(&self) -> Option<&PathBuf> {
         match &self.home {
             Home::Project(root) => Some(root),
             Home::Stranded | Home::Nowhere => None,
         }
     }
+}
+
+/// The last part of a path.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// What a file is to its store.

@@ -21,7 +21,7 @@ use crate::dream::Amendment;
 use crate::note::text::count;
 use crate::provider::Settings;
 use crate::review::facets::Tone;
-use crate::review::{Inbox, Item, decide, tally};
+use crate::review::{Inbox, Item, tally, transaction};
 
 /// Writers touch several files in a row, so the store is read again once they pause.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -104,7 +104,7 @@ impl App {
             held_back: 0,
             consented: Vec::new(),
             is_ready: false,
-            first_transaction: decide::transaction_id(),
+            first_transaction: transaction::next_id(),
             reload_at: None,
             watcher: Watcher::start(events.clone()),
             events,

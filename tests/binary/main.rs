@@ -12,6 +12,7 @@ mod discovery;
 mod duplicates;
 mod hooks;
 mod ideas;
+mod layers;
 mod learned;
 mod managed;
 mod memory;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer};
 
 use crate::dream::{self, Confidence, Evidence, Proposal};
-use crate::evidence::secret;
+use crate::evidence::{loss, secret};
 use crate::kinds::Pass;
 use crate::kinds::request::{Answer, Request, Ruling};
 use crate::note::text::{self, clip, one_line};
@@ -106,10 +106,7 @@ pub fn faults(pass: &Pass, request: &Request, proposal: &Proposal, written: &str
     let text = Note::new(request.notes[0].path.clone(), written);
     if proposal.action == dream::Action::Promote {
         // A spec takes nothing out of the store, but must still hold the whole idea.
-        lost.extend(
-            crate::evidence::loss::check(&request.notes.iter().map(|note| (*note, false)).collect_vec(), &[&text], &[])
-                .lost,
-        );
+        lost.extend(loss::check(&request.notes.iter().map(|note| (*note, false)).collect_vec(), &[&text], &[]).lost);
     }
     let sources =
         request.notes.iter().map(|note| note.text.as_str()).chain([request.brief.as_str()]).join("\n").to_lowercase();

@@ -88,13 +88,7 @@ pub fn choices(open: &OpenStore, proposal: &Proposal) -> Vec<Choice> {
     let Some(ideas) = ideas.filter(|ideas| !ideas.is_empty() && ALL.contains(&proposal.action)) else {
         return Vec::new();
     };
-    let guards = proposal.edits().filter_map(|edit| match edit {
-        Edit::Expect { path, base } | Edit::Delete { path, base, .. } => {
-            Some(Edit::Expect { path: path.clone(), base: *base })
-        }
-        _ => None,
-    });
-    let guards = guards.collect_vec();
+    let guards = proposal.edits().filter_map(Edit::guard).collect_vec();
     let labels = [
         (Action::Archive, "move it to done/"),
         (Action::Merge, "merge them into the first"),

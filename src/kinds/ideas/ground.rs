@@ -67,7 +67,7 @@ pub fn of_all<'a>(pass: &'a Pass, ideas: &[Idea<'a>]) -> Vec<Ground<'a>> {
 
     let shipping = project.commits().iter().filter(|(commit, touches)| {
         !NOT_SHIPPING.is_match(&commit.subject)
-            && touches.iter().any(|touch| touch.status != 'D' && is_source(&touch.path))
+            && touches.iter().any(|touch| !touch.is_deletion && is_source(&touch.path))
     });
     let shipping = shipping.map(|(commit, _)| (commit, word::terms(&commit.subject))).collect_vec();
     let first_seen: HashMap<_, _> = project

@@ -1,6 +1,7 @@
 //! An `ideas/` folder, triaged on the same files as `ctx dream`.
 
 mod actions;
+mod classify;
 mod ground;
 mod lock;
 mod runs;
@@ -14,6 +15,7 @@ use itertools::Itertools;
 
 use super::{Focus, Found, Harvest, Kind, OpenStore, Options, Outcome, Pass, Place, Record, Step};
 use crate::dream::{Action, Choice, Dream, Proposal};
+use crate::note::text::BOM;
 use crate::note::{Note, NotePath, header};
 use crate::notebook::Notebook;
 use crate::notebook::dreams::Shelf;
@@ -29,10 +31,6 @@ pub struct Ideas;
 
 fn is_done(path: &NotePath) -> bool {
     path.folder().split('/').any(|folder| folder == DONE)
-}
-
-fn folder_name(store: &Store) -> String {
-    store.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl Kind for Ideas {
@@ -103,7 +101,7 @@ impl Kind for Ideas {
     }
 
     fn focus(&self, open: &OpenStore, live: &Snapshot, options: &Options) -> Result<Focus> {
-        let (state, store) = (state::State::read(open)?, folder_name(&open.store));
+        let (state, store) = (state::State::read(open)?, open.store.folder_name());
         let ideas =
             live.notes().filter(|idea| open.role(idea) == Role::Note && options.has_in_scope(&store, &idea.path));
         let delta = ideas.filter(|idea| state.hash(&idea.path) != Some(idea.hash())).map(|idea| idea.path.clone());
@@ -142,6 +140,6 @@ impl Kind for Ideas {
 /// The one setting that we take from `.ctxrc`.
 fn configured_max(store: &Store) -> Option<usize> {
     let text = read_text(&store.root.with_file_name(".ctxrc")).ok()?;
-    let max = header::strict(text.trim_start_matches(crate::note::text::BOM)).ok()?["dream"]["max"].as_u64()?;
+    let max = header::strict(text.trim_start_matches(BOM)).ok()?["dream"]["max"].as_u64()?;
     usize::try_from(max).ok().filter(|max| *max > 0)
 }

@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::state::State;
-use super::{actions, folder_name, triage};
+use super::{actions, triage};
 use crate::dream::{Action, Base, Class, Confidence, Dream, Edit, Evidence, Generator, Proposal};
 use crate::kinds::{OpenStore, Pass, Record};
 use crate::note::NotePath;
-use crate::notebook::dreams::{MANIFEST, name_of, time_of};
+use crate::notebook::dreams::{MANIFEST, time_of};
 use crate::notebook::folders_in;
-use crate::store::{Problem, Snapshot, json_from};
+use crate::store::{Problem, Snapshot, json_from, name_of};
 
 const FILE: &str = "proposals.json";
 /// Joins an id that ctx can never reopen to the count that makes it new.
@@ -73,7 +73,7 @@ fn target(open: &OpenStore, written: &str) -> Option<NotePath> {
     NotePath::new(
         &path
             .as_str()
-            .strip_prefix(&format!("{}/", folder_name(&open.store)))
+            .strip_prefix(&format!("{}/", open.store.folder_name()))
             .map_or(format!("../{path}"), str::to_owned),
     )
 }
@@ -158,7 +158,7 @@ fn proposal(
     let stray = row.targets.iter().find(|path| target(open, path).is_none_or(|path| !triage::is_idea(&path)));
     let edits = match stray {
         Some(stray) => {
-            vec![Edit::Impossible { reason: format!("{stray} is not an idea in {}/", folder_name(&open.store)) }]
+            vec![Edit::Impossible { reason: format!("{stray} is not an idea in {}/", open.store.folder_name()) }]
         }
         None => {
             let guards = targets
@@ -229,7 +229,7 @@ pub fn unused_id(open: &OpenStore, proposal: &Proposal) -> Option<String> {
 }
 
 pub fn record(pass: &Pass, dream: &Dream) -> Result<Record> {
-    let store = folder_name(&pass.open.store);
+    let store = pass.open.store.folder_name();
     let rooted = |path: &NotePath| NotePath::known(&format!("{store}/{path}")).to_string();
     let cite = |evidence: &Evidence| match (&evidence.path, &evidence.file, &evidence.commit) {
         (_, _, Some(commit)) => format!("commit {}: {}", commit.get(..8).unwrap_or(commit), evidence.text),

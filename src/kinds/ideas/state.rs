@@ -7,7 +7,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{folder_name, runs};
+use super::runs;
 use crate::dream::Action;
 use crate::kinds::{OpenStore, Pass};
 use crate::note::{Hash, NotePath};
@@ -35,7 +35,7 @@ impl State {
         };
         let records = if file.exists() { read()?.unwrap_or_default() } else { Vec::new() };
         let records = records.into_iter().filter_map(|record| Some((record["path"].as_str()?.to_owned(), record)));
-        Ok(Self { store: folder_name(&open.store), records: records.collect() })
+        Ok(Self { store: open.store.folder_name(), records: records.collect() })
     }
 
     fn write(&self, open: &OpenStore) -> Result<()> {

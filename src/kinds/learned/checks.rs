@@ -1,7 +1,6 @@
 //! perk's own finding families. Pointers and links are left to the shared analysts.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::corpus::{AMBIENT, Corpus, Doc, REGISTRY};
 use super::regions;
@@ -51,15 +50,12 @@ fn measured(finding: Finding, size: usize) -> Finding {
 }
 
 pub fn audit(pass: &Pass, corpus: &Corpus, harvest: &mut Harvest) {
-    let each = corpus.docs.par_iter().fold(Harvest::default, |mut harvest, doc| {
-        headers::audit(doc.note, &mut harvest);
-        header(doc, &mut harvest);
-        body(doc.note, &mut harvest);
-        cluster(corpus, doc, &mut harvest);
-        harvest
+    harvest.add_each(&corpus.docs, |doc, harvest| {
+        headers::audit(doc.note, harvest);
+        header(doc, harvest);
+        body(doc.note, harvest);
+        cluster(corpus, doc, harvest);
     });
-    *harvest = std::mem::take(harvest).and(each.reduce(Harvest::default, Harvest::and));
-
     let cues =
         corpus.docs.iter().filter_map(|doc| Some((one_line(doc.cue?).to_lowercase(), &doc.note.path))).into_group_map();
     for (cue, docs) in cues.into_iter().filter(|(_, docs)| docs.len() > 1).sorted() {

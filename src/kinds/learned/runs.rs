@@ -1,7 +1,7 @@
 //! perk's own dreams, which end in a report. We gate them and give them edits; their files are only read.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -12,9 +12,8 @@ use crate::dream::{Action, Base, Confidence, Dream, Edit, Evidence, Generator, P
 use crate::evidence::merge;
 use crate::kinds::OpenStore;
 use crate::note::{Hash, NotePath};
-use crate::notebook::dreams::name_of;
 use crate::notebook::folders_in;
-use crate::store::{Problem, Snapshot, ensure_no_symlink, json_from, read_bytes};
+use crate::store::{Problem, Snapshot, ensure_no_symlink, json_from, name_of, read_bytes};
 
 const RUNS: &str = "../../.perk/workflow/scratch/runs";
 
@@ -23,7 +22,7 @@ pub fn read_all(open: &OpenStore, problems: &mut Vec<Problem>) -> Vec<Dream> {
     if !open.store.root.ends_with(FOLDER) || ensure_no_symlink(&open.store.root, &runs).is_err() {
         return Vec::new();
     }
-    let read = |folder: std::path::PathBuf| {
+    let read = |folder: PathBuf| {
         let mut faults = Vec::new();
         let dream = read(open, &folder, &mut faults).map_err(|cause| faults.push(format!("not read: {cause:#}"))).ok();
         problems.extend(
@@ -213,13 +212,7 @@ fn proposal(run: &str, row: &DocRow, bundle: &Bundle, bases: &HashMap<NotePath, 
 
 /// Advice about the doc that was to go.
 fn lower(proposal: Proposal, reason: String) -> Proposal {
-    let guard = proposal.edits().find_map(|edit| {
-        if let Edit::Delete { path, base, .. } = edit {
-            Some(Edit::Expect { path: path.clone(), base: *base })
-        } else {
-            None
-        }
-    });
+    let guard = proposal.edits().find(|edit| matches!(edit, Edit::Delete { .. })).and_then(Edit::guard);
     let mut lowered = gate::lower(proposal, reason).editing(guard);
     lowered.targets.drain(..lowered.targets.len().saturating_sub(1));
     lowered

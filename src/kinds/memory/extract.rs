@@ -1,5 +1,6 @@
 //! Text that lives in the index instead of a note.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -131,7 +132,7 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
     for items in sections
         .collect_vec()
         .into_iter()
-        .sorted_by_key(|items| std::cmp::Reverse(items.iter().map(|item| item.span.len()).sum::<usize>()))
+        .sorted_by_key(|items| Reverse(items.iter().map(|item| item.span.len()).sum::<usize>()))
     {
         let runs = runs(top, &items);
         let moved = runs.iter().map(|run| text::append_lines(top.at(run), "")).join(text::line_end(&top.text));

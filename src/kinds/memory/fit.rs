@@ -72,7 +72,7 @@ fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
             let note = names.follow(top, entry.links[0]).and_then(|path| live.get(&path));
             let rank = match note {
                 Some(note) if is_index(note) => return None,
-                Some(note) if matches!(note.field("type"), Some("user" | "feedback")) => (2, None),
+                Some(note) if note.is_users_word() => (2, None),
                 Some(note) if note.log_date().is_some() => (0, note.log_date()),
                 _ => (1, None),
             };

@@ -14,14 +14,13 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::note::text::pattern;
 use anyhow::Result;
-use rayon::prelude::*;
 use regex::Regex;
 
 use super::{Found, Harvest, Kind, Pass, Place, Step};
 use crate::dream::{Action, refuse};
 use crate::note::entry::entries;
+use crate::note::text::pattern;
 use crate::note::{Note, NotePath};
 use crate::store::{KindName, Load, Role, Snapshot, Store, read_text};
 pub use load::loaded_lines;
@@ -80,11 +79,7 @@ impl Kind for Memory {
 
         let leaving = extract::audit(pass, &dialect, harvest);
         let is_crowded = reindex::audit(pass, &topical, leaving, harvest);
-        let headers = notes.par_iter().fold(Harvest::default, |mut harvest, note| {
-            frontmatter::audit(pass, note, &dialect, &mut harvest);
-            harvest
-        });
-        *harvest = std::mem::take(harvest).and(headers.reduce(Harvest::default, Harvest::and));
+        harvest.add_each(&notes, |note, harvest| frontmatter::audit(pass, note, &dialect, harvest));
         stale::audit(pass, &topical, is_crowded, harvest);
         rename::audit(pass, &logs, keeps_log, harvest);
     }

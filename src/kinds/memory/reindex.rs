@@ -1,5 +1,6 @@
 //! The index's pointers: dead, missing, repeated, superseded, or too many to load.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -12,9 +13,8 @@ use crate::kinds::request::{Answer, Request, Task};
 use crate::kinds::succession::{self, SUPERSEDED, Succession};
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::{Entry, entries};
-use crate::note::link;
 use crate::note::text::{self, clip, count, pattern};
-use crate::note::{Hash, Note, NotePath};
+use crate::note::{Hash, Note, NotePath, link, plain};
 use crate::store::Role;
 
 const LONG_ENTRY: usize = 150;
@@ -221,12 +221,12 @@ fn long_entries<'a>(pass: &'a Pass, top: &'a Note, harvest: &mut Harvest<'a>) {
     for entry in long
         .iter()
         .filter(|entry| pass.has_model && entry.links.len() == 1 && !entry.continued)
-        .sorted_by_key(|entry| std::cmp::Reverse(entry.span.len()))
+        .sorted_by_key(|entry| Reverse(entry.span.len()))
     {
         let Some(note) = names.follow(top, entry.links[0]).and_then(|path| pass.live.get(&path)) else { continue };
         let (hook, span) = (entry.hook(top), entry.span.clone());
         let build = move |answer: &Answer| {
-            let shorter = crate::note::plain(answer.text.as_ref()?);
+            let shorter = plain(answer.text.as_ref()?);
             let (head, tail) =
                 top.at(&span).rsplit_once(hook).filter(|_| !hook.is_empty() && shorter.len() < hook.len())?;
             let proposal = Proposal::new(Action::Reindex, &[&top.path, &note.path], hook, &answer.rationale)

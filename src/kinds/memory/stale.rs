@@ -11,7 +11,7 @@ use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Group, Harm, Prop
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::entry_at;
 use crate::note::text::{self, Span, pattern};
-use crate::note::{Note, date};
+use crate::note::{Note, date, plain};
 
 const STALE_AFTER_DAYS: i64 = 14;
 const DATED: &str = "may be done";
@@ -108,7 +108,7 @@ pub fn audit(pass: &Pass, notes: &[&Note], is_crowded: bool, harvest: &mut Harve
             continue;
         }
         let title = note.at(&work.title);
-        let what = text::clip(crate::note::plain(title).trim_start_matches(['#', '-', ' ']), 60);
+        let what = text::clip(plain(title).trim_start_matches(['#', '-', ' ']), 60);
         let finding = OPEN_WORK.at(note, work.title.start, format!("“{what}” is {age} days old and may be done"));
         if is_crowded && top.is_some_and(|top| top.path == note.path) {
             harvest.find(finding);

@@ -15,8 +15,8 @@ use super::{PROPOSED, is_index};
 use crate::dream::{Action, Base, Confidence, Dream, Edit, Evidence, Proposal};
 use crate::kinds::OpenStore;
 use crate::note::{Hash, NotePath, is_markdown};
-use crate::notebook::dreams::{MANIFEST, name_of};
-use crate::store::{Problem, Snapshot, json_from};
+use crate::notebook::dreams::MANIFEST;
+use crate::store::{Problem, Snapshot, json_from, name_of};
 
 /// Only a page under one of these keys is ever removed. `superseded_by`, say, names one that must stay.
 const SOURCE_KEYS: [&str; 17] = [

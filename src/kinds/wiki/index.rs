@@ -1,6 +1,7 @@
 //! `INDEX.md` at the top and in each folder. Only the listing and its date are ours; other text stays.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -9,9 +10,8 @@ use regex::Regex;
 
 use super::{ORACLES, RAW, is_page, type_folder};
 use crate::kinds::Step;
-use crate::note::link;
 use crate::note::text::{self, Span, pattern, table_cell};
-use crate::note::{Note, NotePath, date};
+use crate::note::{Note, NotePath, date, link};
 use crate::store::Snapshot;
 
 pub const FILE: &str = "INDEX.md";
@@ -150,7 +150,7 @@ fn refreshed(live: &Snapshot, path: &NotePath, today: Date) -> String {
 
 fn preamble(live: &Snapshot, path: &NotePath, today: Date) -> String {
     let folder = path.folder().rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("wiki");
-    let name: String = folder.chars().take(1).flat_map(char::to_uppercase).chain(folder.chars().skip(1)).collect();
+    let name = text::capitalised(folder);
     let own = template(live)
         .and_then(|(note, _)| note.body().lines().find(|line| line.starts_with("# ") && PLACEHOLDER.is_match(line)));
     let heading = own
@@ -158,7 +158,7 @@ fn preamble(live: &Snapshot, path: &NotePath, today: Date) -> String {
     format!("{heading}\n\n_Last refreshed: {today}. The listing is generated; text around it is kept._\n")
 }
 
-type Cells = std::collections::HashMap<(NotePath, String), String>;
+type Cells = HashMap<(NotePath, String), String>;
 
 /// The cells of the present table by page and column, since an owner may fill a column by hand.
 fn old_rows(index: &Note, table: &Span, columns: &[String]) -> Cells {

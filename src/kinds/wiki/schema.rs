@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::{SCHEMAS, type_folder};
 use crate::note::outline::list_marker;
-use crate::note::text::pattern;
-use crate::note::{Note, NotePath};
+use crate::note::text::{Span, pattern};
+use crate::note::{Note, NotePath, plain, text};
 use crate::store::Snapshot;
 
 static DEFAULTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/schemas");
@@ -127,7 +127,7 @@ impl Schema {
     /// Lists and tables under a heading or a label that says what they are.
     fn read_lists(&mut self, note: &Note) {
         let mut part = None;
-        let lines = crate::note::text::lines(&note.text)
+        let lines = text::lines(&note.text)
             .filter(|(span, _)| span.start >= note.body_start() && note.outline().code_block_at(span.start).is_none());
         let lines = lines.map(|(_, line)| line.trim_end()).collect_vec();
         for (at, line) in lines.iter().enumerate() {
@@ -170,7 +170,7 @@ impl Schema {
                 .join("\n");
             let is_bare_yaml = matches!(block.language.as_str(), "yaml" | "yml") && !inner.starts_with("---");
             let page = Note::new(note.path.clone(), if is_bare_yaml { format!("---\n{inner}\n---\n") } else { inner });
-            let is_required = |span: &crate::note::text::Span| !page.at(span).to_lowercase().contains("optional");
+            let is_required = |span: &Span| !page.at(span).to_lowercase().contains("optional");
             if self.keys.is_empty() {
                 let fields = page.header().into_iter().flat_map(|header| &header.fields);
                 fields.filter(|field| is_required(&field.raw)).for_each(|field| self.require(Part::Keys, &field.key));
@@ -218,7 +218,7 @@ impl Schema {
         let sections = self.sections.iter().filter_map(|title| match page.outline().section(title) {
             None => Some(format!("the section “{title}”")),
             Some(section) => {
-                let words = crate::note::plain(page.at(&section.content())).to_lowercase();
+                let words = plain(page.at(&section.content())).to_lowercase();
                 matches!(words.trim_matches(|c: char| !c.is_alphanumeric()), "" | "todo" | "tbd")
                     .then(|| format!("text under “{title}”"))
             }

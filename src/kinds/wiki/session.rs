@@ -6,9 +6,10 @@ use jiff::civil::Date;
 use super::{SESSIONS, index, is_page};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::kinds::{Harvest, Pass};
+use crate::note::fact::Form;
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span, count};
-use crate::note::{Note, date, link, plain};
+use crate::note::{Note, NotePath, date, link, plain};
 use crate::store::{Role, Snapshot};
 
 const MOST_CHECKPOINTS: usize = 10;
@@ -31,7 +32,7 @@ pub fn active(live: &Snapshot, today: Date) -> Option<&Note> {
 pub fn refine(pass: &Pass, harvest: &mut Harvest) {
     let Some(page) = active(pass.live, pass.today) else {
         harvest.remarks.push("session_file_missing: there is no active session page, and none was made".into());
-        return harvest.find(MISSING.on(&crate::note::NotePath::known(SESSIONS), "there is no active session page"));
+        return harvest.find(MISSING.on(&NotePath::known(SESSIONS), "there is no active session page"));
     };
     let (mut edits, mut evidence, mut done) = (Vec::new(), Vec::new(), Vec::new());
     if let Some((folds, folded)) = fold(page) {
@@ -178,7 +179,7 @@ fn suggestions(pass: &Pass, page: &Note) -> [(&'static str, Vec<(String, String)
     };
     let sentences = |wanted: &dyn Fn(&str, &str) -> bool| {
         let found = new.iter().flat_map(|note| {
-            let prose = note.facts().iter().filter(|fact| fact.form == crate::note::fact::Form::Sentence);
+            let prose = note.facts().iter().filter(|fact| fact.form == Form::Sentence);
             prose.filter_map(move |fact| {
                 let heading = note
                     .outline()

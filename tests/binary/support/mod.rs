@@ -331,4 +331,5 @@ macro_rules! lacks {
         $(assert!(!text.contains(&*$part), "{:?} is in:\n{text}", $part);)+
     }};
 }
-pub(crate) use {has, lacks};
+pub(crate) use has;
+pub(crate) use lacks;

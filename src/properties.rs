@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::header::{with_fences_mended, with_field};
-use super::{Note, NotePath, entry, link, text};
 use crate::diff::{self, Sign, rebase};
 use crate::dream::Edit;
 use crate::evidence::{Project, citation, loss, merge, secret};
+use crate::note::header::{with_fences_mended, with_field};
+use crate::note::{Note, NotePath, entry, link, text};
 
 #[rustfmt::skip]
 const PIECES: [&str; 48] = [

@@ -1,0 +1,51 @@
+//! The reviewer's changes to a proposal.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Action;
+use crate::note::NotePath;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Amendment {
+    pub rationale: Option<String>,
+    /// With `keep`, it picks a [`Choice`].
+    pub action: Option<Action>,
+    pub keep: Option<NotePath>,
+    /// The keys of members that were unticked.
+    pub left_out: BTreeSet<String>,
+    pub retouches: Vec<Retouch>,
+    pub note: Option<String>,
+}
+
+/// The reviewer was shown `shown` as a file's new text, and made it `text`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Retouch {
+    pub path: NotePath,
+    pub shown: String,
+    pub text: String,
+}
+
+impl Amendment {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Edits made to one choice's text mean nothing for another's.
+    pub fn choose(&mut self, action: Option<Action>, keep: Option<NotePath>) {
+        if (action, &keep) != (self.action, &self.keep) {
+            self.retouches.clear();
+        }
+        (self.action, self.keep) = (action, keep);
+    }
+
+    pub fn retouch(&mut self, path: &NotePath, shown: &str, text: String) {
+        match self.retouches.iter_mut().find(|earlier| earlier.path == *path && earlier.text == shown) {
+            Some(earlier) => earlier.text = text,
+            None => self.retouches.push(Retouch { path: path.clone(), shown: shown.to_owned(), text }),
+        }
+        self.retouches.retain(|retouch| retouch.shown != retouch.text);
+    }
+}
