@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::citations::cited_by;
 use crate::dream::{Action, Angle, Proposal, Stance, Verdict, gate};
-use crate::evidence::citation::{self, Deletion, Status};
+use crate::evidence::citation::{self, Status};
 use crate::evidence::conflict::{self, Difference};
 use crate::evidence::loss::{Homes, Loss};
 use crate::kinds::{OpenStore, successor_of};
@@ -183,9 +183,7 @@ impl Case<'_> {
             match status {
                 Status::Live(_) => return Err(format!("it cites {}, which still exists", citation.path)),
                 Status::Moved { to, .. } => return Err(format!("{} only moved, to {to}", citation.path)),
-                Status::Deleted(Deletion { was, folder: Some(folder), .. }) => {
-                    return Err(format!("{was} was only split into {folder}/"));
-                }
+                _ if status.is_living() => return Err(format!("{} was only split into a folder", citation.path)),
                 Status::Deleted(_) => gone.push(citation),
                 Status::Unverifiable(_) => {}
             }

@@ -3,6 +3,8 @@
 //! A text meets only the texts that share one of its heaviest terms, and a bounded number
 //! for each term, so the cost grows in step with the store.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -34,15 +36,12 @@ pub fn pairs(notes: &[&Note], least: f32) -> Vec<Pair> {
     let total = notes.len() as f32 + IMAGINED_NOTES;
     let rarities = holders.iter().map(|holders| (total / *holders as f32).ln()).collect_vec();
     let heaviest: Vec<_> = vectors.par_iter_mut().map(|vector| weigh(vector, &rarities, &holders)).collect();
-    let mut postings = vec![Vec::new(); holders.len()];
-    for (terms, note) in heaviest.iter().zip(0..) {
-        terms.iter().for_each(|(term, weight)| postings[*term as usize].push((note, *weight)));
-    }
+    let postings = Postings::of(&heaviest, holders.len());
 
     let tables = || (vec![0.0; notes.len()], vec![0.0; holders.len()]);
     let of_note = |(by_note, by_term): &mut (Vec<f32>, Vec<f32>), a: usize| {
         vectors[a].iter().for_each(|(term, weight)| by_term[*term as usize] = *weight);
-        let scored = candidates(a as u32, &heaviest[a], &postings, by_note).map(|b| {
+        let scored = postings.candidates(a, by_note).map(|b| {
             let products = vectors[b].iter().map(|(term, weight)| (by_term[*term as usize] * weight * SCALE) as i32);
             Pair { a: a.min(b), b: a.max(b), score: (products.sum::<i32>() as f32 / SCALE).min(1.0) }
         });
@@ -110,29 +109,45 @@ fn weigh(vector: &mut [Weighted], rarities: &[f32], holders: &[u32]) -> Vec<Weig
     keys.iter().take(HEAVIEST_TERMS).map(|key| (*key as u32, f32::from_bits(!(key >> 32) as u32))).collect()
 }
 
-/// The notes that share most of `terms` with `note`. `sums` has a zero for each note, before and after.
-fn candidates(
-    note: u32,
-    terms: &[Weighted],
-    postings: &[Vec<Weighted>],
-    sums: &mut [f32],
-) -> impl Iterator<Item = usize> {
-    let mut met = Vec::with_capacity(terms.len() * (2 * NEIGHBOURS_BY_TERM + 1));
-    for (term, weight) in terms {
-        let list = &postings[*term as usize];
-        let own = list.partition_point(|(other, _)| *other < note);
-        let near = &list[own.saturating_sub(NEIGHBOURS_BY_TERM)..list.len().min(own + 1 + NEIGHBOURS_BY_TERM)];
-        near.iter().for_each(|(other, its_weight)| sums[*other as usize] += weight * its_weight);
-        met.extend(near.iter().map(|(other, _)| *other));
+/// The inverted index, in one table.
+struct Postings {
+    /// Notes with their weights, by term and then by note.
+    notes: Vec<Weighted>,
+    /// For each of a note's heaviest terms: its weight, and the stretch of `notes` around its own place.
+    neighbours: Vec<Vec<(f32, Range<usize>)>>,
+}
+
+impl Postings {
+    fn of(heaviest: &[Vec<Weighted>], terms: usize) -> Self {
+        let mut starts = vec![0; terms + 1];
+        heaviest.iter().flatten().for_each(|(term, _)| starts[*term as usize + 1] += 1);
+        (0..terms).for_each(|term| starts[term + 1] += starts[term]);
+        let (mut notes, mut free) = (vec![(0, 0.0); starts[terms]], starts.clone());
+        let mut post = |note: u32, (term, weight): Weighted| {
+            let (term, own) = (term as usize, free[term as usize]);
+            (notes[own], free[term]) = ((note, weight), own + 1);
+            let first = own.saturating_sub(NEIGHBOURS_BY_TERM).max(starts[term]);
+            (weight, first..starts[term + 1].min(own + 1 + NEIGHBOURS_BY_TERM))
+        };
+        let posted = heaviest.iter().zip(0..).map(|(own, note)| own.iter().map(|term| post(note, *term)).collect());
+        Self { neighbours: posted.collect(), notes }
     }
-    sums[note as usize] = 0.0;
-    let mut best: Vec<Weighted> = vec![(note, 0.0); CANDIDATES];
-    for other in met {
-        let sum = std::mem::take(&mut sums[other as usize]);
-        if sum > best[CANDIDATES - 1].1 {
-            best.pop();
-            best.insert(best.partition_point(|(_, better)| *better >= sum), (other, sum));
+
+    /// The notes that share most of `note`'s heaviest terms. `sums` has a zero for each note, before and after.
+    fn candidates(&self, note: usize, sums: &mut [f32]) -> impl Iterator<Item = usize> {
+        let met = || self.neighbours[note].iter().map(|(weight, near)| (weight, &self.notes[near.clone()]));
+        for (weight, others) in met() {
+            others.iter().for_each(|(other, its_weight)| sums[*other as usize] += weight * its_weight);
         }
+        sums[note] = 0.0;
+        let mut best: Vec<Weighted> = vec![(0, 0.0); CANDIDATES];
+        met().flat_map(|(_, others)| others).for_each(|(other, _)| {
+            let sum = std::mem::take(&mut sums[*other as usize]);
+            if sum > best[CANDIDATES - 1].1 {
+                best.pop();
+                best.insert(best.partition_point(|(_, better)| *better >= sum), (*other, sum));
+            }
+        });
+        best.into_iter().filter(|(_, sum)| *sum > 0.0).map(|(other, _)| other as usize)
     }
-    best.into_iter().filter(|(_, sum)| *sum > 0.0).map(|(other, _)| other as usize)
 }

@@ -50,7 +50,7 @@ pub fn audit(note: &Note, harvest: &mut Harvest) {
         .editing(mendable.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.nested)))
         .backed(
             Confidence::High,
-            [Evidence::at(note, first.raw.start, format!("{}:{}", first.key, clip(note.at(&first.raw), 160)))],
+            [Evidence::at(note, first.raw.start, format!("{}: {}", first.key, clip(note.at(&first.raw), 160)))],
         );
         harvest.mend(MISREAD.at(note, first.raw.start, message), proposal);
     } else if let Some(Err(cause)) = (!is_plain(note, header)).then(|| header.strict(&note.text)) {

@@ -23,7 +23,7 @@ use crate::dream::{Action, Choice, Dream, Finding, IndexEdit, Proposal};
 use crate::note::{Note, NotePath};
 use crate::notebook::Notebook;
 use crate::notebook::dreams::Shelf;
-use crate::store::{KindName, Load, Problem, Role, Snapshot, Store};
+use crate::store::{KindName, Load, Problem, Role, Snapshot, Store, ensure_no_symlink};
 pub use discover::{Found, Place, Search};
 pub use focus::{Focus, Options};
 pub use harvest::{Draft, Harvest};
@@ -125,7 +125,7 @@ pub trait Kind: Sync {
         Some(proposal.id.clone())
     }
 
-    /// Completes a dream that is about to be written. `after` is the store with all of it accepted.
+    /// Completes a dream that is about to be written.
     fn record(&self, _pass: &Pass, _outcome: &Outcome, _dream: &mut Dream) -> Result<Record> {
         Ok(Record::default())
     }
@@ -161,8 +161,15 @@ pub trait Kind: Sync {
     }
 }
 
-pub fn named(name: KindName) -> &'static dyn Kind {
+fn named(name: KindName) -> &'static dyn Kind {
     *KINDS.iter().find(|kind| kind.name() == name).expect("every kind is registered")
+}
+
+fn shelf_of(store: &Store) -> Result<Shelf> {
+    let kind = named(store.kind);
+    let shelf = kind.shelf(store, &kind.notebook(store));
+    ensure_no_symlink(&store.root, &shelf.folder)?;
+    Ok(shelf)
 }
 
 /// A change being planned.

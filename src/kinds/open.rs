@@ -14,7 +14,7 @@ use crate::notebook::dreams::Shelf;
 use crate::notebook::journal::{self, Recovery, Writer};
 use crate::notebook::ledger::Ledger;
 use crate::notebook::{Lock, Notebook};
-use crate::store::{Clock, Problem, Role, Snapshot, Store, ensure_no_symlink};
+use crate::store::{Clock, Problem, Role, Snapshot, Store};
 
 pub struct OpenStore {
     pub store: Store,
@@ -117,9 +117,7 @@ impl OpenStore {
     }
 
     pub fn shelf(&self) -> Result<Shelf> {
-        let shelf = self.kind.shelf(&self.store, &self.notebook);
-        ensure_no_symlink(&self.store.root, &shelf.folder)?;
-        Ok(shelf)
+        super::shelf_of(&self.store)
     }
 
     /// Where a note lies in the project, if it does.

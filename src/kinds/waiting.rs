@@ -13,7 +13,7 @@ use crate::dream::{Action, Amendment, Base, Confidence, Dream, Edit, Evidence, P
 use crate::note::{NotePath, short_id};
 use crate::notebook::dreams::{self, Shelf};
 use crate::notebook::folders_in;
-use crate::store::{Problem, Snapshot};
+use crate::store::{Problem, Snapshot, Store};
 
 const AMENDMENTS: &str = "amendments";
 const HAND_EDIT: &str = "hand-edit";
@@ -55,10 +55,27 @@ pub fn mirrored(shelf: &Shelf, path: &NotePath) -> String {
     format!("{}{}", shelf.mirror, path.as_str().replace("../", UP))
 }
 
+/// What a store's shelf holds. Reading it needs no ledger, so the two can be read at once.
+pub struct Shelved {
+    shelf: Shelf,
+    ours: Vec<Dream>,
+    others: Vec<PathBuf>,
+    mirrors: HashMap<PathBuf, Snapshot>,
+    problems: Vec<Problem>,
+}
+
+impl Shelved {
+    pub fn read(store: &Store) -> Result<Self> {
+        let (shelf, mut problems) = (super::shelf_of(store)?, Vec::new());
+        let ((ours, others), mirrors) = rayon::join(|| shelf.read(&mut problems), || mirrors(&shelf));
+        Ok(Self { shelf, ours, others, mirrors, problems })
+    }
+}
+
 /// Every dream, newest first.
-pub fn dreams(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<Vec<Arc<Dream>>> {
-    let shelf = open.shelf()?;
-    let ((mut all, others), mirrors) = rayon::join(|| shelf.read(problems), || mirrors(&shelf));
+pub fn dreams(open: &OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Vec<Arc<Dream>> {
+    let Shelved { shelf, ours: mut all, others, mirrors, problems: met } = shelved;
+    problems.extend(met);
     for dream in &mut all {
         let Some(mirror) = mirrors.get(&dream.folder) else { continue };
         let edits = hand_edits(open, &shelf.mirror_in(&dream.folder), mirror, dream, problems);
@@ -72,7 +89,7 @@ pub fn dreams(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<Vec<Arc<D
             dream.id.clone(),
         ))
     });
-    Ok(all.into_iter().map(Arc::new).collect())
+    all.into_iter().map(Arc::new).collect()
 }
 
 pub fn among(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<Problem>) -> Result<Vec<Waiting>> {

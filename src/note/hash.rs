@@ -26,12 +26,10 @@ impl Hash {
         if hex.len() != 64 {
             return None;
         }
-        let digit = |at: usize| char::from(hex[at]).to_digit(16);
-        let mut bytes = [0; 32];
-        for (at, byte) in bytes.iter_mut().enumerate() {
-            *byte = u8::try_from(digit(2 * at)? * 16 + digit(2 * at + 1)?).ok()?;
-        }
-        Some(Self(bytes))
+        // Without a branch for each digit, since a ledger holds thousands of these.
+        let digit = |at: usize| (hex[at] & 15) + 9 * (hex[at] >> 6);
+        let is_hex = hex.iter().fold(true, |is_hex, byte| is_hex & byte.is_ascii_hexdigit());
+        is_hex.then(|| Self(std::array::from_fn(|at| digit(2 * at) << 4 | digit(2 * at + 1))))
     }
 }
 

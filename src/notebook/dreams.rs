@@ -84,8 +84,10 @@ impl Shelf {
     /// Our dreams, oldest first, and the folders that hold something else.
     pub fn read(&self, problems: &mut Vec<Problem>) -> (Vec<Dream>, Vec<PathBuf>) {
         let (mut ours, mut others) = (Vec::new(), Vec::new());
-        let all: Vec<_> = folders_in(&self.folder).into_par_iter().map(|folder| (read(&folder), folder)).collect();
-        for (dream, folder) in all {
+        // The newest is mostly the largest, so it is begun first.
+        let all: Vec<_> =
+            folders_in(&self.folder).into_par_iter().rev().map(|folder| (read(&folder), folder)).collect();
+        for (dream, folder) in all.into_iter().rev() {
             match dream {
                 Ok(Some(dream)) => ours.push(dream),
                 Ok(None) => others.push(folder),

@@ -158,9 +158,10 @@ fn changes(
     }
     let is_index =
         |change: &Change| change.after.as_ref().is_some_and(|note| !matches!(open.role(note), Role::Note | Role::Log));
-    // What the reviewer has to judge comes first. In an extract that is what leaves the index.
+    // What the reviewer has to judge comes first. When lines enter or leave the index, that is the index.
     changes.sort_by_cached_key(|change| {
-        let is_late = (is_index(change) && change.op() == Op::Modify) != (action == Action::Extract);
+        let is_late =
+            (is_index(change) && change.op() == Op::Modify) != matches!(action, Action::Extract | Action::Reindex);
         (change.derived, is_late, change.op() == Op::Delete)
     });
     Ok(changes)

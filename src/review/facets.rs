@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Item, Preview};
+use super::{Item, Preview, tally};
 use crate::dream::{Action, Angle, Proposal, Stance};
 use crate::note::text::{count, one_line};
 use crate::plan::Plan;
@@ -149,7 +149,7 @@ fn losses(preview: &Preview) -> Vec<Facet> {
 }
 
 fn effects(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<Facet> {
-    let load = preview.load_change().map(|change| Topic::Loads.says(Tone::Plain, change));
+    let load = preview.load.map(|(before, after)| Topic::Loads.says(Tone::Plain, tally::load(before, after)));
     let lint = preview.lint.iter().map(|fault| Topic::Lint.says(Tone::Caution, fault));
     let left_out =
         plan.left_out.iter().map(|(label, why)| Topic::LeftOut.says(Tone::Caution, format!("{label}: {why}")));

@@ -246,19 +246,3 @@ impl Item {
         Some(Source { name, text: secret::mask(&text).into_owned(), line: evidence.line })
     }
 }
-
-impl Preview {
-    /// One sentence on what the plan does to what the agent loads.
-    pub fn load_change(&self) -> Option<String> {
-        let (before, after) = self.load?;
-        let fits = match (before.cut_at, after.cut_at) {
-            (Some(_), None) => "; it now loads whole",
-            (_, Some(_)) => "; it is cut short",
-            (None, None) => "",
-        };
-        Some(format!(
-            "index {} → {} lines, {} → {} characters{fits}",
-            before.lines, after.lines, before.units, after.units
-        ))
-    }
-}

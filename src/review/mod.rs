@@ -20,7 +20,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::dream::{Dream, refuse};
-use crate::kinds::{Found, OpenStore, waiting};
+use crate::kinds::waiting::{self, Shelved};
+use crate::kinds::{Found, OpenStore};
 use crate::notebook::ledger::Entry;
 use crate::plan::History;
 use crate::store::{Clock, Problem, Store};
@@ -50,7 +51,12 @@ pub struct Inbox {
 
 impl Desk {
     fn load(open: OpenStore, problems: &mut Vec<Problem>) -> Result<(Arc<Self>, Vec<Item>)> {
-        let dreams = waiting::dreams(&open, problems)?;
+        let shelved = Shelved::read(&open.store)?;
+        Self::with(open, shelved, problems)
+    }
+
+    fn with(open: OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Result<(Arc<Self>, Vec<Item>)> {
+        let dreams = waiting::dreams(&open, shelved, problems);
         let waiting = waiting::among(&open, &dreams, problems)?;
         let desk = Arc::new(Self { open, dreams, history: Default::default() });
         Ok((desk.clone(), waiting.into_iter().map(|waiting| Item { desk: desk.clone(), waiting }).collect()))
@@ -75,11 +81,12 @@ impl Inbox {
         let load = |store: &Store| {
             let mut problems = Vec::new();
             let known = earlier.iter().find(|desk| desk.open.store.root == store.root);
-            let open = known.map_or_else(|| OpenStore::new(store, clock), |desk| desk.open.again());
+            let open = || known.map_or_else(|| OpenStore::new(store, clock), |desk| desk.open.again());
+            let (shelved, open) = rayon::join(|| Shelved::read(store), open);
             let open =
                 open.and_then(|open| if open.has_journal() { Ok(open.locked(&mut problems)?.1) } else { Ok(open) });
             let loaded = open
-                .and_then(|open| Desk::load(open, &mut problems))
+                .and_then(|open| Desk::with(open, shelved?, &mut problems))
                 .map_err(|cause| problems.push(Problem::new(store.root.display(), cause)));
             (loaded.ok(), problems)
         };

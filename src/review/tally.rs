@@ -3,23 +3,44 @@
 use itertools::Itertools;
 
 use super::{Desk, undo};
-use crate::kinds::loaded_lines;
 use crate::note::text::count;
 use crate::notebook::ledger::Decision;
 use crate::plan::{Change, Op};
+use crate::store::Load;
 
-/// "2 files changed, 1 deleted, 310 bytes lighter"
-pub fn effect<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
+/// "2 files changed, 1 deleted"
+pub fn files<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
     let changes = changes.into_iter().collect_vec();
     let files = |op| changes.iter().filter(|change| change.op() == op).unique_by(|change| change.path()).count();
     let ops = [(Op::Modify, "changed"), (Op::Create, "created"), (Op::Move, "moved"), (Op::Delete, "deleted")];
     let mut counts = ops.into_iter().map(|(op, done)| (files(op), done)).filter(|(files, _)| *files > 0);
-    let Some((files, done)) = counts.next() else { return "no file changed".into() };
+    let first =
+        counts.next().map_or("no file changed".into(), |(files, done)| format!("{} {done}", count(files, "file")));
+    [first].into_iter().chain(counts.map(|(files, done)| format!("{files} {done}"))).join(", ")
+}
+
+/// "2 files changed, 1 deleted, 310 bytes lighter"
+pub fn effect<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
+    let changes = changes.into_iter().collect_vec();
     let [before, after] = [0, 1].map(|side| changes.iter().map(|change| change.texts()[side].len()).sum::<usize>());
     let way = if after < before { "lighter" } else { "heavier" };
     let weight = (before != after).then(|| format!("{} {way}", count(before.abs_diff(after), "byte")));
-    let others = counts.map(|(files, done)| format!("{files} {done}"));
-    [format!("{} {done}", count(files, "file"))].into_iter().chain(others).chain(weight).join(", ")
+    [files(changes)].into_iter().chain(weight).join(", ")
+}
+
+/// How what the agent loads changes.
+pub fn load(before: Load, after: Load) -> String {
+    let sizes = [(before.lines, after.lines, "line"), (before.units, after.units, "character")];
+    let mut changed = sizes
+        .iter()
+        .filter(|(was, now, _)| was != now)
+        .map(|(was, now, unit)| format!("{was} → {}", count(*now, unit)));
+    let fits = match (before.cut_at, after.cut_at) {
+        (Some(_), None) => "; it now loads whole",
+        (_, Some(_)) => "; it is cut short",
+        (None, None) => "",
+    };
+    format!("index {}{fits}", changed.join(", "))
 }
 
 /// What was decided in one store from the transaction `first` on, if anything.
@@ -32,15 +53,16 @@ pub fn since(desk: &Desk, first: &str) -> Option<String> {
     });
     let counts = Some(counts.collect_vec().join(", ")).filter(|counts| !counts.is_empty())?;
     let changes = own.iter().filter_map(|entry| undo::changes_of(desk, entry)).flatten().collect_vec();
-    let parts = [Some(counts), index_change(desk, &changes), Some(effect(&changes))];
+    let parts = [Some(counts), Some(effect(&changes)), index_change(desk, &changes)];
     Some(format!("{}: {}", desk.open.store.name, parts.into_iter().flatten().join("; ")))
 }
 
 /// `changes` are newest first.
 fn index_change(desk: &Desk, changes: &[Change]) -> Option<String> {
     changes.first()?;
-    let (index, load) = desk.open.kind.load(desk.open.live().ok()?)?;
-    let first = changes.iter().rfind(|change| *change.path() == index.path)?.before.as_ref()?;
-    let lines = Some(loaded_lines(first).count()).filter(|lines| *lines != load.lines)?;
-    Some(format!("index from {lines} to {}", count(load.lines, "line")))
+    let mut live = desk.open.live().ok()?.clone();
+    let (path, now) = desk.open.kind.load(&live).map(|(index, load)| (index.path.clone(), load))?;
+    live.set(&path, changes.iter().rfind(|change| *change.path() == path)?.before.clone());
+    let (_, was) = desk.open.kind.load(&live)?;
+    (was != now).then(|| load(was, now))
 }

@@ -36,6 +36,10 @@ fn joined(cells: &[Cell]) -> Vec<Span<'static>> {
     runs.map(|run| Span::styled(run.iter().map(|cell| cell.text).collect::<String>(), run[0].style)).collect()
 }
 
+fn is_space(cell: &Cell) -> bool {
+    cell.text == " "
+}
+
 /// How many of `cells` fit in `width`.
 fn fitting(cells: &[Cell], width: usize) -> usize {
     let mut used = 0;
@@ -53,8 +57,13 @@ pub fn wrap(spans: &[Span], width: usize, hang: usize) -> Vec<Vec<Span<'static>>
     loop {
         let indent = if lines.is_empty() { 0 } else { hang };
         let fit = fitting(rest, width - indent).max(1).min(rest.len());
-        let space =
-            rest.get(..=fit).and_then(|head| head.iter().rposition(|cell| cell.text == " ")).filter(|at| *at * 2 > fit);
+        let space = rest.get(..=fit).and_then(|head| head.iter().rposition(is_space));
+        // A word that has to be broken anyway may as well start here.
+        let is_worth = |at: &usize| {
+            let word = rest[at + 1..].iter().take_while(|cell| !is_space(cell)).take(width + 1);
+            at * 2 > fit || (*at > 0 && word.map(|cell| cell.width).sum::<usize>() <= width - hang)
+        };
+        let space = space.filter(is_worth);
         let (end, next) = space.map_or((fit, fit), |at| (at, at + 1));
         lines.push([Span::raw(" ".repeat(indent))].into_iter().chain(joined(&rest[..end])).collect());
         rest = &rest[next..];

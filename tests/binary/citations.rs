@@ -42,10 +42,12 @@ fn a_symbol_belongs_to_the_nearest_file_or_to_the_one_that_lists_it() {
     let (world, _) = project();
     world.listed(&[
         ("near", "There are `read_probe` (`deep/live.rs`) and the motor (`src/pump.rs`)."),
+        ("linked", "See `halt_pump` in [pump.rs](../../src/pump.rs)."),
         ("source", "It halts.\n\n<!-- Source: src/pump.rs, stop_pump -->"),
     ]);
     world.settle();
     has!(world.get("near.md"), "the motor (`src/deep/drive.rs`).");
+    has!(world.get("linked.md"), "without `halt_pump`");
     has!(world.get("source.md"), "src/pump.rs (renamed to", "without `stop_pump`), stop_pump");
 }
 
@@ -57,6 +59,11 @@ fn a_file_that_was_split_into_a_folder_is_not_called_deleted() {
     assert_eq!(actions(&world.dream()), ["revise"]);
     assert_eq!(world.settle(), 1);
     has!(world.get("a.md"), format!("`src/valve.rs` (split into `src/valve/` in {})", &commit[..8]));
+
+    world.git(&["rm", "--quiet", "src/deep/live.rs"]);
+    world.commit("Drop the probes");
+    world.put("told.md", note("told", "`src/valve.rs`: now `valve/`. Probes are read in `src/deep/live.rs`."));
+    assert_eq!(actions(&world.dream()), ["revise"]);
 }
 
 #[test]
@@ -67,6 +74,14 @@ fn a_deleted_file_is_marked_in_place_with_its_commit() {
     world.accept("revise");
     has!(world.get("a.md"), format!("`src/valve.rs` (deleted in {})", &commit[..8]));
     assert!(world.dream().is_empty());
+}
+
+#[test]
+fn our_own_remarks_do_not_make_notes_alike() {
+    let (world, commit) = project();
+    let remark = format!("(renamed to `src/deep/orchard/drive.rs` in {}, without `stop_pump`)", &commit[..8]);
+    world.listed(&[("figs", &format!("Figs split {remark}.")), ("frost", &format!("Frost bites {remark}."))]);
+    assert!(world.findings("duplicate").is_empty());
 }
 
 #[test]

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::citations;
 use super::repeats::Table;
 use crate::dream::{Confidence, Finding, Group, Harm, Rule, Severity};
 use crate::evidence::conflict::Clash;
@@ -38,7 +39,9 @@ pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table, harvest: &mut Harvest<'a>) -
     let identical = identical(pass, &notes);
     let distinct = identical.iter().map(|same| same[0]).collect_vec();
     let mut met = vec![0; distinct.len()];
-    let mut pairs = similarity::pairs(&distinct, ALIKE / 2.0);
+    let unmarked: Vec<_> = distinct.par_iter().map(|note| citations::unmarked(note).map(Box::new)).collect();
+    let own_words = distinct.iter().zip(&unmarked).map(|(note, unmarked)| unmarked.as_deref().unwrap_or(note));
+    let mut pairs = similarity::pairs(&own_words.collect_vec(), ALIKE / 2.0);
     // A title outweighs the body of a tiny note, so its score says little.
     pairs.retain(|pair| {
         pair.score >= ALIKE || [pair.a, pair.b].iter().all(|at| distinct[*at].facts().len() <= TINY_NOTE)

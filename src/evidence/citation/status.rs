@@ -55,6 +55,8 @@ pub enum Why {
     Example,
     #[strum(to_string = "the note tells it as history")]
     History,
+    #[strum(to_string = "it became a folder, as the note says")]
+    Split,
     #[strum(to_string = "it could mean several files")]
     Ambiguous,
     #[strum(to_string = "there is no git history to ask")]
@@ -68,7 +70,13 @@ impl Status {
 
     /// Whether the code is still there, here or elsewhere.
     pub fn is_living(&self) -> bool {
-        matches!(self, Self::Live(_) | Self::Moved { .. } | Self::Deleted(Deletion { folder: Some(_), .. }))
+        matches!(
+            self,
+            Self::Live(_)
+                | Self::Moved { .. }
+                | Self::Deleted(Deletion { folder: Some(_), .. })
+                | Self::Unverifiable(Why::Split)
+        )
     }
 }
 
@@ -84,10 +92,12 @@ pub fn check(project: &Project, cited: &[(&Note, &Citation)]) -> Vec<Status> {
     {
         live @ Status::Live(_) => live.clone(),
         status if ignored.contains(former_path(&citation.path, status)) => Status::Unverifiable(Why::Ignored),
-        _ if is_told_as_history(note, citation) => Status::Unverifiable(Why::History),
-        Status::Deleted(Deletion { folder: Some(_), .. }) if names_its_folder(note, citation) => {
-            Status::Unverifiable(Why::History)
+        Status::Deleted(Deletion { folder: Some(_), .. })
+            if is_told_as_history(note, citation) || names_its_folder(note, citation) =>
+        {
+            Status::Unverifiable(Why::Split)
         }
+        _ if is_told_as_history(note, citation) => Status::Unverifiable(Why::History),
         _ if is_sample_name(note, citation) => Status::Unverifiable(Why::Example),
         status => status.clone(),
     };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Citation, file_names, is_source, sentence_of};
 use crate::note::Note;
-use crate::note::text::Span;
+use crate::note::text::{Span, overlap};
 
 /// The symbols that a citation vouches for: its own, else those of its sentence that no other file is nearer to.
 pub fn symbols_of(note: &Note, citation: &Citation) -> Vec<String> {
@@ -15,7 +15,11 @@ pub fn symbols_of(note: &Note, citation: &Citation) -> Vec<String> {
     }
     let sentence = sentence_of(note, citation);
     let files = file_names(note.at(&sentence), 0).map(|file| sentence.start + file.start..sentence.start + file.end);
-    let files = files.filter(|file| is_source(note.at(file)) && note.at(file) != note.at(&citation.span)).collect_vec();
+    let files = files
+        .filter(|file| {
+            is_source(note.at(file)) && !citation.path.ends_with(note.at(file)) && !overlap(file, &citation.outer)
+        })
+        .collect_vec();
     let distance = |a: &Span, b: &Span| a.start.max(b.start).saturating_sub(a.end.min(b.end));
     let is_ours = |code: &Span| files.iter().all(|file| distance(code, file) >= distance(code, &citation.span));
     named_in(note, &sentence).filter(|(code, _)| is_ours(code)).map(|(_, name)| name.to_owned()).unique().collect()

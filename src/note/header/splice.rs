@@ -17,6 +17,8 @@ pub fn needs_no_quotes(value: &str) -> bool {
 fn scalar(value: &str) -> String {
     if needs_no_quotes(value) {
         return value.to_owned();
+    } else if value.contains(['"', '\\']) && !value.contains(|c| c == '\'' || text::stand_in(c).is_some()) {
+        return format!("'{value}'");
     }
     let escaped = value.chars().map(|c| match c {
         '"' | '\\' => format!("\\{c}"),

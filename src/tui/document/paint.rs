@@ -129,6 +129,7 @@ fn styled(file: &File, text: &Text, room: usize, theme: Theme) -> Vec<Span<'stat
         })
         .unwrap_or_default();
     let folds = match text.mark {
+        Mark::Moved if file.is_brief => fold::tail(written, room),
         Mark::None if file.is_brief && sign == Sign::Same => fold::tail(written, room),
         Mark::None if file.is_brief && written.len() > 2 * room => fold::around(written, &words),
         _ => Vec::new(),

@@ -27,6 +27,8 @@ struct Wrapped {
     topic: Topic,
     tone: Tone,
     lines: Vec<Spans>,
+    /// A sample from a long list is not worth a second line.
+    most_lines: usize,
 }
 
 /// As much as fits. Long lines are cut before any is dropped, and evidence and lost facts keep their first.
@@ -34,10 +36,12 @@ pub fn fitted(lead: &str, facets: &[Facet], width: usize, height: usize, theme: 
     let text_width = width.saturating_sub(TOPIC_WIDTH).max(1);
     let (mut shown, mut hidden) = (Vec::new(), HashMap::new());
     for alike in facets.chunk_by(|a, b| a.topic == b.topic) {
-        hidden.insert(alike[0].topic, alike.len().saturating_sub(MOST_ALIKE));
-        shown.extend(alike.iter().take(MOST_ALIKE).map(|facet| Wrapped {
+        let most = if alike[0].topic == Topic::Evidence { (height / 3).clamp(3, MOST_ALIKE) } else { MOST_ALIKE };
+        hidden.insert(alike[0].topic, alike.len().saturating_sub(most));
+        shown.extend(alike.iter().take(most).map(|facet| Wrapped {
             topic: facet.topic,
             tone: facet.tone(),
+            most_lines: if alike.len() > MOST_ALIKE { 1 } else { MOST_LINES_EACH },
             lines: wrap(&coloured(facet, width, theme), text_width, 0),
         }));
     }
@@ -99,7 +103,8 @@ fn next_to_drop(shown: &[Wrapped], room: usize) -> Option<usize> {
         )
     };
     let (at, least) = shown.iter().enumerate().rev().min_by_key(worth)?;
-    let wanted = |facet: &Wrapped| if facet.tone == Tone::Caution { facet.lines.len().min(MOST_LINES_EACH) } else { 1 };
+    let wanted =
+        |facet: &Wrapped| if facet.tone == Tone::Caution { facet.lines.len().min(facet.most_lines) } else { 1 };
     let is_crowded = shown.iter().map(wanted).sum::<usize>() > room;
     (shown.len() > room || (is_crowded && least.topic == Topic::Evidence && spare(least) > 0)).then_some(at)
 }
@@ -108,7 +113,7 @@ fn next_to_drop(shown: &[Wrapped], room: usize) -> Option<usize> {
 fn heights(shown: &[Wrapped], room: usize) -> Vec<usize> {
     let (mut heights, mut spare) = (vec![1; shown.len()], room.saturating_sub(shown.len()));
     for at in (0..shown.len()).sorted_by_key(|at| Reverse(shown[*at].tone)) {
-        let more = (shown[at].lines.len().min(MOST_LINES_EACH) - 1).min(spare);
+        let more = (shown[at].lines.len().min(shown[at].most_lines) - 1).min(spare);
         (heights[at], spare) = (1 + more, spare - more);
     }
     heights

@@ -143,7 +143,7 @@ impl App {
         } else {
             count(done.len(), "proposal")
         };
-        let effect = tally::effect(done.iter().flat_map(|decided| &decided.changes));
+        let effect = tally::files(done.iter().flat_map(|decided| &decided.changes));
         let (verb, next) = match first.decision {
             Decision::Undone => ("Undid", "It is waiting again."),
             Decision::Rejected => ("Rejected", "u undoes."),
