@@ -126,3 +126,9 @@ fn a_merge_keeps_the_survivors_lines_and_a_note_loses_nothing_to_itself() {
         );
     }
 }
+
+#[test]
+fn a_dropped_japanese_negation_is_a_lost_fact() {
+    let said = |end| Note::new(NotePath::known("a.md"), format!("冬の間は果樹園の散水ポンプが自動的には起動{end}。\n"));
+    assert_eq!(loss::check(&[(&said("されない"), false)], &[&said("される")], &[]).lost.len(), 1);
+}

@@ -84,11 +84,11 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     if args.edit {
         let plan = item.plan(&amendment).map_err(|why| Refused(format!("cannot amend {}: {why}", proposal.id)))?;
         for note in item
-            .editable(&plan)
+            .editable(&plan, &amendment)
             .into_iter()
             .take(if proposal.members.len() > 1 || proposal.action == Action::Resolve { usize::MAX } else { 1 })
         {
-            amendment.retouch(&note.path, &note.text, editor::edit(&note)?);
+            amendment.retouch(&note.path, &note.text, editor::edit(&note, item.line_to_edit(&note))?);
         }
         // Saved first, so that a refusal cannot cost the reviewer their text.
         decide::save(item, &amendment)?;

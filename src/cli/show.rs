@@ -18,6 +18,7 @@ use crate::note::date::ago;
 use crate::note::text::{clip, count, one_line};
 use crate::plan::Change;
 use crate::review::facets::{Detail, Tone, Topic};
+use crate::review::report::{self, Rows};
 use crate::review::{self, Inbox, Item, NO_STORE};
 use crate::store::Home;
 
@@ -160,8 +161,10 @@ pub fn report(inbox: &Inbox, id: Option<&str>, out: Output) -> Result<Exit> {
         Some(id) => vec![inbox.dream(id)?],
         None => inbox.dreams().filter(|(_, dream)| has_waiting(dream)).collect(),
     };
-    let reports =
-        dreams.into_iter().map(|(desk, dream)| (&dream.id, review::report::markdown(inbox, desk, dream))).collect_vec();
+    let reports = dreams
+        .into_iter()
+        .map(|(desk, dream)| (&dream.id, report::markdown(inbox, desk, dream, Rows::Table)))
+        .collect_vec();
     let none = reports
         .is_empty()
         .then(|| format!("Nothing is waiting in {}; name a dream to report on it.", count(inbox.desks.len(), "store")));

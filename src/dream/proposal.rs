@@ -135,6 +135,13 @@ pub struct Member {
     pub edits: Vec<Edit>,
 }
 
+impl Member {
+    /// Its targets, and the notes that it edits.
+    pub fn paths(&self) -> impl Iterator<Item = &NotePath> {
+        self.targets.iter().chain(self.edits.iter().filter_map(Edit::path))
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
     pub action: Action,

@@ -27,10 +27,6 @@ fn wholes(member: &Member) -> impl Iterator<Item = &NotePath> {
     })
 }
 
-fn targets(member: &Member) -> impl Iterator<Item = &NotePath> {
-    member.targets.iter().chain(member.edits.iter().filter_map(Edit::path))
-}
-
 fn anchors<'a>(member: &'a Member, live: &'a Snapshot) -> impl Iterator<Item = (&'a NotePath, Span)> {
     let spans = |edit: &'a Edit| match edit {
         Edit::Replace { path, old, which, of, .. } => {
@@ -49,14 +45,14 @@ impl Claims {
         let is_taken = |(path, span): (&NotePath, Span)| {
             self.anchors.get(path).is_some_and(|taken| taken.iter().any(|other| overlap(other, &span)))
         };
-        !targets(member).any(|path| self.whole.contains(path))
+        !member.paths().any(|path| self.whole.contains(path))
             && !wholes(member).any(|path| self.targeted.contains(path))
             && !anchors(member, live).any(is_taken)
     }
 
     pub fn add(&mut self, member: &Member, live: &Snapshot) {
         self.whole.extend(wholes(member).cloned());
-        self.targeted.extend(targets(member).chain(wholes(member)).cloned());
+        self.targeted.extend(member.paths().chain(wholes(member)).cloned());
         anchors(member, live).for_each(|(path, span)| self.anchors.entry(path.clone()).or_default().push(span));
     }
 }

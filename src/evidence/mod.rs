@@ -3,6 +3,7 @@
 pub mod citation;
 pub mod conflict;
 mod git;
+mod grep;
 pub mod loss;
 pub mod merge;
 mod project;

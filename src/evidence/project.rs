@@ -10,7 +10,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::git::{self, Commit, Touch};
-use crate::note::NotePath;
+use super::grep;
+use crate::note::{NotePath, is_markdown};
 use crate::store::{ensure_no_symlink, read_text};
 
 const LONGEST_RENAME_CHAIN: usize = 64;
@@ -173,37 +174,18 @@ impl Project {
 
     /// For each symbol, a tracked file that holds it and is not markdown. Ask for all at once.
     pub fn holders(&self, symbols: &[String]) -> Vec<Option<String>> {
-        let mut known = self.holders.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = symbols
-            .iter()
-            .filter(|symbol| !symbol.is_empty() && !known.contains_key(*symbol))
-            .unique()
-            .cloned()
-            .collect_vec();
-        if !new.is_empty() {
-            let args = [
-                "grep",
-                "-I",
-                "-F",
-                "-w",
-                "-o",
-                "-z",
-                "--no-textconv",
-                "--no-line-number",
-                "--no-column",
-                "-f",
-                "-",
-                "--",
-                ".",
-                ":!*.md",
-            ];
-            let output = self.git(&args, new.join("\n").as_bytes()).unwrap_or_default();
-            known.extend(new.into_iter().map(|symbol| (symbol, None)));
-            for (file, symbol) in String::from_utf8_lossy(&output).lines().filter_map(|line| line.split_once('\0')) {
-                known.entry(symbol.to_owned()).or_default().get_or_insert_with(|| file.to_owned());
-            }
+        // The lock is not held while searching: a thread that waits for parallel work may take up another search.
+        let known = || self.holders.lock().unwrap_or_else(PoisonError::into_inner);
+        let new =
+            symbols.iter().filter(|symbol| !symbol.is_empty() && !known().contains_key(*symbol)).unique().collect_vec();
+        if let Some((root, tracked)) =
+            self.root.as_ref().filter(|_| !new.is_empty()).and_then(|root| Some((root, self.tracked()?)))
+        {
+            let code = tracked.values().flatten().map(|(path, _)| path.as_str()).filter(|path| !is_markdown(path));
+            let holders = grep::first_holders(root, &code.sorted_unstable().collect_vec(), &new);
+            known().extend(new.into_iter().cloned().zip(holders.into_iter().map(|file| file.map(str::to_owned))));
         }
-        symbols.iter().map(|symbol| known.get(symbol).cloned().flatten()).collect()
+        symbols.iter().map(|symbol| known().get(symbol).cloned().flatten()).collect()
     }
 
     /// A file's text, unless a symlink leads it out of the project.

@@ -20,6 +20,8 @@ const NEGATIONS: &str = "not no never none cannot without nor neither avoid don 
 /// Swapping one of these changes the meaning as surely as changing a number does.
 const DECISIVE: &str = "true false enable enabled disable disabled before after allowed forbidden required optional \
     min max minimum maximum include exclude synchronous asynchronous ascending descending first last";
+/// They may follow what they negate, so they count as decisive words.
+const CJK_NEGATIONS: [&str; 9] = ["ない", "なく", "せん", "禁止", "不可", "不要", "不能", "不得", "没有"];
 const NUMBERS: [&str; 11] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
@@ -92,7 +94,12 @@ impl Lexicon {
             }
             if is_cjk(c) {
                 if is_cjk(previous) {
-                    each(Word::Content(term(&text[at - previous.len_utf8()..at + c.len_utf8()])));
+                    let pair = &text[at - previous.len_utf8()..at + c.len_utf8()];
+                    each(if CJK_NEGATIONS.contains(&pair) {
+                        Word::Decisive(term(pair))
+                    } else {
+                        Word::Content(term(pair))
+                    });
                 }
             } else if c.is_alphanumeric() {
                 start.get_or_insert(at);

@@ -97,8 +97,9 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
         refuse!("{objection}");
     }
     let changes = changes(open, live, &after, &moves, &edited, intent.action)?;
+    // Any other accept renders the generated indexes too, which must not leave this one outdated.
     if changes.is_empty()
-        && applied.iter().any(|edit| !matches!(edit, Edit::Expect { .. }))
+        && applied.iter().any(|edit| !matches!(edit, Edit::Expect { .. } | Edit::Index { change: IndexEdit::Refresh }))
         && intent.retouches.is_empty()
         && intent.action != Action::Resolve
     {

@@ -46,7 +46,7 @@ fn accept(inbox: &Inbox) -> Result<()> {
 
 fn amend(inbox: &Inbox) -> Result<()> {
     let (item, mut amendment) = (&inbox.items[0], Amendment::default());
-    let note = &item.editable(&item.plan(&amendment)?)[0];
+    let note = &item.editable(&item.plan(&amendment)?, &amendment)[0];
     amendment.retouch(&note.path, &note.text, format!("{}Mine.\n", note.text));
     decide::save(item, &amendment)?;
     decide::decide(&[Order { wish: Wish::Accept(amendment), ..Order::accept(item) }], Terms::default()).map(drop)

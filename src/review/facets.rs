@@ -128,8 +128,16 @@ fn in_brief(topic: Topic, stances: &[Stance], proposal: &Proposal, preview: &Pre
         proposal.lowered.as_ref().is_some_and(|lowered| lowered.reason.contains(&stance.reason))
             || (is_ours && is_loss && !preview.loss.lost.is_empty())
     };
-    let untold = stances.iter().filter(|stance| stance.is_challenge() && !is_told(stance));
-    rows.chain(untold.map(|stance| topic.says(Tone::Bad, format!("{}: {}", stance.angle, stance.reason)))).collect()
+    // A tick beside lost facts needs its reason too.
+    let allows_loss = |stance: &Stance| stance.angle == Angle::Preservation && !preview.loss.lost.is_empty();
+    let reasons = stances.iter().filter_map(|stance| {
+        let tone = match stance.is_challenge() {
+            true => (!is_told(stance)).then_some(Tone::Bad),
+            false => (allows_loss(stance) && preview.advice.is_empty()).then_some(Tone::Plain),
+        };
+        Some(topic.says(tone?, format!("{}: {}", stance.angle, stance.reason)))
+    });
+    rows.chain(reasons).collect()
 }
 
 fn losses(preview: &Preview) -> Vec<Facet> {

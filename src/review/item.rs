@@ -11,7 +11,7 @@ use crate::engine::reducers::{self, Case};
 use crate::evidence::loss::{self, Homes, Loss, Lost};
 use crate::evidence::secret;
 use crate::kinds::waiting::Waiting;
-use crate::note::{Note, NotePath, word};
+use crate::note::{Note, NotePath, text, word};
 use crate::plan::{self, History, Intent, Plan};
 use crate::store::{Load, Snapshot};
 
@@ -79,9 +79,11 @@ impl Item {
 
     pub fn intent(&self, amendment: &Amendment) -> Result<Intent, Refused> {
         let proposal = self.proposal();
-        let (action, retouches) = (amendment.action.unwrap_or(proposal.action), amendment.retouches.clone());
-        let mut members =
-            proposal.members.iter().filter(|member| !amendment.left_out.contains(&member.key)).cloned().collect_vec();
+        let action = amendment.action.unwrap_or(proposal.action);
+        let ticked = proposal.members.iter().filter(|member| !amendment.left_out.contains(&member.key));
+        let mut members = ticked.cloned().collect_vec();
+        let mut retouches = amendment.retouches.clone();
+        retouches.retain(|retouch| !self.is_left_out(&retouch.path, amendment));
         if action != proposal.action || amendment.keep.is_some() {
             let choices = self.choices(amendment);
             let Some(choice) = choices.iter().find(|choice| choice.action == action && choice.keep == amendment.keep)
@@ -93,6 +95,12 @@ impl Item {
             members = vec![Member { edits: guards.chain(choice.edits.clone()).collect(), ..Member::default() }];
         }
         Ok(Intent { action, members, retouches: if action == Action::Keep { Vec::new() } else { retouches } })
+    }
+
+    /// Whether only unticked members are about this note. An edit to it is left out with them.
+    fn is_left_out(&self, path: &NotePath, amendment: &Amendment) -> bool {
+        let mut its_own = self.proposal().members.iter().filter(|member| member.paths().contains(path)).peekable();
+        its_own.peek().is_some() && its_own.all(|member| amendment.left_out.contains(&member.key))
     }
 
     pub fn plan(&self, amendment: &Amendment) -> Result<Plan, Refused> {
@@ -162,7 +170,7 @@ impl Item {
         let mut loss = plan.loss(open, &proposal.targets);
         let unkept = if plan.forwardings.is_empty() { Vec::new() } else { self.unpreserved(&plan) };
         loss.lost.extend(unkept);
-        let is_vetted = proposal.stances.iter().any(|stance| stance.by.is_none());
+        let is_vetted = amendment.retouches.is_empty() && proposal.stances.iter().any(|stance| stance.by.is_none());
         let advice = if is_vetted || plan.changes.is_empty() {
             Vec::new()
         } else {
@@ -219,10 +227,20 @@ impl Item {
     }
 
     /// The texts that the reviewer can edit: what the plan writes, else the targets as they are.
-    pub fn editable(&self, plan: &Plan) -> Vec<Arc<Note>> {
+    pub fn editable(&self, plan: &Plan, amendment: &Amendment) -> Vec<Arc<Note>> {
         let written = plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref());
         let targets = self.proposal().targets.iter().filter_map(|path| plan.after.get(path));
-        written.chain(targets).unique_by(|note| &note.path).cloned().collect()
+        let all = written.chain(targets).unique_by(|note| &note.path);
+        all.filter(|note| !self.is_left_out(&note.path, amendment)).cloned().collect()
+    }
+
+    /// Where an editor should open `note`: at the first line that would change, else at the first that is cited.
+    pub fn line_to_edit(&self, note: &Note) -> usize {
+        let live =
+            self.desk.open.live().ok().and_then(|live| live.get(&note.path)).filter(|live| live.text != note.text);
+        let changed = live.map(|live| note.line_of(text::differing_lines(&note.text, &live.text)[0].start));
+        let cited = || self.evidence().iter().find(|evidence| evidence.path.as_ref() == Some(&note.path))?.line;
+        changed.or_else(cited).unwrap_or(1)
     }
 
     /// The targets to show whole, because no diff does: when nothing changes, and always for an idea.

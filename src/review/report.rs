@@ -7,9 +7,17 @@ use super::{Desk, Inbox, tally};
 use crate::dream::{Dream, Proposal};
 use crate::note::text::{count, one_line, table_cell};
 
+const TABLE_HEAD: &str = "| Action | Notes | Confidence | State | Why |\n|---|---|---|---|---|";
 const MOST_EVIDENCE: usize = 8;
 
-pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream) -> String {
+/// How the dispositions are laid out. A table needs a renderer.
+#[derive(Clone, Copy)]
+pub enum Rows {
+    Table,
+    List,
+}
+
+pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream, rows: Rows) -> String {
     let store = &desk.open.store;
     let waiting = inbox
         .items
@@ -28,18 +36,19 @@ pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream) -> String {
             .take(4)
             .map(|path| format!("`{path}`"))
             .chain((proposal.targets.len() > 4).then(|| format!("{} more", proposal.targets.len() - 4)));
-        let cells = [
-            proposal.action.to_string(),
-            targets.collect_vec().join(", "),
-            proposal.confidence.to_string(),
-            state(proposal),
-            proposal.rationale.clone(),
-        ];
-        format!("| {} |", cells.iter().map(|cell| table_cell(cell)).join(" | "))
+        let (action, confidence) = (proposal.action.to_string(), proposal.confidence.to_string());
+        [action, targets.collect_vec().join(", "), confidence, state(proposal), proposal.rationale.clone()]
     };
-    let table = ["| Action | Notes | Confidence | State | Why |\n|---|---|---|---|---|".to_owned()]
-        .into_iter()
-        .chain(dream.proposals.iter().map(row));
+    let cells = dream.proposals.iter().map(row);
+    let dispositions = match rows {
+        Rows::Table => {
+            let lines = cells.map(|cells| format!("| {} |", cells.iter().map(|cell| table_cell(cell)).join(" | ")));
+            [TABLE_HEAD.to_owned()].into_iter().chain(lines).join("\n")
+        }
+        Rows::List => bullets(cells.map(|[action, notes, confidence, state, why]| {
+            format!("**{action}** {notes} ({confidence}, {state}): {why}")
+        })),
+    };
     let lowered = dream.proposals.iter().filter_map(|proposal| {
         let lowered = proposal.lowered.as_ref()?;
         Some(format!("{} of {} was lowered to {}: {}", lowered.from, proposal.label, proposal.action, lowered.reason))
@@ -58,7 +67,7 @@ pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream) -> String {
             [head].into_iter().chain(all.cautions).collect_vec()
         });
     let sections = [
-        ("Dispositions", table.collect_vec().join("\n")),
+        ("Dispositions", dispositions),
         ("Evidence", dream.proposals.iter().map(evidence).join("\n\n")),
         ("Fallbacks", bullets(lowered.chain(dropped))),
         ("Remarks", bullets(dream.remarks.iter().cloned())),

@@ -57,8 +57,6 @@ pub struct App {
     pub has_mouse: bool,
     pub is_done: bool,
     pub areas: Areas,
-    /// Members unticked in this walk, by proposal.
-    pub drafts: HashMap<String, Amendment>,
     /// Whether each proposal is outdated, as far as that has been worked out.
     pub outdated: HashMap<String, bool>,
     /// `None` while it is being checked.
@@ -97,7 +95,6 @@ impl App {
             has_mouse: config.mouse.unwrap_or(true),
             is_done: false,
             areas: Areas::default(),
-            drafts: HashMap::new(),
             outdated: HashMap::new(),
             health: HashMap::new(),
             dreaming: None,
@@ -117,12 +114,10 @@ impl App {
         self.listing.row()?.item()
     }
 
-    /// The changes to a proposal so far: in the open dialog, unticked in this walk, or saved.
+    /// The changes to a proposal so far: in the open dialog, or saved.
     pub fn amendment(&self, item: &Item) -> Amendment {
-        match &self.dialog {
-            Some(Dialog::Amend(amend)) if key_of(&amend.item) == key_of(item) => amend.amendment(),
-            _ => self.drafts.get(&key_of(item)).unwrap_or(&item.waiting.amendment).clone(),
-        }
+        let open = self.dialog.as_ref().and_then(Dialog::amending).filter(|(own, _)| key_of(own) == key_of(item));
+        open.map_or_else(|| item.waiting.amendment.clone(), |(_, amendment)| amendment)
     }
 
     pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
@@ -159,7 +154,8 @@ impl App {
         let mut preview = None;
         let files = match self.listing.row().cloned() {
             Some(Row::Waiting(item)) => {
-                let alone = self.member_alone(&item);
+                let alone =
+                    if let Some(Dialog::Members(members)) = &self.dialog { Some(members.alone()) } else { None };
                 let seen = preview.insert(item.preview(alone.as_ref().unwrap_or(&self.amendment(&item))));
                 self.outdated.extend(alone.is_none().then(|| (key_of(&item), seen.plan.is_err())));
                 shown::of_proposal(&item, seen)
@@ -186,13 +182,6 @@ impl App {
     pub fn show_afresh(&mut self) {
         self.shown.document = Document::default();
         self.show();
-    }
-
-    /// While a batch's members are listed, the diff is that of the one under the cursor.
-    fn member_alone(&self, item: &Item) -> Option<Amendment> {
-        let Some(Dialog::Members(at)) = self.dialog else { return None };
-        let others = item.proposal().members.iter().enumerate().filter(|(nth, _)| *nth != at);
-        Some(Amendment { left_out: others.map(|(_, member)| member.key.clone()).collect(), ..Amendment::default() })
     }
 
     pub fn health_known(&mut self, store: PathBuf, health: Health) {

@@ -10,6 +10,7 @@ use super::document::{Document, File, Mark};
 use super::keys::{self, Mode};
 use super::wrap::said;
 use crate::config::Config;
+use crate::dream::Amendment;
 use crate::notebook::ledger::Never;
 use crate::provider::{ProviderName, Settings};
 use crate::review::decide::{Order, Terms};
@@ -35,11 +36,32 @@ pub enum Dialog {
     Amend(Box<Amend>),
     Reject(Box<Item>, Form),
     Dream(Form),
-    /// The member under the cursor.
-    Members(usize),
+    Members(Box<Members>),
     Confirm(Confirmation),
     Pager(Pager),
     Filter(Box<TextArea<'static>>),
+}
+
+pub struct Members {
+    pub item: Item,
+    pub cursor: usize,
+    pub amendment: Amendment,
+}
+
+impl Members {
+    pub fn toggle(&mut self) {
+        let key = &self.item.proposal().members[self.cursor].key;
+        if !self.amendment.left_out.remove(key) {
+            self.amendment.left_out.insert(key.clone());
+        }
+    }
+
+    /// Leaves out all but the member under the cursor.
+    pub fn alone(&self) -> Amendment {
+        let others = self.item.proposal().members.iter().enumerate().filter(|(nth, _)| *nth != self.cursor);
+        let left_out = others.map(|(_, member)| member.key.clone()).collect();
+        Amendment { left_out, retouches: self.amendment.retouches.clone(), ..Amendment::default() }
+    }
 }
 
 /// Text fields, and one option out of several.
@@ -88,6 +110,15 @@ impl Dialog {
             Self::Confirm(_) => Mode::Confirm,
             Self::Pager(_) => Mode::Pager,
             Self::Filter(_) => Mode::Filter,
+        }
+    }
+
+    /// The proposal whose amendment it holds, with that.
+    pub fn amending(&self) -> Option<(&Item, Amendment)> {
+        match self {
+            Self::Amend(amend) => Some((&amend.item, amend.amendment())),
+            Self::Members(members) => Some((&members.item, members.amendment.clone())),
+            _ => None,
         }
     }
 

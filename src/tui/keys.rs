@@ -59,6 +59,8 @@ pub enum Command {
     Editor,
     Save,
     Toggle,
+    /// A click on a member.
+    ToggleAt(usize),
     Apply,
     Close,
 }
@@ -138,7 +140,8 @@ static BINDINGS: &[Binding] = {
         bind(&[("y", Apply)], &[Mode::Confirm], "yes", "Go ahead"),
         bind(&[("n", Close)], &[Mode::Confirm], "no", "Do nothing"),
         bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("o", Cycle(1))], &[Mode::Pager], "", "Next or previous piece of evidence"),
-        bind(&[("Enter", Apply)], &[Mode::Filter, Mode::Members], "done", "Back to the list"),
+        bind(&[("Enter", Apply)], &[Mode::Members], "save", "Save the ticks, and leave it waiting"),
+        bind(&[("Enter", Apply)], &[Mode::Filter], "done", "Back to the list"),
         bind(&[("Esc", Close), ("Ctrl-c", Close)], &[Mode::Amend, Mode::Form, Mode::Members, Mode::Confirm, Mode::Pager, Mode::Filter], "close", "Close"),
         bind(&[("q", Close), ("Enter", Close), ("?", Close)], &[Mode::Pager], "", "Close"),
     ]

@@ -60,7 +60,9 @@ pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
             None => {}
             Some(Event::Input(input)) => {
                 match if query.takes(&input, &mut app.theme) { None } else { app.input(input) } {
-                    Some(Effect::Edit(note)) => app.edited(&note, screen.suspended(|| editor::edit(&note))?),
+                    Some(Effect::Edit(note, line)) => {
+                        app.edited(&note, screen.suspended(|| editor::edit(&note, line))?)
+                    }
                     Some(Effect::Mouse) => screen.capture_mouse(app.has_mouse)?,
                     Some(Effect::Redraw) => screen.suspended(|| ())?,
                     None => {}

@@ -98,3 +98,16 @@ pub fn spread(left: &[Span], right: Vec<Span<'static>>, width: usize) -> Line<'s
     spans.push(Span::raw(" ".repeat(room.saturating_sub(spans.iter().map(Span::width).sum()))));
     spans.into_iter().chain(right).collect()
 }
+
+/// At most `most` lines. The last holds as much of the rest as it can, and then `tail`.
+pub fn clipped(
+    lines: &[Vec<Span<'static>>],
+    most: usize,
+    width: usize,
+    tail: Option<Span<'static>>,
+) -> impl Iterator<Item = Vec<Span<'static>>> {
+    let (whole, rest) = lines.split_at(most.saturating_sub(1).min(lines.len()));
+    let mut last = cut(&rest.join(&Span::raw(" ")), width.saturating_sub(tail.as_ref().map_or(0, Span::width)));
+    last.extend(tail);
+    whole.iter().cloned().chain((most > 0).then_some(last))
+}

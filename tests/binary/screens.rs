@@ -13,7 +13,7 @@ fn at_80_by_24() {
     assert_snapshot!("lowered", walk.press("jjjj", " 5 of 20 ").screen());
     assert_snapshot!("evidence", walk.press("o", "Evidence 1 of 2").screen());
     assert_snapshot!("details", walk.press("q\r", "# Gate").screen());
-    assert_snapshot!("amend", walk.press("qje\t", "● resolve: polling.md").screen());
+    assert_snapshot!("amend", walk.press("qje\t", "● polling.md").screen());
     assert_snapshot!("reject", walk.press(ESC, "q quit").press("n", "Reject resolve").screen());
     assert_snapshot!("confirm", walk.press(ESC, "q quit").press("A", "Accept 11").screen());
     assert_snapshot!("report", walk.press("ni", "Dream report").screen());

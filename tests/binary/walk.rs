@@ -160,6 +160,31 @@ fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
 }
 
 #[test]
+fn ticks_outlive_the_walk_and_an_edit_is_left_out_with_its_member() {
+    let mut world = undreamt();
+    world.put("other.md", "Figs split in rain.\n");
+    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    world.program("vi", r#"read -r first < "$2"; { echo "$first"; echo "opened: at $1"; echo ---; } > "$2""#);
+    world.set("VISUAL", "vi");
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("e\x05", "opened: at +1").press(ESC, "q quit").press("m", "2 of 2 ticked").see("opened: at");
+    walk.press("\x1b[<0;40;3M", "1 of 2 ticked").press(ENTER, "saved").send("q");
+    walk.ended();
+    world.accept("repair");
+    assert!(world.get("bare.md") == "Quinces need a frost.\n" && world.get("other.md").starts_with("---"));
+}
+
+#[test]
+fn the_demo_can_be_accepted_in_order_to_its_end() {
+    let world = World::demo();
+    for proposal in world.waiting().iter().filter(|proposal| proposal["kind"] == "learned") {
+        world.ok(&["accept", text(&proposal["id"])]);
+    }
+    assert!(world.waiting().iter().all(|proposal| proposal["kind"] != "learned"));
+}
+
+#[test]
 fn a_low_pane_folds_a_long_line_around_its_change() {
     let far = "The long walk goes on past the pears. ".repeat(12);
     let world = World::with_notes(&[("a", &format!("{far}Here [it](gone/b.md) is. {far}")), ("b", "Plums ripen.")]);

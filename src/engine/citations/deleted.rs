@@ -7,7 +7,7 @@ use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Finding, Group, H
 use crate::evidence::citation::{self, Citation, Deletion};
 use crate::kinds::{Harvest, Pass};
 use crate::note::link::Style;
-use crate::note::text::clip;
+use crate::note::text::{clip, count};
 use crate::note::{Note, NotePath, is_markdown, word};
 use crate::notebook::ledger::Wishes;
 use crate::store::Role;
@@ -62,7 +62,8 @@ impl<'a> Gone<'a> {
             return Vec::new();
         }
         let files = self.citations.iter().map(|citation| citation.path.as_str()).unique().collect_vec();
-        let named = clip(&files.join(", "), 160);
+        let about = clip(&files.join(", "), 160);
+        let named = if files.len() > 2 { count(files.len(), "file") } else { files.join(" and ") };
         let rationale =
             format!("{} is about {named}, which git saw deleted, and cites nothing that is left.", note.path);
         let prune = Proposal::new(Action::Prune, &[&note.path], &note.text, rationale);
@@ -76,7 +77,7 @@ impl<'a> Gone<'a> {
         let fate = if self.has_split { "deleted or split up" } else { "deleted" };
         let rationale =
             format!("{} cites {named}, which git saw {fate}. Accepting adds a remark that says so.", note.path);
-        let revision = Proposal::new(Action::Revise, &[&note.path], &named, rationale);
+        let revision = Proposal::new(Action::Revise, &[&note.path], &about, rationale);
         harvest.propose(&DELETED, revision.editing(self.marks).backed(Confidence::High, self.evidence));
         Vec::new()
     }

@@ -41,7 +41,9 @@ pub fn audit(pass: &Pass, cited: &Cited, to: &str, commit: &Commit, files: &File
         Evidence::in_file(to, None, "where it is now"),
     ];
     let rationale = format!("{} cites {written}, which is now {what}.", note.path);
-    let proposal = Proposal::new(action, &[&note.path], &format!("{written} {to}"), rationale);
+    let mut proposal = Proposal::new(action, &[&note.path], &format!("{written} {to}"), rationale);
+    // In a batch, one note may have several.
+    proposal.members.iter_mut().for_each(|member| member.label += &format!(": {written}"));
     harvest.propose(rule, proposal.editing([edit]).backed(confidence, evidence));
 }
 

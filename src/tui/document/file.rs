@@ -29,6 +29,8 @@ pub struct Text {
     pub mark: Mark,
     /// The line that this one replaces, or is replaced by.
     pub partner: Option<usize>,
+    /// Shown next to its partner in one column too, since it is that line with a small change.
+    is_twin: bool,
     pub language: Rc<str>,
     pub colours: OnceCell<syntax::Colours>,
 }
@@ -54,7 +56,7 @@ impl File {
                 .new
                 .map_or_else(|| &languages[0][line.old.unwrap_or(1) - 1], |number| &languages[1][number - 1])
                 .clone();
-            Text { line, mark: Mark::None, partner: None, language, colours: OnceCell::new() }
+            Text { line, mark: Mark::None, partner: None, is_twin: false, language, colours: OnceCell::new() }
         };
         let mut lines = diff::lines(&old, &new).into_iter().map(text).collect_vec();
         let runs = (0..lines.len())
@@ -67,7 +69,10 @@ impl File {
             .tuple_windows()
             .filter(|((first, _), (second, _))| (*first, *second) == (Sign::Removed, Sign::Added))
         {
+            let is_alike = |(old, new): (&usize, &usize)| shares_an_end(&lines[*old].line.text, &lines[*new].line.text);
+            let are_twins = removed.len() == added.len() && removed.iter().zip(added).all(is_alike);
             for (removed, added) in removed.iter().zip(added) {
+                (lines[*removed].is_twin, lines[*added].is_twin) = (are_twins, are_twins);
                 (lines[*removed].partner, lines[*added].partner) = (Some(*added), Some(*removed));
             }
         }
@@ -146,15 +151,25 @@ impl File {
                     (text.mark == Mark::Unloaded && (at == 0 || self.lines[at - 1].mark != Mark::Unloaded))
                         .then_some(Row::Cut),
                 );
-                rows.extend(match (text.line.sign, text.partner) {
-                    _ if !has_two_sides => Some(Row::One(file, at)),
-                    (Sign::Same, _) => Some(Row::Two(file, Some(at), Some(at))),
-                    (Sign::Removed, partner) => Some(Row::Two(file, Some(at), partner)),
-                    (Sign::Added, None) => Some(Row::Two(file, None, Some(at))),
-                    (Sign::Added, Some(_)) => None,
-                });
+                match (text.line.sign, text.partner) {
+                    (Sign::Added, Some(_)) if has_two_sides || text.is_twin => {}
+                    (Sign::Removed, Some(new)) if text.is_twin && !has_two_sides => {
+                        rows.extend([Row::One(file, at), Row::One(file, new)])
+                    }
+                    _ if !has_two_sides => rows.push(Row::One(file, at)),
+                    (Sign::Same, _) => rows.push(Row::Two(file, Some(at), Some(at))),
+                    (Sign::Removed, partner) => rows.push(Row::Two(file, Some(at), partner)),
+                    (Sign::Added, _) => rows.push(Row::Two(file, None, Some(at))),
+                }
             }
         }
         rows
     }
+}
+
+fn shares_an_end(a: &str, b: &str) -> bool {
+    const ENOUGH: usize = 6;
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let same = |a: Option<&[u8; ENOUGH]>, b| a.is_some() && a == b;
+    same(a.first_chunk(), b.first_chunk()) || same(a.last_chunk(), b.last_chunk())
 }

@@ -117,8 +117,9 @@ fn styled(file: &File, text: &Text, room: usize, theme: Theme) -> Vec<Span<'stat
     let (sign, whole) = (text.line.sign, text.line.text.as_str());
     let written = &whole[..whole.floor_char_boundary(LONGEST_LINE)];
     let colours = text.colours.get_or_init(|| syntax::colours(&text.language, written));
+    let partner = text.partner.map(|partner| &file.lines[partner]);
     let partner =
-        text.partner.filter(|_| text.mark != Mark::Moved).map(|partner| file.lines[partner].line.text.as_str());
+        partner.filter(|other| ![text.mark, other.mark].contains(&Mark::Moved)).map(|other| other.line.text.as_str());
     let words = partner
         .and_then(|other| {
             if sign == Sign::Removed {

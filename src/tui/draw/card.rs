@@ -168,7 +168,10 @@ pub fn nothing(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     };
     let (title, lines) = match app.view {
         _ if app.inbox.desks.is_empty() => ("No store", vec![NO_STORE.to_owned()]),
-        _ if !app.filter.is_empty() => ("No match", vec!["Nothing matches the filter. Esc clears it.".into()]),
+        Mode::Walk if app.dreaming.is_some() => {
+            ("Dreaming", vec!["Proposals appear here when the dream is done.".into()])
+        }
+        _ if !app.filter.is_empty() => ("No match", vec!["Nothing more matches the filter. Esc clears it.".into()]),
         Mode::Ledger => ("Ledger", vec!["Nothing has been decided yet. Press 1 for the walk.".into()]),
         _ if tally.is_empty() => (
             "Nothing is waiting",

@@ -10,7 +10,7 @@ use crate::review::facets::Tone;
 use crate::tui::app::App;
 use crate::tui::dialog::Dialog;
 use crate::tui::keys::{self, Command, Hint, Mode};
-use crate::tui::wrap::{indented, said, spread, visible, wrap};
+use crate::tui::wrap::{clipped, indented, said, spread, visible, wrap};
 
 const SPINNER: [&str; 4] = ["◐", "◓", "◑", "◒"];
 
@@ -72,10 +72,9 @@ pub fn status(app: &App, area: Rect) -> Vec<Line<'static>> {
         }
         _ => return Vec::new(),
     };
-    let lines = wrap(&spans, usize::from(area.width).saturating_sub(2).max(1), 0)
-        .into_iter()
-        .take(usize::from(area.height / 8).max(1));
-    lines.map(indented).collect()
+    let (width, most) = (usize::from(area.width).saturating_sub(2).max(1), usize::from(area.height / 8).max(1));
+    let lines = wrap(&spans, width, 0);
+    clipped(&lines, most.min(lines.len()), width, None).map(indented).collect()
 }
 
 /// When there is no room for all, help and quit are the last to go.

@@ -9,21 +9,35 @@ use ratatui::widgets::{Clear, Paragraph};
 use ratatui_textarea::TextArea;
 
 use super::{Pane, fit};
+use crate::dream::Choice;
+use crate::note::text::clip;
 use crate::review::facets;
 use crate::review::facets::{Detail, Tone, Topic};
 use crate::tui::app::App;
 use crate::tui::dialog::{Dialog, Form};
 use crate::tui::document::Layout;
+use crate::tui::keys::Command;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{cut, indented, said, wrap};
 
 const LABEL_WIDTH: u16 = 11;
-const DIALOG_WIDTH: u16 = 76;
+const DIALOG_WIDTH: u16 = 80;
 
 fn option(label: &str, text: &str, is_chosen: bool, width: u16, theme: Theme) -> Line<'static> {
     let (mark, style) = if is_chosen { ("● ", theme.accent()) } else { ("○ ", Style::new()) };
     cut(&[Span::styled(label.to_owned(), theme.faint()), Span::styled(mark, style), said(text, style)], width.into())
         .into()
+}
+
+/// A side of a conflict ends in "is right", which must not be cut off.
+fn described(choice: &Choice, width: u16) -> String {
+    match &choice.keep {
+        Some(path) if choice.label.len() + usize::from(LABEL_WIDTH) + 2 > width.into() => {
+            choice.label.replacen(path.as_str(), &clip(path.file_name(), 28), 1)
+        }
+        Some(_) => choice.label.clone(),
+        None => format!("{}: {}", choice.action, choice.label),
+    }
 }
 
 fn field(frame: &mut Frame, area: Rect, label: &str, field: &TextArea, has_focus: bool, theme: Theme) {
@@ -52,9 +66,7 @@ pub fn amend(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     let options = amend.options.iter().enumerate().filter(|(at, _)| !pane.is_bare || *at == amend.chosen).enumerate();
     let label = |nth| format!(" {:1$}", if nth == 0 { "Action" } else { "" }, usize::from(LABEL_WIDTH) - 1);
     let mut lines = options
-        .map(|(nth, (at, choice))| {
-            option(&label(nth), &format!("{}: {}", choice.action, choice.label), at == amend.chosen, width, theme)
-        })
+        .map(|(nth, (at, choice))| option(&label(nth), &described(choice, width), at == amend.chosen, width, theme))
         .collect_vec();
     let warnings = app
         .shown
@@ -87,15 +99,16 @@ pub fn amend(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     height
 }
 
-/// It takes the card's place, above the diff of the member at `cursor`. Gives its height.
-pub fn members(frame: &mut Frame, area: Rect, app: &App, cursor: usize, pane: Pane) -> u16 {
-    let Some(item) = app.item() else { return 0 };
-    let (members, left_out) = (&item.proposal().members, app.amendment(item).left_out);
+/// It takes the card's place, above the diff of the member under the cursor. Gives its height.
+pub fn members(frame: &mut Frame, area: Rect, app: &mut App, pane: Pane) -> u16 {
+    let Some(Dialog::Members(open)) = &app.dialog else { return 0 };
+    let (members, left_out, cursor) = (&open.item.proposal().members, &open.amendment.left_out, open.cursor);
     let ticked = format!("{} of {} ticked", members.len().saturating_sub(left_out.len()), members.len());
     let height = (members.len().min(100) as u16 + pane.margin().0).min(area.height * 2 / 5);
     let title = [Span::styled(ticked, app.theme.accent())];
     let inner = pane.draw(frame, Rect { height, ..area }, &title, &format!("{} of {}", cursor + 1, members.len()), "");
     let first = (cursor + 1).saturating_sub(inner.height.into());
+    app.areas.buttons.extend(inner.rows().zip((first..members.len()).map(Command::ToggleAt)));
     let lines = members.iter().enumerate().skip(first).take(inner.height.into()).map(|(nth, member)| {
         let (mark, style) = if nth == cursor { ('▶', Style::new().reversed()) } else { (' ', Style::new()) };
         let lead = Span::raw(format!("{mark} [{}] ", if left_out.contains(&member.key) { ' ' } else { 'x' }));

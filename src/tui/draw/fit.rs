@@ -10,7 +10,7 @@ use ratatui::text::{Line, Span};
 use crate::evidence::secret;
 use crate::review::facets::{Facet, Tone, Topic};
 use crate::tui::theme::Theme;
-use crate::tui::wrap::{cut, indented, said, wrap};
+use crate::tui::wrap::{clipped, indented, said, wrap};
 
 const TOPIC_WIDTH: usize = 9;
 /// More lines of evidence or loss than this would crowd out the diff. Enter shows all.
@@ -117,12 +117,4 @@ fn heights(shown: &[Wrapped], room: usize) -> Vec<usize> {
         (heights[at], spare) = (1 + more, spare - more);
     }
     heights
-}
-
-/// At most `most` lines. The last holds as much of the rest as it can, and then `tail`.
-fn clipped(lines: &[Spans], most: usize, width: usize, tail: Option<Span<'static>>) -> impl Iterator<Item = Spans> {
-    let (whole, rest) = lines.split_at(most.saturating_sub(1).min(lines.len()));
-    let mut last = cut(&rest.join(&Span::raw(" ")), width.saturating_sub(tail.as_ref().map_or(0, Span::width)));
-    last.extend(tail);
-    whole.iter().cloned().chain((most > 0).then_some(last))
 }

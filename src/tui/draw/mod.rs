@@ -24,6 +24,8 @@ const SIDE_BY_SIDE_FROM: u16 = 114;
 /// Lower than this, panes keep only their top border.
 const BORDERS_FROM: u16 = 16;
 
+const LONGEST_FATE: usize = 12;
+
 /// A pane's frame.
 #[derive(Clone, Copy)]
 struct Pane {
@@ -81,7 +83,13 @@ impl Pane {
         let (at, files) = (document.file_in_view(), document.files.len());
         let tabs = self.tabs(document, usize::from(area.width).saturating_sub(4));
         let corner = if files > 1 && tabs.is_none() { format!("file {} of {files}", at + 1) } else { String::new() };
-        let own = tabs.unwrap_or_else(|| self.tab(document, at));
+        let own = tabs.unwrap_or_else(|| {
+            // The name gives way, not what happens to the file.
+            let tab = self.tab(document, at);
+            let (name, fate) = tab.split_at(tab.len().min(1));
+            let taken = fate.iter().map(Span::width).sum::<usize>().min(LONGEST_FATE) + corner.len() + 6;
+            [cut(name, usize::from(area.width).saturating_sub(taken)), fate.to_vec()].concat()
+        });
         let inner =
             self.draw(frame, area, title.unwrap_or(&own), &corner, if document.has_more { self.more } else { "" });
         frame.render_widget(Paragraph::new(lines), inner);
@@ -137,13 +145,14 @@ pub fn all(frame: &mut Frame, app: &mut App) {
     let card_height = match &app.dialog {
         _ if app.listing.row().is_none() => card::nothing(frame, right, app, pane),
         Some(Dialog::Amend(_)) => dialogs::amend(frame, right, app, pane),
-        Some(Dialog::Members(at)) => dialogs::members(frame, right, app, *at, pane),
+        Some(Dialog::Members(_)) => dialogs::members(frame, right, app, pane),
         _ => card::draw(frame, right, app, pane),
     };
     let below = Rect { y: right.y + card_height, height: right.height.saturating_sub(card_height), ..right };
     if below.height > pane.margin().0 {
         // In a low pane, context would push the change itself out of sight.
-        let context = app.context.unwrap_or(usize::from(below.height / 7).min(document::FULL_CONTEXT));
+        let room = if app.is_zoomed { usize::MAX } else { usize::from(below.height / 7) };
+        let context = app.context.unwrap_or(room.min(document::FULL_CONTEXT));
         app.last_layout =
             document::Layout { context, is_split: app.is_split.unwrap_or(below.width >= SIDE_BY_SIDE_FROM) };
         pane.document(frame, below, None, &mut app.shown.document, app.last_layout);

@@ -17,7 +17,7 @@ use crate::review::{Item, tally};
 use crate::tui::app::App;
 use crate::tui::dialog::{Confirmation, Dialog, Then};
 use crate::tui::keys::Mode;
-use crate::tui::listing::{Row, key_of};
+use crate::tui::listing::Row;
 
 /// A key pressed this soon after the diff changed was meant for the old one.
 const TIME_TO_NOTICE: Duration = Duration::from_secs(2);
@@ -111,7 +111,6 @@ impl App {
         let result = decide::decide(orders, terms);
         if result.is_ok() {
             self.dialog = None;
-            orders.iter().for_each(|order| drop(self.drafts.remove(&key_of(&order.item))));
         }
         self.after_writing(&result);
     }
@@ -145,9 +144,10 @@ impl App {
         };
         let effect = tally::files(done.iter().flat_map(|decided| &decided.changes));
         let (verb, next) = match first.decision {
+            Decision::Undone if done.len() > 1 => ("Undid", "They are waiting again."),
             Decision::Undone => ("Undid", "It is waiting again."),
             Decision::Rejected => ("Rejected", "u undoes."),
-            Decision::Amended => ("Amended", "u undoes."),
+            Decision::Amended if done.len() == 1 => ("Amended", "u undoes."),
             _ => ("Accepted", "u undoes."),
         };
         match done.iter().flat_map(|decided| &decided.notices).next() {

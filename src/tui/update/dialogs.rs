@@ -25,9 +25,11 @@ impl App {
 
     pub(super) fn in_dialog(&mut self, command: Command) -> Option<Effect> {
         let item = self.item().cloned();
+        let amended = self.dialog.as_ref()?.amending().map(|(own, _)| key_of(own));
         match (self.dialog.as_mut()?, command) {
-            (Dialog::Amend(amend), _) if item.as_ref().is_none_or(|item| key_of(item) != key_of(&amend.item)) => {
+            _ if amended.is_some() && amended != item.as_ref().map(key_of) => {
                 self.dialog = None;
+                self.show();
                 self.say(Tone::Caution, "That proposal is no longer waiting.");
             }
             (Dialog::Amend(_), Command::Editor) => return self.text_to_edit(&item?),
@@ -63,21 +65,22 @@ impl App {
                 form.chosen = cycled(form.chosen, by, form.options.len())
             }
             (Dialog::Dream(form), Command::Select(by)) => form.focus = cycled(form.focus, by, form.fields.len()),
-            (Dialog::Members(at), Command::Select(by)) => {
-                *at = at.saturating_add_signed(by).min(item?.proposal().members.len() - 1);
+            (Dialog::Members(members), Command::Select(by)) => {
+                members.cursor = members.cursor.saturating_add_signed(by).min(item?.proposal().members.len() - 1);
                 self.show_afresh();
             }
-            (Dialog::Members(at), Command::Toggle) => {
-                let (item, at) = (item?, *at);
-                let (mut amendment, key) = (self.amendment(&item), &item.proposal().members.get(at)?.key);
-                if !amendment.left_out.remove(key) {
-                    amendment.left_out.insert(key.clone());
+            (Dialog::Members(members), Command::Toggle) => members.toggle(),
+            (Dialog::Members(members), Command::ToggleAt(nth)) => {
+                members.cursor = nth;
+                members.toggle();
+                self.show_afresh();
+            }
+            (Dialog::Members(members), Command::Close | Command::Apply) => {
+                let is_settled = command == Command::Close || members.amendment == members.item.waiting.amendment;
+                if is_settled || self.save(&item?) {
+                    self.dialog = None;
+                    self.show_afresh();
                 }
-                self.drafts.insert(key_of(&item), amendment);
-            }
-            (Dialog::Members(_), Command::Close | Command::Apply) => {
-                self.dialog = None;
-                self.show_afresh();
             }
             (Dialog::Confirm(_), Command::Apply) => match self.dialog.take()? {
                 Dialog::Confirm(confirmed) => match confirmed.then {
@@ -105,13 +108,20 @@ impl App {
 
     /// The file in view if it can be edited, else the first that can.
     fn text_to_edit(&mut self, item: &Item) -> Option<Effect> {
-        let editable = self.shown.preview.as_ref()?.plan.as_ref().map(|plan| item.editable(plan)).unwrap_or_default();
+        let editable = self
+            .shown
+            .preview
+            .as_ref()?
+            .plan
+            .as_ref()
+            .map(|plan| item.editable(plan, &self.amendment(item)))
+            .unwrap_or_default();
         let in_view = self.shown.document.files.get(self.shown.document.file_in_view()).map(|file| file.name.as_str());
         let note = editable.iter().find(|note| Some(note.path.as_str()) == in_view).or(editable.first()).cloned();
         if note.is_none() {
             self.say(Tone::Caution, "There is no text to edit: this is outdated, or only deletes.");
         }
-        note.map(Effect::Edit)
+        note.map(|note| Effect::Edit(note.clone(), item.line_to_edit(&note)))
     }
 
     /// Text from the editor is saved at once, so that nothing that happens next can lose it.
@@ -132,7 +142,6 @@ impl App {
 
     fn save(&mut self, item: &Item) -> bool {
         let saved = decide::save(item, &self.amendment(item));
-        self.drafts.remove(&key_of(item));
         self.reload();
         self.shown.changed_at = None;
         match &saved {

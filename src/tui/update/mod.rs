@@ -11,7 +11,7 @@ use itertools::Itertools;
 use ratatui::layout::Position;
 
 use super::app::App;
-use super::dialog::{Dialog, field};
+use super::dialog::{Dialog, Members, field};
 use super::document::FULL_CONTEXT;
 use super::keys::{self, Command, Mode};
 use super::listing::{Listing, Row, key_of};
@@ -23,7 +23,7 @@ use crate::review::report;
 
 /// What only the loop can do, because it holds the terminal.
 pub enum Effect {
-    Edit(Arc<Note>),
+    Edit(Arc<Note>, usize),
     Mouse,
     Redraw,
 }
@@ -71,7 +71,9 @@ impl App {
     fn mouse(&mut self, mouse: MouseEvent) -> Option<Effect> {
         let at = Position::new(mouse.column, mouse.row);
         let on_list = self.dialog.is_none() && self.areas.list.contains(at);
-        let wheel = |by: isize| if on_list { Command::Select(by) } else { Command::Scroll(3 * by) };
+        let button = self.areas.buttons.iter().find(|(button, _)| button.contains(at)).map(|(_, command)| *command);
+        let on_member = matches!(button, Some(Command::ToggleAt(_)));
+        let wheel = |by: isize| if on_list || on_member { Command::Select(by) } else { Command::Scroll(3 * by) };
         match mouse.kind {
             MouseEventKind::ScrollDown => self.command(wheel(1)),
             MouseEventKind::ScrollUp => self.command(wheel(-1)),
@@ -80,9 +82,8 @@ impl App {
                 (row < self.listing.rows.len()).then(|| self.listing.settle_from(row)).and(None)
             }
             MouseEventKind::Down(MouseButton::Left) => {
-                let (_, command) = *self.areas.buttons.iter().find(|(button, _)| button.contains(at))?;
                 self.status = None;
-                self.command(command)
+                self.command(button?)
             }
             _ => None,
         }
@@ -184,7 +185,9 @@ impl App {
 
     fn on_proposal(&mut self, command: Command) {
         let Some(item) = self.item().cloned() else {
-            return self.say(Tone::Plain, "No proposal is selected. Press d to dream.");
+            self.status =
+                self.dreaming.is_none().then(|| (Tone::Plain, "No proposal is selected. Press d to dream.".into()));
+            return;
         };
         match command {
             Command::Accept => self.accept(&item, self.amendment(&item)),
@@ -205,7 +208,8 @@ impl App {
                 );
             }
             Command::Members if item.proposal().members.len() > 1 => {
-                self.dialog = Some(Dialog::Members(0));
+                self.dialog =
+                    Some(Dialog::Members(Box::new(Members { amendment: self.amendment(&item), item, cursor: 0 })));
                 self.show_afresh();
             }
 
@@ -217,7 +221,7 @@ impl App {
                 self.dialog = Some(Dialog::reading(
                     "Report",
                     "report.md",
-                    &report::markdown(&self.inbox, &item.desk, &item.waiting.dream),
+                    &report::markdown(&self.inbox, &item.desk, &item.waiting.dream, report::Rows::List),
                 ))
             }
             Command::Evidence => match Dialog::evidence(&item, 0) {
