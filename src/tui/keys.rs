@@ -120,7 +120,7 @@ static BINDINGS: &[Binding] = {
         bind(&[("Space", Page(2)), ("b", Page(-2)), ("PageDown", Page(2)), ("PageUp", Page(-2))], PANES, "", "Scroll by a page"),
         bind(&[("Ctrl-d", Page(1)), ("Ctrl-u", Page(-1))], PANES, "", "Scroll by half a page"),
         bind(&[("Home", Scroll(-FAR)), ("End", Scroll(FAR))], PANES, "", "Scroll to the start or the end"),
-        bind(&[("Tab", File(1)), ("Shift-Tab", File(-1)), ("Right", File(1)), ("Left", File(-1))], DIFFS, "", "Next or previous file"),
+        bind(&[("Tab", File(1)), ("Shift-Tab", File(-1)), ("Right", File(1)), ("Left", File(-1))], VIEWS, "", "Next or previous file"),
         bind(&[("]", Hunk(1)), ("[", Hunk(-1))], DIFFS, "", "Next or previous change"),
         bind(&[("+", Context(1)), ("-", Context(-1))], DIFFS, "", "More or less context"),
         bind(&[("v", SideBySide)], DIFFS, "", "Unified or side by side"),

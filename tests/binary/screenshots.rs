@@ -96,7 +96,7 @@ fn make() {
     let mut walk = Walk::open(&world, 120, 34, &["--theme", "dark"]);
     walk.see("Stances").press("a", " 1 of 19 ").press("a", "1 of 18").press("r", " 1 of 17 ");
     shoot(walk.press("jjjjjj", " 7 of 17 "), "walk", &DARK);
-    shoot(walk.press("jjjjj", " 12 of 17 "), "loss-check", &DARK);
+    shoot(walk.press("jjjjj", " 12 of 17 ").press("\t", "file 2 of"), "loss-check", &DARK);
     shoot(walk.press("gjje", "Amend").press("\t\x15The code says 300.", "says 300."), "amend", &DARK);
     shoot(walk.press(ENTER, "Amended").press("2", "Decisions"), "ledger", &DARK);
     shoot(walk.press("3", "warning"), "stores", &DARK);
