@@ -132,5 +132,5 @@ fn main() -> Result<()> {
             1000.0 * median((0..21).filter_map(|_| small.time(&[&[BINARY], args].concat())).collect())
         );
     }
-    walk::measure()
+    [10, 10_000].into_iter().try_for_each(walk::measure)
 }

@@ -1,7 +1,8 @@
-//! The walk in a pseudo-terminal, with 1,000 proposals, a 10,000-line ledger and a 10,000-line diff.
+//! The walk in a pseudo-terminal, with 1,000 proposals and a 10,000-line ledger.
 
 use std::fs;
 use std::io::{Read, Write};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -10,9 +11,11 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use super::stores::Shape;
 use super::{BINARY, Project, median};
 
+const RUNS: usize = 9;
 const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
 
-fn busy_project() -> Result<Project> {
+/// `long_lines` is the length of the first proposal's diff.
+fn busy_project(long_lines: usize) -> Result<Project> {
     let project = Project::new(Shape::Memory, 0)?;
     let store = project.root.join(Shape::Memory.folder());
     let header =
@@ -20,12 +23,12 @@ fn busy_project() -> Result<Project> {
     for n in 0..1000 {
         fs::write(store.join(format!("n{n}.md")), format!("{}## TODO\n\n- Job {n}\n", header(&format!("n{n}"))))?;
     }
-    let long: String = (0..10_000)
+    let long: String = (0..long_lines)
         .map(|n| format!("- Line {n} has `code_{n}` and **bold** words, like the lines of a real note.\n"))
         .collect();
     fs::write(store.join("long.md"), header("long") + &long)?;
     project.command(&[BINARY, "dream"]).output()?;
-    // Its return is the first proposal, and the long diff.
+    // Its return is the first proposal.
     fs::remove_file(store.join("long.md"))?;
     project.command(&[BINARY, "dream"]).output()?;
     let listed: serde_json::Value =
@@ -41,10 +44,11 @@ fn busy_project() -> Result<Project> {
     Ok(project)
 }
 
-pub fn measure() -> Result<()> {
-    let project = busy_project()?;
+pub fn measure(long_lines: usize) -> Result<()> {
+    let project = busy_project(long_lines)?;
+    Command::new("sync").status()?;
     let (mut firsts, mut diffs, mut keys, mut ticks) = (Vec::new(), Vec::new(), Vec::new(), None);
-    for _ in 0..5 {
+    for _ in 0..RUNS {
         let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 200, ..PtySize::default() })?;
         let (mut output, mut input) = (pty.master.try_clone_reader()?, pty.master.take_writer()?);
         let mut command = CommandBuilder::new(BINARY);
@@ -81,12 +85,9 @@ pub fn measure() -> Result<()> {
         child.kill().and_then(|()| child.wait())?;
     }
     let slowest = keys.iter().copied().fold(0.0, f64::max);
-    println!(
-        "first frame: {:.0} ms, and {:.0} ms with its 10,000-line diff\na key in a 10,000-line diff: {:.1} ms, at worst {slowest:.1} ms",
-        median(firsts),
-        median(diffs),
-        median(keys)
-    );
+    println!("The walk, with a first diff of {long_lines} lines");
+    println!("first frame: {:.0} ms, and {:.0} ms with the diff", median(firsts), median(diffs));
+    println!("a key: {:.1} ms, at worst {slowest:.1} ms", median(keys));
     println!("CPU ticks in an idle second: {}", ticks.map_or("not measured".into(), |ticks| ticks.to_string()));
     Ok(())
 }
