@@ -22,6 +22,8 @@ pub struct Fact {
     /// The lists of a [`Draft`], one after another. A large store has millions of facts.
     terms: Box<[Term]>,
     ends: [u32; 4],
+    /// How many of its words are no terms, such as "the" and "by".
+    fillers: u32,
 }
 
 /// A fact's terms while they are being read. Its buffers serve one fact after another.
@@ -32,6 +34,7 @@ pub(super) struct Draft {
     pub numbers: Vec<Term>,
     pub negated: Vec<Term>,
     pub order: Vec<Term>,
+    pub fillers: u32,
 }
 
 impl Draft {
@@ -47,7 +50,7 @@ impl Draft {
             terms.append(list);
             terms.len() as u32
         });
-        Fact { span, form, terms: terms.into(), ends }
+        Fact { span, form, terms: terms.into(), ends, fillers: std::mem::take(&mut self.fillers) }
     }
 }
 
@@ -110,7 +113,12 @@ impl Fact {
             && self.numbers().iter().all(|number| numbers.any(|found| found == number))
             && self.share_in(other) >= share
             && !self.is_negated_by(other)
-            && (share < 1.0 || self.keeps_order_in(other))
+            && ((share < 1.0 && self.is_reworded_in(other)) || self.keeps_order_in(other))
+    }
+
+    /// Other words may come in another order, as in "B is deleted by A".
+    fn is_reworded_in(&self, other: &Self) -> bool {
+        self.fillers != other.fillers || self.terms() != other.terms()
     }
 
     /// One clause may have moved. Any more, and "A deletes B" could pass for "B deletes A".
@@ -140,6 +148,7 @@ impl Fact {
         let both = |list: fn(&Self) -> &[Term]| [list(self), list(next)].concat();
         let [words, values, numbers, negated, order] =
             [Self::words, Self::values, Self::numbers, Self::negated, Self::order].map(both);
-        Draft { words, values, numbers, negated, order }.finish(self.span.start..next.span.end, self.form)
+        let fillers = self.fillers + next.fillers;
+        Draft { words, values, numbers, negated, order, fillers }.finish(self.span.start..next.span.end, self.form)
     }
 }

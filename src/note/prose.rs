@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn add(&mut self, word: Word, is_exact: bool) {
         let (list, term) = match word {
-            Word::Filler => return,
+            Word::Filler => return self.draft.fillers += 1,
             Word::Negation => return self.is_negating = true,
             Word::Number(term) => (&mut self.draft.numbers, term),
             Word::Content(term) if !is_exact => (&mut self.draft.words, term),

@@ -36,7 +36,7 @@ fn merged(cause: &str) -> World {
 }
 
 #[test]
-fn the_loss_check_tells_rewording_from_a_dropped_fact_number_or_not() {
+fn the_loss_check_tells_rewording_from_a_dropped_fact_number_or_not_and_from_swapped_roles() {
     let cases = [
         (
             "Wet leaves can weaken the radio's signal. After 90 seconds, idle links are closed by the broker. Do not raise the limit.",
@@ -50,6 +50,14 @@ fn the_loss_check_tells_rewording_from_a_dropped_fact_number_or_not() {
         (
             "Wet leaves weaken the radio signal. The broker closes idle links after 90 seconds. Do raise that limit.",
             Some("Do not raise"),
+        ),
+        (
+            "The radio signal weakens wet leaves. The broker closes idle links after 90 seconds. Do not raise that limit.",
+            Some("Wet leaves"),
+        ),
+        (
+            "Wet leaves weaken the radio signal. After 90 seconds the broker closes idle links. Do not raise that limit.",
+            None,
         ),
     ];
     for (cause, lost) in cases {
