@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cited, by};
+use super::{Cited, by, remark};
 use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Finding, Group, Harm, Proposal, Rule, Severity};
 use crate::evidence::citation::{self, Citation, Deletion};
 use crate::kinds::{Harvest, Pass};
@@ -34,8 +34,7 @@ pub struct Gone<'a> {
 impl<'a> Gone<'a> {
     pub fn add(&mut self, cited: &Cited<'a>, deletion: &Deletion, harvest: &mut Harvest) {
         let (Deletion { was, commit, folder }, citation, written) = (deletion, cited.first(), cited.written());
-        let fate = folder.as_ref().map_or("deleted".into(), |folder| format!("split into `{folder}/`"));
-        let remark = format!("{fate} in {}", commit.short());
+        let (fate, remark) = (remark::fate(deletion), remark::deleted(deletion));
         let findings = cited.findings(&DELETED, format!("{written} was {remark} on {}", commit.date));
         harvest.findings.extend(findings.map(|finding| Finding { suggestion: folder.clone(), ..finding }));
         let link = cited.note.links_in(&citation.outer).first();

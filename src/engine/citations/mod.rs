@@ -3,21 +3,21 @@
 mod deleted;
 mod links;
 mod moved;
+mod remark;
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use regex::Regex;
 
 use crate::dream::{Edit, Evidence, Finding, Group, Harm, Rule, Severity};
 use crate::evidence::Commit;
 use crate::evidence::citation::{self, Citation, Status, Why};
 use crate::kinds::{Harvest, OpenStore, Pass};
-use crate::note::text::{Span, clip, pattern};
+use crate::note::text::{Span, clip};
 use crate::note::{Note, NotePath, is_markdown};
 use crate::store::{Role, Snapshot};
+pub use remark::unmarked;
 
 const MOST_FILES_MEANT: usize = 8;
 
@@ -44,15 +44,6 @@ pub fn cited_by(open: &OpenStore, live: &Snapshot, note: &Note) -> Vec<Citation>
     let mut citations = citation::scan(note, open.place_of(&note.path).as_ref(), &open.project);
     citations.retain(|citation| !is_note(citation));
     citations
-}
-
-/// `note` without the remarks that accepted proposals put after its citations, if it has any.
-/// They would make notes on unrelated files look alike.
-pub fn unmarked(note: &Note) -> Option<Note> {
-    static REMARK: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?:deleted|(?:split into|renamed to) `[^`\n]+`) in [0-9a-f]{8}(?:, without `\w+`)?\)")
-    });
-    REMARK.is_match(&note.text).then(|| Note::new(note.path.clone(), REMARK.replace_all(&note.text, ")")))
 }
 
 pub fn audit(pass: &Pass, harvest: &mut Harvest) {

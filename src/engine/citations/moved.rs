@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cited, Files, by, respelled};
+use super::{Cited, Files, by, remark, respelled};
 use crate::dream::{Action, Confidence, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::evidence::{Commit, citation};
 use crate::kinds::{Harvest, Pass};
@@ -25,7 +25,7 @@ pub fn audit(pass: &Pass, cited: &Cited, to: &str, commit: &Commit, files: &File
     let has_none = files.get(to).is_some_and(|code| !symbols.iter().any(|symbol| code.contains(symbol)));
     let (rule, action, confidence, what, edit) = match symbols.first().filter(|_| has_none) {
         Some(symbol) => {
-            let edit = cited.marked(&format!("renamed to `{to}` in {}, without `{symbol}`", commit.short()));
+            let edit = cited.marked(&remark::renamed(to, commit, symbol));
             (&DRIFTED, Action::Revise, Confidence::Med, format!("{to}, which no longer holds `{symbol}`"), edit)
         }
         None => {

@@ -129,14 +129,12 @@ pub fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
 /// A rule in the index, which always loads, that a note corrects where the agent may never look.
 pub fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
     let Some((index, _)) = pass.open.kind.load(pass.live) else { return Vec::new() };
-    let has_name = |fact: &Fact| {
-        let said = plain(index.at(&fact.span));
-        said.contains(['`', '_', '/'])
-    };
+    let is_code = |text: &str| text.contains(['`', '_', '/']);
+    let has_name = |said: &str| is_code(said) && is_code(&plain(said));
     let rules = index
         .facts()
         .iter()
-        .filter(|fact| fact.form == Form::Sentence && fact.words().len() >= 2 && has_name(fact))
+        .filter(|fact| fact.form == Form::Sentence && fact.words().len() >= 2 && has_name(index.at(&fact.span)))
         .take(2000)
         .collect_vec();
     let file_names =
