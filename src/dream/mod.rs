@@ -55,6 +55,8 @@ pub struct Dream {
     pub proposed_file_hashes: BTreeMap<NotePath, Hash>,
     pub proposals: Vec<Proposal>,
     pub dropped: Vec<Dropped>,
+    /// How many more proposals wait for a later dream.
+    pub held_back: usize,
     /// What else the reviewer may want to know.
     pub remarks: Vec<String>,
     #[serde(skip)]

@@ -91,6 +91,7 @@ pub fn write(
             remarks: digest.remarks.clone(),
             proposals,
             dropped,
+            held_back: held_back.len(),
             ..dream
         };
         let mut files = mirror(pass, &shelf, after, &mut dream);

@@ -22,6 +22,7 @@ use rayon::prelude::*;
 use crate::dream::{Dream, refuse};
 use crate::kinds::waiting::{self, Shelved};
 use crate::kinds::{Found, OpenStore};
+use crate::notebook::dreams;
 use crate::notebook::ledger::Entry;
 use crate::plan::History;
 use crate::store::{Clock, Problem, Store};
@@ -35,6 +36,8 @@ pub struct Desk {
     pub open: OpenStore,
     /// Newest first.
     pub dreams: Vec<Arc<Dream>>,
+    /// How many proposals the latest pass kept for the next.
+    pub held_back: usize,
     history: OnceLock<History>,
 }
 
@@ -58,7 +61,10 @@ impl Desk {
     fn with(open: OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Result<(Arc<Self>, Vec<Item>)> {
         let dreams = waiting::dreams(&open, shelved, problems);
         let waiting = waiting::among(&open, &dreams, problems)?;
-        let desk = Arc::new(Self { open, dreams, history: Default::default() });
+        let retired = dreams::retired(&open.notebook)?;
+        let current = dreams.iter().find(|dream| dream.is_ours() && !retired.contains_key(&dream.id));
+        let held_back = current.map_or(0, |dream| dream.held_back);
+        let desk = Arc::new(Self { open, dreams, held_back, history: Default::default() });
         Ok((desk.clone(), waiting.into_iter().map(|waiting| Item { desk: desk.clone(), waiting }).collect()))
     }
 

@@ -56,7 +56,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
     {
         let (lock, open) = desk.open.locked(&mut Vec::new())?;
         locks.push(lock);
-        let desk = Arc::new(Desk { open, dreams: Vec::new(), history: Default::default() });
+        let desk = Arc::new(Desk { open, dreams: Vec::new(), held_back: 0, history: Default::default() });
         let mut live = desk.open.live()?.clone();
         let mut decided = Vec::new();
         for (at, entry) in undoable(&desk).rev().filter(|(_, entry)| is_meant(entry)) {

@@ -62,8 +62,6 @@ pub struct App {
     /// `None` while it is being checked.
     pub health: HashMap<PathBuf, Option<Health>>,
     pub dreaming: Option<Dreaming>,
-    /// How many proposals the last dream of this walk kept for the next.
-    pub held_back: usize,
     /// Where the reviewer has agreed that notes may be sent.
     pub consented: Vec<String>,
     /// False until the first frame is out.
@@ -98,7 +96,6 @@ impl App {
             outdated: HashMap::new(),
             health: HashMap::new(),
             dreaming: None,
-            held_back: 0,
             consented: Vec::new(),
             is_ready: false,
             first_transaction: transaction::next_id(),

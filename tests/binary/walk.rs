@@ -12,6 +12,14 @@ fn undreamt() -> World {
     world
 }
 
+/// Two notes lack a header, and are repaired together.
+fn with_a_batch() -> World {
+    let world = undreamt();
+    world.put("other.md", "Figs split in rain.\n");
+    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    world
+}
+
 #[test]
 fn dream_accept_amend_reject_and_undo() {
     let world = undreamt();
@@ -25,6 +33,15 @@ fn dream_accept_amend_reject_and_undo() {
     walk.press("uuu", "3 waiting").send("q");
     has!(walk.ended(), "3 proposals still waiting");
     assert_eq!(world.notes(), before);
+}
+
+#[test]
+fn a_walk_knows_what_an_earlier_dream_held_back() {
+    let world = undreamt();
+    world.ok(&["dream", "--limit", "1"]);
+    Walk::open(&world, 100, 30, &[]).press("a", "held back 2 more");
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.see("held back 2 more").press("d", "2 proposals waiting").press("rr", "Nothing is waiting. Press d");
 }
 
 #[test]
@@ -57,9 +74,7 @@ fn an_open_walk_notices_new_dreams_and_never_applies_a_diff_that_it_has_not_show
 
 #[test]
 fn a_whole_dream_a_batch_and_the_ledger() {
-    let world = undreamt();
-    world.put("other.md", "Figs split in rain.\n");
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    let world = with_a_batch();
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
     insta::assert_snapshot!("members", walk.press("m ", "1 of 2 ticked").screen());
@@ -149,9 +164,7 @@ fn with_a_filter_a_whole_decision_takes_what_is_shown_in_every_store() {
 
 #[test]
 fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
-    let world = undreamt();
-    world.put("other.md", "Figs split in rain.\n");
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    let world = with_a_batch();
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
     lacks!(walk.press("mj ", "1 of 2 ticked").see("Figs").screen(), "Quinces");
@@ -161,9 +174,7 @@ fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
 
 #[test]
 fn ticks_outlive_the_walk_and_an_edit_is_left_out_with_its_member() {
-    let mut world = undreamt();
-    world.put("other.md", "Figs split in rain.\n");
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    let mut world = with_a_batch();
     world.program("vi", r#"read -r first < "$2"; { echo "$first"; echo "opened: at $1"; echo ---; } > "$2""#);
     world.set("VISUAL", "vi");
     world.dream();

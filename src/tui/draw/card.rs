@@ -162,7 +162,8 @@ fn gauge(load: Load) -> Facet {
 pub fn nothing(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     let tally = if app.view == Mode::Walk && app.filter.is_empty() { app.tally() } else { Vec::new() };
     let stores = app.inbox.desks.iter().map(|desk| desk.open.store.title()).join(", ");
-    let next = match app.held_back {
+    let held_back: usize = app.inbox.desks.iter().map(|desk| desk.held_back).sum();
+    let next = match held_back {
         0 => "Nothing is waiting. Press d to dream again, u to undo, or q to quit.".into(),
         more => format!("The last dream held back {more} more. Press d for those, u to undo, or q to quit."),
     };
@@ -173,7 +174,7 @@ pub fn nothing(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
         }
         _ if !app.filter.is_empty() => ("No match", vec!["Nothing more matches the filter. Esc clears it.".into()]),
         Mode::Ledger => ("Ledger", vec!["Nothing has been decided yet. Press 1 for the walk.".into()]),
-        _ if tally.is_empty() => (
+        _ if tally.is_empty() && held_back == 0 => (
             "Nothing is waiting",
             vec![
                 format!("Press d to dream over {stores}."),

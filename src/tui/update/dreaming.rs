@@ -63,7 +63,6 @@ impl App {
             return self.say(Tone::Bad, format!("{store}: {cause:#}"));
         }
         let sum = Digest::sum(digests.iter().filter_map(|(_, digest)| digest.as_ref().ok()));
-        self.held_back = sum.held_back;
         let head = if sum.is_new {
             format!("The dream is done: {} waiting", count(self.inbox.items.len(), "proposal"))
         } else {
