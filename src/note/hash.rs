@@ -22,7 +22,8 @@ impl Hash {
 
     /// Reads hex of either case, with or without the `sha256:` prefix.
     pub fn parse(written: &str) -> Option<Self> {
-        let hex = written.trim().trim_start_matches("sha256:").as_bytes();
+        let written = written.trim();
+        let hex = written.strip_prefix("sha256:").unwrap_or(written).as_bytes();
         if hex.len() != 64 {
             return None;
         }

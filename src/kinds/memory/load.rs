@@ -20,8 +20,7 @@ pub fn loaded_lines(index: &Note) -> impl Iterator<Item = (usize, Span)> {
 }
 
 pub fn units(text: &str) -> usize {
-    // One unit for each character, and a second for those that take four bytes.
-    text.bytes().map(|byte| u32::from(byte as i8 >= -0x40) + u32::from(byte >= 0xf0)).sum::<u32>() as usize
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
 const EMPTY: Load = Load { lines: 0, most_lines: MOST_LINES, units: 0, most_units: MOST_UNITS, cut_at: None };
