@@ -11,4 +11,4 @@ pub mod secret;
 pub mod similarity;
 
 pub use git::Commit;
-pub use project::Project;
+pub use project::{Fate, Project};

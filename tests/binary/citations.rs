@@ -139,3 +139,51 @@ fn git_is_called_no_more_for_many_notes_than_for_few() {
     };
     assert_eq!(calls(5), calls(40));
 }
+
+#[test]
+fn every_spelling_of_a_moved_path_in_a_note_is_mended_by_one_dream() {
+    let (world, _) = project();
+    let body = "See src/pump.rs and `src/pump.rs`, or just `pump.rs`.\n\n\
+        - [../../src/pump.rs](../../src/pump.rs)\n- [`src/pump.rs`](../../src/pump.rs)\n- [the pump](../../src/pump.rs)";
+    world.listed(&[("a", body)]);
+    world.dream();
+    lacks!(world.ok(&["accept", "--all"]), "left out");
+    lacks!(world.get("a.md"), "pump.rs");
+    has!(
+        world.get("a.md"),
+        "[../../src/deep/drive.rs](",
+        "[`src/deep/drive.rs`](",
+        "[the pump](../../src/deep/drive.rs)"
+    );
+}
+
+#[test]
+fn a_split_is_known_after_its_folder_has_moved_and_when_git_calls_it_a_rename() {
+    let (world, deleted) = project();
+    world.write("src/valve/open.rs", "fn open_valve() {}\n");
+    std::fs::create_dir(world.path("src/deep/drive")).unwrap();
+    world.git(&["mv", "src/deep/drive.rs", "src/deep/drive/start.rs"]);
+    let split = world.commit("Split");
+    world.listed(&[("b", "Halting is in `src/pump.rs`.")]);
+    assert_eq!(actions(&world.dream()), ["relink"], "alone in its folder, it has only moved");
+    world.write("src/deep/drive/stop.rs", "fn stop_pump() {}\n");
+    world.git(&["mv", "src/valve", "src/deep/valve"]);
+    world.commit("Move");
+    world.listed(&[("a", "`src/valve.rs` opens one at a time."), ("b", "Halting is in `src/pump.rs`.")]);
+    assert_eq!(world.findings("citation-moved")[0]["suggestion"], "src/deep/drive/start.rs");
+    assert_eq!(world.settle(), 1);
+    has!(world.get("a.md"), format!("(split into `src/deep/valve/` in {})", &deleted[..8]));
+    has!(world.get("b.md"), format!("`src/pump.rs` (split into `src/deep/drive/` in {})", &split[..8]));
+}
+
+#[test]
+fn a_tail_that_may_mean_a_split_file_or_a_deleted_one_is_left_alone() {
+    let (world, _) = project();
+    world.write("old/valve.rs", "fn other() {}\n");
+    world.write("src/valve/open.rs", "fn open_valve() {}\n");
+    world.commit("Add");
+    world.git(&["rm", "--quiet", "old/valve.rs"]);
+    world.commit("Drop");
+    world.listed(&[("a", "`valve.rs` opens one at a time.")]);
+    assert!(world.dream().is_empty());
+}

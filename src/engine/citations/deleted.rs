@@ -16,7 +16,7 @@ use crate::store::Role;
 const SHORT_NOTE: usize = 12;
 
 static DELETED: Rule = Rule::new("citation-deleted", Severity::Warning, Harm::Wrong, Group::Stale).batched(
-    4,
+    2,
     "note",
     "cite files that git saw deleted or split up. Each citation gains a remark that says so.",
 );
@@ -31,16 +31,20 @@ pub struct Gone<'a> {
     has_split: bool,
 }
 
+pub fn findings(cited: &Cited, deletion: &Deletion) -> impl Iterator<Item = Finding> {
+    let message = format!("{} was {} on {}", cited.written(), remark::deleted(deletion), deletion.commit.date);
+    let folder = deletion.folder.as_ref().map(|folder| folder.trim_end_matches('/').to_owned());
+    cited.findings(&DELETED, message).map(move |finding| Finding { suggestion: folder.clone(), ..finding })
+}
+
 impl<'a> Gone<'a> {
-    pub fn add(&mut self, cited: &Cited<'a>, deletion: &Deletion, harvest: &mut Harvest) {
+    pub fn add(&mut self, cited: &Cited<'a>, deletion: &Deletion) {
         let (Deletion { was, commit, folder }, citation, written) = (deletion, cited.first(), cited.written());
         let (fate, remark) = (remark::fate(deletion), remark::deleted(deletion));
-        let findings = cited.findings(&DELETED, format!("{written} was {remark} on {}", commit.date));
-        harvest.findings.extend(findings.map(|finding| Finding { suggestion: folder.clone(), ..finding }));
         let link = cited.note.links_in(&citation.outer).first();
-        self.marks.push(match link.filter(|link| citation.is_link && link.style == Style::Inline) {
+        self.marks.extend(match link.filter(|link| citation.is_link && link.style == Style::Inline) {
             // A link to nothing is of no use, so its words stay and it goes.
-            Some(link) => cited.replaced(format!("{} (`{written}`, {remark})", cited.note.at(&link.label))),
+            Some(link) => cited.replaced(&format!("{} (`{written}`, {remark})", cited.note.at(&link.label))),
             None => cited.marked(&remark),
         });
         self.evidence.extend([by(commit, format!("{was} was {fate}")), cited.evidence()]);

@@ -1,6 +1,6 @@
 //! Links to notes of this store that are not there.
 
-use super::respelled;
+use super::repointed;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::evidence::citation::{Citation, Status};
 use crate::kinds::{Harvest, Pass};
@@ -47,7 +47,7 @@ fn broken(pass: &Pass, note: &Note, link: &Link, harvest: &mut Harvest) {
     let Some(now) = pass.moved_note(target).filter(|now| *now != note.path) else {
         return harvest.find(finding);
     };
-    let mended = respelled(note, &link.whole, &link.target, &link::encode(&note.path.route_to(&now)));
+    let mended = repointed(note, &link.whole, &link.target, &link::encode(&note.path.route_to(&now)), None);
     let rationale = format!("{} links to {written}, which is now {now}.", note.path);
     let evidence = [
         Evidence::at(note, link.whole.start, format!("links to {written}")),

@@ -81,8 +81,15 @@ pub fn audit(pass: &Pass, harvest: &mut Harvest) {
         for (cited, status) in Cited::grouped(note, &own) {
             match status {
                 Status::Live(meant) => harvest.findings.extend(within_file(&cited, meant, &files)),
-                Status::Moved { to, commit } => moved::audit(pass, &cited, to, commit, &files, harvest),
-                Status::Deleted(deletion) => gone.add(&cited, deletion, harvest),
+                Status::Moved { to, split: Some(split), .. } => {
+                    harvest.findings.extend(moved::findings_of_split(&cited, to));
+                    gone.add(&cited, split);
+                }
+                Status::Moved { to, commit, .. } => moved::audit(pass, &cited, to, commit, &files, harvest),
+                Status::Deleted(deletion) => {
+                    harvest.findings.extend(deleted::findings(&cited, deletion));
+                    gone.add(&cited, deletion);
+                }
                 Status::Unverifiable(why) if wants_every_pointer && is_missing(pass, &cited, *why) => harvest
                     .findings
                     .extend(cited.findings(&MISSING, format!("{} does not exist; {why}", cited.written()))),
@@ -121,12 +128,22 @@ impl<'a> Cited<'a> {
         Evidence::at(self.note, self.first().span.start, format!("cites {}", self.written()))
     }
 
-    fn replaced(&self, new: String) -> Edit {
-        Edit::correct(self.note, &self.all.iter().map(|citation| citation.outer.clone()).collect_vec(), new)
+    /// A path may also stand within a longer citation, which another edit changes. Its neighbours set it apart.
+    fn replaced(&self, new: &str) -> Vec<Edit> {
+        let note = self.note;
+        let is_alone = note.text.matches(note.at(&self.first().outer)).count() == self.all.len();
+        let width = |next: Option<char>| next.filter(|c| !is_alone && !c.is_control()).map_or(0, char::len_utf8);
+        let anchors = self.all.iter().map(|Citation { outer, .. }| {
+            let (before, after) = (note.text[..outer.start].chars().next_back(), note.text[outer.end..].chars().next());
+            let anchor = outer.start - width(before)..outer.end + width(after);
+            ((note.at(&anchor), respelled(note, &anchor, outer, new)), anchor)
+        });
+        let alike = anchors.into_group_map().into_iter().sorted_by_key(|(_, spans)| spans[0].start);
+        alike.map(|((_, new), spans)| Edit::correct(note, &spans, new)).collect()
     }
 
-    fn marked(&self, remark: &str) -> Edit {
-        self.replaced(format!("{} ({remark})", self.note.at(&self.first().outer)))
+    fn marked(&self, remark: &str) -> Vec<Edit> {
+        self.replaced(&format!("{} ({remark})", self.note.at(&self.first().outer)))
     }
 }
 
@@ -137,6 +154,16 @@ fn by(commit: &Commit, what: String) -> Evidence {
 /// The text at `outer`, with `inner` replaced.
 fn respelled(note: &Note, outer: &Span, inner: &Span, new: &str) -> String {
     format!("{}{new}{}", &note.text[outer.start..inner.start], &note.text[inner.end..outer.end.max(inner.end)])
+}
+
+/// A citation or link with its path replaced, also where a link's words are that path.
+fn repointed(note: &Note, outer: &Span, path: &Span, new: &str, also: Option<(&str, &str)>) -> String {
+    let spellings = [(note.at(path), new)].into_iter().chain(also);
+    let labels = spellings
+        .cartesian_product(["", "`"])
+        .map(|((old, new), tick)| [old, new].map(|words| format!("[{tick}{words}{tick}](")));
+    let whole = respelled(note, outer, path, new);
+    labels.into_iter().find_map(|[old, new]| Some(new + whole.strip_prefix(&old)?)).unwrap_or(whole)
 }
 
 fn within_file(cited: &Cited, meant: &[String], files: &Files) -> Option<Finding> {

@@ -13,7 +13,7 @@ static ANY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:deleted|(?:split into|renamed to) `[^`\n]+`) in [0-9a-f]{8}(?:, without `\w+`)?\)"));
 
 pub fn fate(deletion: &Deletion) -> String {
-    deletion.folder.as_ref().map_or("deleted".into(), |folder| format!("split into `{folder}/`"))
+    deletion.folder.as_ref().map_or("deleted".into(), |folder| format!("split into `{folder}`"))
 }
 
 pub fn deleted(deletion: &Deletion) -> String {

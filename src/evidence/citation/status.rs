@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{Citation, is_source, sentence_of};
-use crate::evidence::{Commit, Project};
+use crate::evidence::{Commit, Fate, Project};
 use crate::note::text::pattern;
 use crate::note::{Note, NotePath};
 
@@ -32,6 +32,8 @@ pub enum Status {
     Moved {
         to: String,
         commit: Commit,
+        /// If `to` is only the part that git finds most alike, in a folder that the file was split into.
+        split: Option<Deletion>,
     },
     Deleted(Deletion),
     Unverifiable(Why),
@@ -41,7 +43,7 @@ pub enum Status {
 pub struct Deletion {
     pub was: String,
     pub commit: Commit,
-    /// The folder of the same name, if the file was only split into one.
+    /// The folder of the same name, with its last slash, if the file was only split into one.
     pub folder: Option<String>,
 }
 
@@ -92,7 +94,7 @@ pub fn check(project: &Project, cited: &[(&Note, &Citation)]) -> Vec<Status> {
     {
         live @ Status::Live(_) => live.clone(),
         status if ignored.contains(former_path(&citation.path, status)) => Status::Unverifiable(Why::Ignored),
-        Status::Deleted(Deletion { folder: Some(_), .. })
+        Status::Deleted(Deletion { folder: Some(_), .. }) | Status::Moved { split: Some(_), .. }
             if is_told_as_history(note, citation) || names_its_folder(note, citation) =>
         {
             Status::Unverifiable(Why::Split)
@@ -121,18 +123,23 @@ fn status_of(project: &Project, path: &str, is_exact: bool) -> Status {
     let is_vague = !is_exact && !path.contains('/') && !is_source(path);
     let mut fates = if is_vague { Vec::new() } else { project.fates(path) };
     fates.retain(|fate| !is_exact || fate.was == path);
-    let is_agreed = fates.iter().map(|fate| &fate.now).all_equal();
+    let is_agreed = fates.iter().map(|fate| (&fate.now, fate.folder.as_ref().map(|(folder, _)| folder))).all_equal();
     match fates.into_iter().next() {
         None if !is_vague => Status::Unverifiable(Why::NeverTracked),
-        Some(fate) if is_agreed => match fate.now {
-            Some(to) => Status::Moved { to, commit: fate.commit },
-            None => {
-                let module = fate.was.rsplit_once('.').map(|(module, _)| module.to_owned());
-                let folder = module.filter(|module| is_source(&fate.was) && project.has_folder(module));
-                Status::Deleted(Deletion { was: fate.was, commit: fate.commit, folder })
-            }
-        },
+        Some(fate) if is_agreed => after(fate),
         _ => Status::Unverifiable(Why::Ambiguous),
+    }
+}
+
+fn after(Fate { was, commit, now, folder }: Fate) -> Status {
+    let split = folder.filter(|_| is_source(&was));
+    let split = split.map(|(folder, commit)| Deletion { was: was.clone(), commit, folder: Some(folder) });
+    // Such a file stands for its whole folder.
+    let is_module =
+        |path: &str| NotePath::new(path).is_some_and(|path| ["mod", "__init__", "index"].contains(&path.stem()));
+    match now {
+        Some(to) => Status::Moved { split: split.filter(|_| !is_module(&to)), to, commit },
+        None => Status::Deleted(split.unwrap_or(Deletion { was, commit, folder: None })),
     }
 }
 

@@ -2,9 +2,10 @@
 //!
 //! Each question costs one call to git however many notes ask it, and none if no note does.
 
-use std::collections::BTreeMap;
+mod fate;
+
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,53 +14,37 @@ use super::git::{self, Commit, Touch};
 use super::grep;
 use crate::note::{NotePath, is_markdown};
 use crate::store::{ensure_no_symlink, read_text};
+pub use fate::Fate;
 
-const LONGEST_RENAME_CHAIN: usize = 64;
 const COMMITS_SEARCHED: &str = "--max-count=5000";
 
 #[derive(Debug, Default)]
 pub struct Project {
     pub root: Option<PathBuf>,
-    tracked: OnceLock<Option<ByName<()>>>,
-    removals: OnceLock<Removals>,
+    tracked: OnceLock<Option<ByName>>,
+    removals: OnceLock<fate::Shared>,
     commits: OnceLock<Vec<(Commit, Vec<Touch>)>>,
     holders: Mutex<FxHashMap<String, Option<String>>>,
 }
 
 /// Paths under their file names, so that the tail of a path finds them.
-type ByName<T> = FxHashMap<String, Vec<(String, T)>>;
-
-type Removals = Arc<OnceLock<ByName<Removal>>>;
-
-/// The latest commit that took a path away.
-#[derive(Clone, Debug)]
-struct Removal {
-    commit: Commit,
-    renamed_to: Option<String>,
-}
-
-/// What became of a file that git once tracked.
-#[derive(Debug)]
-pub struct Fate {
-    pub was: String,
-    pub commit: Commit,
-    /// Where it is now, unless it was deleted.
-    pub now: Option<String>,
-}
+type ByName = FxHashMap<String, Vec<String>>;
 
 fn name_of(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// The entries whose path is `tail`, else those whose path ends in it.
-fn ending_in<'a, T>(paths: &'a ByName<T>, tail: &str) -> Vec<&'a (String, T)> {
+/// The path that is `tail`, else those that end in it.
+fn ending_in<'a>(paths: &'a ByName, tail: &str) -> Vec<&'a String> {
     let all = paths.get(name_of(tail)).map_or(&[][..], Vec::as_slice);
-    match all.iter().find(|(path, _)| path == tail) {
+    match all.iter().find(|path| *path == tail) {
         Some(exact) => vec![exact],
-        None => {
-            all.iter().filter(|(path, _)| path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))).collect()
-        }
+        None => all.iter().filter(|path| path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))).collect(),
     }
+}
+
+fn by_name(paths: impl Iterator<Item = String>) -> ByName {
+    paths.into_group_map_by(|path| name_of(path).to_owned()).into_iter().collect()
 }
 
 impl Project {
@@ -71,15 +56,8 @@ impl Project {
         git::run(self.root.as_ref()?, args, input)
     }
 
-    fn tracked(&self) -> Option<&ByName<()>> {
-        let list = || {
-            Some(
-                git::fields(&self.git(&["ls-files", "-z"], b"")?)
-                    .map(|path| (name_of(&path).to_owned(), (path, ())))
-                    .collect_vec(),
-            )
-        };
-        self.tracked.get_or_init(|| Some(list()?.into_iter().into_group_map().into_iter().collect())).as_ref()
+    fn tracked(&self) -> Option<&ByName> {
+        self.tracked.get_or_init(|| Some(by_name(git::fields(&self.git(&["ls-files", "-z"], b"")?)))).as_ref()
     }
 
     pub fn has_git(&self) -> bool {
@@ -105,57 +83,11 @@ impl Project {
     /// The files that are there now and that `tail` may mean.
     pub fn live(&self, tail: &str) -> Vec<String> {
         let tracked = self.tracked().map(|tracked| ending_in(tracked, tail)).unwrap_or_default();
-        let is_exact = tracked.first().is_some_and(|(path, _)| path == tail);
+        let is_exact = tracked.first().is_some_and(|path| *path == tail);
         if !is_exact && self.root.as_ref().is_some_and(|root| root.join(tail).exists()) {
             return vec![tail.to_owned()];
         }
-        tracked.into_iter().map(|(path, _)| path.clone()).collect()
-    }
-
-    pub fn has_folder(&self, path: &str) -> bool {
-        self.root.as_ref().is_some_and(|root| root.join(path).is_dir())
-    }
-
-    /// What became of each removed file that `tail` may mean.
-    pub fn fates(&self, tail: &str) -> Vec<Fate> {
-        let removals = self.removals.get_or_init(|| self.shared_removals()).get_or_init(|| self.read_removals());
-        let exactly = |path: &str| ending_in(removals, path).into_iter().find(|found| found.0 == path);
-        let follow = |(was, first): &(String, Removal)| {
-            let mut removal = first;
-            for _ in 0..LONGEST_RENAME_CHAIN {
-                match &removal.renamed_to {
-                    Some(next) if !self.live(next).contains(next) => removal = &exactly(next)?.1,
-                    now => return Some(Fate { was: was.clone(), commit: removal.commit.clone(), now: now.clone() }),
-                }
-            }
-            None
-        };
-        ending_in(removals, tail).into_iter().filter_map(follow).collect()
-    }
-
-    /// Reading the history is the slow question, and its answer holds for every store until the next commit.
-    fn shared_removals(&self) -> Removals {
-        type ByHead = BTreeMap<(Option<PathBuf>, Option<String>), Removals>;
-        static KNOWN: Mutex<ByHead> = Mutex::new(BTreeMap::new());
-        let key = (self.root.clone(), self.head());
-        KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
-    }
-
-    fn read_removals(&self) -> ByName<Removal> {
-        let Some(root) = self.root.as_ref().filter(|_| self.has_git()) else { return ByName::default() };
-        // A partial clone lacks the contents that inexact renames need.
-        let log = ["-M", "-M100%"].iter().find_map(|renames| git::log(root, &[renames, "--diff-filter=DR"]));
-        let mut removals = ByName::<Removal>::default();
-        let mut seen = FxHashSet::default();
-        for (commit, touches) in log.unwrap_or_default() {
-            for Touch { path, renamed_to, .. } in touches.into_iter().filter(|touch| seen.insert(touch.path.clone())) {
-                removals
-                    .entry(name_of(&path).to_owned())
-                    .or_default()
-                    .push((path, Removal { commit: commit.clone(), renamed_to }));
-            }
-        }
-        removals
+        tracked.into_iter().cloned().collect()
     }
 
     /// Those of `paths` that an ignore rule covers, whether or not they are tracked.
@@ -169,7 +101,7 @@ impl Project {
     }
 
     pub fn tracks(&self, path: &str) -> bool {
-        self.tracked().is_some_and(|tracked| ending_in(tracked, path).iter().any(|found| found.0 == path))
+        self.tracked().is_some_and(|tracked| ending_in(tracked, path).iter().any(|found| *found == path))
     }
 
     /// For each symbol, a tracked file that holds it and is not markdown. Ask for all at once.
@@ -181,7 +113,7 @@ impl Project {
         if let Some((root, tracked)) =
             self.root.as_ref().filter(|_| !new.is_empty()).and_then(|root| Some((root, self.tracked()?)))
         {
-            let code = tracked.values().flatten().map(|(path, _)| path.as_str()).filter(|path| !is_markdown(path));
+            let code = tracked.values().flatten().map(String::as_str).filter(|path| !is_markdown(path));
             let holders = grep::first_holders(root, &code.sorted_unstable().collect_vec(), &new);
             known().extend(new.into_iter().cloned().zip(holders.into_iter().map(|file| file.map(str::to_owned))));
         }
