@@ -44,7 +44,7 @@ fn item_keys(item: &Item, outdated: Option<&Refused>) -> Value {
 fn amended(item: &Item) -> Proposal {
     let (proposal, amendment) = (item.proposal().clone(), &item.waiting.amendment);
     Proposal {
-        action: amendment.action.unwrap_or(proposal.action),
+        action: amendment.outcome(&proposal),
         rationale: amendment.rationale.clone().unwrap_or(proposal.rationale),
         evidence: item.evidence(),
         ..proposal

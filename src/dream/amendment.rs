@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Action;
+use super::{Action, Proposal};
 use crate::note::NotePath;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,19 @@ pub struct Retouch {
 impl Amendment {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// The action that was picked from the proposal's own and its choices.
+    pub fn chosen(&self, proposal: &Proposal) -> Action {
+        self.action.unwrap_or(proposal.action)
+    }
+
+    /// What accepting does. `keep` changes no note, so with an edit of the reviewer's it is a `revise`.
+    pub fn outcome(&self, proposal: &Proposal) -> Action {
+        match self.chosen(proposal) {
+            Action::Keep if !self.retouches.is_empty() => Action::Revise,
+            action => action,
+        }
     }
 
     /// Edits made to one choice's text mean nothing for another's.

@@ -194,6 +194,12 @@ impl Proposal {
         self
     }
 
+    /// Sets what a rejection is remembered by.
+    pub fn keyed(mut self, key: String) -> Self {
+        self.members.iter_mut().for_each(|member| member.key.clone_from(&key));
+        Self { id: key, ..self }
+    }
+
     pub fn labelled(mut self, label: impl Into<String>) -> Self {
         self.label = label.into();
         self.members.iter_mut().for_each(|member| member.label.clone_from(&self.label));

@@ -84,22 +84,39 @@ pub fn edits(survivor: &Note, losers: &[&Note], text: String) -> Vec<Edit> {
 
 /// The passages of two notes that match best, quoted from both.
 pub fn matching_passages(a: &Note, b: &Note, most: usize) -> Vec<Evidence> {
-    let homes = Homes::of([b]);
+    let best = matches(a.facts(), b).into_iter().take(most);
+    best.flat_map(|(x, y)| [Evidence::quoting(a, &x.span), Evidence::quoting(b, &y.span)]).collect()
+}
+
+/// Each of `facts` with the closest fact of `note`, the closest pair first.
+fn matches<'a>(facts: impl IntoIterator<Item = &'a Fact>, note: &'a Note) -> Vec<(&'a Fact, &'a Fact)> {
+    let homes = Homes::of([note]);
     let shared = |x: &Fact, y: &Fact| word::shared(x.words(), y.words()) + 2 * word::shared(x.values(), y.values());
     let closeness = |x: &Fact, y: &Fact| shared(x, y).pow(2) * 100 / (x.size() + y.size());
-    let matches = a.facts().iter().filter(|fact| fact.is_body()).take(200).filter_map(|x| {
+    let matches = facts.into_iter().filter(|fact| fact.is_body()).take(200).filter_map(|x| {
         let (_, y) = homes.candidates(x).filter(|(_, y)| y.is_body()).max_by_key(|(_, y)| closeness(x, y))?;
         Some((x, y))
     });
-    let best = matches.sorted_by_key(|(x, y)| Reverse(closeness(x, y))).take(most);
-    best.flat_map(|(x, y)| [Evidence::quoting(a, &x.span), Evidence::quoting(b, &y.span)]).collect()
+    matches.sorted_by_key(|(x, y)| Reverse(closeness(x, y))).collect()
+}
+
+fn section_at(note: &Note, offset: usize) -> Option<&Heading> {
+    note.outline().above(offset).next().filter(|heading| heading.level > 1)
+}
+
+/// Where the text of `loser` that has no heading belongs: in the section of `survivor` that comes closest to it.
+fn place_for_unheaded(survivor: &Note, loser: &Note) -> Option<usize> {
+    let first = survivor.outline().headings.iter().find(|heading| heading.level > 1)?;
+    let unheaded = loser.facts().iter().filter(|fact| section_at(loser, fact.span.start).is_none());
+    let closest = matches(unheaded, survivor).first().and_then(|(_, fact)| section_at(survivor, fact.span.start));
+    Some(closest.map_or(first.span.start, |section| own_end(survivor, section)))
 }
 
 /// `survivor` with the `new` facts of `loser`, each under the heading that it had.
 fn with_passages(survivor: &Note, loser: &Note, new: &[Span]) -> String {
     let mut insertions = Vec::new();
     let mut tail = Vec::new();
-    let section_of = |block: &Span| loser.outline().above(block.start).next().filter(|heading| heading.level > 1);
+    let section_of = |block: &Span| section_at(loser, block.start);
     let blocks = blocks(loser);
     for (_, blocks) in &blocks.iter().chunk_by(|block| section_of(block).map(|heading| heading.span.start)) {
         let blocks = blocks.collect_vec();
@@ -110,8 +127,7 @@ fn with_passages(survivor: &Note, loser: &Note, new: &[Span]) -> String {
         let heading = section_of(blocks[0]);
         let same =
             heading.map(|heading| survivor.outline().section(&heading.title).map(|same| own_end(survivor, same)));
-        let first_section = survivor.outline().headings.iter().find(|heading| heading.level > 1);
-        match (heading, same.unwrap_or(first_section.map(|first| first.span.start))) {
+        match (heading, same.unwrap_or_else(|| place_for_unheaded(survivor, loser))) {
             (_, Some(end)) => insertions.push((end, kept)),
             (Some(heading), None) => tail.push(format!("{}\n\n{kept}", loser.at(&heading.span).trim())),
             (None, None) => tail.push(kept),

@@ -22,7 +22,9 @@ impl Entry<'_> {
     /// What the line says after its first link, without the separator.
     pub fn hook<'a>(&self, note: &'a Note) -> &'a str {
         let rest = &note.text[self.links[0].whole.end.min(self.span.end)..self.span.end];
-        rest.trim_start_matches(|c: char| c.is_whitespace() || "—–-:·|*`".contains(c)).trim_end()
+        // Marks that touch the link close it. Later ones open the hook.
+        let rest = rest.trim_start_matches(['*', '`', ':']);
+        rest.trim_start_matches(|c: char| c.is_whitespace() || "—–-:·|".contains(c)).trim_end()
     }
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Plan, changes, forward};
 use crate::diff::rebase;
-use crate::dream::{Forwarding, Refused};
+use crate::dream::{Forwarding, Refused, refuse};
 use crate::kinds::{OpenStore, Step};
 use crate::note::link::rerouted;
 use crate::note::{Hash, Note};
@@ -16,6 +16,11 @@ use crate::store::{Role, Snapshot};
 /// An unchanged file gets its before-image. In one that has changed since, only our change is taken out.
 /// `later` are the forwardings of the decisions that came afterwards and still stand.
 pub fn plan(open: &OpenStore, live: &Snapshot, entry: &Entry, later: &[Forwarding]) -> Result<Plan, Refused> {
+    let mut made = entry.files.iter().filter(|file| file.before.is_none() && !file.derived).map(|file| &file.path);
+    // Its text lives on elsewhere, and would then be there twice.
+    if let Some(path) = made.find(|path| !live.exists(path) && later.iter().any(|gone| gone.from == **path)) {
+        refuse!("a later decision has moved or deleted {path}, so undo that first");
+    }
     let mut after = live.clone();
     let mut derive_again = false;
     for file in &entry.files {

@@ -197,8 +197,8 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
             } else {
                 Decision::Amended
             },
-            action: amendment.action.or(entry.action),
-            proposed_action: entry.action.filter(|proposed| amendment.action.is_some_and(|action| action != *proposed)),
+            action: Some(amendment.outcome(proposal)),
+            proposed_action: entry.action.filter(|proposed| amendment.outcome(proposal) != *proposed),
             label: item.label(amendment),
             amended_rationale: masked(&amendment.rationale),
             note: masked(&amendment.note),

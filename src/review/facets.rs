@@ -73,7 +73,7 @@ pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
     let proposal = item.proposal();
     let mut facets = Vec::from_iter(preview.plan.as_ref().err().map(|why| Topic::Outdated.says(Tone::Bad, &why.0)));
     if !preview.unticked.is_empty() {
-        let unticked = format!("{}, which accepting rejects", preview.unticked.join(", "));
+        let unticked = format!("accepting rejects {}", preview.unticked.join(", "));
         facets.push(Topic::Unticked.says(Tone::Caution, unticked));
     }
     facets.extend(
@@ -91,7 +91,9 @@ pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
     for (topic, stances) in [(Topic::Stances, &proposal.stances), (Topic::Advice, &preview.advice)] {
         facets.extend(match detail {
             Detail::Full => stances.iter().map(|stance| in_full(topic, stance)).collect(),
-            Detail::Brief => in_brief(topic, stances, proposal, preview),
+            // They are about the action that was stopped, and the gate's line has what matters of them.
+            Detail::Brief if topic == Topic::Stances && proposal.lowered.is_some() => Vec::new(),
+            Detail::Brief => in_brief(topic, stances, preview),
         });
     }
     if let Ok(plan) = &preview.plan {
@@ -116,17 +118,16 @@ fn in_full(topic: Topic, stance: &Stance) -> Facet {
     topic.says(tone, format!("{mark}{}: {}", author(topic, stance).unwrap_or_default(), stance.reason))
 }
 
-fn in_brief(topic: Topic, stances: &[Stance], proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
+fn in_brief(topic: Topic, stances: &[Stance], preview: &Preview) -> Vec<Facet> {
     let rows = stances.chunk_by(|a, b| a.by == b.by).map(|same| {
         let parts = same.iter().map(mark).chain(author(topic, &same[0]).map(|by| (Tone::Plain, by)));
         Facet { topic, place: None, parts: parts.collect() }
     });
-    // A lowered proposal's line has the challenge already, and lost facts have their own.
+    // Lost facts have lines of their own.
     let is_told = |stance: &Stance| {
         let is_ours = topic == Topic::Advice || stance.by.is_none();
         let is_loss = stance.angle == Angle::Preservation && preview.action != Action::Prune;
-        proposal.lowered.as_ref().is_some_and(|lowered| lowered.reason.contains(&stance.reason))
-            || (is_ours && is_loss && !preview.loss.lost.is_empty())
+        is_ours && is_loss && !preview.loss.lost.is_empty()
     };
     // A tick beside lost facts needs its reason too.
     let allows_loss = |stance: &Stance| stance.angle == Angle::Preservation && !preview.loss.lost.is_empty();

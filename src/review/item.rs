@@ -72,14 +72,14 @@ impl Item {
     }
 
     pub fn needs_choice(&self, amendment: &Amendment) -> bool {
-        amendment.action.unwrap_or(self.proposal().action) == Action::Resolve
+        amendment.chosen(self.proposal()) == Action::Resolve
             && amendment.keep.is_none()
             && amendment.retouches.is_empty()
     }
 
     pub fn intent(&self, amendment: &Amendment) -> Result<Intent, Refused> {
         let proposal = self.proposal();
-        let action = amendment.action.unwrap_or(proposal.action);
+        let action = amendment.chosen(proposal);
         let ticked = proposal.members.iter().filter(|member| !amendment.left_out.contains(&member.key));
         let mut members = ticked.cloned().collect_vec();
         let mut retouches = amendment.retouches.clone();
@@ -94,7 +94,7 @@ impl Item {
             let guards = proposal.edits().filter(|_| action == Action::Resolve).cloned();
             members = vec![Member { edits: guards.chain(choice.edits.clone()).collect(), ..Member::default() }];
         }
-        Ok(Intent { action, members, retouches: if action == Action::Keep { Vec::new() } else { retouches } })
+        Ok(Intent { action: amendment.outcome(proposal), members, retouches })
     }
 
     /// Whether only unticked members are about this note. An edit to it is left out with them.
@@ -117,7 +117,7 @@ impl Item {
 
     fn refused(&self, amendment: &Amendment, why: Refused) -> Preview {
         Preview {
-            action: amendment.action.unwrap_or(self.proposal().action),
+            action: amendment.outcome(self.proposal()),
             plan: Err(why),
             loss: Loss::default(),
             load: None,

@@ -36,7 +36,7 @@ impl Amend {
         let drafts: Vec<_> = options.iter().map(draft).collect();
         let chosen = options
             .iter()
-            .position(|option| option.action == saved.action.unwrap_or(proposal.action) && option.keep == saved.keep)
+            .position(|option| option.action == saved.chosen(proposal) && option.keep == saved.keep)
             .unwrap_or(0);
         let proposed = field(&proposal.rationale).lines().join(" ");
         Self {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::filter::Filter;
 use super::keys::Mode;
 use crate::dream::{Dream, Proposal};
 use crate::notebook::ledger::Entry;
@@ -35,7 +36,7 @@ impl Row {
         if let Self::Waiting(item) = self { Some(item) } else { None }
     }
 
-    fn is_selectable(&self) -> bool {
+    pub fn is_selectable(&self) -> bool {
         !matches!(self, Self::Dream(..) | Self::Decided(..))
     }
 }
@@ -52,68 +53,37 @@ pub struct Listing {
     pub offset: usize,
 }
 
+/// Each dream that has something to show, with its proposals.
+fn dreams(inbox: &Inbox, filter: &Filter, since: &str) -> Vec<Row> {
+    let waiting: HashMap<_, _> = inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
+    let of_dream = |(desk, dream): (&Arc<Desk>, &Arc<Dream>)| {
+        let ledger = &desk.open.ledger;
+        let decided = |one: &Proposal| {
+            let is_of_this_walk = |entry: &Entry| entry.dream == dream.id && entry.transaction.as_str() >= since;
+            ledger.about(&one.id).rfind(|(at, entry)| ledger.stands(*at) && is_of_this_walk(entry))
+        };
+        let row = |one: &Proposal| match waiting.get(&std::ptr::from_ref(one)) {
+            Some(item) => Some(Row::Waiting(Box::new((*item).clone()))),
+            None => Some(Row::Decided(desk.clone(), decided(one)?.0)),
+        };
+        let rows = dream.proposals.iter().filter(|one| filter.takes(desk, one)).filter_map(row).collect_vec();
+        (!rows.is_empty()).then(|| Row::Dream(desk.clone(), dream.clone())).into_iter().chain(rows)
+    };
+    inbox.dreams().flat_map(of_dream).collect()
+}
+
 impl Listing {
     /// `since` is the first transaction id that belongs to this walk.
     pub fn rebuild(&mut self, inbox: &Inbox, view: Mode, filter: &str, since: &str) {
         let was = self.row().and_then(Row::key);
-        let filter = filter.to_lowercase();
-        let matches = |text: &dyn Fn() -> String| {
-            filter.is_empty()
-                || Some(text().to_lowercase()).is_some_and(|text| filter.split(' ').all(|word| text.contains(word)))
-        };
+        let filter = Filter::of(filter);
         self.rows = match view {
             Mode::Ledger => {
-                let words = |desk: &Desk, entry: &Entry| {
-                    format!(
-                        "{} {} {} {} {} {} {}",
-                        entry.proposal_id,
-                        entry.decision,
-                        entry.action.unwrap_or_default(),
-                        desk.open.store.name,
-                        entry.targets.iter().join(" "),
-                        entry.rationale,
-                        entry.note.as_deref().unwrap_or_default()
-                    )
-                };
-                let wanted = inbox.entries().filter(|(desk, _, entry)| matches(&|| words(desk, entry)));
+                let wanted = inbox.entries().filter(|(desk, _, entry)| filter.takes_entry(desk, entry));
                 wanted.map(|(desk, at, _)| Row::Entry(desk.clone(), at)).collect_vec().into_iter().rev().collect()
             }
             Mode::Stores => inbox.desks.iter().cloned().map(Row::Store).collect(),
-            _ => {
-                let waiting: HashMap<_, _> =
-                    inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
-                let of_dream = |(desk, dream): (&Arc<Desk>, &Arc<Dream>)| {
-                    let words = |one: &Proposal| {
-                        format!(
-                            "{} {} {} {} {} {} {}",
-                            one.id,
-                            one.action,
-                            one.confidence,
-                            desk.open.store.name,
-                            one.label,
-                            one.targets.iter().join(" "),
-                            one.rationale
-                        )
-                    };
-                    let decided = |one: &Proposal| {
-                        desk.open.ledger.about(&one.id).rfind(|(at, entry)| {
-                            desk.open.ledger.stands(*at)
-                                && entry.dream == dream.id
-                                && entry.transaction.as_str() >= since
-                        })
-                    };
-                    let row = |one: &Proposal| {
-                        waiting
-                            .get(&std::ptr::from_ref(one))
-                            .map(|item| Row::Waiting(Box::new((*item).clone())))
-                            .or_else(|| Some(Row::Decided(desk.clone(), decided(one)?.0)))
-                    };
-                    let rows =
-                        dream.proposals.iter().filter(|one| matches(&|| words(one))).filter_map(row).collect_vec();
-                    (!rows.is_empty()).then(|| Row::Dream(desk.clone(), dream.clone())).into_iter().chain(rows)
-                };
-                inbox.dreams().flat_map(of_dream).collect()
-            }
+            _ => dreams(inbox, &filter, since),
         };
         if !was.is_some_and(|was| self.select(&was)) {
             self.settle_from(self.selected);

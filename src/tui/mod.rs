@@ -5,6 +5,7 @@ mod app;
 mod dialog;
 mod document;
 mod draw;
+mod filter;
 mod keys;
 mod listing;
 mod shown;

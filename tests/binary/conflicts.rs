@@ -74,3 +74,24 @@ fn evidence_follows_its_line_when_the_note_grows() {
     ["a.md", "b.md"].iter().for_each(|name| world.put(name, world.get(name).replace("The `", "New.\n\nThe `")));
     assert_eq!(line(world.waiting()), before + 2);
 }
+
+#[test]
+fn the_code_is_heard_on_a_name_and_a_rejection_outlasts_a_move_of_the_claim() {
+    let world = World::with_notes(&[("a", "Register each tree in `TreeRegistry` at start.")]);
+    let claim = "- **`TreeRegistry` DELETED** — the catalog holds all varieties\n- **Rows** — counted from the gate\n";
+    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Trees\n{claim}"));
+    has!(world.dream()[0]["evidence"], "no tracked code holds `TreeRegistry`");
+    world.ok(&["reject", &world.id("resolve")]);
+    world.dream();
+    world.accept("extract");
+    assert!(world.dream().is_empty());
+    assert_eq!(world.findings("conflict")[0]["path"], "trees.md");
+
+    let world = World::with_notes(&[("a", "Register each tree in `TreeRegistry` at start."), ("b", "Figs split.")]);
+    world.write("src/trees.rs", "struct TreeRegistry;\n");
+    world.commit("Start");
+    world.put("MEMORY.md", world.get("MEMORY.md").replace("about b", "`TreeRegistry` was deleted"));
+    has!(world.dream()[0], "The code still has that name", "src/trees.rs");
+    world.ok(&["amend", &world.id("resolve"), "--keep", "a.md"]);
+    has!(world.get("MEMORY.md"), "- [b](b.md)\n");
+}

@@ -196,3 +196,34 @@ fn the_limit_lets_no_rule_crowd_out_the_others() {
     assert_eq!(world.waiting().len(), 12);
     world.id("reindex");
 }
+
+#[test]
+fn an_edit_under_keep_is_written_without_the_proposed_change() {
+    let mut world = messy();
+    world.program("add", r#"echo "Mine." >> "$1""#);
+    world.set("EDITOR", "add");
+    world.ok(&["amend", &world.id("repair"), "--action", "keep", "--edit"]);
+    assert_eq!(world.get("bare.md"), "Quinces need a frost before picking.\nMine.\n");
+    let entry = &world.json(&["log"])["entries"][0];
+    assert_eq!([&entry["action"], &entry["proposed_action"]], ["revise", "repair"]);
+}
+
+#[test]
+fn a_note_that_a_later_decision_merged_away_is_not_undone_first() {
+    let facts = "- The pump draws 4 amps when it starts cold.\n- Its fuse sits behind the tank.\n";
+    let world = World::with_notes(&[("figs", "Figs split in rain.")]);
+    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Pump\n{facts}"));
+    world.dream();
+    let extract = world.id("extract");
+    world.accept("extract");
+    world.put("motor.md", world.get("pump.md").replace("name: pump", "name: motor") + "- Air stalls the intake.\n");
+    world.append(&format!("{MEMORY}/MEMORY.md"), "- [motor](motor.md)\n");
+    world.dream();
+    world.accept("merge");
+    let before = world.notes();
+    has!(world.fails(1, &["undo", &extract]), "pump.md", "undo that first");
+    assert_eq!(world.notes(), before);
+    world.ok(&["undo"]);
+    world.ok(&["undo", &extract]);
+    assert!(!world.has(&format!("{MEMORY}/pump.md")));
+}

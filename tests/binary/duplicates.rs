@@ -112,3 +112,12 @@ fn architecture_stops_a_merge_across_clusters() {
     has!(world.ok(&["dream"]), "1 stopped by the gate");
     has!(world.ok(&["report"]), "was dropped: architecture challenged it");
 }
+
+#[test]
+fn text_without_a_heading_joins_the_section_that_speaks_of_the_same() {
+    let long = format!("Notes on the shed.\n\n## Tests\n\n{HANG}\n\n## Figs\n\nThey split in rain.");
+    let world = World::with_notes(&[("a", &long), ("b", &format!("{HANG} Mice chew hoses."))]);
+    world.dream();
+    world.accept("merge");
+    has!(world.get("a.md"), format!("{HANG}\n\nMice chew hoses.\n\n## Figs"));
+}

@@ -216,3 +216,12 @@ fn an_index_line_that_only_names_a_merged_note_goes_with_it() {
     world.accept("merge");
     assert_eq!(world.get("MEMORY.md"), "- [pump](pump.md)\n");
 }
+
+#[test]
+fn a_deprecated_note_is_not_listed_and_one_short_line_is_not_extracted() {
+    let world = World::with_notes(&[("figs", "Figs split in rain.")]);
+    world.put("old.md", note("old", "# DEPRECATED — see figs.md\n\nLook there instead."));
+    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Shed\n- The pump fuse sits behind the tank.\n");
+    assert_eq!(actions(&world.dream()), [""; 0]);
+    assert_eq!(world.findings("index-inline")[0]["severity"], "note");
+}

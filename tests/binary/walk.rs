@@ -168,7 +168,7 @@ fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
     lacks!(walk.press("mj ", "1 of 2 ticked").see("Figs").screen(), "Quinces");
-    lacks!(walk.press(ENTER, "Unticked other").see("Quinces").screen(), "Figs");
+    lacks!(walk.press(ENTER, "accepting rejects other").see("Quinces").screen(), "Figs");
     walk.press("\x1b[<0;3;30M", "Amended repair 1 of 2 notes");
 }
 
@@ -203,4 +203,29 @@ fn a_low_pane_folds_a_long_line_around_its_change() {
     let mut walk = Walk::open(&world, 80, 24, &[]);
     has!(walk.see("Stances").screen(), "+ ⋯", "[it](b.md)");
     lacks!(walk.press("+", "- The long walk").screen(), "+ ⋯");
+}
+
+#[test]
+fn alike_proposals_of_all_stores_are_one_key_away_and_a_filter_matches_the_starts_of_words() {
+    let world = undreamt();
+    for name in ["ant", "bee", "cat"] {
+        world.write(&format!(".claude/agent-memory/{name}/MEMORY.md"), "- [bare](bare.md)\n");
+        world.write(&format!(".claude/agent-memory/{name}/bare.md"), "Figs split in rain.\n");
+    }
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("/ee", "No match")
+        .press("\x15stalls", " 1 of 1 ")
+        .press("\x15repair", " 1 of 4 ")
+        .press(ESC, "* 4 alike");
+    walk.press("*", "4 proposals of this sort").press("A", "Accept 4 proposals in 4 stores?").press("y", "Accepted 4");
+    assert_eq!(actions(&world.waiting()), ["merge", "rename"]);
+}
+
+#[test]
+fn arrows_choose_an_action_and_closing_says_what_it_drops() {
+    let world = undreamt();
+    world.dream();
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    walk.press("e\x1b[B", "● keep").press(ESC, "Closed without saving").press("a", "Accepted repair");
 }

@@ -8,10 +8,11 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{Dispute, MOST_CONFLICTS, Remedy};
-use crate::dream::Confidence;
+use crate::dream::{Confidence, Evidence};
 use crate::evidence::conflict::{self, Clash, Difference, Passage};
 use crate::evidence::loss::Homes;
 use crate::kinds::Pass;
+use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
 use crate::note::outline::holding;
 use crate::note::text::{self, pattern};
@@ -73,10 +74,16 @@ pub fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
             .filter_map(|found| found.get(1).or(found.get(2)));
         found.filter_map(|name| Some((name.as_str(), passage_at(note, name.start())?))).collect_vec()
     };
+    let is_hook = |Passage { note, fact }: &Passage| {
+        pass.role(&note.path) == Some(Role::Index)
+            && entry_at(note, text::whole_lines(&note.text, fact.span.clone())).is_some()
+    };
     let announced: Vec<_> = notes.par_iter().flat_map_iter(announce).collect();
     let announced = announced
         .into_iter()
         .filter(|(_, claim)| claim.fact.form != Form::Code)
+        // A hook or a description only repeats what its note says.
+        .sorted_by_key(|(_, claim)| !claim.fact.is_body() || is_hook(claim))
         .unique_by(|(name, _)| *name)
         .take(MOST_CONFLICTS)
         .collect_vec();
@@ -85,7 +92,7 @@ pub fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
         .into_iter()
         .zip(holders)
         .filter(|((_, claim), holder)| holder.is_none() || pass.role(&claim.note.path) == Some(Role::Index));
-    let dispute = |(name, claim): (&'a str, Passage<'a>)| {
+    let dispute = |((name, claim), holder): ((&'a str, Passage<'a>), Option<String>)| {
         let is_word = |note: &Note, at: usize| {
             let in_name = |c: char| c.is_alphanumeric() || c == '_';
             !note.text[..at].ends_with(in_name) && !note.text[at + name.len()..].starts_with(in_name)
@@ -110,20 +117,26 @@ pub fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
         let others =
             notes.iter().filter(|note| note.path != claim.note.path).filter_map(teaches).take(RARE + 1).collect_vec();
         let why = format!(
-            "{} says that `{name}` is gone, but {} still teach{} it.",
+            "{} says that `{name}` is gone, but {} still teach{} it.{}",
             claim.note.path,
             others.iter().map(|other| &other.note.path).join(" and "),
-            if others.len() == 1 { "es" } else { "" }
+            if others.len() == 1 { "es" } else { "" },
+            if holder.is_some() { " The code still has that name." } else { "" }
         );
+        let code = match holder {
+            Some(file) => Some(Evidence::in_file(&file, None, format!("holds `{name}`"))),
+            None => pass.open.project.has_git().then(|| Evidence::said(format!("no tracked code holds `{name}`"))),
+        };
         (1..=RARE).contains(&others.len()).then(|| Dispute {
             claim,
             others,
             why,
             confidence: Confidence::Med,
             remedy: Remedy::Mark(format!("(`{name}` no longer exists.)")),
+            code,
         })
     };
-    gone.map(|(announcement, _)| announcement).collect_vec().into_par_iter().filter_map(dispute).collect()
+    gone.collect_vec().into_par_iter().filter_map(dispute).collect()
 }
 
 /// A rule in the index, which always loads, that a note corrects where the agent may never look.
@@ -175,7 +188,14 @@ pub fn corrected<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
             "{} seems to correct a line of {}. The index always loads, and the note may not.",
             claim.note.path, index.path
         );
-        Some(Dispute { claim, others: vec![loaded], why, confidence: Confidence::Low, remedy: Remedy::Remove })
+        Some(Dispute {
+            claim,
+            others: vec![loaded],
+            why,
+            confidence: Confidence::Low,
+            remedy: Remedy::Remove,
+            code: None,
+        })
     };
     rules.into_iter().filter_map(dispute).collect()
 }

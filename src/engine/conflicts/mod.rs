@@ -10,9 +10,9 @@ use crate::evidence::conflict::{Clash, Difference, Passage};
 use crate::evidence::loss::Homes;
 use crate::kinds::request::{Answer, Request, Ruling, Task};
 use crate::kinds::{Harvest, Pass, successor_of};
-use crate::note::Note;
 use crate::note::entry::entry_at;
 use crate::note::text::{self, Span, clip};
+use crate::note::{Note, short_id};
 use crate::store::Role;
 use detect::{corrected, same_words, still_taught};
 
@@ -28,6 +28,8 @@ struct Dispute<'a> {
     confidence: Confidence,
     /// What the other notes get if the claim wins.
     remedy: Remedy,
+    /// What the project's code says to it.
+    code: Option<Evidence>,
 }
 
 enum Remedy {
@@ -45,6 +47,7 @@ pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table<'a>, mut clashes: Vec<Clash<'
         claim: a,
         others: vec![b],
         remedy: Remedy::Swap,
+        code: None,
     });
     let is_settled = |note: &Note| {
         ["status", "superseded_by"].iter().any(|key| note.field(key).is_some())
@@ -64,7 +67,8 @@ pub fn audit<'a>(pass: &'a Pass<'a>, table: &Table<'a>, mut clashes: Vec<Clash<'
             let date = dates.get(&side.note.path).map(|date| format!(" ({date})")).unwrap_or_default();
             Evidence::at(side.note, side.fact.span.start, format!("“{}”{date}", clip(side.text(), 240)))
         };
-        let proposal = dispute.proposal(pass).backed(dispute.confidence, dispute.sides().map(quote));
+        let evidence = dispute.sides().map(quote).chain(dispute.code.clone());
+        let proposal = dispute.proposal(pass).backed(dispute.confidence, evidence);
         if pass.has_model {
             let (offline, notes) = (proposal.clone(), dispute.sides().map(|side| side.note).collect());
             let brief = dispute.sides().map(|side| format!("{}: {}", side.note.path, side.text())).join("\n");
@@ -102,6 +106,11 @@ impl<'a> Dispute<'a> {
         let mut proposal =
             Proposal::new(Action::Resolve, &targets, &self.sides().map(Passage::text).join("\0"), &self.why)
                 .editing(guards);
+        if let Remedy::Mark(remark) = &self.remedy {
+            // The claim is the same wherever it is told, so a rejection holds after it has moved to another note.
+            let teaching = self.others.iter().flat_map(|other| [other.note.path.as_str(), other.text()]);
+            proposal = proposal.keyed(short_id(teaching.chain([remark.as_str()])));
+        }
         let against_others = self.others.iter().map(|other| overruled(pass, other, &self.claim, &self.remedy));
         let back = if matches!(self.remedy, Remedy::Swap) { &Remedy::Swap } else { &Remedy::Remove };
         let against_claim = self.others.iter().map(|other| (other, vec![overruled(pass, &self.claim, other, back)]));
@@ -134,12 +143,18 @@ fn overruled(pass: &Pass, loser: &Passage, winner: &Passage, remedy: &Remedy) ->
             Edit::delete(note, Some(&winner.note.path))
         }
         Remedy::Swap => Edit::replace(note, hook(loser), winner.note.at(&hook(winner))),
-        Remedy::Remove => Edit::replace(
-            note,
-            own_line(*loser).filter(|line| note.links_in(line).is_empty()).unwrap_or_else(|| hook(loser)),
-            "",
-        ),
+        Remedy::Remove => {
+            let line = own_line(*loser).filter(|line| note.links_in(line).is_empty());
+            Edit::replace(note, line.unwrap_or_else(|| with_separator(note, hook(loser))), "")
+        }
     }
+}
+
+/// A passage that ends its line takes along the dash or space that leads up to it.
+fn with_separator(note: &Note, passage: Span) -> Span {
+    let ends_line = note.text[passage.end..].lines().next().is_none_or(|rest| rest.trim().is_empty());
+    let before = note.text[..passage.start].trim_end_matches([' ', '—', '–', '-', ':', '·']);
+    if ends_line && before.ends_with([')', ']', '.']) { before.len()..passage.end } else { passage }
 }
 
 /// A conflict that a model saw between two whole notes.

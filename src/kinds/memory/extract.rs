@@ -37,7 +37,7 @@ static RULE_HEADING: LazyLock<Regex> = LazyLock::new(|| {
 });
 static RULE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i-u:^[\s*_>0-9.+-]*(?:(?:\*\*)?[\w ]{1,30}:[\s*]+)?(?:always|never|do not|don't|prefer|avoid|must|important|ask before)\b|\b(?:user|owner) (?:prefers|wants|likes|dislikes|expects)\b)|(?-u:\b(?:NEVER|ALWAYS|DO NOT)\b)|必ず|禁止",
+        r"(?i-u:^[\s*_>0-9.+-]*(?:(?:\*\*)?[\w ]{1,30}:[\s*]+)?(?:always|never|do not|don't|prefer|avoid|must|important|ask before)\b|\b(?:user|owner) (?:prefers|wants|likes|dislikes|expects)\b)|(?-u:\b(?:NEVER|ALWAYS|DO NOT)\b)|必ず|禁止|\*\*(?i:always|never|her zaman|asla)\*\*",
     )
 });
 
@@ -113,10 +113,8 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
     let Some(top) = index::top(pass.live) else { return Vec::new() };
     let (rules, items): (Vec<_>, Vec<_>) = items(top).into_iter().partition(|item| item.is_rule(top));
     if let Some(first) = rules.first() {
-        let message = format!(
-            "{} here; they stay, since they only work when loaded",
-            count(rules.len(), "standing rule or preference")
-        );
+        let message =
+            format!("{} here; they stay, since they only work when loaded", count(rules.len(), "standing rule"));
         harvest.find(STANDING.at(top, first.span.start, message));
     }
     let items = take_held(pass, top, items, harvest);
@@ -148,11 +146,17 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
         let note = text::with_line_ends_of(&top.text, &dialect.new_note(&path, &title, &text::clip(&hook, 150), kind))
             + &moved;
         let pointer = index::pointer(&title, &path, index::separator(top), &hook);
+        let lines = count(moved.lines().count(), "line");
+        let finding = rule.at(top, runs[0].start, format!("{lines} of facts under “{title}” could be a note"));
+        if moved.lines().count() == 1 && moved.len() <= pointer.len() {
+            // Its pointer would say the same, at greater length.
+            harvest.find(finding.rated(Severity::Note));
+            continue;
+        }
         let replacements = runs
             .iter()
             .enumerate()
             .map(|(at, run)| Edit::replace(top, run.clone(), if at == 0 { pointer.as_str() } else { "" }));
-        let lines = count(moved.lines().count(), "line");
         let rationale = format!(
             "The index holds {lines} of facts on “{title}”. They move word for word into {path} and leave a pointer."
         );
@@ -164,8 +168,7 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
         if !closed.contains(proposal.id.as_str()) {
             leaving.extend(items.iter().map(|item| item.hash(top)));
         }
-        harvest
-            .mend(rule.at(top, runs[0].start, format!("{lines} of facts under “{title}” belong in a note")), proposal);
+        harvest.mend(finding, proposal);
     }
     leaving
 }

@@ -111,10 +111,14 @@ fn unlisted<'a>(
 
 /// A short note that is left behind to say where its text went. The agent need not be sent there.
 fn is_signpost(note: &Note) -> bool {
-    static WENT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)^\W*this (?:file|note) (?:has been|was|has) (?:moved|split|merged|renamed)\b"));
-    let first = note.facts().iter().find(|fact| fact.is_body());
-    note.facts().len() <= LONGEST_SIGNPOST && first.is_some_and(|fact| WENT.is_match(note.at(&fact.span)))
+    static WENT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^\W*(?:(?i:this (?:file|note) (?:has been|was|has|is) (?:moved|split|merged|renamed|superseded|deprecated))|DEPRECATED|SUPERSEDED|MOVED|SPLIT|MERGED)\b",
+        )
+    });
+    let first = note.facts().iter().find(|fact| fact.is_body()).map(|fact| note.at(&fact.span));
+    note.facts().len() <= LONGEST_SIGNPOST
+        && [first, Some(note.title())].iter().flatten().any(|said| WENT.is_match(said))
 }
 
 /// `mends` are the other changes to its lines, which are one step with fitting.

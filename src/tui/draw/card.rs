@@ -24,13 +24,15 @@ use crate::tui::listing::Row;
 use crate::tui::wrap::{indented, said, wrap};
 
 const GAUGE_WIDTH: usize = 20;
+/// From here it pays to decide alike proposals together.
+const MANY_ALIKE: usize = 4;
 
 #[derive(Default)]
 struct Card {
     title: Vec<Span<'static>>,
     lead: String,
     facets: Vec<Facet>,
-    hint: &'static str,
+    hint: String,
 }
 
 fn facet(topic: &'static str, text: impl Into<String>) -> Facet {
@@ -57,14 +59,14 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
         app.theme,
     );
     let height = if has_diff { (lines.len() as u16 + rows).min(area.height) } else { area.height };
-    let inner = pane.draw(frame, Rect { height, ..area }, &card.title, &app.listing.position(), card.hint);
+    let inner = pane.draw(frame, Rect { height, ..area }, &card.title, &app.listing.position(), &card.hint);
     frame.render_widget(Paragraph::new(lines), inner);
     height
 }
 
 fn of_proposal(app: &App, item: &Item) -> Card {
     let (proposal, amendment, theme) = (item.proposal(), app.amendment(item), app.theme);
-    let action = amendment.action.unwrap_or(proposal.action);
+    let action = amendment.outcome(proposal);
     let confidence =
         if proposal.confidence == Confidence::Med { "medium".into() } else { proposal.confidence.to_string() };
     let parts = [
@@ -85,11 +87,16 @@ fn of_proposal(app: &App, item: &Item) -> Card {
     } else if app.shown.changes().is_some_and(Vec::is_empty) {
         facets.push(facet("Effect", "accepting changes no note; e offers other actions, and the editor"));
     }
-    let hint = if proposal.members.len() > 1 {
-        "m members · o evidence · Enter details"
-    } else {
-        "o evidence · Enter details"
-    };
+    let is_alike =
+        |other: &&Item| (&other.proposal().rule, other.proposal().action) == (&proposal.rule, proposal.action);
+    let alike = Some(app.inbox.items.iter().filter(is_alike).count())
+        .filter(|alike| *alike >= MANY_ALIKE && app.filter.is_empty());
+    let hints = [
+        alike.map(|alike| format!("* {alike} alike")),
+        (proposal.members.len() > 1).then(|| "m members".into()),
+        Some("o evidence · Enter details".into()),
+    ];
+    let hint = hints.into_iter().flatten().join(" · ");
     Card { title, lead: amendment.rationale.unwrap_or(proposal.rationale.clone()), facets, hint }
 }
 
@@ -112,7 +119,7 @@ fn of_entry(desk: &Desk, at: usize) -> Card {
         Span::raw(" "),
         said(&format!("· {} · {}", desk.open.store.name, entry.proposal_id), Style::new()),
     ];
-    let hint = if ledger.stands(at) && entry.is_ours() { "u undoes this" } else { "" };
+    let hint = if ledger.stands(at) && entry.is_ours() { "u undoes this" } else { "" }.into();
     Card {
         title,
         lead: entry.amended_rationale.clone().unwrap_or(entry.rationale.clone()),
@@ -145,7 +152,7 @@ fn of_store(app: &App, desk: &Arc<Desk>) -> Card {
         title: vec![said(&open.store.title(), Style::new().bold()), Span::raw(format!(" · {} store", open.store.kind))],
         lead: folder.display().to_string(),
         facets,
-        hint: if oldest.is_some() { "Enter walks it" } else { "" },
+        hint: if oldest.is_some() { "Enter walks it" } else { "" }.into(),
     }
 }
 

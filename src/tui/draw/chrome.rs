@@ -12,6 +12,8 @@ use crate::tui::dialog::Dialog;
 use crate::tui::keys::{self, Command, Hint, Mode};
 use crate::tui::wrap::{clipped, indented, said, spread, visible, wrap};
 
+/// In a narrower header, the index's load is a percentage.
+const ROOM_FOR_LOAD: usize = 100;
 const SPINNER: [&str; 4] = ["◐", "◓", "◑", "◒"];
 
 pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
@@ -35,10 +37,9 @@ pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
     let desk = app.item().map(|item| &item.desk).filter(|_| app.is_ready);
     let load = desk.and_then(|desk| desk.open.kind.load(desk.open.live().ok()?)).map(|(_, load)| load);
     let load = load.map(|load| {
-        Span::styled(
-            format!(" · index {load}"),
-            if load.fullness() >= 0.9 { theme.tone(Tone::Caution) } else { theme.faint() },
-        )
+        let size = if width >= ROOM_FOR_LOAD { load.to_string() } else { format!("{:.0}%", load.fullness() * 100.0) };
+        let style = if load.fullness() >= 0.9 { theme.tone(Tone::Caution) } else { theme.faint() };
+        Span::styled(format!(" · index {size}"), style)
     });
     let problems = if app.is_ready { app.inbox.known_problems() } else { 0 };
     let problems = (problems > 0)

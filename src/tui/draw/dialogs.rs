@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph};
 use ratatui_textarea::TextArea;
 
-use super::{Pane, fit};
+use super::{Pane, fit, more};
 use crate::dream::Choice;
 use crate::note::text::clip;
 use crate::review::facets;
@@ -106,8 +106,11 @@ pub fn members(frame: &mut Frame, area: Rect, app: &mut App, pane: Pane) -> u16 
     let ticked = format!("{} of {} ticked", members.len().saturating_sub(left_out.len()), members.len());
     let height = (members.len().min(100) as u16 + pane.margin().0).min(area.height * 2 / 5);
     let title = [Span::styled(ticked, app.theme.accent())];
-    let inner = pane.draw(frame, Rect { height, ..area }, &title, &format!("{} of {}", cursor + 1, members.len()), "");
-    let first = (cursor + 1).saturating_sub(inner.height.into());
+    let rows = usize::from(height.saturating_sub(pane.margin().0));
+    let first = (cursor + 1).saturating_sub(rows);
+    let corner = format!("{} of {}", cursor + 1, members.len());
+    let inner =
+        pane.draw(frame, Rect { height, ..area }, &title, &corner, &more(members.len().saturating_sub(first + rows)));
     app.areas.buttons.extend(inner.rows().zip((first..members.len()).map(Command::ToggleAt)));
     let lines = members.iter().enumerate().skip(first).take(inner.height.into()).map(|(nth, member)| {
         let (mark, style) = if nth == cursor { ('▶', Style::new().reversed()) } else { (' ', Style::new()) };

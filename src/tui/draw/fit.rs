@@ -85,7 +85,11 @@ fn shortened(text: &str, width: usize) -> String {
         }
         _ => word.to_owned(),
     };
-    secret::mask(text).split(' ').map(short).join(" ")
+    let text = secret::mask(text);
+    // Two paths may differ only in their heads.
+    let bare = |word: String| word.trim_end_matches([',', '.']).to_owned();
+    let distinct = |spell: &dyn Fn(&str) -> String| text.split(' ').map(spell).map(bare).unique().count();
+    if distinct(&short) < distinct(&str::to_owned) { text.into_owned() } else { text.split(' ').map(short).join(" ") }
 }
 
 /// Further evidence gives way to the whole of a warning. Otherwise a facet goes only when it has no line at all.

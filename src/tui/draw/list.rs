@@ -1,13 +1,15 @@
 //! The list on the left.
 
+use std::sync::Arc;
+
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::Pane;
-use crate::dream::{Action, Confidence};
+use super::{Pane, more};
+use crate::dream::{Action, Confidence, Dream};
 use crate::note::date::ago;
 use crate::notebook::ledger::{Decision, Entry};
 use crate::review::facets::Tone;
@@ -28,19 +30,13 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, pane: Pane) -> Rect {
         .min(listing.selected.saturating_sub(1))
         .max((listing.selected + 2).saturating_sub(height.max(2)))
         .min(listing.rows.len().saturating_sub(height));
-    let below = listing.rows.len().saturating_sub(listing.offset + height);
+    let below = listing.rows.iter().skip(listing.offset + height).filter(|row| row.is_selectable()).count();
     let title = match app.view {
         Mode::Ledger => "Decisions",
         Mode::Stores => "Stores",
         _ => "Dreams",
     };
-    let inner = pane.draw(
-        frame,
-        area,
-        &[Span::raw(title)],
-        "",
-        &if below > 0 { format!("↓ {below} more") } else { String::new() },
-    );
+    let inner = pane.draw(frame, area, &[Span::raw(title)], "", &more(below));
     let rows = app.listing.rows.iter().enumerate().skip(app.listing.offset).take(height);
     frame.render_widget(
         Paragraph::new(
@@ -84,7 +80,12 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
     };
     let (left, right) = match row {
         Row::Dream(desk, dream) => {
-            let by = if dream.is_ours() { String::new() } else { format!(" · {}", dream.generator) };
+            let is_ours_and_newer = |other: &&Arc<Dream>| other.is_ours() && other.id > dream.id;
+            let by = match desk.dreams.iter().find(is_ours_and_newer) {
+                _ if !dream.is_ours() => format!(" · {}", dream.generator),
+                Some(_) => " · earlier".into(),
+                None => String::new(),
+            };
             (
                 vec![
                     said(&desk.open.store.title(), Style::new().bold()),
@@ -104,7 +105,7 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
             (
                 named(
                     cursor,
-                    item.waiting.amendment.action.unwrap_or(proposal.action),
+                    item.waiting.amendment.outcome(proposal),
                     &item.label(&app.amendment(item)),
                     is_outdated.then(|| theme.faint()),
                 ),

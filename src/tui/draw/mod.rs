@@ -116,6 +116,11 @@ impl Pane {
     }
 }
 
+/// The foot of a list that has this many rows below its pane.
+fn more(below: usize) -> String {
+    if below > 0 { format!("↓ {below} more") } else { String::new() }
+}
+
 pub fn all(frame: &mut Frame, app: &mut App) {
     let area = frame.area();
     let is_space_taken = matches!(app.dialog, Some(Dialog::Amend(_) | Dialog::Members(_)));

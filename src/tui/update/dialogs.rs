@@ -75,9 +75,9 @@ impl App {
                 members.toggle();
                 self.show_afresh();
             }
-            (Dialog::Members(members), Command::Close | Command::Apply) => {
-                let is_settled = command == Command::Close || members.amendment == members.item.waiting.amendment;
-                if is_settled || self.save(&item?) {
+            (Dialog::Members(members), Command::Apply) => {
+                let is_unchanged = members.amendment == members.item.waiting.amendment;
+                if is_unchanged || self.save(&item?) {
                     self.dialog = None;
                     self.show_afresh();
                 }
@@ -96,14 +96,24 @@ impl App {
                 (self.dialog, self.filter) = (None, String::new());
                 self.relist();
             }
-            (Dialog::Amend(_), Command::Close) => {
-                self.dialog = None;
-                self.show();
-            }
+            (Dialog::Amend(_) | Dialog::Members(_), Command::Close) => self.abandon(&item?),
             (_, Command::Close | Command::Apply) => self.dialog = None,
             _ => {}
         }
         None
+    }
+
+    /// Closes a dialog without saving, and says what that leaves.
+    fn abandon(&mut self, item: &Item) {
+        let (typed, saved) = (self.amendment(item), &item.waiting.amendment);
+        self.dialog = None;
+        self.show_afresh();
+        match (typed == *saved, saved.is_empty()) {
+            (true, true) => {}
+            (true, false) => self.say(Tone::Plain, "Closed. Your changes are saved, and it keeps waiting."),
+            (false, true) => self.say(Tone::Caution, "Closed without saving; the proposal is as it was."),
+            (false, false) => self.say(Tone::Caution, "Closed without saving; what was saved before stays."),
+        }
     }
 
     /// The file in view if it can be edited, else the first that can.

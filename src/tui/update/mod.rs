@@ -13,11 +13,12 @@ use ratatui::layout::Position;
 use super::app::App;
 use super::dialog::{Dialog, Members, field};
 use super::document::FULL_CONTEXT;
+use super::filter;
 use super::keys::{self, Command, Mode};
 use super::listing::{Listing, Row, key_of};
 use super::wrap::visible;
 use crate::note::Note;
-use crate::note::text::one_line;
+use crate::note::text::{count, one_line};
 use crate::review::facets::Tone;
 use crate::review::report;
 
@@ -63,6 +64,7 @@ impl App {
         edit(self.dialog.as_mut()?.field()?);
         if let Some(Dialog::Filter(field)) = &self.dialog {
             self.filter = field.lines().join(" ");
+            self.listing = Listing::default();
             self.relist();
         }
         None
@@ -212,8 +214,13 @@ impl App {
                     Some(Dialog::Members(Box::new(Members { amendment: self.amendment(&item), item, cursor: 0 })));
                 self.show_afresh();
             }
-
-            Command::Members => self.say(Tone::Plain, "This is a single change, with no members to untick."),
+            Command::Members => self.say(Tone::Plain, "This is a single change. To edit it, press e, then Ctrl-e."),
+            Command::Alike => {
+                self.filter = filter::alike(item.proposal());
+                self.relist();
+                let alike = count(self.listing.items().count(), "proposal");
+                self.say(Tone::Plain, format!("{alike} of this sort. A or R decides them all; Esc shows the rest."));
+            }
             Command::Details => {
                 self.dialog = self.shown.preview.as_ref().map(|preview| Dialog::details(&item, preview))
             }
