@@ -41,7 +41,12 @@ fn split(text: &str) -> Vec<&str> {
 
 /// Every line of both texts, in reading order.
 pub fn lines(old: &str, new: &str) -> Vec<Line> {
-    let (old, new) = (split(old), split(new));
+    let (mut old, new) = (split(old), split(new));
+    // A last line that gains its line end only so that more can follow has not changed.
+    if let Some(last) = old.last_mut().filter(|last| !last.ends_with('\n')) {
+        let followed = new.iter().rev().skip(1).find(|line| line.trim_end_matches(['\r', '\n']) == *last);
+        *last = followed.filter(|_| new.last() != Some(last)).unwrap_or(last);
+    }
     let line = |sign, old: Option<usize>, new: Option<usize>, text: &str| Line {
         sign,
         old: old.map(|at| at + 1),

@@ -5,6 +5,7 @@ mod claims;
 mod conflicts;
 mod duplicates;
 mod managed;
+mod mentions;
 mod model;
 mod rank;
 pub mod reducers;

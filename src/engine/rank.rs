@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::claims::Claims;
+use super::mentions;
 use super::model::Session;
 use super::reducers::{self, Case};
 use crate::dream::{Action, Batch, Dropped, Edit, Harm, Proposal, Rule, gate};
@@ -95,6 +96,7 @@ pub fn select(
         }
         selection.proposals.extend(queue.chosen);
     }
+    mentions::warn(pass, &mut selection.proposals);
     selection.proposals.extend(carried);
     Ok(selection)
 }

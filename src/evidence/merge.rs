@@ -84,7 +84,7 @@ pub fn edits(survivor: &Note, losers: &[&Note], text: String) -> Vec<Edit> {
 
 /// The passages of two notes that match best, quoted from both.
 pub fn matching_passages(a: &Note, b: &Note, most: usize) -> Vec<Evidence> {
-    let best = matches(a.facts(), b).into_iter().take(most);
+    let best = matches(a.facts(), b).into_iter().unique_by(|(_, y)| y.span.start).take(most);
     best.flat_map(|(x, y)| [Evidence::quoting(a, &x.span), Evidence::quoting(b, &y.span)]).collect()
 }
 

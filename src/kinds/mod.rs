@@ -30,7 +30,7 @@ pub use harvest::{Draft, Harvest};
 pub use memory::loaded_lines;
 pub use open::OpenStore;
 pub use pass::Pass;
-pub use succession::successor_of;
+pub use succession::{disowns_itself, successor_of};
 
 /// In the order in which they are offered a folder given with `--store`.
 static KINDS: [&dyn Kind; 4] = [&memory::Memory, &wiki::Wiki, &ideas::Ideas, &learned::Learned];

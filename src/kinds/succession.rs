@@ -1,8 +1,9 @@
 //! Notes that say they have been superseded or retired.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{Harvest, Pass};
@@ -24,6 +25,17 @@ fn has_ended(note: &Note) -> bool {
     note.field("status")
         .map(str::to_lowercase)
         .is_some_and(|status| status.starts_with("superseded") || status.starts_with("retired"))
+}
+
+/// Whether its title or first sentence says that its text has gone elsewhere, or no longer holds.
+pub fn disowns_itself(note: &Note) -> bool {
+    static DISOWNS: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(
+            r"^\W*(?:(?i:this (?:file|note) (?:has been|was|has|is) (?:moved|split|merged|renamed|superseded|deprecated))|DEPRECATED|SUPERSEDED|MOVED|SPLIT|MERGED)\b",
+        )
+    });
+    let first = note.facts().iter().find(|fact| fact.is_body()).map(|fact| note.at(&fact.span));
+    first.into_iter().chain([note.title()]).any(|said| DISOWNS.is_match(said))
 }
 
 /// The notes that a header key names: by link, or by the number that starts their file's name.

@@ -10,6 +10,7 @@ pub mod undo;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, Retouch, refuse};
@@ -45,6 +46,22 @@ pub struct Plan {
     pub unverified: Vec<NotePath>,
     /// The store before, with only the corrections that lose nothing.
     corrected: Snapshot,
+}
+
+impl Plan {
+    /// How many lines leave the note at `path` for another file, word for word.
+    pub fn lines_moved_from(&self, path: &NotePath) -> usize {
+        let (own, others): (Vec<_>, Vec<_>) = self.changes.iter().partition(|change| change.path() == path);
+        let Some([before, after]) = own.first().map(|change| change.texts()) else { return 0 };
+        let gained = others.iter().map(|change| change.texts()).flat_map(|[old, new]| only_in(new, old));
+        gained.collect::<FxHashSet<_>>().intersection(&only_in(before, after).collect()).count()
+    }
+}
+
+/// The lines of `text` that say something and that `other` lacks.
+fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
+    let known: FxHashSet<_> = other.lines().collect();
+    text.lines().filter(move |line| !line.trim().is_empty() && !known.contains(line))
 }
 
 /// The changes that `intent` would make to `live` now, or why it is outdated.

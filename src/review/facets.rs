@@ -164,9 +164,16 @@ fn effects(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<Facet> {
         plan.left_out.iter().map(|(label, why)| Topic::LeftOut.says(Tone::Caution, format!("{label}: {why}")));
     let unverified = plan.unverified.iter().unique();
     let publishes = plan.changes.iter().any(|change| change.before.is_none() && change.path().is_outside());
+    let crowded_out = (preview.crowded_out > 0).then(|| {
+        format!(
+            "To make room, {} would move to a second index and stop loading at start.",
+            count(preview.crowded_out, "line")
+        )
+    });
     let notes = unverified
         .map(|path| format!("The dream does not say which text of {path} it saw."))
         .chain(proposal.notices.iter().filter(|_| preview.action == proposal.action).cloned())
+        .chain(crowded_out)
         .chain(publishes.then(|| MAKES_PUBLIC.into()));
     load.into_iter()
         .chain(lint)

@@ -27,6 +27,8 @@ pub struct Preview {
     pub loss: Loss,
     /// What the agent loads before and after, if that changes.
     pub load: Option<(Load, Load)>,
+    /// How many lines that load now would move to a second index to make room.
+    pub crowded_out: usize,
     /// Our reducers on another tool's proposal, or on one that was amended. They stop nothing.
     pub advice: Vec<Stance>,
     pub lint: Vec<String>,
@@ -121,6 +123,7 @@ impl Item {
             plan: Err(why),
             loss: Loss::default(),
             load: None,
+            crowded_out: 0,
             advice: Vec::new(),
             lint: Vec::new(),
             evidence: self.evidence(),
@@ -191,6 +194,8 @@ impl Item {
             .zip(open.kind.load(&plan.after))
             .map(|((_, before), (_, after))| (before, after))
             .filter(|(before, after)| before != after);
+        let loaded = open.kind.load(live).filter(|(_, load)| load.cut_at.is_none() && intent.action != Action::Extract);
+        let crowded_out = loaded.map_or(0, |(index, _)| plan.lines_moved_from(&index.path));
         let written =
             plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref()).take(20);
         let lint = written
@@ -199,7 +204,7 @@ impl Item {
             })
             .collect();
         let (evidence, unticked) = (self.evidence(), self.unticked(amendment));
-        Preview { action: intent.action, plan: Ok(plan), loss, load, advice, lint, evidence, unticked }
+        Preview { action: intent.action, plan: Ok(plan), loss, load, crowded_out, advice, lint, evidence, unticked }
     }
 
     /// The notes on what to preserve, which are paraphrases, whose words the survivor lacks.

@@ -187,3 +187,22 @@ fn a_tail_that_may_mean_a_split_file_or_a_deleted_one_is_left_alone() {
     world.listed(&[("a", "`valve.rs` opens one at a time.")]);
     assert!(world.dream().is_empty());
 }
+
+#[test]
+fn missing_contents_never_turn_a_rename_into_a_deletion() {
+    let world = World::new();
+    let renamed = |from: &str, to: &str, seed| {
+        world.write(from, prose(seed, 30).replace(". ", ".\n"));
+        world.commit("Add");
+        world.git(&["mv", from, to]);
+        world.append(to, "One more line.\n");
+        world.commit("Rename and edit");
+    };
+    renamed("src/old.rs", "src/new.rs", 1);
+    renamed("src/lost.rs", "src/found.rs", 2);
+    let blob = world.git(&["rev-parse", "HEAD~:src/lost.rs"]);
+    world.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
+    world.listed(&[("a", "See `src/old.rs` and `src/lost.rs`.")]);
+    assert_eq!(world.findings("citation-moved")[0]["suggestion"], "src/new.rs");
+    assert!(world.findings("citation-deleted").is_empty());
+}

@@ -121,3 +121,23 @@ fn text_without_a_heading_joins_the_section_that_speaks_of_the_same() {
     world.accept("merge");
     has!(world.get("a.md"), format!("{HANG}\n\nMice chew hoses.\n\n## Figs"));
 }
+
+#[test]
+fn a_note_that_disowns_itself_or_sets_itself_apart_is_not_merged() {
+    let retold = format!("{HANG} Mice chew hoses.");
+    let cases = [("Figs split.", true), ("SUPERSEDED by later work.", false), ("Distinct from [[ci-hang]].", false)];
+    for (opening, is_merged) in cases {
+        let world = World::with_notes(&[("ci-hang", &retold), ("other", &format!("{opening} {HANG}"))]);
+        assert_eq!(actions(&world.dream()).contains(&"merge"), is_merged, "{opening}");
+    }
+}
+
+#[test]
+fn a_tracked_file_that_names_the_deleted_note_is_pointed_out() {
+    let world = World::new();
+    ["a", "b"].iter().for_each(|name| world.write(&format!("docs/learned/{name}.md"), HANG));
+    world.write("src/clock.rs", "// See docs/learned/b.md.\n");
+    world.commit("Start");
+    world.dream();
+    has!(world.ok(&["show", &world.id("merge")]), "Another file names b.md, and is not updated: src/clock.rs");
+}

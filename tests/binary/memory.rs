@@ -225,3 +225,26 @@ fn a_deprecated_note_is_not_listed_and_one_short_line_is_not_extracted() {
     assert_eq!(actions(&world.dream()), [""; 0]);
     assert_eq!(world.findings("index-inline")[0]["severity"], "note");
 }
+
+#[test]
+fn making_room_is_stated_and_spares_pinned_lines() {
+    let notes: Vec<_> = (0..200).map(|n| (format!("n{n}"), prose(n, 1))).collect();
+    let world = World::with_notes(&notes[..198].iter().map(|(name, body)| (&**name, &**body)).collect::<Vec<_>>());
+    world.put("MEMORY.md", world.get("MEMORY.md").replace("[n0]", "[** START HERE ** n0]"));
+    world.put("new.md", note("new", &notes[199].1));
+    world.dream();
+    has!(world.ok(&["show", &world.id("reindex")]), "To make room, 32 lines would move to a second index");
+    world.accept("reindex");
+    has!(world.get("MEMORY.md"), "START HERE", "(new.md)");
+    lacks!(world.get("MEMORY.md"), "(n1.md)");
+}
+
+#[test]
+fn a_short_overview_and_what_explains_a_rule_stay_in_the_index() {
+    let world = World::with_notes(&[("figs", "Figs split in rain.")]);
+    let overview = "## Overview\n- Orchard waters 40 rows of trees.\n- It is written in Python.\n";
+    let rule = "## Redraw\n- `was_resized()` alone draws nothing.\n- Always call `mark_dirty` after `was_resized()`.\n\
+        - `mark_dirty` forces the next paint.\n";
+    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n{overview}\n{rule}"));
+    assert_eq!(actions(&world.dream()), [""; 0]);
+}

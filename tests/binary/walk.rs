@@ -229,3 +229,14 @@ fn arrows_choose_an_action_and_closing_says_what_it_drops() {
     let mut walk = Walk::open(&world, 100, 30, &[]);
     walk.press("e\x1b[B", "● keep").press(ESC, "Closed without saving").press("a", "Accepted repair");
 }
+
+#[test]
+fn a_last_line_that_only_gains_its_line_end_is_not_shown_as_changed() {
+    let world = World::new();
+    let said = "The pump draws 4 amps when it starts cold, and trips the fuse behind the tank.";
+    world.write("docs/learned/a.md", format!("Pears ripen late.\n\n{said}"));
+    world.write("docs/learned/b.md", format!("{said} Figs split."));
+    world.dream();
+    let mut walk = Walk::open(&world, 120, 30, &[]);
+    has!(walk.see("Stances").screen(), "a.md +2 │");
+}

@@ -1,10 +1,15 @@
 //! What two alike notes are to each other.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::engine::repeats::Table;
 use crate::evidence::conflict::{self, Clash, Difference};
 use crate::evidence::loss::Homes;
-use crate::kinds::Pass;
+use crate::kinds::{Pass, disowns_itself};
 use crate::note::fact::Fact;
+use crate::note::text::pattern;
 use crate::note::{Note, word};
 use crate::store::Role;
 
@@ -18,6 +23,7 @@ const SAME_SUBJECT: f32 = 0.5;
 const SHORT_NOTE: usize = 20;
 pub const TINY_NOTE: usize = 5;
 pub const SURE: f32 = 0.55;
+
 #[derive(Clone, Copy)]
 pub enum Relation<'a> {
     /// One holds all that the other says.
@@ -41,6 +47,17 @@ pub fn covered(note: &Note, homes: &Homes, share: f32) -> f32 {
     let facts = || note.facts().iter().filter(|fact| fact.is_body());
     let said = facts().filter(|fact| if share < 1.0 { loosely(fact) } else { homes.find(fact, 1.0).is_some() });
     said.map(Fact::size).sum::<usize>() as f32 / facts().map(Fact::size).sum::<usize>() as f32
+}
+
+/// Whether `note` names `other` as being about something else.
+fn sets_itself_apart(note: &Note, other: &Note) -> bool {
+    static APART: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u)\b(?:distinct|different from|not the same as|not to be confused|unlike)\b"));
+    let names_other = |said: &str| {
+        let mut words = said.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
+        words.any(|word| word == other.path.stem())
+    };
+    note.facts().iter().map(|fact| note.at(&fact.span)).any(|said| APART.is_match(said) && names_other(said))
 }
 
 pub fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score: f32) -> Relation<'a> {
@@ -91,6 +108,7 @@ pub fn relation<'a>(pass: &Pass, table: &Table, a: &'a Note, b: &'a Note, score:
     } else if may_merge
         && !has_other_subject
         && is_one_note
+        && ![(a, b), (b, a)].into_iter().any(|(note, other)| disowns_itself(note) || sets_itself_apart(note, other))
         && (score >= SAME_SUBJECT || (score >= ECHOED && echo >= 0.5))
     {
         Relation::Paraphrase

@@ -95,11 +95,9 @@ impl Project {
 
     fn read_removals(&self) -> Removals {
         let Some(root) = self.root.as_ref().filter(|_| self.has_git()) else { return Removals::default() };
-        // A partial clone lacks the contents that inexact renames need.
-        let log = ["-M", "-M100%"].iter().find_map(|renames| git::log(root, &[renames, "--diff-filter=DR"]));
         let mut by_path = BTreeMap::new();
         let mut newest_first = Vec::new();
-        for (commit, touches) in log.unwrap_or_default() {
+        for (commit, touches) in git::removals(root) {
             for Touch { path, renamed_to, .. } in touches {
                 by_path.entry(path).or_insert_with_key(|path| {
                     newest_first.push(path.clone());

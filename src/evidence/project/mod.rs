@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::git::{self, Commit, Touch};
+use super::git::{self, Log};
 use super::grep;
 use crate::note::{NotePath, is_markdown};
 use crate::store::{ensure_no_symlink, read_text};
@@ -23,7 +23,7 @@ pub struct Project {
     pub root: Option<PathBuf>,
     tracked: OnceLock<Option<ByName>>,
     removals: OnceLock<fate::Shared>,
-    commits: OnceLock<Vec<(Commit, Vec<Touch>)>>,
+    commits: OnceLock<Log>,
     holders: Mutex<FxHashMap<String, Option<String>>>,
 }
 
@@ -110,14 +110,19 @@ impl Project {
         let known = || self.holders.lock().unwrap_or_else(PoisonError::into_inner);
         let new =
             symbols.iter().filter(|symbol| !symbol.is_empty() && !known().contains_key(*symbol)).unique().collect_vec();
-        if let Some((root, tracked)) =
-            self.root.as_ref().filter(|_| !new.is_empty()).and_then(|root| Some((root, self.tracked()?)))
-        {
-            let code = tracked.values().flatten().map(String::as_str).filter(|path| !is_markdown(path));
-            let holders = grep::first_holders(root, &code.sorted_unstable().collect_vec(), &new);
-            known().extend(new.into_iter().cloned().zip(holders.into_iter().map(|file| file.map(str::to_owned))));
-        }
+        let holders = self.search(&new, |path| !is_markdown(path));
+        known().extend(new.into_iter().cloned().zip(holders));
         symbols.iter().map(|symbol| known().get(symbol).cloned().flatten()).collect()
+    }
+
+    /// For each of `words`, the first tracked file that `is_wanted` and holds it.
+    pub fn search(&self, words: &[&String], is_wanted: impl Fn(&str) -> bool) -> Vec<Option<String>> {
+        let root = self.root.as_ref().filter(|_| !words.is_empty());
+        let Some((root, tracked)) = root.and_then(|root| Some((root, self.tracked()?))) else {
+            return vec![None; words.len()];
+        };
+        let files = tracked.values().flatten().map(String::as_str).filter(|path| is_wanted(path)).sorted_unstable();
+        grep::first_holders(root, &files.collect_vec(), words).into_iter().map(|file| file.map(str::to_owned)).collect()
     }
 
     /// A file's text, unless a symlink leads it out of the project.
@@ -127,11 +132,11 @@ impl Project {
     }
 
     /// Recent commits, newest first, with the files that they touch.
-    pub fn commits(&self) -> &[(Commit, Vec<Touch>)] {
+    pub fn commits(&self) -> &Log {
         self.commits.get_or_init(|| self.log(&["--no-renames", COMMITS_SEARCHED]))
     }
 
-    pub fn log(&self, args: &[&str]) -> Vec<(Commit, Vec<Touch>)> {
+    pub fn log(&self, args: &[&str]) -> Log {
         self.root.as_ref().and_then(|root| git::log(root, args)).unwrap_or_default()
     }
 

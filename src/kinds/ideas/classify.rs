@@ -1,5 +1,6 @@
 //! What an idea is, by the evidence. When unsure, it is meritorious.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -48,13 +49,14 @@ pub fn classify(idea: &Idea, ground: &Ground) -> Call {
         evidence,
     };
     let commit = ground.commit.map(|commit| {
-        Evidence::said(format!("“{}”, {}", clip(&commit.subject, 120), commit.date)).by_commit(&commit.id)
+        Evidence::said(format!("names {}: “{}”, {}", idea.name, clip(&commit.subject, 120), commit.date))
+            .by_commit(&commit.id)
     });
     let spec = ground.spec.map(|(spec, score)| {
         Evidence::on(&spec.path, format!("“{}” shares its main terms (similarity {score:.2})", clip(spec.title(), 80)))
     });
     let built = ground.symbols.iter().filter_map(|(symbol, file)| Some((symbol, file.as_ref()?))).collect_vec();
-    let code = built.first().map(|(symbol, file)| {
+    let code = built.iter().min_by_key(|(symbol, _)| Reverse(symbol.len())).map(|(symbol, file)| {
         Evidence::in_file(
             file,
             None,
@@ -84,7 +86,7 @@ pub fn classify(idea: &Idea, ground: &Ground) -> Call {
             Class::Implemented,
             Action::Archive,
             confidence,
-            "This looks built already, so it can go to done/.",
+            &format!("“{}” looks built already, so it can go to done/.", idea.name),
             all(),
         );
     } else if let Some(same) = same_spec {
@@ -148,8 +150,11 @@ pub fn classify(idea: &Idea, ground: &Ground) -> Call {
             Class::Meritorious,
             Action::Keep,
             Confidence::Low,
-            "Still open: no spec or commit matches it.",
-            vec![Evidence::on(&lead.path, format!("no spec or commit subject matches “{}”", idea.name))],
+            "Still open: no spec or commit clearly covers it.",
+            vec![Evidence::on(
+                &lead.path,
+                format!("no spec is like “{}”, and no commit that ships code names it in two words or more", idea.name),
+            )],
         )
     }
 }

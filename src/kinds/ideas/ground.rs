@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::triage::Idea;
+use super::triage::{Idea, is_part};
 use crate::evidence::citation::{is_source, symbols_in};
 use crate::evidence::{Commit, similarity};
 use crate::kinds::Pass;
@@ -91,7 +91,7 @@ pub fn of_all<'a>(pass: &'a Pass, ideas: &[Idea<'a>]) -> Vec<Ground<'a>> {
                 note.date().or_else(|| first_seen.get(pass.open.place_of(&note.path)?.as_str()).copied())
             })
             .min();
-        let folder = Some(idea.notes[0].path.folder()).filter(|_| idea.notes.len() > 1).unwrap_or_default();
+        let folder = Some(idea.notes[0].path.folder()).filter(|_| is_part(&idea.notes[0].path)).unwrap_or_default();
         let names = [&idea.name, idea.notes[0].title(), folder].map(word::terms);
         let covered = |terms: &[Term]| {
             names.iter().filter(|name| name.len() >= 2 && word::shared(name, terms) == name.len()).map(Vec::len).max()

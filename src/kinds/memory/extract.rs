@@ -10,6 +10,7 @@ use regex::Regex;
 use super::frontmatter::Dialect;
 use super::{index, load};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, IndexEdit, Proposal, Rule, Severity};
+use crate::evidence::citation::symbols_in;
 use crate::evidence::loss::Homes;
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::entry_at;
@@ -19,6 +20,8 @@ use crate::note::text::{self, Span, count, pattern};
 use crate::note::{Hash, Note, NotePath, date, plain};
 use crate::store::Role;
 
+/// In bytes.
+const SHORT: usize = 300;
 const STOPS_LOADING: &str =
     "This text stops loading when a session starts; the agent reads it when it follows the pointer.";
 const MOVE_OUT: &str = "of the index hold facts rather than pointers. Each moves word for word into a note of its own and leaves a pointer.";
@@ -61,6 +64,13 @@ impl Item {
     fn is_rule(&self, top: &Note) -> bool {
         let mut headings = top.outline().above(self.span.start).filter(|heading| heading.level > 1);
         headings.any(|heading| RULE_HEADING.is_match(&heading.title)) || RULE.is_match(top.at(&self.span))
+    }
+
+    /// A short item on the same code as a rule beside it, which would not be understood alone.
+    fn explains(&self, rules: &[Self], top: &Note) -> bool {
+        let names = |item: &Self| symbols_in(top, &item.span);
+        let mut beside = rules.iter().filter(|rule| rule.section == self.section);
+        self.span.len() <= SHORT && beside.any(|rule| names(rule).iter().any(|name| names(self).contains(name)))
     }
 
     /// A line of prose that only introduces or signposts.
@@ -117,13 +127,13 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
             format!("{} here; they stay, since they only work when loaded", count(rules.len(), "standing rule"));
         harvest.find(STANDING.at(top, first.span.start, message));
     }
-    let items = take_held(pass, top, items, harvest);
+    let items = take_held(pass, top, items.into_iter().filter(|item| !item.explains(&rules, top)).collect(), harvest);
     let rule = if load::measure(top).fullness() >= 0.9 { &CROWDING } else { &INLINE };
     let sections = items.into_iter().chunk_by(|item| item.section);
     let sections = sections
         .into_iter()
         .map(|(_, items)| items.collect_vec())
-        .filter(|items| !items.iter().all(|item| item.is_caption(top)));
+        .filter(|items| !items.iter().all(|item| item.is_caption(top)) && !is_overview(top, items));
     let mut taken = pass.live.clone();
     let closed = pass.open.ledger.wishes().closed;
     let mut leaving = Vec::new();
@@ -171,6 +181,15 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
         harvest.mend(finding, proposal);
     }
     leaving
+}
+
+/// A few lines on what the project is, which every session needs.
+fn is_overview(top: &Note, items: &[Item]) -> bool {
+    static OVERVIEW: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)^(?:project )?overview$|^about (?:this|the) project$"));
+    let heading = top.outline().above(items[0].span.start).next();
+    items.iter().map(|item| item.span.len()).sum::<usize>() <= SHORT
+        && heading.is_some_and(|heading| OVERVIEW.is_match(&heading.title))
 }
 
 /// Neighbouring items as one span.

@@ -1,8 +1,10 @@
 //! Making the index load whole by moving lines, word for word, into second-level indexes.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use regex::Regex;
 
 use super::frontmatter::Dialect;
 use super::load::{self, MOST_LINES, MOST_UNITS, units};
@@ -10,13 +12,17 @@ use super::{extract, index, is_index};
 use crate::note::entry::{Entry, entries};
 use crate::note::header::with_field;
 use crate::note::outline::{Heading, list_marker};
-use crate::note::text::{self, Span};
+use crate::note::text::{self, Span, pattern};
 use crate::note::{Hash, Note, NotePath};
 use crate::store::Snapshot;
 
 /// Fitting stops well under the limit, so that the next few notes do not undo it.
 const TARGET_PERCENT: usize = 85;
 const POINTER: Size = Size { lines: 1, units: 160 };
+
+/// A line that shouts for attention at its start.
+static PINNED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[^\pL\pN]*(?:(?:ACTIVE|PINNED|START HERE|READ FIRST|IMPORTANT|CRITICAL)\b|[📌⚠⭐])"));
 
 #[derive(Clone, Copy, Default)]
 struct Size {
@@ -64,7 +70,8 @@ pub fn fit(live: &mut Snapshot, leaving: &[Hash]) {
     }
 }
 
-/// The oldest logs go first and what the user said goes last; within that, the largest sections and their oldest lines.
+/// The oldest logs go first; what the user said, then what is pinned, goes last.
+/// Within that, the largest sections and their oldest lines go first.
 fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
     let chosen = {
         let names = live.names();
@@ -72,6 +79,7 @@ fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
             let note = names.follow(top, entry.links[0]).and_then(|path| live.get(&path));
             let rank = match note {
                 Some(note) if is_index(note) => return None,
+                _ if PINNED.is_match(top.at(&entry.span)) => (3, None),
                 Some(note) if note.is_users_word() => (2, None),
                 Some(note) if note.log_date().is_some() => (0, note.log_date()),
                 _ => (1, None),

@@ -112,8 +112,10 @@ fn list(step: &mut Step, index: &NotePath) {
             continue;
         }
         listed.extend(is_index(note).then(|| reached(step.after, Some(note))).into_iter().flatten());
-        let line =
-            pointer(note.heading().unwrap_or(note.title()), &note.path, separator, &note.gist().unwrap_or_default());
+        // An index's first line says little about the rest.
+        let hook =
+            if is_index(note) && note.label().is_none() { Some("More pointers to notes".into()) } else { note.gist() };
+        let line = pointer(note.heading().unwrap_or(note.title()), &note.path, separator, &hook.unwrap_or_default());
         let is_its_type =
             |title: &str| note.field("type").is_some_and(|kind| title.to_lowercase().starts_with(&kind.to_lowercase()));
         let section =

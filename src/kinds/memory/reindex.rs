@@ -1,10 +1,8 @@
 //! The index's pointers: dead, missing, repeated, superseded, or too many to load.
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{fit, index, is_index, load};
@@ -13,15 +11,13 @@ use crate::kinds::request::{Answer, Request, Task};
 use crate::kinds::succession::{self, SUPERSEDED, Succession};
 use crate::kinds::{Harvest, Pass};
 use crate::note::entry::{Entry, entries};
-use crate::note::text::{self, clip, count, pattern};
+use crate::note::text::{self, clip, count};
 use crate::note::{Hash, Note, NotePath, link, plain};
 use crate::store::Role;
 
 const LONG_ENTRY: usize = 150;
 /// In facts.
 const LONGEST_SIGNPOST: usize = 15;
-const MAKES_ROOM: &str =
-    "The index is nearly full. If it would overflow, older lines move to a second index and stop loading at start.";
 
 static DEAD: Rule = Rule::new("index-dead-pointer", Severity::Error, Harm::Wrong, Group::Format).batched(
     2,
@@ -71,8 +67,7 @@ pub fn audit<'a>(pass: &'a Pass<'a>, notes: &[&'a Note], leaving: Vec<Hash>, har
     match top.zip(load.and_then(|load| load.cut_at)) {
         Some((top, cut_at)) => overflow(top, cut_at, [listings, repeats].concat(), leaving, harvest),
         None => {
-            let warned = |listing: Proposal| if is_crowded { listing.warning(MAKES_ROOM) } else { listing };
-            listings.into_iter().for_each(|listing| harvest.propose(&UNLISTED, warned(listing)));
+            listings.into_iter().for_each(|listing| harvest.propose(&UNLISTED, listing));
             repeats.into_iter().for_each(|repeat| harvest.propose(&REPEATED, repeat));
         }
     }
@@ -111,14 +106,7 @@ fn unlisted<'a>(
 
 /// A short note that is left behind to say where its text went. The agent need not be sent there.
 fn is_signpost(note: &Note) -> bool {
-    static WENT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"^\W*(?:(?i:this (?:file|note) (?:has been|was|has|is) (?:moved|split|merged|renamed|superseded|deprecated))|DEPRECATED|SUPERSEDED|MOVED|SPLIT|MERGED)\b",
-        )
-    });
-    let first = note.facts().iter().find(|fact| fact.is_body()).map(|fact| note.at(&fact.span));
-    note.facts().len() <= LONGEST_SIGNPOST
-        && [first, Some(note.title())].iter().flatten().any(|said| WENT.is_match(said))
+    note.facts().len() <= LONGEST_SIGNPOST && succession::disowns_itself(note)
 }
 
 /// `mends` are the other changes to its lines, which are one step with fitting.

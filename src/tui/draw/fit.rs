@@ -19,6 +19,8 @@ const MOST_LINES_EACH: usize = 3;
 /// Below this width, long paths lose their heads.
 const ROOM_FOR_PATHS: usize = 72;
 const LONG_PATH: usize = 28;
+/// A longer file name loses its middle.
+const LONG_NAME: usize = 44;
 
 type Spans = Vec<Span<'static>>;
 
@@ -82,6 +84,9 @@ fn shortened(text: &str, width: usize) -> String {
         Some((at, _)) if width < ROOM_FOR_PATHS && word.len() > LONG_PATH && !word.contains("://") => {
             let start = word.len() - word.trim_start_matches(['`', '(', '“']).len();
             format!("{}…{}", &word[..start], &word[at..])
+        }
+        None if width < ROOM_FOR_PATHS && word.len() > LONG_NAME && word.is_ascii() => {
+            format!("{}…{}", &word[..LONG_PATH], &word[word.len() - 6..])
         }
         _ => word.to_owned(),
     };
