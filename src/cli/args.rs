@@ -171,7 +171,7 @@ pub struct Picked {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["rationale", "action", "edit", "keep", "without", "note"])))]
+#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["rationale", "action", "edit", "drop_edit", "keep", "without", "note"])))]
 pub struct AmendArgs {
     pub id: String,
     /// Your own reason
@@ -183,6 +183,9 @@ pub struct AmendArgs {
     /// Edit the proposed text in $VISUAL or $EDITOR
     #[arg(long)]
     pub edit: bool,
+    /// Go back to the proposed text, dropping an edit that was left pending
+    #[arg(long)]
+    pub drop_edit: bool,
     /// The side of a `resolve` that is right
     #[arg(long, value_name = "PATH|both")]
     pub keep: Option<String>,

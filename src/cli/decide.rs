@@ -59,16 +59,18 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     amendment.rationale = args.rationale.clone().or(amendment.rationale);
     amendment.note = args.note.clone().or(amendment.note);
     match args.keep.as_deref() {
-        Some("both") => amendment.choose(Some(Action::Keep), None),
+        Some("both") => amendment.choose(proposal, Action::Keep, None),
         Some(written) => {
             let is_meant = |path: &&NotePath| path.as_str() == written.trim_start_matches("./");
             let Some(path) = proposal.targets.iter().find(is_meant) else {
                 refuse!("{written} is not one of its notes, which are {}", proposal.targets.iter().join(" and "))
             };
-            amendment.choose(None, Some(path.clone()));
+            amendment.choose(proposal, proposal.action, Some(path.clone()));
         }
-        None if args.action.is_some() => amendment.choose(args.action, None),
-        None => {}
+        None => args.action.into_iter().for_each(|action| amendment.choose(proposal, action, None)),
+    }
+    if args.drop_edit {
+        amendment.retouches.clear();
     }
     for written in &args.without {
         let members = proposal
@@ -83,11 +85,15 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     }
     if args.edit {
         let plan = item.plan(&amendment).map_err(|why| Refused(format!("cannot amend {}: {why}", proposal.id)))?;
-        for note in item
-            .editable(&plan, &amendment)
-            .into_iter()
-            .take(if proposal.members.len() > 1 || proposal.action == Action::Resolve { usize::MAX } else { 1 })
-        {
+        let editable = item.editable(&plan, &amendment);
+        if editable.is_empty() {
+            refuse!(
+                "{} only deletes, so it has no text to edit; add `--action keep` to edit the note instead",
+                proposal.id
+            );
+        }
+        let is_several = proposal.members.len() > 1 || proposal.action == Action::Resolve;
+        for note in editable.into_iter().take(if is_several { usize::MAX } else { 1 }) {
             amendment.retouch(&note.path, &note.text, editor::edit(&note, item.line_to_edit(&note))?);
         }
         // Saved first, so that a refusal cannot cost the reviewer their text.
@@ -128,7 +134,7 @@ fn print(transaction: &Transaction, out: Output) -> Result<Exit> {
                 entry.proposal_id,
                 entry.action.unwrap_or_default(),
                 entry.label,
-                tally::effect(&decided.changes)
+                tally::effect([&decided.changes])
             ))
         });
         let next = match transaction.decided().next() {

@@ -1,6 +1,7 @@
 //! `dream`, and its digest.
 
 use std::io::IsTerminal;
+use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -15,8 +16,8 @@ use crate::kinds::{OpenStore, Options};
 use crate::note::text::{clip, count};
 use crate::provider::managed::Service;
 use crate::provider::{Progress, ProviderName, Settings};
-use crate::review::{Inbox, NO_STORE};
-use crate::store::Problem;
+use crate::review::{Desk, Inbox, NO_STORE};
+use crate::store::{Problem, Snapshot};
 
 const ANNOUNCEMENT: &str = "Running memory consolidation (dream).";
 const MOST_LINES: usize = 15;
@@ -36,6 +37,17 @@ pub fn run(inbox: &Inbox, args: &DreamArgs, out: Output) -> Result<Exit> {
         settings.provider != ProviderName::Builtin || (args.model.is_none() && args.base_url.is_none()),
         "--model and --base-url need a --provider"
     );
+    for scope in &args.scope {
+        let options = Options { scopes: vec![scope.clone()], ..Options::default() };
+        let has_note = |desk: &Arc<Desk>| {
+            let (mut notes, store) =
+                (desk.open.live().into_iter().flat_map(Snapshot::notes), desk.open.store.folder_name());
+            notes.any(|note| options.has_in_scope(&store, &note.path))
+        };
+        if !inbox.desks.iter().any(has_note) {
+            output::warn(&format!("dreamwalk: no store has a note under --scope {scope}"));
+        }
+    }
     if args.cancel_job {
         let service = Service::new(&settings)?;
         let cancelled: Vec<_> =

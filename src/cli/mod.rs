@@ -6,6 +6,7 @@ mod decide;
 mod demo;
 mod dream;
 mod hook;
+mod man;
 mod output;
 mod show;
 mod status;
@@ -113,6 +114,6 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Check) => check::run(search.run()?, clock, out),
         Some(Command::Hook { event }) => hook::run(event, search.clone(), clock),
         Some(Command::Completions { shell }) => out.generated(|text| shell.try_generate(&whole_command(), text)),
-        Some(Command::Man) => out.generated(|text| clap_mangen::Man::new(Cli::command()).render(text)),
+        Some(Command::Man) => out.generated(|text| man::render(&Cli::command(), text)),
     }
 }

@@ -36,6 +36,7 @@ fn item_keys(item: &Item, outdated: Option<&Refused>) -> Value {
     let (mut keys, amendment) = (keys(&item.desk.open, &item.waiting.dream, &amended(item)), &item.waiting.amendment);
     keys["state"] = json!(if outdated.is_some() { "outdated" } else { "pending" });
     keys["outdated_because"] = json!(outdated.map(|why| &why.0));
+    keys["amended"] = json!(!amendment.is_empty());
     keys["needs_choice"] = json!(item.needs_choice(amendment));
     keys["stranded"] = json!(item.desk.open.store.home == Home::Stranded);
     keys
@@ -49,6 +50,10 @@ fn amended(item: &Item) -> Proposal {
         evidence: item.evidence(),
         ..proposal
     }
+}
+
+fn amended_mark(item: &Item) -> &'static str {
+    if item.waiting.amendment.is_empty() { "" } else { " [amended]" }
 }
 
 pub fn line(proposal: &Proposal) -> String {
@@ -80,8 +85,9 @@ pub fn list(inbox: &Inbox, out: Output) -> Result<Exit> {
                     )
                 }));
                 lines.push(format!(
-                    "  {}{}",
+                    "  {}{}{}",
                     line(&amended(item)),
+                    amended_mark(item),
                     outdated.as_ref().map(|why| format!(" [outdated: {why}]")).unwrap_or_default()
                 ));
             }
@@ -130,12 +136,13 @@ pub fn one(item: &Item, out: Output) -> Result<Exit> {
     };
     let text = || {
         let mut lines = vec![format!(
-            "{} {} · {} confidence · {} · dream {}",
+            "{} {} · {} confidence · {} · dream {}{}",
             proposal.action,
             proposal.id,
             proposal.confidence,
             item.desk.open.store.title(),
-            item.waiting.dream.id
+            item.waiting.dream.id,
+            amended_mark(item)
         )];
         lines.extend([proposal.rationale.clone(), String::new()]);
         let flags = choices
@@ -146,7 +153,9 @@ pub fn one(item: &Item, out: Output) -> Result<Exit> {
             let topic = if last.replace(facet.topic) == last { String::new() } else { facet.topic.to_string() };
             lines.push(format!("{topic:<9} {}", facet.line()));
         }
-        lines.extend(changes.iter().map(|change| format!("\n{}", patch(change).trim_end_matches('\n'))));
+        lines.extend(
+            changes.iter().chain(&preview.stranded).map(|change| format!("\n{}", patch(change).trim_end_matches('\n'))),
+        );
         // A conflict's evidence quotes each side already.
         let unshown = if proposal.action == Action::Resolve { Vec::new() } else { item.unshown(&preview) };
         lines.extend(unshown.iter().map(|note| format!("\n=== {}\n{}", note.path, note.text.trim_end())));

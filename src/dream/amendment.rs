@@ -1,6 +1,7 @@
 //! The reviewer's changes to a proposal.
 
 use std::collections::BTreeSet;
+use std::mem;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,15 @@ pub struct Amendment {
     pub left_out: BTreeSet<String>,
     pub retouches: Vec<Retouch>,
     pub note: Option<String>,
+    /// Edits made to one choice's text mean nothing for another's, so they wait here until it is chosen again.
+    pub set_aside: Vec<SetAside>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetAside {
+    action: Option<Action>,
+    keep: Option<NotePath>,
+    retouches: Vec<Retouch>,
 }
 
 /// The reviewer was shown `shown` as a file's new text, and made it `text`.
@@ -46,11 +56,21 @@ impl Amendment {
         }
     }
 
-    /// Edits made to one choice's text mean nothing for another's.
-    pub fn choose(&mut self, action: Option<Action>, keep: Option<NotePath>) {
-        if (action, &keep) != (self.action, &self.keep) {
-            self.retouches.clear();
-        }
+    /// Whether accepting with it is more than accepting the proposal.
+    pub fn amends(&self) -> bool {
+        !Self { note: None, set_aside: Vec::new(), ..self.clone() }.is_empty()
+    }
+
+    pub fn has_edits(&self) -> bool {
+        !self.retouches.is_empty() || !self.set_aside.is_empty()
+    }
+
+    pub fn choose(&mut self, proposal: &Proposal, action: Action, keep: Option<NotePath>) {
+        let left = SetAside { action: self.action, keep: self.keep.take(), retouches: mem::take(&mut self.retouches) };
+        self.set_aside.extend(Some(left).filter(|left| !left.retouches.is_empty()));
+        let action = Some(action).filter(|action| *action != proposal.action);
+        let own = self.set_aside.extract_if(.., |aside| (aside.action, &aside.keep) == (action, &keep));
+        self.retouches = own.flat_map(|aside| aside.retouches).collect();
         (self.action, self.keep) = (action, keep);
     }
 

@@ -67,7 +67,9 @@ pub fn select(
         deletions: 0,
         selection: Selection::default(),
     };
-    carried.iter().flat_map(|proposal| &proposal.members).for_each(|member| ranker.claims.add(member, pass.live));
+    // An outdated one is only kept for the reviewer's edit, and must not hold up its successor.
+    let applies = |old: &&Proposal| plan::plan(pass.open, pass.live, &ranker.history, &(*old).into()).is_ok();
+    carried.iter().filter(applies).flat_map(|old| &old.members).for_each(|member| ranker.claims.add(member, pass.live));
     let limit = if pass.options.limit == 0 { usize::MAX } else { pass.options.limit };
     let mut places = limit;
 

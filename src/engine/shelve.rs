@@ -31,9 +31,11 @@ pub fn carried(pass: &Pass, waiting: &[Waiting], drafts: &[Draft]) -> Result<Vec
     };
     let carry = |waiting: &Waiting| {
         let old = waiting.proposal();
-        let is_amended = !waiting.amendment.is_empty();
-        let is_beyond_reach = is_shared || !pass.focus.has_any(&old.targets) || (old.lasting && !is_bettered(old));
         let applies = || plan::plan(open, pass.live, &history, &old.into()).is_ok();
+        // Made anew under the same id, it takes the amendment with it.
+        let is_renewed = || old.members.iter().all(|member| drafts.iter().any(|draft| draft.proposal.id == member.key));
+        let is_amended = !waiting.amendment.is_empty() && (applies() || !is_renewed());
+        let is_beyond_reach = is_shared || !pass.focus.has_any(&old.targets) || (old.lasting && !is_bettered(old));
         let is_ours_to_carry = (waiting.dream.is_ours() || is_shared) && !waiting.is_hand_edit();
         let holds_secret = || serde_json::to_value(old).is_ok_and(|mut old| secret::mask_json(&mut old));
         let id = open

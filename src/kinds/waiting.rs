@@ -15,6 +15,8 @@ use crate::notebook::dreams::{self, Shelf};
 use crate::notebook::folders_in;
 use crate::store::{Problem, Snapshot, Store};
 
+/// With a number, it ends the id of a proposal that could not have its first one again.
+pub const AGAIN: &str = "-again";
 const AMENDMENTS: &str = "amendments";
 const HAND_EDIT: &str = "hand-edit";
 /// Stands for `..` in a dream's mirror of the store.
@@ -42,8 +44,12 @@ impl Waiting {
     }
 }
 
+pub fn first_id(id: &str) -> &str {
+    id.rsplit_once(AGAIN).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(id, |(first, _)| first)
+}
+
 pub fn amendment_name(id: &str) -> String {
-    format!("{AMENDMENTS}/{}.json", short_id([id]))
+    format!("{AMENDMENTS}/{}.json", short_id([first_id(id)]))
 }
 
 pub fn amendment_names(open: &OpenStore) -> Vec<String> {
@@ -165,7 +171,7 @@ fn hand_edits(
         let action =
             if path.is_outside() && !open.may_write(&path, Action::Revise) { Action::Promote } else { Action::Revise };
         let rationale =
-            format!("Someone edited the dream's copy of {path}. It is reviewed as a change to the whole file.");
+            format!("Someone edited the dream's copy of {path}. It is reviewed as a change to the whole file, with all that the dream does to it, so decide the dream's own proposals first.");
         let evidence =
             Evidence::said(format!("{} differs from what the dream wrote", folder.join(file.path.as_str()).display()));
         let proposal =

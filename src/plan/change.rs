@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::dream::Retouch;
 use crate::note::{Note, NotePath};
 
 #[derive(Clone, Debug)]
@@ -13,7 +14,7 @@ pub struct Change {
     path: NotePath,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Op {
     Create,
@@ -25,6 +26,11 @@ pub enum Op {
 impl Change {
     pub fn new(path: NotePath, before: Option<Arc<Note>>, after: Option<Arc<Note>>, derived: bool) -> Self {
         Self { before, after, derived, path }
+    }
+
+    pub fn of_retouch(Retouch { path, shown, text }: &Retouch) -> Self {
+        let [before, after] = [shown, text].map(|text| Some(Arc::new(Note::new(path.clone(), text))));
+        Self::new(path.clone(), before, after, false)
     }
 
     /// Where the file is afterwards, or was if it is deleted.

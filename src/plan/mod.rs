@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, Retouch, refuse};
 use crate::kinds::{OpenStore, Step};
-use crate::note::NotePath;
+use crate::note::{NotePath, text};
 use crate::store::{Role, Snapshot, ensure_no_symlink};
 use apply::Work;
 pub use change::{Change, Op};
@@ -49,6 +49,20 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A line for each link to a note that the plan writes, and that would lead nowhere.
+    pub fn new_dead_links(&self) -> impl Iterator<Item = String> {
+        let is_dead = |path: &NotePath| self.after.find(path).is_none() && !self.after.is_unseen(path);
+        self.changes.iter().filter(|change| !change.derived && change.op() == Op::Modify).flat_map(move |change| {
+            let [before, after] = change.texts();
+            let [_, new] = text::differing_lines(before, after);
+            let links =
+                change.after.iter().flat_map(move |note| note.links_in(&new).iter().map(move |link| (note, link)));
+            let dead = links.filter(move |(_, link)| link.is_markdown() && link.path().is_some_and(is_dead));
+            let written = dead.map(|(note, link)| note.at(&link.target)).filter(|written| !before.contains(written));
+            written.map(|written| format!("{}: its new link to {written} would lead nowhere", change.path()))
+        })
+    }
+
     /// How many lines leave the note at `path` for another file, word for word.
     pub fn lines_moved_from(&self, path: &NotePath) -> usize {
         let (own, others): (Vec<_>, Vec<_>) = self.changes.iter().partition(|change| change.path() == path);
@@ -88,7 +102,9 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
     forward::in_notes(open, &mut after, &forwardings, &linkers);
     forward::in_notes(open, &mut after, &history.forwardings, &edited);
     unlist(open, &mut after, &index_edits);
-    open.kind.derive(&mut Step { open, before: live, after: &mut after, edits: &index_edits });
+    if intent.action != Action::Keep {
+        open.kind.derive(&mut Step { open, before: live, after: &mut after, edits: &index_edits });
+    }
     if !index_edits.is_empty() {
         edited.extend(
             after
@@ -141,7 +157,10 @@ fn apply_retouch(after: &mut Snapshot, Retouch { path, shown, text }: &Retouch) 
     let Some(planned) = after.get(path) else { refuse!("{path}, which you edited, is no longer there") };
     match rebase(shown, text, &planned.text) {
         Ok(merged) => after.put(path, merged),
-        Err(overlap) => refuse!("line {} of {path} has changed since you edited it", overlap.line),
+        Err(overlap) => refuse!(
+            "line {} of {path} has changed since you edited it (Ctrl-x in the amend dialog, or `amend --drop-edit`, drops your edit)",
+            overlap.line
+        ),
     }
     Ok(())
 }

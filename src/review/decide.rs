@@ -13,6 +13,8 @@ use crate::notebook::ledger::{Decision, Entry, Never};
 use crate::plan::{Change, Op};
 use crate::store::Role;
 
+const EDIT_UNUSED: &str = "An edit of yours was not applied; undoing brings it back.";
+
 #[derive(Clone)]
 pub enum Wish {
     /// With changes of the reviewer's, this is an amend.
@@ -91,7 +93,8 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
         {
             let (proposal, entry) = (item.proposal(), entry_for(item, &id, wish));
             let Wish::Accept(amendment) = wish else {
-                decided.push(Decided { entry, changes: Vec::new(), notices: Vec::new() });
+                let notices = Vec::from_iter(item.waiting.amendment.has_edits().then(|| EDIT_UNUSED.into()));
+                decided.push(Decided { entry, changes: Vec::new(), notices });
                 continue;
             };
             let preview = item.preview_on(&live, &history, amendment);
@@ -140,8 +143,9 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
                 .filter(|key| is_answered || amendment.left_out.contains(key))
                 .collect();
             let left_out = plan.left_out.iter().map(|(label, why)| format!("left out {label}: {why}"));
-            let notices =
-                proposal.notices.iter().filter(|_| preview.action == Action::Redact).cloned().chain(left_out).collect();
+            let unused = (!amendment.set_aside.is_empty()).then(|| EDIT_UNUSED.into());
+            let own = proposal.notices.iter().filter(|_| preview.action == Action::Redact).cloned();
+            let notices = own.chain(left_out).chain(unused).collect();
             history.add(&plan);
             decided.push(Decided {
                 entry: Entry { closes, forwardings: plan.forwardings, ..entry },
@@ -192,11 +196,7 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
     };
     match wish {
         Wish::Accept(amendment) => Entry {
-            decision: if *amendment == (Amendment { note: amendment.note.clone(), ..Amendment::default() }) {
-                Decision::Accepted
-            } else {
-                Decision::Amended
-            },
+            decision: if amendment.amends() { Decision::Amended } else { Decision::Accepted },
             action: Some(amendment.outcome(proposal)),
             proposed_action: entry.action.filter(|proposed| amendment.outcome(proposal) != *proposed),
             label: item.label(amendment),

@@ -12,7 +12,7 @@ use crate::evidence::loss::{self, Homes, Loss, Lost};
 use crate::evidence::secret;
 use crate::kinds::waiting::Waiting;
 use crate::note::{Note, NotePath, text, word};
-use crate::plan::{self, History, Intent, Plan};
+use crate::plan::{self, Change, History, Intent, Plan};
 use crate::store::{Load, Snapshot};
 
 #[derive(Clone)]
@@ -36,6 +36,9 @@ pub struct Preview {
     pub evidence: Vec<Evidence>,
     /// The labels of the members that the reviewer has left out.
     pub unticked: Vec<String>,
+    /// The reviewer's edits as changes to the text that they were shown, if no plan shows them.
+    pub stranded: Vec<Change>,
+    pub has_edits_aside: bool,
 }
 
 /// What a piece of evidence points to.
@@ -113,14 +116,15 @@ impl Item {
     pub fn preview(&self, amendment: &Amendment) -> Preview {
         match self.desk.open.live() {
             Ok(live) => self.preview_on(live, self.desk.history(), amendment),
-            Err(cause) => self.refused(amendment, Refused(format!("{cause:#}"))),
+            Err(cause) => self.bare(amendment, Err(Refused(format!("{cause:#}")))),
         }
     }
 
-    fn refused(&self, amendment: &Amendment, why: Refused) -> Preview {
+    /// What can be said without reading the plan.
+    fn bare(&self, amendment: &Amendment, plan: Result<Plan, Refused>) -> Preview {
         Preview {
             action: amendment.outcome(self.proposal()),
-            plan: Err(why),
+            plan,
             loss: Loss::default(),
             load: None,
             crowded_out: 0,
@@ -128,6 +132,8 @@ impl Item {
             lint: Vec::new(),
             evidence: self.evidence(),
             unticked: self.unticked(amendment),
+            stranded: amendment.retouches.iter().map(Change::of_retouch).collect(),
+            has_edits_aside: !amendment.set_aside.is_empty(),
         }
     }
 
@@ -168,7 +174,7 @@ impl Item {
             .and_then(|intent| plan::plan(open, live, history, &intent).map(|plan| (intent, plan)))
         {
             Ok(planned) => planned,
-            Err(why) => return self.refused(amendment, why),
+            Err(why) => return self.bare(amendment, Err(why)),
         };
         let mut loss = plan.loss(open, &proposal.targets);
         let unkept = if plan.forwardings.is_empty() { Vec::new() } else { self.unpreserved(&plan) };
@@ -202,9 +208,9 @@ impl Item {
             .flat_map(|note| {
                 open.kind.lint(&plan.after, note).into_iter().map(|fault| format!("{}: {fault}", note.path))
             })
+            .chain(plan.new_dead_links())
             .collect();
-        let (evidence, unticked) = (self.evidence(), self.unticked(amendment));
-        Preview { action: intent.action, plan: Ok(plan), loss, load, crowded_out, advice, lint, evidence, unticked }
+        Preview { loss, load, crowded_out, advice, lint, stranded: Vec::new(), ..self.bare(amendment, Ok(plan)) }
     }
 
     /// The notes on what to preserve, which are paraphrases, whose words the survivor lacks.
@@ -253,7 +259,7 @@ impl Item {
         let changes = preview.plan.as_ref().map_or(&[][..], |plan| &plan.changes);
         let is_in_diff =
             |path: &&NotePath| changes.iter().any(|change| change.path() == *path || change.moved_from() == Some(path));
-        let wanted = changes.is_empty() || !self.desk.open.kind.states_facts();
+        let wanted = (changes.is_empty() && preview.stranded.is_empty()) || !self.desk.open.kind.states_facts();
         let targets = self.proposal().targets.iter().filter(|path| wanted && !is_in_diff(path)).take(50);
         targets.filter_map(|path| self.desk.open.live().ok()?.get(path).cloned()).collect()
     }

@@ -8,10 +8,11 @@ use crate::notebook::ledger::Decision;
 use crate::plan::{Change, Op};
 use crate::store::Load;
 
-/// "2 files changed, 1 deleted"
-pub fn files<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
-    let changes = changes.into_iter().collect_vec();
-    let files = |op| changes.iter().filter(|change| change.op() == op).unique_by(|change| change.path()).count();
+/// "2 files changed, 1 deleted", from each store's changes.
+pub fn files<'a, Changes: IntoIterator<Item = &'a Change>>(stores: impl IntoIterator<Item = Changes>) -> String {
+    let distinct = |changes: Changes| changes.into_iter().map(|change| (change.op(), change.path())).unique();
+    let ops_done = stores.into_iter().flat_map(distinct).counts_by(|(op, _)| op);
+    let files = |op| ops_done.get(&op).copied().unwrap_or(0);
     let ops = [(Op::Modify, "changed"), (Op::Create, "created"), (Op::Move, "moved"), (Op::Delete, "deleted")];
     let mut counts = ops.into_iter().map(|(op, done)| (files(op), done)).filter(|(files, _)| *files > 0);
     let first =
@@ -20,12 +21,13 @@ pub fn files<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
 }
 
 /// "2 files changed, 1 deleted, 310 bytes lighter"
-pub fn effect<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
-    let changes = changes.into_iter().collect_vec();
-    let [before, after] = [0, 1].map(|side| changes.iter().map(|change| change.texts()[side].len()).sum::<usize>());
+pub fn effect<'a>(stores: impl IntoIterator<Item = impl IntoIterator<Item = &'a Change>>) -> String {
+    let stores = stores.into_iter().map(Vec::from_iter).collect_vec();
+    let size = |side: usize| stores.iter().flatten().map(|change| change.texts()[side].len()).sum::<usize>();
+    let (before, after) = (size(0), size(1));
     let way = if after < before { "lighter" } else { "heavier" };
     let weight = (before != after).then(|| format!("{} {way}", count(before.abs_diff(after), "byte")));
-    [files(changes)].into_iter().chain(weight).join(", ")
+    [files(stores)].into_iter().chain(weight).join(", ")
 }
 
 /// How what the agent loads changes.
@@ -53,7 +55,7 @@ pub fn since(desk: &Desk, first: &str) -> Option<String> {
     });
     let counts = Some(counts.collect_vec().join(", ")).filter(|counts| !counts.is_empty())?;
     let changes = own.iter().filter_map(|entry| undo::changes_of(desk, entry)).flatten().collect_vec();
-    let parts = [Some(counts), Some(effect(&changes)), index_change(desk, &changes)];
+    let parts = [Some(counts), Some(effect([&changes])), index_change(desk, &changes)];
     Some(format!("{}: {}", desk.open.store.name, parts.into_iter().flatten().join("; ")))
 }
 

@@ -43,8 +43,9 @@ impl Transaction {
         self.shares.iter().flat_map(|share| &share.decided)
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.decided().flat_map(|decided| &decided.changes)
+    /// Store by store.
+    pub fn changes(&self) -> impl Iterator<Item = impl Iterator<Item = &Change>> {
+        self.shares.iter().map(|share| share.decided.iter().flat_map(|decided| &decided.changes))
     }
 
     /// Call this with every store's lock held.

@@ -13,8 +13,8 @@ pub struct Amend {
     /// The proposal's own action, then its choices.
     pub options: Vec<Choice>,
     pub chosen: usize,
-    /// One for each option, so that switching away from edited text does not lose it.
-    drafts: Vec<Amendment>,
+    /// All but the rationale.
+    pub draft: Amendment,
     /// The rationale as it was put in the field.
     proposed: String,
 }
@@ -28,12 +28,6 @@ impl Amend {
             Vec::new(),
         );
         let options: Vec<_> = [own].into_iter().chain(item.choices(&saved).into_iter().coalesce(as_one_side)).collect();
-        let draft = |option: &Choice| {
-            let mut draft = saved.clone();
-            draft.choose(Some(option.action).filter(|action| *action != proposal.action), option.keep.clone());
-            draft
-        };
-        let drafts: Vec<_> = options.iter().map(draft).collect();
         let chosen = options
             .iter()
             .position(|option| option.action == saved.chosen(proposal) && option.keep == saved.keep)
@@ -44,7 +38,7 @@ impl Amend {
             rationale: field(saved.rationale.as_ref().unwrap_or(&proposed)),
             options,
             chosen,
-            drafts,
+            draft: saved,
             proposed,
         }
     }
@@ -52,11 +46,13 @@ impl Amend {
     pub fn amendment(&self) -> Amendment {
         let rationale = Some(self.rationale.lines().join(" "))
             .filter(|typed| typed.trim() != self.proposed && !typed.trim().is_empty());
-        Amendment { rationale, ..self.drafts[self.chosen].clone() }
+        Amendment { rationale, ..self.draft.clone() }
     }
 
-    pub fn draft(&mut self) -> &mut Amendment {
-        &mut self.drafts[self.chosen]
+    pub fn choose(&mut self, nth: usize) {
+        let Choice { action, keep, .. } = self.options[nth].clone();
+        self.draft.choose(self.item.proposal(), action, keep);
+        self.chosen = nth;
     }
 }
 

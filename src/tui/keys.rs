@@ -58,6 +58,7 @@ pub enum Command {
     /// The next or previous option.
     Cycle(isize),
     Editor,
+    DropEdit,
     Save,
     Toggle,
     /// A click on a member.
@@ -134,6 +135,7 @@ static BINDINGS: &[Binding] = {
         bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("Down", Cycle(1)), ("Up", Cycle(-1))], &[Mode::Amend], "action", "Another action"),
         bind(&[("Ctrl-e", Editor)], &[Mode::Amend], "editor", "Open the file in view in $VISUAL or $EDITOR"),
         bind(&[("Ctrl-s", Save)], &[Mode::Amend], "save", "Save the changes, and leave it waiting"),
+        bind(&[("Ctrl-x", DropEdit)], &[Mode::Amend], "", "Go back to the proposed text"),
         bind(&[("Ctrl-n", File(1))], &[Mode::Amend], "file", "Next file"),
         bind(&[("PageDown", Page(2)), ("PageUp", Page(-2))], &[Mode::Amend, Mode::Members], "", "Scroll the diff"),
         bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1))], &[Mode::Form], "option", "Another option"),

@@ -30,7 +30,7 @@ impl Shown {
 
 pub fn of_proposal(item: &Item, preview: &Preview) -> Vec<File> {
     let is_whole = !item.desk.open.kind.states_facts();
-    let changes = preview.plan.iter().flat_map(|plan| &plan.changes);
+    let changes = preview.plan.iter().flat_map(|plan| &plan.changes).chain(&preview.stranded);
     let unchanged = |note: &Note| {
         let own = preview.evidence.iter().filter(|evidence| evidence.path.as_ref() == Some(&note.path));
         let cited = own.filter_map(|evidence| evidence.line).collect_vec();

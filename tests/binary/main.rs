@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
+mod amending;
 mod bad_input;
 mod citations;
 mod commands;

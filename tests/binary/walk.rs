@@ -218,7 +218,9 @@ fn alike_proposals_of_all_stores_are_one_key_away_and_a_filter_matches_the_start
         .press("\x15stalls", " 1 of 1 ")
         .press("\x15repair", " 1 of 4 ")
         .press(ESC, "* 4 alike");
-    walk.press("*", "4 proposals of this sort").press("A", "Accept 4 proposals in 4 stores?").press("y", "Accepted 4");
+    walk.press("*", "4 proposals of this sort")
+        .press("A", "Accept 4 proposals in 4 stores?")
+        .press("y", "4 proposals: 4 files changed");
     assert_eq!(actions(&world.waiting()), ["merge", "rename"]);
 }
 

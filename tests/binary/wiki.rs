@@ -198,7 +198,9 @@ fn a_bounded_pass_says_what_is_left_and_the_next_goes_on() {
     (1..=5).for_each(|n| {
         world.write(&format!("aiwiki/raw/r{n}.md"), gotcha("2026-05-10", prose(n, 1).trim(), &prose(n + 10, 3)))
     });
-    has!(world.ok(&["dream", "--scope", "aiwiki/decisions"]), "NO SIGNAL");
+    let ran = world.run(&["dream", "--scope", "aiwiki/decisions"]);
+    has!(ran.out, "NO SIGNAL");
+    has!(ran.err, "no store has a note under --scope");
     has!(world.ok(&["dream", "--max", "2"]), "3 files left");
     has!(world.ok(&["dream", "--max", "2"]), "1 file left");
     assert_eq!(world.waiting().len(), 4);

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::state::State;
 use super::{actions, triage};
 use crate::dream::{Action, Base, Class, Confidence, Dream, Edit, Evidence, Generator, Proposal};
+use crate::kinds::waiting::{AGAIN, first_id};
 use crate::kinds::{OpenStore, Pass, Record};
 use crate::note::NotePath;
 use crate::notebook::dreams::{MANIFEST, time_of};
@@ -20,7 +21,6 @@ use crate::store::{Problem, Snapshot, json_from, name_of};
 
 const FILE: &str = "proposals.json";
 /// Joins an id that ctx can never reopen to the count that makes it new.
-const AGAIN: &str = "-again";
 
 #[derive(Serialize, Deserialize)]
 struct Row {
@@ -89,9 +89,7 @@ pub fn read_all(open: &OpenStore, others: &[PathBuf], problems: &mut Vec<Problem
     let (mut dreams, mut taken_over) = (Vec::new(), Vec::new());
     for (at, (created_at, folder)) in runs.iter().enumerate().rev() {
         if !others.contains(folder) || folder.join(MANIFEST).exists() {
-            taken_over.extend(
-                rows(folder).into_iter().flatten().map(|row| row.id.split(AGAIN).next().unwrap_or_default().to_owned()),
-            );
+            taken_over.extend(rows(folder).into_iter().flatten().map(|row| first_id(&row.id).to_owned()));
             continue;
         }
         let written_at =
@@ -221,7 +219,7 @@ pub fn unused_id(open: &OpenStore, proposal: &Proposal) -> Option<String> {
     if open.ledger.decision(&proposal.id, 0).is_some_and(|entry| !entry.is_ours()) && !is_left_undone(open, proposal) {
         return None;
     }
-    let first = proposal.id.split(AGAIN).next()?;
+    let first = first_id(&proposal.id);
     [proposal.id.clone()]
         .into_iter()
         .chain((1..).map(|n| format!("{first}{AGAIN}{n}")))

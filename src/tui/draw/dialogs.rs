@@ -73,7 +73,7 @@ pub fn amend(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
         .preview
         .iter()
         .flat_map(|preview| facets(&amend.item, preview, Detail::Brief))
-        .filter(|facet| matches!(facet.topic, Topic::Lost | Topic::Outdated | Topic::Note))
+        .filter(|facet| matches!(facet.topic, Topic::Lost | Topic::Outdated | Topic::Edit | Topic::Note))
         .collect_vec();
     let room = (area.height * 3 / 5).saturating_sub(rows + field_height + lines.len() as u16).clamp(1, 4);
     lines.extend(fit::fitted("", &warnings, width.saturating_sub(2).max(1).into(), room.into(), theme));

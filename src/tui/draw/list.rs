@@ -128,8 +128,9 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
                 .filter(|_| width >= ROOM_FOR_DETAIL)
                 .map(|at| at.strftime(" %b %d").to_string())
                 .unwrap_or_default();
+            let mark = if style.is_some() && entry.undoes.is_none() { Span::raw(" ") } else { decided(entry, theme) };
             (
-                [vec![cursor], named(decided(entry, theme), entry.action.unwrap_or_default(), label, style)].concat(),
+                [vec![cursor], named(mark, entry.action.unwrap_or_default(), label, style)].concat(),
                 Span::styled(time, theme.faint()),
             )
         }

@@ -93,6 +93,8 @@ impl App {
             count(all.decided().count(), "proposal"),
             stores
         );
+        let edited = orders.iter().filter(|order| !accepts && order.item.waiting.amendment.has_edits()).count();
+        let edited = (edited > 0).then(|| format!("you have edited {edited} of them"));
         let counted = |order: Order| {
             let share = all.shares.iter().find(|share| Arc::ptr_eq(&share.desk, &order.item.desk))?;
             let decided = share.decided.iter().find(|decided| decided.entry.proposal_id == order.item.proposal().id)?;
@@ -103,7 +105,12 @@ impl App {
             Terms { is_confirmed: true, ..Terms::default() },
         );
         let lines = [by_action, effect].into_iter().chain(left_out).chain(["One u undoes all of it.".into()]).collect();
-        self.dialog = Some(Dialog::Confirm(Confirmation { title, lines, cautions: all.cautions, then }));
+        self.dialog = Some(Dialog::Confirm(Confirmation {
+            title,
+            lines,
+            cautions: all.cautions.into_iter().chain(edited).collect(),
+            then,
+        }));
     }
 
     /// A dialog stays open if the decision fails, so that what was typed in it is not lost.
@@ -142,7 +149,7 @@ impl App {
         } else {
             count(done.len(), "proposal")
         };
-        let effect = tally::files(done.iter().flat_map(|decided| &decided.changes));
+        let effect = tally::files(result.iter().flat_map(Transaction::changes));
         let (verb, next) = match first.decision {
             Decision::Undone if done.len() > 1 => ("Undid", "They are waiting again."),
             Decision::Undone => ("Undid", "It is waiting again."),

@@ -34,8 +34,13 @@ impl App {
             }
             (Dialog::Amend(_), Command::Editor) => return self.text_to_edit(&item?),
             (Dialog::Amend(amend), Command::Cycle(by)) => {
-                amend.chosen = cycled(amend.chosen, by, amend.options.len());
+                amend.choose(cycled(amend.chosen, by, amend.options.len()));
                 self.show();
+            }
+            (Dialog::Amend(amend), Command::DropEdit) if !amend.draft.retouches.is_empty() => {
+                amend.draft.retouches.clear();
+                self.show_afresh();
+                self.say(Tone::Caution, "This is the diff without your edit. Esc keeps the edit after all.");
             }
             (Dialog::Amend(amend), Command::Apply) => {
                 let amendment = amend.amendment();
@@ -116,7 +121,7 @@ impl App {
         }
     }
 
-    /// The file in view if it can be edited, else the first that can.
+    /// The file in view. If the reviewer has not turned to it, the first that can be edited will do.
     fn text_to_edit(&mut self, item: &Item) -> Option<Effect> {
         let editable = self
             .shown
@@ -127,11 +132,15 @@ impl App {
             .map(|plan| item.editable(plan, &self.amendment(item)))
             .unwrap_or_default();
         let in_view = self.shown.document.files.get(self.shown.document.file_in_view()).map(|file| file.name.as_str());
-        let note = editable.iter().find(|note| Some(note.path.as_str()) == in_view).or(editable.first()).cloned();
-        if note.is_none() {
-            self.say(Tone::Caution, "There is no text to edit: this is outdated, or only deletes.");
-        }
-        note.map(|note| Effect::Edit(note.clone(), item.line_to_edit(&note)))
+        let first = editable.first().filter(|_| self.shown.document.file_in_view() == 0);
+        let own = editable.iter().find(|note| Some(note.path.as_str()) == in_view).or(first);
+        let why_not = match (own, editable.first()) {
+            (Some(note), _) => return Some(Effect::Edit(note.clone(), item.line_to_edit(note))),
+            (_, Some(note)) => format!("This file only goes, or follows the change. Ctrl-n turns to {}.", note.path),
+            _ => "There is no text to edit: this is outdated, or only deletes.".into(),
+        };
+        self.say(Tone::Caution, why_not);
+        None
     }
 
     /// Text from the editor is saved at once, so that nothing that happens next can lose it.
@@ -139,10 +148,12 @@ impl App {
         match (result, &mut self.dialog) {
             (Ok(text), _) if text == shown.text => self.say(Tone::Plain, "The text is unchanged."),
             (Ok(text), Some(Dialog::Amend(amend))) => {
-                amend.draft().retouch(&shown.path, &shown.text, text);
+                amend.draft.retouch(&shown.path, &shown.text, text);
                 let item = amend.item.clone();
-                if self.save(&item) {
-                    self.say(Tone::Good, "This is the diff with your edit. Enter applies it.");
+                match (self.save(&item), self.shown.changes()) {
+                    (true, Some(_)) => self.say(Tone::Good, "This is the diff with your edit. Enter applies it."),
+                    (true, None) => self.say(Tone::Caution, "Your edit is saved, but the store changed meanwhile."),
+                    (false, _) => {}
                 }
             }
             (Ok(_), _) => {}
