@@ -57,13 +57,14 @@ pub fn log(inbox: &Inbox, out: Output) -> Result<Exit> {
         let undone = if desk.open.ledger.stands(at) || entry.undoes.is_some() { "" } else { " [since undone]" };
         let never = entry.never.map(|never| format!(" [{never}]")).unwrap_or_default();
         let why = entry.note.as_ref().or(entry.amended_rationale.as_ref()).unwrap_or(&entry.rationale);
-        let what = one_line(&format!(
-            "{} {} · {}: {}",
-            entry.action.map(|action| action.to_string()).unwrap_or_default(),
-            desk.open.store.name,
-            clip(&entry.targets.iter().join(", "), 60),
-            clip(why, 100)
-        ));
+        let parts = [
+            ("", entry.action.map(|action| action.to_string()).unwrap_or_default()),
+            (" ", desk.open.store.name.clone()),
+            (" · ", clip(&entry.targets.iter().join(", "), 60)),
+            (": ", clip(why, 100)),
+        ];
+        let said = parts.iter().filter(|(_, part)| !part.is_empty()).map(|(gap, part)| format!("{gap}{part}"));
+        let what = one_line(&said.collect::<String>());
         format!(
             "{time}  {:<10}  {:<8}  {what}{never}{undone}",
             one_line(&entry.proposal_id),

@@ -65,6 +65,18 @@ impl Amendment {
         !self.retouches.is_empty() || !self.set_aside.is_empty()
     }
 
+    pub fn into_edits(self) -> Vec<Retouch> {
+        self.retouches.into_iter().chain(self.set_aside.into_iter().flat_map(|aside| aside.retouches)).collect()
+    }
+
+    /// Names the choices that have edits set aside.
+    pub fn edited_choices(&self, proposal: &Proposal) -> impl Iterator<Item = String> {
+        self.set_aside.iter().map(|aside| match &aside.keep {
+            Some(path) => format!("“{path} is right”"),
+            None => aside.action.unwrap_or(proposal.action).to_string(),
+        })
+    }
+
     pub fn choose(&mut self, proposal: &Proposal, action: Action, keep: Option<NotePath>) {
         let left = SetAside { action: self.action, keep: self.keep.take(), retouches: mem::take(&mut self.retouches) };
         self.set_aside.extend(Some(left).filter(|left| !left.retouches.is_empty()));

@@ -71,6 +71,10 @@ pub enum Generator {
     Dreamwalk,
     Ctx,
     Perk,
+    /// Never stored: it holds the reviewer's edits whose proposals have gone.
+    #[serde(skip)]
+    #[strum(to_string = "you")]
+    Reviewer,
     #[default]
     #[serde(other)]
     Agent,

@@ -18,6 +18,7 @@ use crate::store::{Problem, Snapshot, Store};
 /// With a number, it ends the id of a proposal that could not have its first one again.
 pub const AGAIN: &str = "-again";
 const AMENDMENTS: &str = "amendments";
+const ORPHAN: &str = "your-edit-";
 const HAND_EDIT: &str = "hand-edit";
 /// Stands for `..` in a dream's mirror of the store.
 const UP: &str = "_up/";
@@ -25,7 +26,7 @@ const UP: &str = "_up/";
 #[derive(Clone)]
 pub struct Waiting {
     pub dream: Arc<Dream>,
-    at: usize,
+    pub at: usize,
     /// Saved and left pending.
     pub amendment: Amendment,
 }
@@ -49,7 +50,13 @@ pub fn first_id(id: &str) -> &str {
 }
 
 pub fn amendment_name(id: &str) -> String {
-    format!("{AMENDMENTS}/{}.json", short_id([first_id(id)]))
+    let stem = id.strip_prefix(ORPHAN).filter(|stem| stem.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    format!("{AMENDMENTS}/{}.json", stem.map_or_else(|| short_id([first_id(id)]), str::to_owned))
+}
+
+/// An id whose amendment is the one called `name`.
+pub fn orphan_id(name: &str) -> String {
+    format!("{ORPHAN}{}", Path::new(name).file_stem().unwrap_or_default().to_string_lossy())
 }
 
 pub fn amendment_names(open: &OpenStore) -> Vec<String> {

@@ -143,7 +143,7 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
                 .filter(|key| is_answered || amendment.left_out.contains(key))
                 .collect();
             let left_out = plan.left_out.iter().map(|(label, why)| format!("left out {label}: {why}"));
-            let unused = (!amendment.set_aside.is_empty()).then(|| EDIT_UNUSED.into());
+            let unused = (!preview.unapplied.is_empty()).then(|| EDIT_UNUSED.into());
             let own = proposal.notices.iter().filter(|_| preview.action == Action::Redact).cloned();
             let notices = own.chain(left_out).chain(unused).collect();
             history.add(&plan);

@@ -73,11 +73,14 @@ impl Facet {
 pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
     let proposal = item.proposal();
     let mut facets = Vec::from_iter(preview.plan.as_ref().err().map(|why| Topic::Outdated.says(Tone::Bad, &why.0)));
-    let edits = [
-        (!preview.stranded.is_empty(), "Your edit is kept: it is the diff below, for you to copy from."),
-        (preview.has_edits_aside, "Your edit belongs to another action, and is not applied with this one."),
-    ];
-    facets.extend(edits.iter().filter(|(is_so, _)| *is_so).map(|(_, note)| Topic::Edit.says(Tone::Caution, *note)));
+    if !preview.stranded.is_empty() {
+        facets.push(Topic::Edit.says(Tone::Caution, "Your edit is kept: it is the diff below, for you to copy from."));
+    }
+    if !preview.unapplied.is_empty() {
+        let unapplied =
+            format!("Your edit for {} is kept, but not applied with this.", preview.unapplied.join(" and "));
+        facets.push(Topic::Edit.says(Tone::Caution, unapplied));
+    }
     if !preview.unticked.is_empty() {
         let unticked = format!("accepting rejects {}", preview.unticked.join(", "));
         facets.push(Topic::Unticked.says(Tone::Caution, unticked));

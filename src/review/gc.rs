@@ -16,6 +16,7 @@ use crate::evidence::secret;
 use crate::kinds::waiting::{amendment_name, amendment_names};
 use crate::notebook::disk;
 use crate::notebook::ledger::Entry;
+use crate::store::read_text;
 
 const ANSWERS: &str = "answers";
 
@@ -84,12 +85,13 @@ pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> 
         .collect();
 
     let recent = open.ledger.entries.iter().filter(is_recent).collect_vec();
-    let amended: HashSet<_> = items
-        .iter()
-        .map(|item| &item.proposal().id)
-        .chain(recent.iter().filter(|entry| !entry.is_taken()).map(|entry| &entry.proposal_id))
-        .map(|id| amendment_name(id))
-        .collect();
+    // An undo brings an amendment back, so it stays as long as the copies do.
+    let holds_secret = |name: &String| {
+        read_text(&notebook.folder.join(name)).is_ok_and(|text| gone.iter().any(|value| text.contains(value)))
+    };
+    let undoable =
+        recent.iter().map(|entry| amendment_name(&entry.proposal_id)).unique().filter(|name| !holds_secret(name));
+    let amended: HashSet<_> = items.iter().map(|item| amendment_name(&item.proposal().id)).chain(undoable).collect();
     names.extend(amendment_names(open).into_iter().filter(|name| !amended.contains(name)));
     let is_old = |file: &Path| {
         file.metadata()

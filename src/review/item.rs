@@ -38,7 +38,8 @@ pub struct Preview {
     pub unticked: Vec<String>,
     /// The reviewer's edits as changes to the text that they were shown, if no plan shows them.
     pub stranded: Vec<Change>,
-    pub has_edits_aside: bool,
+    /// What the reviewer has edited that accepting would not apply: other choices, and unticked notes.
+    pub unapplied: Vec<String>,
 }
 
 /// What a piece of evidence points to.
@@ -122,6 +123,8 @@ impl Item {
 
     /// What can be said without reading the plan.
     fn bare(&self, amendment: &Amendment, plan: Result<Plan, Refused>) -> Preview {
+        let edited = amendment.retouches.iter().map(|retouch| &retouch.path).unique();
+        let left_out = edited.filter(|path| self.is_left_out(path, amendment));
         Preview {
             action: amendment.outcome(self.proposal()),
             plan,
@@ -133,7 +136,7 @@ impl Item {
             evidence: self.evidence(),
             unticked: self.unticked(amendment),
             stranded: amendment.retouches.iter().map(Change::of_retouch).collect(),
-            has_edits_aside: !amendment.set_aside.is_empty(),
+            unapplied: amendment.edited_choices(self.proposal()).chain(left_out.map(ToString::to_string)).collect(),
         }
     }
 

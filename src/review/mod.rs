@@ -7,6 +7,7 @@ pub mod editor;
 pub mod facets;
 pub mod gc;
 mod item;
+mod orphans;
 pub mod report;
 pub mod tally;
 pub mod transaction;
@@ -59,8 +60,11 @@ impl Desk {
     }
 
     fn with(open: OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Result<(Arc<Self>, Vec<Item>)> {
-        let dreams = waiting::dreams(&open, shelved, problems);
-        let waiting = waiting::among(&open, &dreams, problems)?;
+        let mut dreams = waiting::dreams(&open, shelved, problems);
+        let mut waiting = waiting::among(&open, &dreams, problems)?;
+        let orphans = orphans::all(&open, &waiting);
+        dreams.extend(orphans.first().map(|orphan| orphan.dream.clone()));
+        waiting.extend(orphans);
         let retired = dreams::retired(&open.notebook)?;
         let current = dreams.iter().find(|dream| dream.is_ours() && !retired.contains_key(&dream.id));
         let held_back = current.map_or(0, |dream| dream.held_back);

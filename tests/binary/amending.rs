@@ -5,9 +5,12 @@ use crate::support::*;
 
 const MINE: &str = "A line of my own.";
 
-/// The demo, with an editor that adds a line.
 fn demo() -> World {
-    let mut world = World::demo();
+    adding(World::demo())
+}
+
+/// With an editor that adds a line.
+fn adding(mut world: World) -> World {
     world.program("add", &format!(r#"echo "{MINE}" >> "$1""#));
     world.set("VISUAL", "add");
     world
@@ -25,7 +28,7 @@ fn an_edit_waits_with_its_action_while_another_is_chosen() {
     world.ok(&["amend", &promote, "--edit", "--pending"]);
     has!(world.ok(&["list"]), "[amended]");
     world.ok(&["amend", &promote, "--action", "keep", "--pending"]);
-    has!(world.ok(&["show", &promote]), "Your edit belongs to another action");
+    has!(world.ok(&["show", &promote]), "Your edit for promote is kept");
     has!(world.ok(&["accept", &promote]), "An edit of yours was not applied");
     world.ok(&["undo"]);
     world.ok(&["amend", &promote, "--action", "promote"]);
@@ -36,7 +39,7 @@ fn an_edit_waits_with_its_action_while_another_is_chosen() {
 fn the_dialog_keeps_an_edit_through_another_action_and_drops_it_when_asked() {
     let world = demo();
     let mut walk = Walk::open(&world, 120, 40, &[]);
-    walk.press("/picking\re\x05", MINE).press("\t", "belongs to another action").press("\x13", "are saved");
+    walk.press("/picking\re\x05", MINE).press("\t", "Your edit for promote").press("\x13", "are saved");
     walk.press("e\x1b[A", MINE).press("\x18", "without your edit").press(ENTER, "Accepted promote");
     lacks!(world.read("specs/picking-rota.md"), MINE);
 }
@@ -106,4 +109,32 @@ fn a_file_edited_inside_a_dream_warns_of_links_to_what_is_not_accepted_yet() {
     world.append(&format!("{NOTEBOOK}/dreams/{}/proposed/MEMORY.md", text(&dream["dream"])), MINE);
     let edit = world.waiting().into_iter().find(|one| one["rule"] == "hand-edit").unwrap();
     has!(world.ok(&["show", text(&edit["id"])]), "its new link to valves.md would lead nowhere");
+}
+
+#[test]
+fn an_edit_outlives_its_proposal_and_gc_until_it_is_rejected() {
+    let world = demo();
+    world.ok(&["amend", &id(&world, "wiki", "merge"), "--edit", "--pending"]);
+    std::fs::remove_dir_all(world.path("aiwiki/proposed/2026-03-10-phase-close")).unwrap();
+    world.ok(&["gc", "--all"]);
+    world.dream();
+    has!(world.ok(&["show", "your-edit"]), "no longer there", format!("+{MINE}"));
+    Walk::open(&world, 120, 40, &[]).press("/edited\r", MINE).press("a", "Outdated:").press("r", "Rejected");
+    lacks!(world.ok(&["list"]), "your-edit");
+    world.ok(&["gc"]);
+    world.ok(&["undo"]);
+    has!(world.ok(&["show", "your-edit"]), MINE);
+    world.ok(&["reject", "your-edit"]);
+    world.ok(&["gc", "--all"]);
+    assert!(!world.holds(".dreamwalk", MINE));
+}
+
+#[test]
+fn an_edit_to_an_unticked_note_is_said_to_be_left_out() {
+    let world = adding(World::with_notes(&[("a", "x"), ("b", "x")]));
+    world.put("a.md", "Figs split.\n");
+    world.put("b.md", "Pears ripen.\n");
+    world.dream();
+    world.ok(&["amend", &world.id("repair"), "--edit", "--pending"]);
+    has!(world.ok(&["amend", &world.id("repair"), "--without", "b.md"]), "An edit of yours was not applied");
 }

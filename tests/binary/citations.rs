@@ -206,3 +206,17 @@ fn missing_contents_never_turn_a_rename_into_a_deletion() {
     assert_eq!(world.findings("citation-moved")[0]["suggestion"], "src/new.rs");
     assert!(world.findings("citation-deleted").is_empty());
 }
+
+#[test]
+fn a_relinked_command_still_runs_and_an_image_stays_one() {
+    let world = World::new();
+    ["build.sh", "src/eps.py", "src/pic.svg"].iter().for_each(|file| world.write(file, file));
+    world.commit("Start");
+    world.git(&["mv", "build.sh", "make.sh"]);
+    world.git(&["mv", "src/eps.py", "src/my eps.py"]);
+    world.git(&["rm", "--quiet", "src/pic.svg"]);
+    world.commit("Move");
+    world.listed(&[("a", "Run `./build.sh --all` and `python src/eps.py`.\n\n![flow](../../src/pic.svg)")]);
+    assert_eq!(world.settle(), 1);
+    has!(world.get("a.md"), "`./make.sh --all` and `python \"src/my eps.py\"`", "![flow](../../src/pic.svg) (deleted");
+}

@@ -205,3 +205,17 @@ fn a_bounded_pass_says_what_is_left_and_the_next_goes_on() {
     has!(world.ok(&["dream", "--max", "2"]), "1 file left");
     assert_eq!(world.waiting().len(), 4);
 }
+
+#[test]
+fn the_oldest_checkpoints_fold_wherever_they_stand_but_for_those_with_code() {
+    let world = World::new();
+    let code = "```sh\n## flash it\nmake flash\n```\n";
+    let checkpoint =
+        |n: u64| format!("### 2026-06-01T{n:02}:00Z\n\n{}\n{}\n", prose(n, 1), if n == 2 { code } else { "" });
+    let page = "aiwiki/sessions/2026-06-01-abc1234.md";
+    let newest_first: String = (1..=13).rev().map(checkpoint).collect();
+    world.write(page, format!("---\nstatus: active\n---\n# Session\n\n## Checkpoints\n\n{newest_first}"));
+    world.ok(&["dream", "--trigger", "pre-compact"]);
+    world.accept("revise");
+    has!(world.read(page), checkpoint(13), checkpoint(4), code, "- 2026-06-01T03:00Z", "- 2026-06-01T01:00Z");
+}

@@ -60,5 +60,15 @@ fn spelling(pass: &Pass, cited: &Cited, to: &str) -> String {
     let is_relative = citation.is_link || note.at(&citation.span).starts_with("../");
     let ends = pass.open.place_of(&note.path).zip(NotePath::new(to)).filter(|_| is_relative);
     let route = ends.map_or(to.to_owned(), |(place, to)| place.route_to(&to));
-    if citation.is_link { link::encode(&route) } else { route }
+    let route = if note.at(&citation.span).starts_with("./") && !route.starts_with("../") {
+        format!("./{route}")
+    } else {
+        route
+    };
+    let is_in_command = note.at(&citation.outer).trim_matches('`') != cited.written();
+    match route {
+        _ if citation.is_link => link::encode(&route),
+        _ if is_in_command && route.contains(' ') => format!("\"{route}\""),
+        _ => route,
+    }
 }

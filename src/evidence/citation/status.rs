@@ -93,6 +93,8 @@ pub fn check(project: &Project, cited: &[(&Note, &Citation)]) -> Vec<Status> {
     let in_context = |(note, citation): &(&Note, &Citation)| match &by_path[&(citation.path.as_str(), citation.is_link)]
     {
         live @ Status::Live(_) => live.clone(),
+        // A citation ends at a space, so this is the tail of a path that has one.
+        Status::Moved { to, .. } if note.text[..citation.span.end].ends_with(to) => Status::Live(vec![to.clone()]),
         status if ignored.contains(former_path(&citation.path, status)) => Status::Unverifiable(Why::Ignored),
         Status::Deleted(Deletion { folder: Some(_), .. }) | Status::Moved { split: Some(_), .. }
             if is_told_as_history(note, citation) || names_its_folder(note, citation) =>

@@ -1,7 +1,10 @@
 //! Refining the active session page: old checkpoints folded, and its five sections filled.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use jiff::civil::Date;
+use regex::Regex;
 
 use super::{SESSIONS, index, is_page};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
@@ -96,12 +99,29 @@ fn checkpoints(page: &Note, within: &Span) -> Vec<Span> {
     starts.into_iter().chain([within.end]).tuple_windows().map(|(start, end)| start..end).collect()
 }
 
+/// The day, and the time of day if any, on a checkpoint's first line.
+fn time_of(checkpoint: &str) -> Option<(Date, Option<&str>)> {
+    static CLOCK: LazyLock<Regex> = LazyLock::new(|| text::pattern("[0-9]{2}:[0-9]{2}"));
+    let first = checkpoint.lines().next()?;
+    Some((date::all_in(first).next()?, CLOCK.find(first).map(|clock| clock.as_str())))
+}
+
 /// Each folded checkpoint becomes one line that keeps its words.
 fn fold(page: &Note) -> Option<(Vec<Edit>, usize)> {
     let section = page.outline().section("Checkpoints")?;
     let all = checkpoints(page, &section.content());
-    let older = &all[..all.len().checked_sub(MOST_CHECKPOINTS)?];
-    let folded = older.iter().filter(|span| !page.at(span).to_lowercase().contains("unconsumed")).collect_vec();
+    let spare = all.len().checked_sub(MOST_CHECKPOINTS)?;
+    let is_newest_first = all.first().zip(all.last()).is_some_and(|(first, last)| {
+        let (first, last) = (time_of(page.at(first)), time_of(page.at(last)));
+        last.is_some() && first > last
+    });
+    let older = if is_newest_first { &all[MOST_CHECKPOINTS..] } else { &all[..spare] };
+    // Code and tables would not survive on one line.
+    let is_prose = |span: &Span| {
+        !page.facts().iter().any(|fact| matches!(fact.form, Form::Code | Form::Row) && span.contains(&fact.span.start))
+    };
+    let is_consumed = |span: &Span| !page.at(span).to_lowercase().contains("unconsumed");
+    let folded = older.iter().filter(|span| is_consumed(span) && is_prose(span)).collect_vec();
     let lines = |span: &Span| {
         page.at(span)
             .lines()
