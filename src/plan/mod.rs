@@ -2,6 +2,7 @@
 
 mod apply;
 mod change;
+mod effects;
 mod forward;
 mod history;
 mod loss;
@@ -10,12 +11,11 @@ pub mod undo;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, Retouch, refuse};
 use crate::kinds::{OpenStore, Step};
-use crate::note::{NotePath, text};
+use crate::note::NotePath;
 use crate::store::{Role, Snapshot, ensure_no_symlink};
 use apply::Work;
 pub use change::{Change, Op};
@@ -46,36 +46,6 @@ pub struct Plan {
     pub unverified: Vec<NotePath>,
     /// The store before, with only the corrections that lose nothing.
     corrected: Snapshot,
-}
-
-impl Plan {
-    /// A line for each link to a note that the plan writes, and that would lead nowhere.
-    pub fn new_dead_links(&self) -> impl Iterator<Item = String> {
-        let is_dead = |path: &NotePath| self.after.find(path).is_none() && !self.after.is_unseen(path);
-        self.changes.iter().filter(|change| !change.derived && change.op() == Op::Modify).flat_map(move |change| {
-            let [before, after] = change.texts();
-            let [_, new] = text::differing_lines(before, after);
-            let links =
-                change.after.iter().flat_map(move |note| note.links_in(&new).iter().map(move |link| (note, link)));
-            let dead = links.filter(move |(_, link)| link.is_markdown() && link.path().is_some_and(is_dead));
-            let written = dead.map(|(note, link)| note.at(&link.target)).filter(|written| !before.contains(written));
-            written.map(|written| format!("{}: its new link to {written} would lead nowhere", change.path()))
-        })
-    }
-
-    /// How many lines leave the note at `path` for another file, word for word.
-    pub fn lines_moved_from(&self, path: &NotePath) -> usize {
-        let (own, others): (Vec<_>, Vec<_>) = self.changes.iter().partition(|change| change.path() == path);
-        let Some([before, after]) = own.first().map(|change| change.texts()) else { return 0 };
-        let gained = others.iter().map(|change| change.texts()).flat_map(|[old, new]| only_in(new, old));
-        gained.collect::<FxHashSet<_>>().intersection(&only_in(before, after).collect()).count()
-    }
-}
-
-/// The lines of `text` that say something and that `other` lacks.
-fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
-    let known: FxHashSet<_> = other.lines().collect();
-    text.lines().filter(move |line| !line.trim().is_empty() && !known.contains(line))
 }
 
 /// The changes that `intent` would make to `live` now, or why it is outdated.

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Desk;
-use crate::dream::{Action, Dream};
+use crate::dream::{Action, Amendment, Dream};
 use crate::engine::fold_baseline;
 use crate::evidence::secret;
 use crate::kinds::waiting::{amendment_name, amendment_names};
@@ -92,7 +92,8 @@ pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> 
     let undoable =
         recent.iter().map(|entry| amendment_name(&entry.proposal_id)).unique().filter(|name| !holds_secret(name));
     let amended: HashSet<_> = items.iter().map(|item| amendment_name(&item.proposal().id)).chain(undoable).collect();
-    names.extend(amendment_names(open).into_iter().filter(|name| !amended.contains(name)));
+    let is_understood = |name: &String| notebook.read::<Amendment>(name).is_ok();
+    names.extend(amendment_names(open).into_iter().filter(|name| !amended.contains(name)).filter(is_understood));
     let is_old = |file: &Path| {
         file.metadata()
             .and_then(|file| file.modified())

@@ -8,6 +8,7 @@ pub mod facets;
 pub mod gc;
 mod item;
 mod orphans;
+mod preview;
 pub mod report;
 pub mod tally;
 pub mod transaction;
@@ -28,7 +29,8 @@ use crate::notebook::ledger::Entry;
 use crate::plan::History;
 use crate::store::{Clock, Problem, Store};
 pub use facets::facets;
-pub use item::{Item, Preview};
+pub use item::Item;
+pub use preview::Preview;
 
 pub const NO_STORE: &str = "No store found here. dreamwalk looks for Claude Code's memory, aiwiki/, ideas/ and docs/learned/; name any folder of markdown with --store, or try `dreamwalk demo`.";
 

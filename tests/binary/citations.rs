@@ -220,3 +220,12 @@ fn a_relinked_command_still_runs_and_an_image_stays_one() {
     assert_eq!(world.settle(), 1);
     has!(world.get("a.md"), "`./make.sh --all` and `python \"src/my eps.py\"`", "![flow](../../src/pic.svg) (deleted");
 }
+
+#[test]
+fn one_spelling_in_many_places_is_one_edit_that_applies() {
+    let (world, _) = project();
+    let body = "`src/valve.rs` opens it, as does `src/valve.rs`\nand `src/valve.rs` too. See `deep/live.rs`.";
+    world.listed(&[("a", &format!("{body}\n\n```\n`src/valve.rs`\n```"))]);
+    assert_eq!(world.settle(), 1);
+    assert_eq!(world.get("a.md").matches("(deleted in").count(), 3);
+}

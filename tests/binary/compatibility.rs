@@ -41,15 +41,27 @@ fn a_notebook_of_format_1_opens_lists_and_undoes() {
 }
 
 #[test]
+fn an_edit_that_format_1_set_aside_is_still_shown() {
+    let world = format_1();
+    let saved = r#"{"version": 1, "content": {"action": "keep", "set_aside": [{"action": null, "keep": null,
+        "retouches": [{"path": "polling.md", "shown": "Theirs.\n", "text": "Mine.\n"}]}]}}"#;
+    world.write(&format!("{NOTEBOOK}/amendments/0123456789.json"), saved);
+    has!(world.ok(&["show", "your-edit-0123456789"]), "+Mine.");
+}
+
+#[test]
 fn a_newer_format_is_refused_by_name_and_left_untouched() {
     let world = World::demo();
     let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&world.waiting()[0]["dream"]));
     let newer = world.read(&manifest).replace("\"version\": 1", "\"version\": 7").replace("\"edit\"", "\"renamed\"");
     world.write(&manifest, &newer);
+    let amendment = format!("{NOTEBOOK}/amendments/0123456789.json");
+    world.write(&amendment, r#"{"version": 7}"#);
     has!(world.json(&["list"])["problems"], "format version 7");
     world.run(&["dream"]);
     world.run(&["gc", "--all"]);
     assert_eq!(world.read(&manifest), newer);
+    assert!(world.has(&amendment));
     world.write(&format!("{NOTEBOOK}/ledger.md"), "- {\"proposal_id\":\"p\",\"version\":7,\"files\":3}\n");
     let before = world.files(NOTEBOOK);
     has!(world.fails(2, &["dream"]), "format version 7");

@@ -43,7 +43,7 @@ impl<'a> Gone<'a> {
         let (fate, remark) = (remark::fate(deletion), remark::deleted(deletion));
         let link = cited.note.links_in(&citation.outer).first();
         let is_image = cited.note.text[..citation.outer.start].ends_with('!');
-        self.marks.extend(match link.filter(|link| citation.is_link && link.style == Style::Inline && !is_image) {
+        self.marks.push(match link.filter(|link| citation.is_link && link.style == Style::Inline && !is_image) {
             // A link to nothing is of no use, so its words stay and it goes.
             Some(link) => cited.replaced(&format!("{} (`{written}`, {remark})", cited.note.at(&link.label))),
             None => cited.marked(&remark),

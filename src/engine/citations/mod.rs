@@ -128,21 +128,18 @@ impl<'a> Cited<'a> {
         Evidence::at(self.note, self.first().span.start, format!("cites {}", self.written()))
     }
 
-    /// A path may also stand within a longer citation, which another edit changes. Its neighbours set it apart.
-    fn replaced(&self, new: &str) -> Vec<Edit> {
+    /// A path may also stand within a longer citation, which another edit changes. The character before sets it apart.
+    fn replaced(&self, new: &str) -> Edit {
         let note = self.note;
         let is_alone = note.text.matches(note.at(&self.first().outer)).count() == self.all.len();
-        let width = |next: Option<char>| next.filter(|c| !is_alone && !c.is_control()).map_or(0, char::len_utf8);
-        let anchors = self.all.iter().map(|Citation { outer, .. }| {
-            let (before, after) = (note.text[..outer.start].chars().next_back(), note.text[outer.end..].chars().next());
-            let anchor = outer.start - width(before)..outer.end + width(after);
-            ((note.at(&anchor), respelled(note, &anchor, outer, new)), anchor)
-        });
-        let alike = anchors.into_group_map().into_iter().sorted_by_key(|(_, spans)| spans[0].start);
-        alike.map(|((_, new), spans)| Edit::correct(note, &spans, new)).collect()
+        let before = self.all.iter().map(|citation| note.text[..citation.outer.start].chars().next_back());
+        let lead = before.dedup().exactly_one().ok().flatten().filter(|c| !is_alone && !c.is_control());
+        let lead = lead.map(String::from).unwrap_or_default();
+        let spans = self.all.iter().map(|Citation { outer, .. }| outer.start - lead.len()..outer.end).collect_vec();
+        Edit::correct(note, &spans, lead + new)
     }
 
-    fn marked(&self, remark: &str) -> Vec<Edit> {
+    fn marked(&self, remark: &str) -> Edit {
         self.replaced(&format!("{} ({remark})", self.note.at(&self.first().outer)))
     }
 }
@@ -151,18 +148,14 @@ fn by(commit: &Commit, what: String) -> Evidence {
     Evidence::said(format!("{what} on {}: “{}”", commit.date, clip(&commit.subject, 80))).by_commit(&commit.id)
 }
 
-/// The text at `outer`, with `inner` replaced.
-fn respelled(note: &Note, outer: &Span, inner: &Span, new: &str) -> String {
-    format!("{}{new}{}", &note.text[outer.start..inner.start], &note.text[inner.end..outer.end.max(inner.end)])
-}
-
 /// A citation or link with its path replaced, also where a link's words are that path.
 fn repointed(note: &Note, outer: &Span, path: &Span, new: &str, also: Option<(&str, &str)>) -> String {
     let spellings = [(note.at(path), new)].into_iter().chain(also);
     let labels = spellings
         .cartesian_product(["", "`"])
         .map(|((old, new), tick)| [old, new].map(|words| format!("[{tick}{words}{tick}](")));
-    let whole = respelled(note, outer, path, new);
+    let whole =
+        format!("{}{new}{}", &note.text[outer.start..path.start], &note.text[path.end..outer.end.max(path.end)]);
     labels.into_iter().find_map(|[old, new]| Some(new + whole.strip_prefix(&old)?)).unwrap_or(whole)
 }
 

@@ -28,15 +28,15 @@ pub fn audit(pass: &Pass, cited: &Cited, to: &str, commit: &Commit, files: &File
     let (note, first, written) = (cited.note, cited.first(), cited.written());
     let symbols = cited.all.iter().flat_map(|citation| citation::symbols_of(note, citation)).collect_vec();
     let has_none = files.get(to).is_some_and(|code| !symbols.iter().any(|symbol| code.contains(symbol)));
-    let (rule, action, confidence, what, edits) = match symbols.first().filter(|_| has_none) {
+    let (rule, action, confidence, what, edit) = match symbols.first().filter(|_| has_none) {
         Some(symbol) => {
-            let edits = cited.marked(&remark::renamed(to, commit, symbol));
-            (&DRIFTED, Action::Revise, Confidence::Med, format!("{to}, which no longer holds `{symbol}`"), edits)
+            let edit = cited.marked(&remark::renamed(to, commit, symbol));
+            (&DRIFTED, Action::Revise, Confidence::Med, format!("{to}, which no longer holds `{symbol}`"), edit)
         }
         None => {
             let (new, from_root) = (spelling(pass, cited, to), (first.path.as_str(), to));
-            let edits = cited.replaced(&repointed(note, &first.outer, &first.span, &new, Some(from_root)));
-            (&MOVED, Action::Relink, Confidence::High, to.to_owned(), edits)
+            let edit = cited.replaced(&repointed(note, &first.outer, &first.span, &new, Some(from_root)));
+            (&MOVED, Action::Relink, Confidence::High, to.to_owned(), edit)
         }
     };
     let findings = cited.findings(rule, format!("{written} is now {what}"));
@@ -51,7 +51,7 @@ pub fn audit(pass: &Pass, cited: &Cited, to: &str, commit: &Commit, files: &File
         Proposal::new(action, &[&note.path], &format!("{} {written} {to}", note.at(&first.outer)), rationale);
     // In a batch, one note may have several.
     proposal.members.iter_mut().for_each(|member| member.label += &format!(": {written}"));
-    harvest.propose(rule, proposal.editing(edits).backed(confidence, evidence));
+    harvest.propose(rule, proposal.editing([edit]).backed(confidence, evidence));
 }
 
 /// The new path as this note would write it.
