@@ -16,6 +16,11 @@ pub fn staged(file: &Path) -> PathBuf {
     file.with_file_name(format!(".dreamwalk-{}.tmp", short_id([name])))
 }
 
+/// Whether `name` is what a write that was cut short left behind.
+pub fn is_staged(name: &str) -> bool {
+    name.ends_with(".tmp")
+}
+
 /// Replaces `file` in one step.
 pub fn write(file: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
     write_if(file, bytes, mode, || Ok(()))

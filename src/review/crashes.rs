@@ -21,7 +21,7 @@ type Work = fn(&Inbox) -> Result<()>;
 type Files = &'static [(&'static str, &'static str)];
 
 const MEMORY: Files = &[
-    ("memory/MEMORY.md", "- [a](a.md)\n- [b](b.md)\n\n## Pump\n- It draws 4 amps when cold.\n"),
+    ("memory/MEMORY.md", "- [a](a.md)\n- [b](b.md)\n\n## Pump\n- It draws 4 amps when cold.\n- Its fuse is blue.\n"),
     ("memory/a.md", "Figs split in heavy rain.\n"),
     ("memory/b.md", "Figs split in heavy rain.\n"),
 ];

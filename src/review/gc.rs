@@ -92,8 +92,8 @@ pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> 
     let undoable =
         recent.iter().map(|entry| amendment_name(&entry.proposal_id)).unique().filter(|name| !holds_secret(name));
     let amended: HashSet<_> = items.iter().map(|item| amendment_name(&item.proposal().id)).chain(undoable).collect();
-    let is_understood = |name: &String| notebook.read::<Amendment>(name).is_ok();
-    names.extend(amendment_names(open).into_iter().filter(|name| !amended.contains(name)).filter(is_understood));
+    let may_go = |name: &String| disk::is_staged(name) || notebook.read::<Amendment>(name).is_ok();
+    names.extend(amendment_names(open).into_iter().filter(|name| !amended.contains(name)).filter(may_go));
     let is_old = |file: &Path| {
         file.metadata()
             .and_then(|file| file.modified())

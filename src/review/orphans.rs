@@ -8,11 +8,13 @@ use rustc_hash::FxHashSet;
 use crate::dream::{Action, Amendment, Dream, Edit, Generator, Proposal};
 use crate::kinds::OpenStore;
 use crate::kinds::waiting::{Waiting, amendment_name, amendment_names, orphan_id};
+use crate::notebook::disk;
 
 const RATIONALE: &str = "You edited a proposal that is no longer there. Take what you need, then reject this.";
 
 pub fn all(open: &OpenStore, waiting: &[Waiting]) -> Vec<Waiting> {
     let mut names = amendment_names(open);
+    names.retain(|name| !disk::is_staged(name));
     if !names.is_empty() {
         let decided = open.ledger.standing().filter(|(_, entry)| entry.is_ours()).map(|(_, entry)| &entry.proposal_id);
         let ids = waiting.iter().map(|waiting| &waiting.proposal().id).chain(decided);
