@@ -10,7 +10,6 @@ use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Ru
 use crate::evidence::conflict::Passage;
 use crate::evidence::loss::Homes;
 use crate::kinds::{Harvest, Pass};
-use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span, clip, count};
@@ -148,11 +147,7 @@ fn in_one_note(pass: &Pass, repeats: &[(Passage, Passage)], harvest: &mut Harves
     let note = repeats[0].1.note;
     let section =
         |passage: &Passage| note.outline().above(passage.fact.span.start).next().map(|heading| heading.span.start);
-    let is_entry = |passage: &Passage| {
-        pass.role(&note.path) == Some(Role::Index)
-            && entry_at(note, text::whole_lines(&note.text, passage.fact.span.clone())).is_some()
-    };
-    let repeats = repeats.iter().filter(|(_, later)| !is_entry(later)).collect_vec();
+    let repeats = repeats.iter().filter(|(_, later)| !pass.is_entry(note, &later.fact.span)).collect_vec();
     // A label ahead of an example, a numbered step, or a line of each dated entry is repeated on purpose.
     let is_spare = |(first, later): &&&(Passage, Passage)| {
         section(first) == section(later)

@@ -42,11 +42,9 @@ pub struct Touch {
 
 /// Git's output, or `None` if git is missing or failed. Status 1 means "no match" and is no failure.
 pub fn run(folder: &Path, args: &[&str], input: &[u8]) -> Option<Vec<u8>> {
-    attempt(folder, args, input).filter(has_succeeded).map(|output| output.stdout)
-}
-
-fn has_succeeded(output: &Output) -> bool {
-    matches!(output.status.code(), Some(0 | 1))
+    attempt(folder, args, input)
+        .filter(|output| matches!(output.status.code(), Some(0 | 1)))
+        .map(|output| output.stdout)
 }
 
 fn attempt(folder: &Path, args: &[&str], input: &[u8]) -> Option<Output> {

@@ -100,15 +100,12 @@ fn matches<'a>(facts: impl IntoIterator<Item = &'a Fact>, note: &'a Note) -> Vec
     matches.sorted_by_key(|(x, y)| Reverse(closeness(x, y))).collect()
 }
 
-fn section_at(note: &Note, offset: usize) -> Option<&Heading> {
-    note.outline().above(offset).next().filter(|heading| heading.level > 1)
-}
-
 /// Where the text of `loser` that has no heading belongs: in the section of `survivor` that comes closest to it.
 fn place_for_unheaded(survivor: &Note, loser: &Note) -> Option<usize> {
     let first = survivor.outline().headings.iter().find(|heading| heading.level > 1)?;
-    let unheaded = loser.facts().iter().filter(|fact| section_at(loser, fact.span.start).is_none());
-    let closest = matches(unheaded, survivor).first().and_then(|(_, fact)| section_at(survivor, fact.span.start));
+    let unheaded = loser.facts().iter().filter(|fact| loser.outline().section_at(fact.span.start).is_none());
+    let closest =
+        matches(unheaded, survivor).first().and_then(|(_, fact)| survivor.outline().section_at(fact.span.start));
     Some(closest.map_or(first.span.start, |section| own_end(survivor, section)))
 }
 
@@ -116,7 +113,7 @@ fn place_for_unheaded(survivor: &Note, loser: &Note) -> Option<usize> {
 fn with_passages(survivor: &Note, loser: &Note, new: &[Span]) -> String {
     let mut insertions = Vec::new();
     let mut tail = Vec::new();
-    let section_of = |block: &Span| section_at(loser, block.start);
+    let section_of = |block: &Span| loser.outline().section_at(block.start);
     let blocks = blocks(loser);
     for (_, blocks) in &blocks.iter().chunk_by(|block| section_of(block).map(|heading| heading.span.start)) {
         let blocks = blocks.collect_vec();

@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 use super::{Focus, OpenStore, Options};
 use crate::evidence::secret;
 use crate::note::date::day_of;
+use crate::note::entry::entry_at;
+use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::store::{Role, Snapshot};
 
@@ -60,6 +62,12 @@ impl<'a> Pass<'a> {
 
     pub fn role(&self, path: &NotePath) -> Option<Role> {
         self.roles.binary_search_by(|(note, _)| note.path.cmp(path)).ok().map(|at| self.roles[at].1)
+    }
+
+    /// Whether `span` lies on a line of an index that points to notes.
+    pub fn is_entry(&self, note: &Note, span: &Span) -> bool {
+        self.role(&note.path) == Some(Role::Index)
+            && entry_at(note, text::whole_lines(&note.text, span.clone())).is_some()
     }
 
     /// Where a missing note is now: the one note of the same name, or where git saw it go.

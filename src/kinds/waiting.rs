@@ -15,7 +15,7 @@ use crate::notebook::dreams::{self, Shelf};
 use crate::notebook::folders_in;
 use crate::store::{Problem, Snapshot, Store};
 
-/// With a number, it ends the id of a proposal that could not have its first one again.
+/// Joins an id that ctx can never reopen to the count that makes it new.
 pub const AGAIN: &str = "-again";
 const AMENDMENTS: &str = "amendments";
 const ORPHAN: &str = "your-edit-";

@@ -89,6 +89,11 @@ impl Outline {
         self.headings[..earlier].iter().rev().filter(move |heading| offset < heading.end)
     }
 
+    /// The innermost heading above `offset`, unless that is the note's title.
+    pub fn section_at(&self, offset: usize) -> Option<&Heading> {
+        self.above(offset).next().filter(|heading| heading.level > 1)
+    }
+
     pub fn section(&self, title: &str) -> Option<&Heading> {
         self.headings.iter().find(|heading| heading.title.trim_end_matches(':').eq_ignore_ascii_case(title))
     }

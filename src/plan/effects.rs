@@ -8,7 +8,7 @@ use crate::note::{NotePath, text};
 impl Plan {
     /// A line for each link to a note that the plan writes, and that would lead nowhere.
     pub fn new_dead_links(&self) -> impl Iterator<Item = String> {
-        let is_dead = |path: &NotePath| self.after.find(path).is_none() && !self.after.is_unseen(path);
+        let is_dead = |path: &NotePath| self.after.lacks(path);
         self.changes.iter().filter(|change| !change.derived && change.op() == Op::Modify).flat_map(move |change| {
             let [before, after] = change.texts();
             let [_, new] = text::differing_lines(before, after);

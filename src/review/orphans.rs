@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use crate::dream::{Action, Amendment, Dream, Edit, Generator, Proposal};
 use crate::kinds::OpenStore;
@@ -15,11 +14,14 @@ const RATIONALE: &str = "You edited a proposal that is no longer there. Take wha
 pub fn all(open: &OpenStore, waiting: &[Waiting]) -> Vec<Waiting> {
     let mut names = amendment_names(open);
     names.retain(|name| !disk::is_staged(name));
-    if !names.is_empty() {
-        let decided = open.ledger.standing().filter(|(_, entry)| entry.is_ours()).map(|(_, entry)| &entry.proposal_id);
-        let ids = waiting.iter().map(|waiting| &waiting.proposal().id).chain(decided);
-        let known: FxHashSet<_> = ids.map(|id| amendment_name(id)).collect();
-        names.retain(|name| !known.contains(name));
+    // The latest decisions first, since gc has cleared the amendments of old ones, and a ledger may be long.
+    let decided =
+        open.ledger.standing().rev().filter(|(_, entry)| entry.is_ours()).map(|(_, entry)| &entry.proposal_id);
+    let mut known = waiting.iter().map(|waiting| &waiting.proposal().id).chain(decided).map(|id| amendment_name(id));
+    while !names.is_empty()
+        && let Some(taken) = known.next()
+    {
+        names.retain(|name| *name != taken);
     }
     let orphan = |name: &String| {
         let retouches = open.notebook.read::<Amendment>(name).ok()??.into_edits();

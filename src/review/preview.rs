@@ -43,6 +43,7 @@ impl Item {
     fn bare(&self, amendment: &Amendment, plan: Result<Plan, Refused>) -> Preview {
         let edited = amendment.retouches.iter().map(|retouch| &retouch.path).unique();
         let left_out = edited.filter(|path| self.is_left_out(path, amendment));
+        let stranded = amendment.retouches.iter().filter(|_| plan.is_err()).map(Change::of_retouch).collect();
         Preview {
             action: amendment.outcome(self.proposal()),
             plan,
@@ -53,7 +54,7 @@ impl Item {
             lint: Vec::new(),
             evidence: self.evidence(),
             unticked: self.unticked(amendment),
-            stranded: amendment.retouches.iter().map(Change::of_retouch).collect(),
+            stranded,
             unapplied: amendment.edited_choices(self.proposal()).chain(left_out.map(ToString::to_string)).collect(),
         }
     }
@@ -85,13 +86,12 @@ impl Item {
             });
             stances.into_iter().map(|stance| Stance { by: Some("dreamwalk".into()), ..stance }).collect()
         };
-        let load = open
-            .kind
-            .load(live)
+        let index = open.kind.load(live);
+        let load = index
             .zip(open.kind.load(&plan.after))
             .map(|((_, before), (_, after))| (before, after))
             .filter(|(before, after)| before != after);
-        let loaded = open.kind.load(live).filter(|(_, load)| load.cut_at.is_none() && intent.action != Action::Extract);
+        let loaded = index.filter(|(_, load)| load.cut_at.is_none() && intent.action != Action::Extract);
         let crowded_out = loaded.map_or(0, |(index, _)| plan.lines_moved_from(&index.path));
         let written =
             plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref()).take(20);
@@ -101,7 +101,7 @@ impl Item {
             })
             .chain(plan.new_dead_links())
             .collect();
-        Preview { loss, load, crowded_out, advice, lint, stranded: Vec::new(), ..self.bare(amendment, Ok(plan)) }
+        Preview { loss, load, crowded_out, advice, lint, ..self.bare(amendment, Ok(plan)) }
     }
 
     /// The notes on what to preserve, which are paraphrases, whose words the survivor lacks.

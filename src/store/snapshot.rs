@@ -73,6 +73,11 @@ impl Snapshot {
         !path.is_plain_note() || unread.any(|unread| path.as_str() == unread || path.is_in(unread))
     }
 
+    /// Whether a link to `path` certainly leads nowhere.
+    pub fn lacks(&self, path: &NotePath) -> bool {
+        self.find(path).is_none() && !self.is_unseen(path)
+    }
+
     /// The file that `path` means, allowing for another case or accent encoding.
     pub fn find(&self, path: &NotePath) -> Option<NotePath> {
         if self.exists(path) {

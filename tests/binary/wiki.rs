@@ -199,6 +199,7 @@ fn a_bounded_pass_says_what_is_left_and_the_next_goes_on() {
         world.write(&format!("aiwiki/raw/r{n}.md"), gotcha("2026-05-10", prose(n, 1).trim(), &prose(n + 10, 3)))
     });
     let ran = world.run(&["dream", "--scope", "aiwiki/decisions"]);
+    assert_eq!(ran.code, 0);
     has!(ran.out, "NO SIGNAL");
     has!(ran.err, "no store has a note under --scope");
     has!(world.ok(&["dream", "--max", "2"]), "3 files left");

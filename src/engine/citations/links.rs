@@ -4,10 +4,8 @@ use super::repointed;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Harm, Proposal, Rule, Severity};
 use crate::evidence::citation::{Citation, Status};
 use crate::kinds::{Harvest, Pass};
-use crate::note::entry::entry_at;
+use crate::note::Note;
 use crate::note::link::{self, Link};
-use crate::note::{Note, text};
-use crate::store::Role;
 
 static BROKEN: Rule = Rule::new("broken-link", Severity::Warning, Harm::Wrong, Group::Stale).batched(
     2,
@@ -16,8 +14,7 @@ static BROKEN: Rule = Rule::new("broken-link", Severity::Warning, Harm::Wrong, G
 );
 
 pub fn dead<'a>(pass: &Pass, note: &'a Note) -> Vec<&'a Link> {
-    let is_dead =
-        |link: &&Link| link.path().is_some_and(|path| pass.live.find(path).is_none() && !pass.live.is_unseen(path));
+    let is_dead = |link: &&Link| link.path().is_some_and(|path| pass.live.lacks(path));
     note.links().iter().filter(|link| link.is_markdown()).filter(is_dead).collect()
 }
 
@@ -25,19 +22,13 @@ pub fn dead<'a>(pass: &Pass, note: &'a Note) -> Vec<&'a Link> {
 pub fn audit(pass: &Pass, note: &Note, dead: &[&Link], cited: &mut Vec<(&Citation, &Status)>, harvest: &mut Harvest) {
     for link in dead {
         let status = cited.iter().find(|(citation, _)| citation.span == link.target).map(|(_, status)| *status);
-        let is_index_line = is_index_line(pass, note, link);
+        // A kind that loads an index checks its lines itself.
+        let is_index_line = pass.has_loaded_index && pass.is_entry(note, &link.whole);
         if !is_index_line && status.is_none_or(|status| matches!(status, Status::Unverifiable(_))) {
             broken(pass, note, link, harvest);
         }
         cited.retain(|(citation, status)| citation.span != link.target || (status.is_stale() && !is_index_line));
     }
-}
-
-/// A kind that loads an index checks its lines itself.
-fn is_index_line(pass: &Pass, note: &Note, link: &Link) -> bool {
-    pass.role(&note.path) == Some(Role::Index)
-        && pass.has_loaded_index
-        && entry_at(note, text::whole_lines(&note.text, link.whole.clone())).is_some()
 }
 
 fn broken(pass: &Pass, note: &Note, link: &Link, harvest: &mut Harvest) {

@@ -12,7 +12,6 @@ use crate::dream::{Confidence, Evidence};
 use crate::evidence::conflict::{self, Clash, Difference, Passage};
 use crate::evidence::loss::Homes;
 use crate::kinds::Pass;
-use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
 use crate::note::outline::holding;
 use crate::note::text::{self, pattern};
@@ -74,16 +73,12 @@ pub fn still_taught<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
             .filter_map(|found| found.get(1).or(found.get(2)));
         found.filter_map(|name| Some((name.as_str(), passage_at(note, name.start())?))).collect_vec()
     };
-    let is_hook = |Passage { note, fact }: &Passage| {
-        pass.role(&note.path) == Some(Role::Index)
-            && entry_at(note, text::whole_lines(&note.text, fact.span.clone())).is_some()
-    };
     let announced: Vec<_> = notes.par_iter().flat_map_iter(announce).collect();
     let announced = announced
         .into_iter()
         .filter(|(_, claim)| claim.fact.form != Form::Code)
         // A hook or a description only repeats what its note says.
-        .sorted_by_key(|(_, claim)| !claim.fact.is_body() || is_hook(claim))
+        .sorted_by_key(|(_, claim)| !claim.fact.is_body() || pass.is_entry(claim.note, &claim.fact.span))
         .unique_by(|(name, _)| *name)
         .take(MOST_CONFLICTS)
         .collect_vec();

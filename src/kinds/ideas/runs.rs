@@ -20,7 +20,6 @@ use crate::notebook::folders_in;
 use crate::store::{Problem, Snapshot, json_from, name_of};
 
 const FILE: &str = "proposals.json";
-/// Joins an id that ctx can never reopen to the count that makes it new.
 
 #[derive(Serialize, Deserialize)]
 struct Row {

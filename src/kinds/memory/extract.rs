@@ -144,7 +144,7 @@ pub fn audit(pass: &Pass, dialect: &Dialect, harvest: &mut Harvest) -> Vec<Hash>
     {
         let runs = runs(top, &items);
         let moved = runs.iter().map(|run| text::append_lines(top.at(run), "")).join(text::line_end(&top.text));
-        let heading = top.outline().above(runs[0].start).next().filter(|heading| heading.level > 1);
+        let heading = top.outline().section_at(runs[0].start);
         let gist =
             Note::new(top.path.clone(), moved.as_str()).gist().unwrap_or_else(|| plain(&moved.replace('|', " ")));
         let title = heading.map_or_else(|| text::clip(&gist, 50), |heading| plain(&heading.title));

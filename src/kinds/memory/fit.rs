@@ -111,9 +111,7 @@ fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
     let mut replacements = Vec::new();
     for (_, spans) in &chosen.into_iter().sorted_by_key(|(_, span)| span.start).chunk_by(|(section, _)| *section) {
         let spans = spans.map(|(_, span)| span).collect_vec();
-        let title = section_of(top, spans[0].start)
-            .filter(|heading| heading.level > 1)
-            .map_or("More notes", |heading| &heading.title);
+        let title = top.outline().section_at(spans[0].start).map_or("More notes", |heading| &heading.title);
         let table = table_around(top, &spans[0]);
         let head: String = table.iter().flat_map(|table| top.at(table).split_inclusive('\n').take(2)).collect();
         let lines: String = spans.iter().map(|span| text::append_lines(top.at(span), "")).collect();

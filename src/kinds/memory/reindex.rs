@@ -157,10 +157,7 @@ fn dead_pointers(pass: &Pass, index: &Note, harvest: &mut Harvest) {
     for entry in entries(index) {
         for link in entry.links.iter().filter(|link| link.is_markdown()) {
             let Some(target) = link.path() else { continue };
-            if pass.live.find(target).is_some()
-                || pass.live.is_unseen(target)
-                || pass.open.project.read(target.as_str()).is_some()
-            {
+            if !pass.live.lacks(target) || pass.open.project.read(target.as_str()).is_some() {
                 continue;
             }
             let successor = pass.moved_note(target);
