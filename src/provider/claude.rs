@@ -12,6 +12,11 @@ use serde_json::Value;
 use super::{Model, Progress, Question, REQUEST_TIMEOUT, Settings, Usage};
 use crate::note::text::clip;
 
+/// Even with no tools, Claude Code attaches any local file that a prompt mentions as `@path`, and notes are in the
+/// prompt. Either variable stops that. Both are set, in case a version knows only one.
+const NO_ATTACHED_FILES: [(&str, &str); 2] =
+    [("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "1"), ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1")];
+
 pub struct Claude {
     program: PathBuf,
     model: Option<String>,
@@ -46,6 +51,7 @@ impl Claude {
             &question.system,
         ]);
         command.args(self.model.iter().flat_map(|model| ["--model", model]));
+        command.envs(NO_ATTACHED_FILES);
         let spawned =
             command.current_dir(&folder).stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn();
         let (mut child, started) =

@@ -140,6 +140,17 @@ fn claude_runs_with_no_tools_and_its_quiet_failures_are_loud() {
 }
 
 #[test]
+fn claude_is_told_to_attach_no_file_that_a_note_mentions() {
+    let mut world = pair();
+    world.set("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "0");
+    let result = json!({"subtype": "success", "structured_output": ruling("distinct", "")});
+    let record = r#"echo "$CLAUDE_CODE_DISABLE_FILE_MENTIONS $CLAUDE_CODE_DISABLE_ATTACHMENTS" > "$HOME/switches""#;
+    world.program("claude", &format!("{record}; echo '{result}'"));
+    world.ok(&["dream", "--provider", "claude"]);
+    assert_eq!(world.read("../home/switches"), "1 1\n");
+}
+
+#[test]
 fn invented_evidence_drops_the_proposal_and_is_counted() {
     for (source, quote) in
         [("a.md", "words it never had"), ("src/none.rs", ""), ("0123456789abcdef", ""), ("../claude/settings.json", "")]
