@@ -116,6 +116,13 @@ impl Place {
         self.start.ancestors().filter(|folder| folder.starts_with(&self.project))
     }
 
+    /// The folder that a store found under `holder` must stay inside. Only a repository shows that the folders above
+    /// `holder` belong to the same project, and one that tracks the user's whole home does not.
+    fn boundary<'a>(&'a self, holder: &'a Path) -> &'a Path {
+        let is_repository = self.project.join(".git").exists() && self.home.as_ref() != Some(&self.project);
+        if is_repository { &self.project } else { holder }
+    }
+
     /// The checkout that linked worktrees share: the main one, or the bare repository.
     pub fn main_checkout(&self) -> PathBuf {
         let common = || {
@@ -144,10 +151,12 @@ impl Found {
         }
     }
 
-    /// Adds a store that the project holds. A repository cannot send us outside itself with a symlink.
-    pub fn add_within(&mut self, place: &Place, kind: KindName, folder: &Path, name: &str) {
+    /// Adds the store at `relative` under `holder`. A project cannot send us outside itself with a symlink.
+    pub fn add_within(&mut self, place: &Place, kind: KindName, holder: &Path, relative: &str, name: &str) {
+        let folder = holder.join(relative);
+        let boundary = place.boundary(holder);
         match folder.canonicalize() {
-            Ok(root) if root.starts_with(&place.project) && root != place.project => {
+            Ok(root) if root.starts_with(boundary) && root != boundary => {
                 self.add(kind, &root, name, Home::Project(place.project.clone()))
             }
             Ok(root) if root.is_dir() && self.stores.iter().all(|store| store.root != root) => {

@@ -78,3 +78,23 @@ fn everywhere_marks_a_store_whose_project_is_gone() {
     world.ok(&["--everywhere", "dream"]);
     has!(world.ok(&["--everywhere", "list"]), "stranded");
 }
+
+#[test]
+fn without_git_a_symlinked_store_cannot_lead_out_of_the_project() {
+    for store in ["docs/learned", "aiwiki", "ideas", ".claude/memory", ".claude/agent-memory/tester"] {
+        let world = World::bare();
+        world.write("../private/mine.md", format!("The token is {} today.\n", token()));
+        let link = world.path(store);
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(world.root.join("private"), link).unwrap();
+        assert!(stores(&world, &[]).is_empty(), "{store}");
+
+        // A store of its own makes the folder above look like the project's root.
+        world.write("../ideas/hats.md", "Gnome hats.\n");
+        assert_eq!(stores(&world, &[]), ["ideas"], "{store}");
+        has!(world.json(&["status"])["problems"], "leads out of the project");
+        world.settle();
+        has!(world.read("../private/mine.md"), token());
+        assert!(!world.has("../.dreamwalk"), "{store}");
+    }
+}

@@ -39,7 +39,7 @@ impl Kind for Ideas {
     }
 
     fn discover(&self, place: &Place, found: &mut Found) {
-        place.folders().for_each(|folder| found.add_within(place, KindName::Ideas, &folder.join("ideas"), "ideas"));
+        place.folders().for_each(|folder| found.add_within(place, KindName::Ideas, folder, "ideas", "ideas"));
     }
 
     fn recognises(&self, root: &Path) -> bool {

@@ -30,7 +30,7 @@ impl Kind for Learned {
     }
 
     fn discover(&self, place: &Place, found: &mut Found) {
-        place.folders().for_each(|folder| found.add_within(place, KindName::Learned, &folder.join(FOLDER), "learned"));
+        place.folders().for_each(|folder| found.add_within(place, KindName::Learned, folder, FOLDER, "learned"));
     }
 
     fn recognises(&self, _: &Path) -> bool {

@@ -46,22 +46,18 @@ pub fn discover(place: &Place, found: &mut Found) {
             found.add(KindName::Memory, &store, "memory (old worktree)", home());
         }
     }
-    for claude in
-        place.folders().filter(|folder| Some(*folder) != place.home.as_deref()).map(|folder| folder.join(".claude"))
-    {
+    for holder in place.folders().filter(|folder| Some(*folder) != place.home.as_deref()) {
         let name = if found.stores.iter().any(|store| store.name == "memory" && store.home == home()) {
             ".claude/memory"
         } else {
             "memory"
         };
-        found.add_within(place, KindName::Memory, &claude.join("memory"), name);
-        for agents in
-            names_in(&claude).iter().filter(|name| name.starts_with("agent-memory")).map(|name| claude.join(name))
-        {
-            names_in(&agents)
-                .iter()
-                .filter(|name| !name.starts_with('.'))
-                .for_each(|name| found.add_within(place, KindName::Memory, &agents.join(name), name));
+        found.add_within(place, KindName::Memory, holder, ".claude/memory", name);
+        let claude = holder.join(".claude");
+        for agents in names_in(&claude).iter().filter(|name| name.starts_with("agent-memory")) {
+            for name in names_in(&claude.join(agents)).iter().filter(|name| !name.starts_with('.')) {
+                found.add_within(place, KindName::Memory, holder, &format!(".claude/{agents}/{name}"), name);
+            }
         }
     }
     if place.start.join(INDEX).is_file() {

@@ -54,7 +54,7 @@ impl Kind for Wiki {
     }
 
     fn discover(&self, place: &Place, found: &mut Found) {
-        place.folders().for_each(|folder| found.add_within(place, KindName::Wiki, &folder.join("aiwiki"), "wiki"));
+        place.folders().for_each(|folder| found.add_within(place, KindName::Wiki, folder, "aiwiki", "wiki"));
     }
 
     fn recognises(&self, root: &Path) -> bool {
