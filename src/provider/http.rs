@@ -79,6 +79,8 @@ impl Client {
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(REQUEST_TIMEOUT));
+        #[cfg(feature = "https")]
+        let config = config.tls_config(tls_config());
         let is_local = matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
         let agent = if is_local { config.proxy(None) } else { config }.build().into();
         Ok(Self { agent, base: base.trim_end_matches('/').to_owned(), headers, key, longest_wait: Duration::MAX })
@@ -153,6 +155,12 @@ impl Client {
             }
         }
     }
+}
+
+#[cfg(feature = "https")]
+fn tls_config() -> ureq::tls::TlsConfig {
+    let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
+    ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build()
 }
 
 fn header<'a>(response: &'a Response<String>, name: &str) -> Option<&'a str> {
