@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
+use crate::analysis::{citation, loss, merge, secret};
 use crate::diff::{self, Sign, rebase};
 use crate::dream::Edit;
-use crate::evidence::{Project, citation, loss, merge, secret};
 use crate::note::header::{with_fences_mended, with_field};
 use crate::note::{Note, NotePath, entry, link, text};
+use crate::project::Project;
 
 #[rustfmt::skip]
 const PIECES: [&str; 48] = [

@@ -7,18 +7,18 @@ use serde_json::json;
 use super::Exit;
 use super::output::{self, Output};
 use crate::dream::{Finding, Severity};
-use crate::engine::{self, Checked};
-use crate::kinds::{Found, OpenStore};
 use crate::note::text::one_line;
+use crate::pipeline::{self, Checked};
 use crate::review::NO_STORE;
 use crate::store::{Clock, Problem, Store};
+use crate::workspace::{Found, OpenStore};
 
 pub fn run(Found { stores, mut problems, .. }: Found, clock: Clock, out: Output) -> Result<Exit> {
     let (mut exit, mut reports) = (Exit::Done, Vec::new());
     for store in &stores {
         let checked = OpenStore::new(store, clock).and_then(|open| {
             problems.extend_from_slice(open.live()?.problems());
-            engine::check(&open, !out.is_json)
+            pipeline::check(&open, !out.is_json)
         });
         match checked {
             Ok(checked) => reports.push((store, checked)),
@@ -55,7 +55,7 @@ fn report(store: &Store, checked: &Checked) -> String {
     let mut lines = vec![format!("{} ({}): {}", store.title(), store.root.display(), checked.tally())];
     lines.extend(remarks.iter().map(|remark| format!("  {remark}")));
     let line = |finding: &Finding| format!("  {:<7} {}", finding.severity.to_string(), one_line(&finding.to_string()));
-    for (group, findings) in &findings.iter().chunk_by(|finding| finding.rule.group) {
+    for (group, findings) in &findings.iter().chunk_by(|finding| finding.group) {
         lines.push(format!("\n{group}"));
         lines.extend(findings.map(line));
     }

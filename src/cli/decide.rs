@@ -13,7 +13,7 @@ use crate::dream::{Action, Amendment, Refused, refuse};
 use crate::note::NotePath;
 use crate::note::text::one_line;
 use crate::notebook::ledger::Never;
-use crate::review::decide::{self, Order, Terms, Wish};
+use crate::review::decide::{self, Order, Response, Terms};
 use crate::review::transaction::Transaction;
 use crate::review::undo::{self, Which};
 use crate::review::{Inbox, Item, editor, tally};
@@ -39,7 +39,7 @@ pub fn accept(inbox: &Inbox, which: &Picked, out: Output) -> Result<Exit> {
     let order = |item: &Item| {
         let saved = item.waiting.amendment.clone();
         Order {
-            wish: Wish::Accept(Amendment { note: which.note.clone().or(saved.note.clone()), ..saved }),
+            response: Response::Accept(Amendment { note: which.note.clone().or(saved.note.clone()), ..saved }),
             ..Order::accept(item)
         }
     };
@@ -108,7 +108,7 @@ pub fn amend(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     }
     print(
         &decide::decide(
-            &[Order { wish: Wish::Accept(amendment), ..Order::accept(item) }],
+            &[Order { response: Response::Accept(amendment), ..Order::accept(item) }],
             Terms { is_confirmed: args.yes, ..Terms::default() },
         )?,
         out,

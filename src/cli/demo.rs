@@ -10,13 +10,13 @@ use regex::Captures;
 
 use super::dream;
 use super::output::{Output, warn};
-use crate::engine;
-use crate::kinds::{Options, Search};
 use crate::note::Hash;
 use crate::note::text::pattern;
+use crate::pipeline;
 use crate::provider::{Progress, Settings};
 use crate::review::Inbox;
 use crate::store::Clock;
+use crate::workspace::{Options, Search};
 
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
 
@@ -49,10 +49,9 @@ pub fn run(dir: Option<PathBuf>, clock: Clock, out: Output, opens_walk: bool) ->
     let (options, settings) = (Options::default(), Settings::default());
     if opens_walk {
         // A digest would come to light only after the walk, and read as its result.
-        inbox
-            .desks
-            .iter()
-            .try_for_each(|desk| engine::dream(&desk.open, &options, &settings, &Progress::default()).map(drop))?;
+        inbox.stores.iter().try_for_each(|loaded| {
+            pipeline::dream(&loaded.open, &options, &settings, &Progress::default()).map(drop)
+        })?;
     } else {
         dream::pass(&inbox, &options, &settings, out)?;
     }

@@ -11,13 +11,13 @@ use super::args::DreamArgs;
 use super::output::{self, Output};
 use super::{Exit, show};
 use crate::config::Config;
-use crate::engine::{self, Digest};
-use crate::kinds::{OpenStore, Options};
 use crate::note::text::{clip, count};
+use crate::pipeline::{self, Digest};
 use crate::provider::managed::Service;
 use crate::provider::{Progress, ProviderName, Settings};
-use crate::review::{Desk, Inbox, NO_STORE};
+use crate::review::{Inbox, LoadedStore, NO_STORE};
 use crate::store::{Problem, Snapshot};
+use crate::workspace::{OpenStore, Options};
 
 const ANNOUNCEMENT: &str = "Running memory consolidation (dream).";
 const MOST_LINES: usize = 15;
@@ -39,19 +39,19 @@ pub fn run(inbox: &Inbox, args: &DreamArgs, out: Output) -> Result<Exit> {
     );
     for scope in &args.scope {
         let options = Options { scopes: vec![scope.clone()], ..Options::default() };
-        let has_note = |desk: &Arc<Desk>| {
+        let has_note = |loaded: &Arc<LoadedStore>| {
             let (mut notes, store) =
-                (desk.open.live().into_iter().flat_map(Snapshot::notes), desk.open.store.folder_name());
+                (loaded.open.live().into_iter().flat_map(Snapshot::notes), loaded.open.store.folder_name());
             notes.any(|note| options.has_in_scope(&store, &note.path))
         };
-        if !inbox.desks.iter().any(has_note) {
+        if !inbox.stores.iter().any(has_note) {
             output::warn(&format!("dreamwalk: no store has a note under --scope {scope}"));
         }
     }
     if args.cancel_job {
         let service = Service::new(&settings)?;
         let cancelled: Vec<_> =
-            inbox.desks.iter().map(|desk| engine::cancel_job(&desk.open, &service)).try_collect()?;
+            inbox.stores.iter().map(|loaded| pipeline::cancel_job(&loaded.open, &service)).try_collect()?;
         let jobs = cancelled.into_iter().filter(|had_one| *had_one).count();
         return out.either(
             || json!({"cancelled": jobs}),
@@ -72,8 +72,8 @@ pub fn pass(inbox: &Inbox, options: &Options, settings: &Settings, out: Output) 
     let is_slow = settings.provider != ProviderName::Builtin && std::io::stderr().is_terminal();
     let progress = if is_slow { Progress::new(output::warn) } else { Progress::default() };
     let (mut exit, mut digests, mut problems) = (Exit::Done, Vec::new(), inbox.problems.clone());
-    for open in inbox.desks.iter().map(|desk| &desk.open) {
-        match engine::dream(open, options, settings, &progress) {
+    for open in inbox.stores.iter().map(|loaded| &loaded.open) {
+        match pipeline::dream(open, options, settings, &progress) {
             Ok(mut digest) => {
                 digest.problems.retain(|problem| !inbox.problems.contains(problem));
                 output::problems(&digest.problems);
@@ -100,7 +100,7 @@ pub fn pass(inbox: &Inbox, options: &Options, settings: &Settings, out: Output) 
     };
     out.either(
         || json!({"dreams": digests.iter().map(json).collect_vec(), "problems": problems}),
-        || if inbox.desks.is_empty() { vec![NO_STORE.into()] } else { lines(&digests) },
+        || if inbox.stores.is_empty() { vec![NO_STORE.into()] } else { lines(&digests) },
     )?;
     // The process is about to end, which frees the notes all at once.
     std::mem::forget(digests);

@@ -12,13 +12,13 @@ use super::Exit;
 use super::args::HookEvent;
 use super::output::{print, warn};
 use crate::dream::Trigger;
-use crate::engine;
-use crate::kinds::{Options, Search};
 use crate::note::date::ago;
 use crate::note::text::{BOM, count};
+use crate::pipeline;
 use crate::provider::{Progress, Settings};
 use crate::review::Inbox;
 use crate::store::Clock;
+use crate::workspace::{Options, Search};
 
 const PAYLOAD_WAIT: Duration = Duration::from_secs(1);
 
@@ -46,10 +46,9 @@ pub fn run(event: HookEvent, search: Search, clock: Clock) -> Result<Exit> {
         }),
         HookEvent::PreCompact => inbox().and_then(|inbox| {
             let options = Options { trigger: Trigger::PreCompact, ..Options::default() };
-            let passes = inbox
-                .desks
-                .iter()
-                .map(|desk| engine::dream(&desk.open, &options, &Settings::default(), &Progress::default()).map(drop));
+            let passes = inbox.stores.iter().map(|loaded| {
+                pipeline::dream(&loaded.open, &options, &Settings::default(), &Progress::default()).map(drop)
+            });
             passes.fold(Ok(()), Result::and)
         }),
     };

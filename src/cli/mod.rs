@@ -20,10 +20,10 @@ use clap_complete::Generator;
 
 use crate::config::Config;
 use crate::dream::Refused;
-use crate::kinds::Search;
 use crate::review::Inbox;
 use crate::store::Clock;
 use crate::tui;
+use crate::workspace::Search;
 use args::{Cli, Command};
 use output::Output;
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Exit;
-use crate::evidence::secret;
+use crate::analysis::secret;
 use crate::note::text::printable;
 use crate::store::Problem;
 

@@ -9,10 +9,9 @@ use serde_json::{Value, json};
 
 use super::Exit;
 use super::output::{self, Output};
+use crate::analysis::secret;
 use crate::diff;
 use crate::dream::{Action, Dream, Proposal, Refused};
-use crate::evidence::secret;
-use crate::kinds::OpenStore;
 use crate::note::Note;
 use crate::note::date::ago;
 use crate::note::text::{clip, count, one_line};
@@ -21,24 +20,25 @@ use crate::review::facets::{Detail, Tone, Topic};
 use crate::review::report::{self, Rows};
 use crate::review::{self, Inbox, Item, NO_STORE};
 use crate::store::Home;
+use crate::workspace::OpenStore;
 
 pub fn keys(open: &OpenStore, dream: &Dream, proposal: &Proposal) -> Value {
     json!({
         "id": proposal.id, "dream": dream.id, "store": open.store.root.to_string_lossy(), "kind": open.store.kind, "action": proposal.action,
         "targets": proposal.targets, "confidence": proposal.confidence, "rationale": proposal.rationale, "state": "pending",
-        "evidence": proposal.evidence, "stances": proposal.stances, "rule": proposal.rule, "notices": proposal.notices,
+        "evidence": proposal.evidence, "stances": proposal.stances, "rule": proposal.origin, "notices": proposal.notices,
         "lowered": proposal.lowered, "status": proposal.class, "author": proposal.author,
     })
 }
 
 /// With a saved amendment applied, and the state as it is now.
 fn item_keys(item: &Item, outdated: Option<&Refused>) -> Value {
-    let (mut keys, amendment) = (keys(&item.desk.open, &item.waiting.dream, &amended(item)), &item.waiting.amendment);
+    let (mut keys, amendment) = (keys(&item.loaded.open, &item.waiting.dream, &amended(item)), &item.waiting.amendment);
     keys["state"] = json!(if outdated.is_some() { "outdated" } else { "pending" });
     keys["outdated_because"] = json!(outdated.map(|why| &why.0));
     keys["amended"] = json!(!amendment.is_empty());
     keys["needs_choice"] = json!(item.needs_choice(amendment));
-    keys["stranded"] = json!(item.desk.open.store.home == Home::Stranded);
+    keys["stranded"] = json!(item.loaded.open.store.home == Home::Stranded);
     keys
 }
 
@@ -72,14 +72,14 @@ pub fn list(inbox: &Inbox, out: Output) -> Result<Exit> {
     let text = || {
         output::problems(&problems[inbox.problems.len()..]);
         let mut lines = Vec::new();
-        for (_, states) in &states.iter().chunk_by(|(item, _)| (&item.desk.open.store.root, &item.waiting.dream.id)) {
+        for (_, states) in &states.iter().chunk_by(|(item, _)| (&item.loaded.open.store.root, &item.waiting.dream.id)) {
             for (at, (item, outdated)) in states.enumerate() {
                 let dream = &item.waiting.dream;
                 let by = if dream.is_ours() { String::new() } else { format!(" · by {}", dream.generator) };
                 lines.extend((at == 0).then(|| {
                     format!(
                         "{} · dream {} · {}{by}",
-                        item.desk.open.store.title(),
+                        item.loaded.open.store.title(),
                         dream.id,
                         ago(dream.created_at, inbox.clock.now())
                     )
@@ -94,8 +94,12 @@ pub fn list(inbox: &Inbox, out: Output) -> Result<Exit> {
         }
         if lines.is_empty() {
             vec![
-                if inbox.desks.is_empty() { NO_STORE } else { "Nothing is waiting. `dreamwalk dream` looks for more." }
-                    .into(),
+                if inbox.stores.is_empty() {
+                    NO_STORE
+                } else {
+                    "Nothing is waiting. `dreamwalk dream` looks for more."
+                }
+                .into(),
             ]
         } else {
             lines
@@ -140,7 +144,7 @@ pub fn one(item: &Item, out: Output) -> Result<Exit> {
             proposal.action,
             proposal.id,
             proposal.confidence,
-            item.desk.open.store.title(),
+            item.loaded.open.store.title(),
             item.waiting.dream.id,
             amended_mark(item)
         )];
@@ -172,11 +176,11 @@ pub fn report(inbox: &Inbox, id: Option<&str>, out: Output) -> Result<Exit> {
     };
     let reports = dreams
         .into_iter()
-        .map(|(desk, dream)| (&dream.id, report::markdown(inbox, desk, dream, Rows::Table)))
+        .map(|(loaded, dream)| (&dream.id, report::markdown(inbox, loaded, dream, Rows::Table)))
         .collect_vec();
-    let none = reports
-        .is_empty()
-        .then(|| format!("Nothing is waiting in {}; name a dream to report on it.", count(inbox.desks.len(), "store")));
+    let none = reports.is_empty().then(|| {
+        format!("Nothing is waiting in {}; name a dream to report on it.", count(inbox.stores.len(), "store"))
+    });
     out.either(
         || json!({"reports": reports.iter().map(|(id, markdown)| json!({"dream": id, "markdown": markdown})).collect_vec()}),
         || reports.iter().map(|(_, markdown)| markdown.clone()).chain(none).collect(),

@@ -11,55 +11,57 @@ use super::Exit;
 use super::output::Output;
 use crate::note::date::ago;
 use crate::note::text::{clip, count, one_line};
-use crate::review::{Desk, Inbox, NO_STORE, gc};
+use crate::review::{Inbox, LoadedStore, NO_STORE, gc};
 use crate::store::{Home, Store};
 
 pub fn stores(inbox: &Inbox, out: Output) -> Result<Exit> {
-    let oldest = |desk| inbox.items_of(desk).map(|item| item.waiting.since()).min();
-    let load = |desk: &Desk| desk.open.live().ok().and_then(|live| desk.open.kind.load(live)).map(|(_, load)| load);
-    let json = |desk| {
-        let store = &Arc::<Desk>::as_ref(desk).open.store;
+    let oldest = |loaded| inbox.items_of(loaded).map(|item| item.waiting.since()).min();
+    let load = |loaded: &LoadedStore| {
+        loaded.open.live().ok().and_then(|live| loaded.open.kind.load(live)).map(|(_, load)| load)
+    };
+    let json = |loaded| {
+        let store = &Arc::<LoadedStore>::as_ref(loaded).open.store;
         json!({
             "store": store.root.to_string_lossy(), "name": store.name, "kind": store.kind, "project": store.project().map(|root| root.to_string_lossy()),
-            "stranded": store.home == Home::Stranded, "pending": inbox.items_of(desk).count(), "oldest": oldest(desk), "load": load(desk),
+            "stranded": store.home == Home::Stranded, "pending": inbox.items_of(loaded).count(), "oldest": oldest(loaded), "load": load(loaded),
         })
     };
-    let line = |desk| {
-        let waiting = oldest(desk).map_or("nothing waiting".into(), |since| {
-            format!("{} waiting, the oldest from {}", inbox.items_of(desk).count(), ago(since, inbox.clock.now()))
+    let line = |loaded| {
+        let waiting = oldest(loaded).map_or("nothing waiting".into(), |since| {
+            format!("{} waiting, the oldest from {}", inbox.items_of(loaded).count(), ago(since, inbox.clock.now()))
         });
-        let load =
-            load(desk).map(|load| format!(" · index {load}{}", if load.cut_at.is_some() { ", cut short" } else { "" }));
+        let load = load(loaded)
+            .map(|load| format!(" · index {load}{}", if load.cut_at.is_some() { ", cut short" } else { "" }));
         format!(
             "{}: {waiting}{} · {}",
-            desk.open.store.title(),
+            loaded.open.store.title(),
             load.unwrap_or_default(),
-            desk.open.store.root.display()
+            loaded.open.store.root.display()
         )
     };
     out.either(
-        || json!({"stores": inbox.desks.iter().map(json).collect_vec(), "problems": inbox.problems}),
-        || inbox.desks.iter().map(line).chain(inbox.desks.is_empty().then(|| NO_STORE.into())).collect(),
+        || json!({"stores": inbox.stores.iter().map(json).collect_vec(), "problems": inbox.problems}),
+        || inbox.stores.iter().map(line).chain(inbox.stores.is_empty().then(|| NO_STORE.into())).collect(),
     )
 }
 
 pub fn log(inbox: &Inbox, out: Output) -> Result<Exit> {
     let json = || {
-        let entries = inbox.entries().map(|(desk, _, entry)| {
+        let entries = inbox.entries().map(|(loaded, _, entry)| {
             let mut keys = json!(entry);
-            keys["store"] = json!(desk.open.store.root.to_string_lossy());
+            keys["store"] = json!(loaded.open.store.root.to_string_lossy());
             keys
         });
         json!({"entries": entries.collect_vec()})
     };
-    let lines = inbox.entries().map(|(desk, at, entry)| {
+    let lines = inbox.entries().map(|(loaded, at, entry)| {
         let time = entry.at.map(|at| at.strftime("%F %R").to_string()).unwrap_or_default();
-        let undone = if desk.open.ledger.stands(at) || entry.undoes.is_some() { "" } else { " [since undone]" };
+        let undone = if loaded.open.ledger.stands(at) || entry.undoes.is_some() { "" } else { " [since undone]" };
         let never = entry.never.map(|never| format!(" [{never}]")).unwrap_or_default();
         let why = entry.note.as_ref().or(entry.amended_rationale.as_ref()).unwrap_or(&entry.rationale);
         let parts = [
             ("", entry.action.map(|action| action.to_string()).unwrap_or_default()),
-            (" ", desk.open.store.name.clone()),
+            (" ", loaded.open.store.name.clone()),
             (" · ", clip(&entry.targets.iter().join(", "), 60)),
             (": ", clip(why, 100)),
         ];
@@ -84,9 +86,9 @@ pub fn gc(inbox: &Inbox, keep_days: Option<u16>, is_dry_run: bool, out: Output) 
         inbox.clock.now().checked_sub(SignedDuration::from_hours(24 * i64::from(days)))
     })?;
     let swept: Vec<_> = inbox
-        .desks
+        .stores
         .iter()
-        .map(|desk| gc::sweep(desk, cutoff, is_dry_run).map(|swept| (&desk.open.store, swept)))
+        .map(|loaded| gc::sweep(loaded, cutoff, is_dry_run).map(|swept| (&loaded.open.store, swept)))
         .try_collect()?;
     let (verb, can) = if is_dry_run { ("would drop", "could") } else { ("dropped", "can") };
     let lines = swept.iter().flat_map(|(store, swept)| {

@@ -17,7 +17,7 @@ pub struct Amendment {
     pub keep: Option<NotePath>,
     /// The keys of members that were unticked.
     pub left_out: BTreeSet<String>,
-    pub retouches: Vec<Retouch>,
+    pub retouches: Vec<ReviewerEdit>,
     pub note: Option<String>,
     /// Edits made to one choice's text mean nothing for another's, so they wait here until it is chosen again.
     pub set_aside: Vec<SetAside>,
@@ -27,12 +27,12 @@ pub struct Amendment {
 pub struct SetAside {
     action: Option<Action>,
     keep: Option<NotePath>,
-    retouches: Vec<Retouch>,
+    retouches: Vec<ReviewerEdit>,
 }
 
 /// The reviewer was shown `shown` as a file's new text, and made it `text`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Retouch {
+pub struct ReviewerEdit {
     pub path: NotePath,
     pub shown: String,
     pub text: String,
@@ -65,7 +65,7 @@ impl Amendment {
         !self.retouches.is_empty() || !self.set_aside.is_empty()
     }
 
-    pub fn into_edits(self) -> Vec<Retouch> {
+    pub fn into_edits(self) -> Vec<ReviewerEdit> {
         self.retouches.into_iter().chain(self.set_aside.into_iter().flat_map(|aside| aside.retouches)).collect()
     }
 
@@ -89,7 +89,7 @@ impl Amendment {
     pub fn retouch(&mut self, path: &NotePath, shown: &str, text: String) {
         match self.retouches.iter_mut().find(|earlier| earlier.path == *path && earlier.text == shown) {
             Some(earlier) => earlier.text = text,
-            None => self.retouches.push(Retouch { path: path.clone(), shown: shown.to_owned(), text }),
+            None => self.retouches.push(ReviewerEdit { path: path.clone(), shown: shown.to_owned(), text }),
         }
         self.retouches.retain(|retouch| retouch.shown != retouch.text);
     }

@@ -1,6 +1,6 @@
 //! What is wrong or notable, and the rules that say so.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::note::{Note, NotePath};
 
@@ -78,7 +78,9 @@ impl Rule {
 
     pub fn on(&'static self, path: &NotePath, message: impl Into<String>) -> Finding {
         Finding {
-            rule: self,
+            rule: self.name,
+            group: self.group,
+            old: self,
             severity: self.severity,
             path: path.clone(),
             line: None,
@@ -96,8 +98,12 @@ impl Rule {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
-    #[serde(serialize_with = "by_name")]
-    pub rule: &'static Rule,
+    /// The name of the rule that found it.
+    pub rule: &'static str,
+    #[serde(skip)]
+    pub group: Group,
+    #[serde(skip)]
+    pub old: &'static Rule,
     pub severity: Severity,
     pub path: NotePath,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,11 +139,7 @@ impl std::fmt::Display for Finding {
             self.path,
             self.line.map(|line| format!(":{line}")).unwrap_or_default(),
             self.message,
-            self.rule.name
+            self.rule
         )
     }
-}
-
-fn by_name<S: Serializer>(rule: &&'static Rule, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(rule.name)
 }

@@ -1,11 +1,12 @@
-//! Dreams, proposals and findings as plain data, and the gate that judges them.
+//! Dreams, proposals and findings as plain data.
 
 mod amendment;
 mod edit;
 mod evidence;
 mod finding;
-pub mod gate;
+mod origin;
 mod proposal;
+mod stance;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -16,12 +17,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::note::{Hash, NotePath};
-pub use amendment::{Amendment, Retouch};
+pub use amendment::{Amendment, ReviewerEdit};
 pub use edit::{Base, Edit, Forwarding, IndexEdit};
 pub use evidence::Evidence;
 pub use finding::{Batch, Finding, Group, Harm, Rule, Severity};
-pub use gate::{Angle, Stance, Verdict};
-pub use proposal::{Action, Choice, Class, Confidence, Lowered, Member, Proposal};
+pub use origin::Origin;
+pub use proposal::{AGAIN, Action, Choice, Class, Confidence, Lowered, Member, Proposal, first_id};
+pub use stance::{Angle, Stance, Verdict};
 
 /// The version of everything in a notebook.
 pub const FORMAT: u32 = 1;

@@ -3,8 +3,15 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Evidence, Stance};
+use super::{Edit, Evidence, Origin, Stance};
 use crate::note::{NotePath, short_id};
+
+/// Joins an id that ctx can never reopen to the count that makes it new.
+pub const AGAIN: &str = "-again";
+
+pub fn first_id(id: &str) -> &str {
+    id.rsplit_once(AGAIN).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(id, |(first, _)| first)
+}
 
 #[derive(
     Clone,
@@ -90,7 +97,8 @@ pub enum Class {
 #[serde(default)]
 pub struct Proposal {
     pub id: String,
-    pub rule: String,
+    #[serde(rename = "rule")]
+    pub origin: Origin,
     pub action: Action,
     pub targets: Vec<NotePath>,
     /// A few words for the list.

@@ -206,29 +206,29 @@ impl Ledger {
         self.about(id).rev().find(|(at, _)| *at >= since && self.standing[*at]).map(|(_, entry)| entry)
     }
 
-    pub fn wishes(&self) -> Wishes<'_> {
-        let mut wishes = Wishes::default();
+    pub fn declined(&self) -> Declined<'_> {
+        let mut declined = Declined::default();
         for (_, entry) in self.standing() {
-            wishes.closed.extend(entry.closes.iter().map(String::as_str));
+            declined.closed.extend(entry.closes.iter().map(String::as_str));
             match entry.never {
-                Some(Never::Rule) => drop(wishes.rules.insert(&entry.rule)),
-                Some(Never::Note) => wishes.notes.extend(&entry.targets),
+                Some(Never::Rule) => drop(declined.rules.insert(&entry.rule)),
+                Some(Never::Note) => declined.notes.extend(&entry.targets),
                 None => {}
             }
         }
-        wishes
+        declined
     }
 }
 
 /// What the reviewer does not want to be asked again.
 #[derive(Default)]
-pub struct Wishes<'a> {
+pub struct Declined<'a> {
     pub closed: FxHashSet<&'a str>,
     pub rules: FxHashSet<&'a str>,
     pub notes: FxHashSet<&'a NotePath>,
 }
 
-impl Wishes<'_> {
+impl Declined<'_> {
     pub fn forbid(&self, rule: &str, targets: &[NotePath]) -> bool {
         self.rules.contains(rule) || targets.iter().any(|target| self.notes.contains(target))
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{History, forward};
+use crate::analysis::secret;
 use crate::diff::rebase;
 use crate::dream::{Base, Edit, Forwarding, IndexEdit, Refused, refuse};
-use crate::evidence::secret;
-use crate::kinds::OpenStore;
 use crate::note::header::{with_fences_mended, with_field};
 use crate::note::link::rerouted;
 use crate::note::{Note, NotePath, text};
 use crate::store::Snapshot;
+use crate::workspace::OpenStore;
 
 pub struct Work<'a> {
     open: &'a OpenStore,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::dream::Retouch;
+use crate::dream::ReviewerEdit;
 use crate::note::{Note, NotePath};
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl Change {
         Self { before, after, derived, path }
     }
 
-    pub fn of_retouch(Retouch { path, shown, text }: &Retouch) -> Self {
+    pub fn of_retouch(ReviewerEdit { path, shown, text }: &ReviewerEdit) -> Self {
         let [before, after] = [shown, text].map(|text| Some(Arc::new(Note::new(path.clone(), text))));
         Self::new(path.clone(), before, after, false)
     }

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use crate::dream::{Action, Forwarding};
-use crate::kinds::OpenStore;
 use crate::note::entry::{Entry, entry_at};
 use crate::note::link::{self, Link, Style, Target};
 use crate::note::text::{self, Span, fold};
 use crate::note::{Note, NotePath, is_markdown};
 use crate::store::{Names, Role, Snapshot};
+use crate::workspace::OpenStore;
 
 /// A longer hook is an account of its own. If its note vanished unseen, it is all that is left, and stays.
 const LONGEST_HOOK: usize = 60;

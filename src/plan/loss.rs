@@ -6,10 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Plan, forward};
-use crate::evidence::loss::{self, Loss};
-use crate::kinds::OpenStore;
+use crate::analysis::loss::{self, Loss};
 use crate::note::{Note, NotePath, text};
 use crate::store::Role;
+use crate::workspace::OpenStore;
 
 const LARGE_INDEX: usize = 64 << 10;
 /// Unchanged targets that are read closely for homes, as the changed notes are.

@@ -13,10 +13,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use crate::diff::rebase;
-use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, Retouch, refuse};
-use crate::kinds::{OpenStore, Step};
+use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, ReviewerEdit, refuse};
 use crate::note::NotePath;
 use crate::store::{Role, Snapshot, ensure_no_symlink};
+use crate::workspace::OpenStore;
 use apply::Work;
 pub use change::{Change, Op};
 pub use history::History;
@@ -26,7 +26,7 @@ pub use history::History;
 pub struct Intent {
     pub action: Action,
     pub members: Vec<Member>,
-    pub retouches: Vec<Retouch>,
+    pub retouches: Vec<ReviewerEdit>,
 }
 
 impl From<&Proposal> for Intent {
@@ -73,7 +73,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
     forward::in_notes(open, &mut after, &history.forwardings, &edited);
     unlist(open, &mut after, &index_edits);
     if intent.action != Action::Keep {
-        open.kind.derive(&mut Step { open, before: live, after: &mut after, edits: &index_edits });
+        open.kind.derive(&mut open.step(live, &mut after, &index_edits));
     }
     if !index_edits.is_empty() {
         edited.extend(
@@ -91,12 +91,10 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
             after.get(&retouch.path).is_some_and(|note| !matches!(open.role(note), Role::Note | Role::Log))
         });
         if !listed {
-            open.kind.derive(&mut Step { open, before: &derived, after: &mut after, edits: &[] });
+            open.kind.derive(&mut open.step(&derived, &mut after, &[]));
         }
     }
-    if let Some(objection) =
-        open.kind.objection(&Step { open, before: live, after: &mut after, edits: &index_edits }, intent.action)
-    {
+    if let Some(objection) = open.kind.objection(&open.step(live, &mut after, &index_edits), intent.action) {
         refuse!("{objection}");
     }
     let changes = changes(open, live, &after, &moves, &edited, intent.action)?;
@@ -123,7 +121,7 @@ fn unlist(open: &OpenStore, after: &mut Snapshot, edits: &[&IndexEdit]) {
     forward::in_notes(open, after, &gone, &indexes);
 }
 
-fn apply_retouch(after: &mut Snapshot, Retouch { path, shown, text }: &Retouch) -> Result<(), Refused> {
+fn apply_retouch(after: &mut Snapshot, ReviewerEdit { path, shown, text }: &ReviewerEdit) -> Result<(), Refused> {
     let Some(planned) = after.get(path) else { refuse!("{path}, which you edited, is no longer there") };
     match rebase(shown, text, &planned.text) {
         Ok(merged) => after.put(path, merged),

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use super::{Plan, changes, forward};
 use crate::diff::rebase;
 use crate::dream::{Forwarding, Refused, refuse};
-use crate::kinds::{OpenStore, Step};
 use crate::note::link::rerouted;
 use crate::note::{Hash, Note};
 use crate::notebook::ledger::{Entry, FileChange};
 use crate::store::{Role, Snapshot};
+use crate::workspace::OpenStore;
 
 /// An unchanged file gets its before-image. In one that has changed since, only our change is taken out.
 /// `later` are the forwardings of the decisions that came afterwards and still stand.
@@ -55,7 +55,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, entry: &Entry, later: &[Forwardin
             && live.get(&file.path).is_some_and(|note| matches!(open.role(note), Role::Aside | Role::Generated))
     };
     if derive_again || entry.files.iter().any(|file| is_table(file) && !exact.contains(file.old_path())) {
-        open.kind.derive(&mut Step { open, before: live, after: &mut after, edits: &[] });
+        open.kind.derive(&mut open.step(live, &mut after, &[]));
     }
     let edited = entry.files.iter().filter(|file| !file.derived).map(|file| file.old_path().clone()).collect();
     let changes = changes(open, live, &after, &moves, &edited, entry.action.unwrap_or_default())?;

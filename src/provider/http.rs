@@ -158,6 +158,7 @@ impl Client {
 }
 
 #[cfg(feature = "https")]
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, which we give up for a much quicker build")]
 fn tls_config() -> ureq::tls::TlsConfig {
     let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
     ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build()

@@ -8,14 +8,14 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Inbox;
-use super::decide::{self, Order, Terms, Wish};
+use super::decide::{self, Order, Response, Terms};
 use super::undo::{self, Which};
 use crate::dream::Amendment;
-use crate::engine;
-use crate::kinds::{Options, Search};
 use crate::notebook::disk::fault;
+use crate::pipeline;
 use crate::provider::{Progress, Settings};
 use crate::store::Clock;
+use crate::workspace::{Options, Search};
 
 type Work = fn(&Inbox) -> Result<()>;
 type Files = &'static [(&'static str, &'static str)];
@@ -33,7 +33,7 @@ fn open(root: &Path) -> Inbox {
 }
 
 fn dream(inbox: &Inbox) -> Result<()> {
-    engine::dream(&inbox.desks[0].open, &Options::default(), &Settings::default(), &Progress::default()).map(drop)
+    pipeline::dream(&inbox.stores[0].open, &Options::default(), &Settings::default(), &Progress::default()).map(drop)
 }
 
 fn accept(inbox: &Inbox) -> Result<()> {
@@ -49,7 +49,8 @@ fn amend(inbox: &Inbox) -> Result<()> {
     let note = &item.editable(&item.plan(&amendment)?, &amendment)[0];
     amendment.retouch(&note.path, &note.text, format!("{}Mine.\n", note.text));
     decide::save(item, &amendment)?;
-    decide::decide(&[Order { wish: Wish::Accept(amendment), ..Order::accept(item) }], Terms::default()).map(drop)
+    decide::decide(&[Order { response: Response::Accept(amendment), ..Order::accept(item) }], Terms::default())
+        .map(drop)
 }
 
 fn take_back(inbox: &Inbox) -> Result<()> {
@@ -75,8 +76,8 @@ fn scratch<Bytes: AsRef<[u8]>>(files: impl IntoIterator<Item = (impl AsRef<Path>
 /// After the next start: the store's files, how many proposals wait, and how long the ledger is.
 fn state(root: &Path) -> (BTreeMap<String, Vec<u8>>, usize, usize) {
     let inbox = open(root);
-    assert!(!inbox.is_partial && !inbox.desks[0].open.has_journal(), "{:?}", inbox.problems);
-    (files(&inbox.desks[0].open.store.root), inbox.items.len(), inbox.entries().count())
+    assert!(!inbox.is_partial && !inbox.stores[0].open.has_journal(), "{:?}", inbox.problems);
+    (files(&inbox.stores[0].open.store.root), inbox.items.len(), inbox.entries().count())
 }
 
 fn fail_every_step(store: Files, earlier: &[Work], work: Work) {

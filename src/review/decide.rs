@@ -4,10 +4,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::transaction::{self, Decided, Share, Transaction};
-use super::{Desk, Item};
+use super::{Item, LoadedStore};
+use crate::analysis::secret;
 use crate::dream::{Action, Amendment, FORMAT, Refused, Stance, refuse};
-use crate::evidence::secret;
-use crate::kinds::waiting::amendment_name;
+use crate::inbox::lock::lock_and_reopen;
+use crate::inbox::waiting::amendment_name;
 use crate::note::text::count;
 use crate::notebook::ledger::{Decision, Entry, Never};
 use crate::plan::{Change, Op};
@@ -16,7 +17,7 @@ use crate::store::Role;
 const EDIT_UNUSED: &str = "An edit of yours was not applied; undoing brings it back.";
 
 #[derive(Clone)]
-pub enum Wish {
+pub enum Response {
     /// With changes of the reviewer's, this is an amend.
     Accept(Amendment),
     Reject {
@@ -28,7 +29,7 @@ pub enum Wish {
 #[derive(Clone)]
 pub struct Order {
     pub item: Item,
-    pub wish: Wish,
+    pub response: Response,
     /// The changes that the reviewer saw. Any others are refused.
     pub shown: Option<Vec<Change>>,
 }
@@ -42,30 +43,30 @@ pub struct Terms {
 
 impl Order {
     pub fn accept(item: &Item) -> Self {
-        Self { item: item.clone(), wish: Wish::Accept(item.waiting.amendment.clone()), shown: None }
+        Self { item: item.clone(), response: Response::Accept(item.waiting.amendment.clone()), shown: None }
     }
 
     pub fn reject(item: &Item, note: Option<String>, never: Option<Never>) -> Self {
-        Self { item: item.clone(), wish: Wish::Reject { note, never }, shown: None }
+        Self { item: item.clone(), response: Response::Reject { note, never }, shown: None }
     }
 }
 
 pub fn decide(orders: &[Order], terms: Terms) -> Result<Transaction> {
     let (mut locks, mut fresh) = (Vec::new(), Vec::new());
     // Always in the same order, so that two processes cannot each hold what the other waits for.
-    for desk in orders
+    for loaded in orders
         .iter()
-        .map(|order| &order.item.desk)
-        .unique_by(|desk| &desk.open.store.root)
-        .sorted_by_key(|desk| &desk.open.store.root)
+        .map(|order| &order.item.loaded)
+        .unique_by(|loaded| &loaded.open.store.root)
+        .sorted_by_key(|loaded| &loaded.open.store.root)
     {
-        let (lock, open) = desk.open.locked(&mut Vec::new())?;
+        let (lock, open) = lock_and_reopen(&loaded.open, &mut Vec::new())?;
         locks.push(lock);
-        fresh.extend(Desk::load(open, &mut Vec::new())?.1);
+        fresh.extend(LoadedStore::load(open, &mut Vec::new())?.1);
     }
     let again = |order: &Order| {
-        let (id, root) = (&order.item.proposal().id, &order.item.desk.open.store.root);
-        match fresh.iter().find(|item| item.proposal().id == *id && item.desk.open.store.root == *root) {
+        let (id, root) = (&order.item.proposal().id, &order.item.loaded.open.store.root);
+        match fresh.iter().find(|item| item.proposal().id == *id && item.loaded.open.store.root == *root) {
             Some(item) => Ok(Order { item: item.clone(), ..order.clone() }),
             None => Err(Refused(format!("{id} is no longer waiting; `dreamwalk log` shows what was decided"))),
         }
@@ -84,15 +85,15 @@ pub fn decide(orders: &[Order], terms: Terms) -> Result<Transaction> {
 pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
     let (mut transaction, id) = (Transaction::default(), transaction::next_id());
     let (mut lost, mut challenged) = (0, 0);
-    for desk in orders.iter().map(|order| &order.item.desk).unique_by(|desk| &desk.open.store.root) {
-        let (open, mut history) = (&desk.open, desk.history().clone());
+    for loaded in orders.iter().map(|order| &order.item.loaded).unique_by(|loaded| &loaded.open.store.root) {
+        let (open, mut history) = (&loaded.open, loaded.history().clone());
         let mut live = open.live()?.clone();
         let mut decided = Vec::new();
-        for Order { item, wish, shown } in
-            orders.iter().filter(|order| order.item.desk.open.store.root == open.store.root)
+        for Order { item, response, shown } in
+            orders.iter().filter(|order| order.item.loaded.open.store.root == open.store.root)
         {
-            let (proposal, entry) = (item.proposal(), entry_for(item, &id, wish));
-            let Wish::Accept(amendment) = wish else {
+            let (proposal, entry) = (item.proposal(), entry_for(item, &id, response));
+            let Response::Accept(amendment) = response else {
                 let notices = Vec::from_iter(item.waiting.amendment.has_edits().then(|| EDIT_UNUSED.into()));
                 decided.push(Decided { entry, changes: Vec::new(), notices });
                 continue;
@@ -166,7 +167,7 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
                 .cautions
                 .push(format!("{deleted} of the {notes} notes in {} would be deleted", open.store.name));
         }
-        transaction.shares.push(Share { desk: desk.clone(), decided });
+        transaction.shares.push(Share { loaded: loaded.clone(), decided });
     }
     if transaction.decided().count() > 1 {
         transaction.cautions.extend((lost > 0).then(|| format!("{} would be lost", count(lost, "fact"))));
@@ -175,8 +176,8 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
     Ok(transaction)
 }
 
-fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
-    let (proposal, open) = (item.proposal(), &item.desk.open);
+fn entry_for(item: &Item, transaction: &str, response: &Response) -> Entry {
+    let (proposal, open) = (item.proposal(), &item.loaded.open);
     let masked = |text: &Option<String>| {
         text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| secret::mask(text).into_owned())
     };
@@ -188,14 +189,14 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
         version: Some(FORMAT),
         transaction: transaction.to_owned(),
         dream: item.waiting.dream.id.clone(),
-        rule: proposal.rule.clone(),
+        rule: proposal.origin.to_string(),
         label: proposal.label.clone(),
         targets: proposal.targets.clone(),
         rationale: secret::mask(&proposal.rationale).into_owned(),
         ..Entry::default()
     };
-    match wish {
-        Wish::Accept(amendment) => Entry {
+    match response {
+        Response::Accept(amendment) => Entry {
             decision: if amendment.amends() { Decision::Amended } else { Decision::Accepted },
             action: Some(amendment.outcome(proposal)),
             proposed_action: entry.action.filter(|proposed| amendment.outcome(proposal) != *proposed),
@@ -204,7 +205,7 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
             note: masked(&amendment.note),
             ..entry
         },
-        Wish::Reject { note, never } => {
+        Response::Reject { note, never } => {
             // "Leave this note alone" is about the note, not the index that points to it.
             let is_index =
                 |path| open.live().is_ok_and(|live| live.get(path).is_some_and(|note| open.role(note) == Role::Index));
@@ -224,6 +225,6 @@ fn entry_for(item: &Item, transaction: &str, wish: &Wish) -> Entry {
 /// Keeps the reviewer's changes, and leaves the proposal waiting.
 pub fn save(item: &Item, amendment: &Amendment) -> Result<()> {
     item.intent(amendment).map_err(|why| Refused(format!("cannot amend {}: {why}", item.proposal().id)))?;
-    let notebook = &item.desk.open.notebook;
+    let notebook = &item.loaded.open.notebook;
     notebook.lock().and_then(|_lock| notebook.write(&amendment_name(&item.proposal().id), amendment))
 }

@@ -9,13 +9,14 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Desk;
-use crate::dream::{Action, Amendment, Dream};
-use crate::engine::fold_baseline;
-use crate::evidence::secret;
-use crate::kinds::waiting::{amendment_name, amendment_names};
+use super::LoadedStore;
+use crate::analysis::secret;
+use crate::dream::{Action, Amendment, Dream, Origin};
+use crate::inbox::lock::lock_and_reopen;
+use crate::inbox::waiting::{amendment_name, amendment_names};
 use crate::notebook::disk;
 use crate::notebook::ledger::Entry;
+use crate::pipeline::fold_baseline;
 use crate::store::read_text;
 
 const ANSWERS: &str = "answers";
@@ -31,13 +32,13 @@ pub struct Swept {
 }
 
 /// Drops what only decisions made up to `cutoff` need, and every copy of a redacted secret.
-pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> {
-    if !desk.open.notebook.folder.exists() {
+pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> {
+    if !loaded.open.notebook.folder.exists() {
         return Ok(Swept::default());
     }
-    let (_lock, open) = desk.open.locked(&mut Vec::new())?;
-    let (desk, items) = Desk::load(open, &mut Vec::new())?;
-    let (open, notebook) = (&desk.open, &desk.open.notebook);
+    let (_lock, open) = lock_and_reopen(&loaded.open, &mut Vec::new())?;
+    let (loaded, items) = LoadedStore::load(open, &mut Vec::new())?;
+    let (open, notebook) = (&loaded.open, &loaded.open.notebook);
     let is_recent = |entry: &&Entry| entry.at > Some(cutoff);
     let hashes = |entry: &Entry| entry.files.iter().flat_map(|file| [file.before, file.after]).flatten().collect_vec();
     let needed: HashSet<_> = open.ledger.entries.iter().filter(is_recent).flat_map(hashes).collect();
@@ -110,9 +111,9 @@ pub fn sweep(desk: &Desk, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> 
     let is_spent = |dream: &&Arc<Dream>| {
         let is_wanted = items.iter().any(|item| item.waiting.dream.id == dream.id)
             || recent.iter().any(|entry| entry.dream == dream.id);
-        dream.is_ours() && !is_wanted && dream.proposals.iter().all(|proposal| proposal.rule != "ctx")
+        dream.is_ours() && !is_wanted && dream.proposals.iter().all(|proposal| proposal.origin != Origin::Ctx)
     };
-    let dreams = desk.dreams.iter().filter(is_spent).collect_vec();
+    let dreams = loaded.dreams.iter().filter(is_spent).collect_vec();
     swept.dreams = dreams.len();
     if !is_dry_run {
         fold_baseline(open)?;

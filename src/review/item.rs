@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Desk, Preview};
-use crate::diff;
+use super::{LoadedStore, Preview};
+use crate::analysis::secret;
 use crate::dream::{Action, Amendment, Choice, Evidence, Member, Proposal, Refused, refuse};
-use crate::evidence::secret;
-use crate::kinds::waiting::Waiting;
+use crate::inbox::waiting::Waiting;
 use crate::note::{Note, NotePath, text};
 use crate::plan::{self, Intent, Plan};
+use crate::{diff, interop};
 
 #[derive(Clone)]
 pub struct Item {
-    pub desk: Arc<Desk>,
+    pub loaded: Arc<LoadedStore>,
     pub waiting: Waiting,
 }
 
@@ -43,10 +43,8 @@ impl Item {
             _ => "change nothing",
         };
         let keep = (proposal.action != Action::Keep).then(|| Choice::new(Action::Keep, label, Vec::new()));
-        self.desk
-            .open
-            .kind
-            .choices(&self.desk.open, &proposal)
+        interop::protocol(&self.loaded.open)
+            .choices(&self.loaded.open, &proposal)
             .into_iter()
             .chain(proposal.choices)
             .chain(keep)
@@ -86,8 +84,8 @@ impl Item {
     }
 
     pub fn plan(&self, amendment: &Amendment) -> Result<Plan, Refused> {
-        let live = self.desk.open.live().map_err(|cause| Refused(format!("{cause:#}")))?;
-        plan::plan(&self.desk.open, live, self.desk.history(), &self.intent(amendment)?)
+        let live = self.loaded.open.live().map_err(|cause| Refused(format!("{cause:#}")))?;
+        plan::plan(&self.loaded.open, live, self.loaded.history(), &self.intent(amendment)?)
     }
 
     pub(super) fn unticked(&self, amendment: &Amendment) -> Vec<String> {
@@ -104,7 +102,7 @@ impl Item {
 
     /// Its evidence, each line followed through what has been written since the dream.
     pub fn evidence(&self) -> Vec<Evidence> {
-        let (open, mut evidence) = (&self.desk.open, self.proposal().evidence.clone());
+        let (open, mut evidence) = (&self.loaded.open, self.proposal().evidence.clone());
         let texts = |path: &NotePath| {
             let (judged, now) = (*self.waiting.dream.base_file_hashes.get(path)?, open.live().ok()?.get(path)?);
             (judged != now.hash()).then(|| open.text_with(path, judged).zip(Some(&now.text)))?
@@ -131,7 +129,7 @@ impl Item {
     /// Where an editor should open `note`: at the first line that would change, else at the first that is cited.
     pub fn line_to_edit(&self, note: &Note) -> usize {
         let live =
-            self.desk.open.live().ok().and_then(|live| live.get(&note.path)).filter(|live| live.text != note.text);
+            self.loaded.open.live().ok().and_then(|live| live.get(&note.path)).filter(|live| live.text != note.text);
         let changed = live.map(|live| note.line_of(text::differing_lines(&note.text, &live.text)[0].start));
         let cited = || self.evidence().iter().find(|evidence| evidence.path.as_ref() == Some(&note.path))?.line;
         changed.or_else(cited).unwrap_or(1)
@@ -142,13 +140,14 @@ impl Item {
         let changes = preview.plan.as_ref().map_or(&[][..], |plan| &plan.changes);
         let is_in_diff =
             |path: &&NotePath| changes.iter().any(|change| change.path() == *path || change.moved_from() == Some(path));
-        let wanted = (changes.is_empty() && preview.stranded.is_empty()) || !self.desk.open.kind.states_facts();
+        let wanted =
+            (changes.is_empty() && preview.stranded.is_empty()) || !self.loaded.open.kind.profile().notes_can_go_stale;
         let targets = self.proposal().targets.iter().filter(|path| wanted && !is_in_diff(path)).take(50);
-        targets.filter_map(|path| self.desk.open.live().ok()?.get(path).cloned()).collect()
+        targets.filter_map(|path| self.loaded.open.live().ok()?.get(path).cloned()).collect()
     }
 
     pub fn source(&self, evidence: &Evidence) -> Option<Source> {
-        let open = &self.desk.open;
+        let open = &self.loaded.open;
         let (name, text) = match (&evidence.commit, &evidence.path, &evidence.file) {
             (Some(commit), ..) => ("commit.txt".to_owned(), open.project.show(commit)?),
             (_, Some(path), _) => (path.to_string(), open.live().ok()?.get(path)?.text.clone()),

@@ -7,7 +7,6 @@ pub mod editor;
 pub mod facets;
 pub mod gc;
 mod item;
-mod orphans;
 mod preview;
 pub mod report;
 pub mod tally;
@@ -22,12 +21,14 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::dream::{Dream, refuse};
-use crate::kinds::waiting::{self, Shelved};
-use crate::kinds::{Found, OpenStore};
+use crate::inbox::lock::lock_and_reopen;
+use crate::inbox::orphans;
+use crate::inbox::waiting::{self, Shelved};
 use crate::notebook::dreams;
 use crate::notebook::ledger::Entry;
 use crate::plan::History;
 use crate::store::{Clock, Problem, Store};
+use crate::workspace::{Found, OpenStore};
 pub use facets::facets;
 pub use item::Item;
 pub use preview::Preview;
@@ -35,7 +36,7 @@ pub use preview::Preview;
 pub const NO_STORE: &str = "No store found here. dreamwalk looks for Claude Code's memory, aiwiki/, ideas/ and docs/learned/; name any folder of markdown with --store, or try `dreamwalk demo`.";
 
 /// One store with its dreams.
-pub struct Desk {
+pub struct LoadedStore {
     pub open: OpenStore,
     /// Newest first.
     pub dreams: Vec<Arc<Dream>>,
@@ -47,7 +48,7 @@ pub struct Desk {
 pub struct Inbox {
     pub project: PathBuf,
     pub clock: Clock,
-    pub desks: Vec<Arc<Desk>>,
+    pub stores: Vec<Arc<LoadedStore>>,
     pub items: Vec<Item>,
     pub problems: Vec<Problem>,
     /// Whether some store could not be opened at all.
@@ -55,7 +56,7 @@ pub struct Inbox {
     found: Found,
 }
 
-impl Desk {
+impl LoadedStore {
     fn load(open: OpenStore, problems: &mut Vec<Problem>) -> Result<(Arc<Self>, Vec<Item>)> {
         let shelved = Shelved::read(&open.store)?;
         Self::with(open, shelved, problems)
@@ -70,8 +71,8 @@ impl Desk {
         let retired = dreams::retired(&open.notebook)?;
         let current = dreams.iter().find(|dream| dream.is_ours() && !retired.contains_key(&dream.id));
         let held_back = current.map_or(0, |dream| dream.held_back);
-        let desk = Arc::new(Self { open, dreams, held_back, history: Default::default() });
-        Ok((desk.clone(), waiting.into_iter().map(|waiting| Item { desk: desk.clone(), waiting }).collect()))
+        let loaded = Arc::new(Self { open, dreams, held_back, history: Default::default() });
+        Ok((loaded.clone(), waiting.into_iter().map(|waiting| Item { loaded: loaded.clone(), waiting }).collect()))
     }
 
     fn history(&self) -> &History {
@@ -86,53 +87,55 @@ impl Inbox {
     }
 
     pub fn again(&self) -> Self {
-        Self::load(self.found.clone(), self.clock, &self.desks)
+        Self::load(self.found.clone(), self.clock, &self.stores)
     }
 
-    fn load(found: Found, clock: Clock, earlier: &[Arc<Desk>]) -> Self {
+    fn load(found: Found, clock: Clock, earlier: &[Arc<LoadedStore>]) -> Self {
         let load = |store: &Store| {
             let mut problems = Vec::new();
-            let known = earlier.iter().find(|desk| desk.open.store.root == store.root);
-            let open = || known.map_or_else(|| OpenStore::new(store, clock), |desk| desk.open.again());
+            let known = earlier.iter().find(|loaded| loaded.open.store.root == store.root);
+            let open = || known.map_or_else(|| OpenStore::new(store, clock), |loaded| loaded.open.again());
             let (shelved, open) = rayon::join(|| Shelved::read(store), open);
             let open =
-                open.and_then(|open| if open.has_journal() { Ok(open.locked(&mut problems)?.1) } else { Ok(open) });
-            let loaded = open
-                .and_then(|open| Desk::with(open, shelved?, &mut problems))
+                open.and_then(
+                    |open| if open.has_journal() { Ok(lock_and_reopen(&open, &mut problems)?.1) } else { Ok(open) },
+                );
+            let result = open
+                .and_then(|open| LoadedStore::with(open, shelved?, &mut problems))
                 .map_err(|cause| problems.push(Problem::new(store.root.display(), cause)));
-            (loaded.ok(), problems)
+            (result.ok(), problems)
         };
-        let loaded: Vec<_> = found.stores.par_iter().map(load).collect();
+        let result: Vec<_> = found.stores.par_iter().map(load).collect();
         let mut inbox = Self {
             project: found.project.clone(),
             clock,
-            desks: Vec::new(),
+            stores: Vec::new(),
             items: Vec::new(),
             problems: found.problems.clone(),
             is_partial: false,
             found,
         };
-        for (loaded, problems) in loaded {
+        for (result, problems) in result {
             inbox.problems.extend(problems);
-            inbox.is_partial |= loaded.is_none();
-            if let Some((desk, items)) = loaded {
-                inbox.desks.push(desk);
+            inbox.is_partial |= result.is_none();
+            if let Some((loaded, items)) = result {
+                inbox.stores.push(loaded);
                 inbox.items.extend(items);
             }
         }
         inbox
     }
 
-    pub fn items_of<'a>(&'a self, desk: &'a Arc<Desk>) -> impl Iterator<Item = &'a Item> {
-        self.items.iter().filter(|item| Arc::ptr_eq(&item.desk, desk))
+    pub fn items_of<'a>(&'a self, loaded: &'a Arc<LoadedStore>) -> impl Iterator<Item = &'a Item> {
+        self.items.iter().filter(|item| Arc::ptr_eq(&item.loaded, loaded))
     }
 
     /// The waiting proposal whose id is `prefix`, or the only one that starts with it.
     pub fn item(&self, prefix: &str) -> Result<&Item> {
         match by_prefix(&self.items, |item| &item.proposal().id, prefix)[..] {
             [item] => Ok(item),
-            [] => match self.entries().find(|(desk, at, entry)| {
-                desk.open.ledger.stands(*at) && entry.proposal_id.starts_with(prefix) && !prefix.is_empty()
+            [] => match self.entries().find(|(loaded, at, entry)| {
+                loaded.open.ledger.stands(*at) && entry.proposal_id.starts_with(prefix) && !prefix.is_empty()
             }) {
                 Some((.., entry)) => {
                     refuse!("{prefix} is already {}; `dreamwalk undo {prefix}` takes that back", entry.decision)
@@ -146,11 +149,11 @@ impl Inbox {
         }
     }
 
-    pub fn dreams(&self) -> impl Iterator<Item = (&Arc<Desk>, &Arc<Dream>)> {
-        self.desks.iter().flat_map(|desk| desk.dreams.iter().map(move |dream| (desk, dream)))
+    pub fn dreams(&self) -> impl Iterator<Item = (&Arc<LoadedStore>, &Arc<Dream>)> {
+        self.stores.iter().flat_map(|loaded| loaded.dreams.iter().map(move |dream| (loaded, dream)))
     }
 
-    pub fn dream(&self, prefix: &str) -> Result<(&Arc<Desk>, &Arc<Dream>)> {
+    pub fn dream(&self, prefix: &str) -> Result<(&Arc<LoadedStore>, &Arc<Dream>)> {
         match by_prefix(&self.dreams().collect_vec(), |(_, dream)| &dream.id, prefix)[..] {
             [found] => Ok(*found),
             [] => refuse!("no dream has the id {prefix}; `dreamwalk list` shows them"),
@@ -162,11 +165,11 @@ impl Inbox {
     }
 
     /// Every ledger's entries with their places, oldest first. Each ledger keeps its own order.
-    pub fn entries(&self) -> impl Iterator<Item = (&Arc<Desk>, usize, &Entry)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&Arc<LoadedStore>, usize, &Entry)> {
         let ledgers = self
-            .desks
+            .stores
             .iter()
-            .map(|desk| desk.open.ledger.entries.iter().enumerate().map(move |(at, entry)| (desk, at, entry)));
+            .map(|loaded| loaded.open.ledger.entries.iter().enumerate().map(move |(at, entry)| (loaded, at, entry)));
         ledgers
             .kmerge_by(|a: &(_, _, &Entry), b: &(_, _, &Entry)| (a.2.at, &a.2.transaction) < (b.2.at, &b.2.transaction))
     }
@@ -175,22 +178,22 @@ impl Inbox {
     pub fn known_problems(&self) -> usize {
         self.problems.len()
             + self
-                .desks
+                .stores
                 .iter()
-                .filter_map(|desk| desk.open.already_read())
+                .filter_map(|loaded| loaded.open.already_read())
                 .map(|live| live.problems().len())
                 .sum::<usize>()
     }
 
     /// With the notes that could not be read. This reads every store.
     pub fn all_problems(&self) -> Vec<Problem> {
-        let of = |desk: &Arc<Desk>| {
-            desk.open.live().map_or_else(
-                |cause| vec![Problem::new(desk.open.store.root.display(), cause)],
+        let of = |loaded: &Arc<LoadedStore>| {
+            loaded.open.live().map_or_else(
+                |cause| vec![Problem::new(loaded.open.store.root.display(), cause)],
                 |live| live.problems().to_vec(),
             )
         };
-        self.problems.iter().cloned().chain(self.desks.iter().flat_map(of)).collect()
+        self.problems.iter().cloned().chain(self.stores.iter().flat_map(of)).collect()
     }
 }
 

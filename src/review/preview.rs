@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::Item;
+use crate::analysis::loss::{self, Homes, Loss, Lost};
 use crate::dream::{Action, Amendment, Evidence, Proposal, Refused, Stance};
-use crate::engine::reducers::{self, Case};
-use crate::evidence::loss::{self, Homes, Loss, Lost};
 use crate::note::{Note, word};
 use crate::plan::{self, Change, History, Plan};
 use crate::store::{Load, Snapshot};
+use crate::vet::reducers::{self, Case};
 
 pub struct Preview {
     pub action: Action,
@@ -33,8 +33,8 @@ pub struct Preview {
 
 impl Item {
     pub fn preview(&self, amendment: &Amendment) -> Preview {
-        match self.desk.open.live() {
-            Ok(live) => self.preview_on(live, self.desk.history(), amendment),
+        match self.loaded.open.live() {
+            Ok(live) => self.preview_on(live, self.loaded.history(), amendment),
             Err(cause) => self.bare(amendment, Err(Refused(format!("{cause:#}")))),
         }
     }
@@ -60,7 +60,7 @@ impl Item {
     }
 
     pub(super) fn preview_on(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Preview {
-        let (open, proposal) = (&self.desk.open, self.proposal());
+        let (open, proposal) = (&self.loaded.open, self.proposal());
         let (intent, plan) = match self
             .intent(amendment)
             .and_then(|intent| plan::plan(open, live, history, &intent).map(|plan| (intent, plan)))

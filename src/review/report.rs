@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::decide::{self, Order, Terms};
-use super::{Desk, Inbox, tally};
+use super::{Inbox, LoadedStore, tally};
 use crate::dream::{Dream, Proposal};
 use crate::note::text::{count, one_line, table_cell};
 
@@ -17,14 +17,14 @@ pub enum Rows {
     List,
 }
 
-pub fn markdown(inbox: &Inbox, desk: &Desk, dream: &Dream, rows: Rows) -> String {
-    let store = &desk.open.store;
+pub fn markdown(inbox: &Inbox, loaded: &LoadedStore, dream: &Dream, rows: Rows) -> String {
+    let store = &loaded.open.store;
     let waiting = inbox
         .items
         .iter()
-        .filter(|item| item.waiting.dream.id == dream.id && item.desk.open.store.root == store.root)
+        .filter(|item| item.waiting.dream.id == dream.id && item.loaded.open.store.root == store.root)
         .collect_vec();
-    let state = |proposal: &Proposal| match desk.open.ledger.decision(&proposal.id, dream.ledger_length) {
+    let state = |proposal: &Proposal| match loaded.open.ledger.decision(&proposal.id, dream.ledger_length) {
         _ if waiting.iter().any(|item| item.proposal().id == proposal.id) => "pending".to_owned(),
         Some(entry) => entry.decision.to_string(),
         None => "taken over".to_owned(),

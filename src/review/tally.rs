@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Desk, undo};
+use super::{LoadedStore, undo};
 use crate::note::text::count;
 use crate::notebook::ledger::Decision;
 use crate::plan::{Change, Op};
@@ -46,25 +46,25 @@ pub fn load(before: Load, after: Load) -> String {
 }
 
 /// What was decided in one store from the transaction `first` on, if anything.
-pub fn since(desk: &Desk, first: &str) -> Option<String> {
-    let standing = desk.open.ledger.standing().rev().map(|(_, entry)| entry);
+pub fn since(loaded: &LoadedStore, first: &str) -> Option<String> {
+    let standing = loaded.open.ledger.standing().rev().map(|(_, entry)| entry);
     let own = standing.take_while(|entry| entry.transaction.as_str() >= first).collect_vec();
     let counts = [Decision::Accepted, Decision::Amended, Decision::Rejected].into_iter().filter_map(|decision| {
         let times = own.iter().filter(|entry| entry.decision == decision).count();
         (times > 0).then(|| format!("{times} {decision}"))
     });
     let counts = Some(counts.collect_vec().join(", ")).filter(|counts| !counts.is_empty())?;
-    let changes = own.iter().filter_map(|entry| undo::changes_of(desk, entry)).flatten().collect_vec();
-    let parts = [Some(counts), Some(effect([&changes])), index_change(desk, &changes)];
-    Some(format!("{}: {}", desk.open.store.name, parts.into_iter().flatten().join("; ")))
+    let changes = own.iter().filter_map(|entry| undo::changes_of(loaded, entry)).flatten().collect_vec();
+    let parts = [Some(counts), Some(effect([&changes])), index_change(loaded, &changes)];
+    Some(format!("{}: {}", loaded.open.store.name, parts.into_iter().flatten().join("; ")))
 }
 
 /// `changes` are newest first.
-fn index_change(desk: &Desk, changes: &[Change]) -> Option<String> {
+fn index_change(loaded: &LoadedStore, changes: &[Change]) -> Option<String> {
     changes.first()?;
-    let mut live = desk.open.live().ok()?.clone();
-    let (path, now) = desk.open.kind.load(&live).map(|(index, load)| (index.path.clone(), load))?;
+    let mut live = loaded.open.live().ok()?.clone();
+    let (path, now) = loaded.open.kind.load(&live).map(|(index, load)| (index.path.clone(), load))?;
     live.set(&path, changes.iter().rfind(|change| *change.path() == path)?.before.clone());
-    let (_, was) = desk.open.kind.load(&live)?;
+    let (_, was) = loaded.open.kind.load(&live)?;
     (was != now).then(|| load(was, now))
 }

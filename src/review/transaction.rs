@@ -5,15 +5,17 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 
-use super::Desk;
-use crate::kinds::OpenStore;
+use super::LoadedStore;
+use crate::inbox::lock::finish_transaction;
+use crate::interop;
 use crate::notebook::disk;
 use crate::notebook::ledger::{Entry, FileChange};
 use crate::plan::Change;
+use crate::workspace::OpenStore;
 
 /// One store's share of a transaction.
 pub struct Share {
-    pub desk: Arc<Desk>,
+    pub loaded: Arc<LoadedStore>,
     pub decided: Vec<Decided>,
 }
 
@@ -51,14 +53,14 @@ impl Transaction {
     /// Call this with every store's lock held.
     pub(super) fn commit(mut self) -> Result<Self> {
         self.shares.retain(|share| !share.decided.is_empty());
-        for Share { desk, .. } in
+        for Share { loaded, .. } in
             self.shares.iter().filter(|share| share.decided.iter().any(|decided| !decided.changes.is_empty()))
         {
-            desk.open.kind.ensure_idle(&desk.open.store)?;
+            interop::protocol(&loaded.open).ensure_idle(&loaded.open.store)?;
         }
         let mut done = Vec::new();
-        for Share { desk, decided } in &mut self.shares {
-            let open = &desk.open;
+        for Share { loaded, decided } in &mut self.shares {
+            let open = &loaded.open;
             commit(open, decided).map_err(|cause| {
                 if done.is_empty() {
                     cause
@@ -87,7 +89,7 @@ fn commit(open: &OpenStore, decided: &mut [Decided]) -> Result<()> {
     }
     open.write(|writer| writer.commit(decided.iter().map(|decided| decided.entry.clone()).collect()))?;
     // The decision stands by now. What is left undone here, the next run does.
-    if let (Err(cause), Some(last)) = (open.finish(), decided.last_mut()) {
+    if let (Err(cause), Some(last)) = (finish_transaction(open), decided.last_mut()) {
         last.notices.push(format!("the next run will finish tidying up: {cause:#}"));
     }
     Ok(())

@@ -6,8 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::transaction::{self, Decided, Share, Transaction};
-use super::{Desk, Inbox};
+use super::{Inbox, LoadedStore};
 use crate::dream::{FORMAT, Refused, refuse};
+use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Note, NotePath};
 use crate::notebook::ledger::{Decision, Entry};
 use crate::plan::{self, Change};
@@ -19,18 +20,18 @@ pub enum Which<'a> {
     Entry(&'a Entry),
 }
 
-fn undoable(desk: &Desk) -> impl DoubleEndedIterator<Item = (usize, &Entry)> {
-    desk.open.ledger.standing().filter(|(_, entry)| entry.is_ours())
+fn undoable(loaded: &LoadedStore) -> impl DoubleEndedIterator<Item = (usize, &Entry)> {
+    loaded.open.ledger.standing().filter(|(_, entry)| entry.is_ours())
 }
 
 pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
-    let all = || inbox.desks.iter().flat_map(|desk| undoable(desk).map(|(_, entry)| entry));
+    let all = || inbox.stores.iter().flat_map(|loaded| undoable(loaded).map(|(_, entry)| entry));
     let (transaction, id) = match which {
         Which::Entry(entry) => (&entry.transaction, Some(&entry.proposal_id)),
         Which::Latest => match inbox
-            .desks
+            .stores
             .iter()
-            .filter_map(|desk| undoable(desk).next_back())
+            .filter_map(|loaded| undoable(loaded).next_back())
             .map(|(_, entry)| &entry.transaction)
             .max()
         {
@@ -48,23 +49,23 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
     };
     let is_meant = |entry: &Entry| entry.transaction == *transaction && id.is_none_or(|id| entry.proposal_id == *id);
     let (mut locks, mut undoing, new_id) = (Vec::new(), Transaction::default(), transaction::next_id());
-    for desk in inbox
-        .desks
+    for loaded in inbox
+        .stores
         .iter()
-        .filter(|desk| undoable(desk).any(|(_, entry)| is_meant(entry)))
-        .sorted_by_key(|desk| &desk.open.store.root)
+        .filter(|loaded| undoable(loaded).any(|(_, entry)| is_meant(entry)))
+        .sorted_by_key(|loaded| &loaded.open.store.root)
     {
-        let (lock, open) = desk.open.locked(&mut Vec::new())?;
+        let (lock, open) = lock_and_reopen(&loaded.open, &mut Vec::new())?;
         locks.push(lock);
-        let desk = Arc::new(Desk { open, dreams: Vec::new(), held_back: 0, history: Default::default() });
-        let mut live = desk.open.live()?.clone();
+        let loaded = Arc::new(LoadedStore { open, dreams: Vec::new(), held_back: 0, history: Default::default() });
+        let mut live = loaded.open.live()?.clone();
         let mut decided = Vec::new();
-        for (at, entry) in undoable(&desk).rev().filter(|(_, entry)| is_meant(entry)) {
-            let later = undoable(&desk)
+        for (at, entry) in undoable(&loaded).rev().filter(|(_, entry)| is_meant(entry)) {
+            let later = undoable(&loaded)
                 .filter(|(later, other)| *later > at && !is_meant(other))
                 .flat_map(|(_, other)| other.forwardings.clone())
                 .collect_vec();
-            let plan = plan::undo::plan(&desk.open, &live, entry, &later)
+            let plan = plan::undo::plan(&loaded.open, &live, entry, &later)
                 .map_err(|why| Refused(format!("cannot undo {}: {why}; nothing was changed", entry.proposal_id)))?;
             let entry = Entry {
                 decision: Decision::Undone,
@@ -81,7 +82,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
             decided.push(Decided { entry, changes: plan.changes, notices: Vec::new() });
             live = plan.after;
         }
-        undoing.shares.push(Share { desk, decided });
+        undoing.shares.push(Share { loaded, decided });
     }
     if undoing.decided().next().is_none() {
         refuse!("that decision no longer stands, or was made by another tool");
@@ -90,11 +91,11 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
 }
 
 /// What an entry changed, if the notebook still has the copies.
-pub fn changes_of(desk: &Desk, entry: &Entry) -> Option<Vec<Change>> {
+pub fn changes_of(loaded: &LoadedStore, entry: &Entry) -> Option<Vec<Change>> {
     let changes = entry.files.iter().map(|file| {
         let note = |path: &NotePath, hash: Option<_>| {
             hash.map_or(Some(None), |hash| {
-                Some(Some(Arc::new(Note::new(path.clone(), desk.open.notebook.copy(hash)?))))
+                Some(Some(Arc::new(Note::new(path.clone(), loaded.open.notebook.copy(hash)?))))
             })
         };
         Some(Change::new(

@@ -157,13 +157,13 @@ impl App {
                 self.outdated.extend(alone.is_none().then(|| (key_of(&item), seen.plan.is_err())));
                 shown::of_proposal(&item, seen)
             }
-            Some(Row::Entry(desk, at)) => shown::of_entry(&desk, &desk.open.ledger.entries[at]),
-            Some(Row::Store(desk)) => {
-                let health = self.health.entry(desk.open.store.root.clone()).or_insert_with(|| {
-                    check_health(desk.clone(), self.events.clone());
+            Some(Row::Entry(loaded, at)) => shown::of_entry(&loaded, &loaded.open.ledger.entries[at]),
+            Some(Row::Store(loaded)) => {
+                let health = self.health.entry(loaded.open.store.root.clone()).or_insert_with(|| {
+                    check_health(loaded.clone(), self.events.clone());
                     None
                 });
-                shown::of_store(&desk, health.as_ref().map_or(&[], |health| &health.findings))
+                shown::of_store(&loaded, health.as_ref().map_or(&[], |health| &health.findings))
             }
             _ => Vec::new(),
         };
@@ -233,7 +233,7 @@ impl App {
 
     /// What this walk has decided, and what that did to the stores.
     pub fn tally(&self) -> Vec<String> {
-        self.inbox.desks.iter().filter_map(|desk| tally::since(desk, &self.first_transaction)).collect()
+        self.inbox.stores.iter().filter_map(|loaded| tally::since(loaded, &self.first_transaction)).collect()
     }
 
     pub fn close(mut self) -> String {

@@ -136,7 +136,7 @@ impl Dialog {
         let proposal = item.proposal();
         let options = vec![
             "only this, until its text changes".into(),
-            format!("{} ({})", Never::Rule, proposal.rule),
+            format!("{} ({})", Never::Rule, proposal.origin),
             Never::Note.to_string(),
         ];
         let title = format!("Reject {} {}", proposal.action, proposal.label);
@@ -212,7 +212,7 @@ impl Dialog {
         let checked = if checked.is_empty() { checked } else { format!("\n\n# What each reducer checked\n{checked}") };
         let origin = format!(
             "Proposal {} of dream {}, from the rule {}. {}",
-            proposal.id, dream.id, proposal.rule, dream.summary
+            proposal.id, dream.id, proposal.origin, dream.summary
         );
         Self::reading(
             &format!("{} {}", proposal.action, proposal.label),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::dream::Proposal;
 use crate::notebook::ledger::Entry;
-use crate::review::Desk;
+use crate::review::LoadedStore;
 
 /// A shorter word would match ids by chance.
 const SHORTEST_ID: usize = 4;
@@ -16,7 +16,7 @@ pub struct Filter(Vec<String>);
 
 /// The filter for proposals that do the same, for the same reason.
 pub fn alike(proposal: &Proposal) -> String {
-    format!("{RULE}{} {}", proposal.rule, proposal.action)
+    format!("{RULE}{} {}", proposal.origin, proposal.action)
 }
 
 impl Filter {
@@ -24,20 +24,20 @@ impl Filter {
         Self(typed.split_whitespace().map(str::to_lowercase).collect())
     }
 
-    pub fn takes(&self, desk: &Desk, proposal: &Proposal) -> bool {
-        let Proposal { id, rule, action, confidence, label, targets, rationale, evidence, .. } = proposal;
-        self.finds(id, rule, || {
+    pub fn takes(&self, loaded: &LoadedStore, proposal: &Proposal) -> bool {
+        let Proposal { id, origin, action, confidence, label, targets, rationale, evidence, .. } = proposal;
+        self.finds(id, &origin.to_string(), || {
             let (targets, evidence) = (targets.iter().join(" "), evidence.iter().map(|one| &one.text).join(" "));
-            format!("{action} {confidence} {} {label} {targets} {rationale} {evidence}", desk.open.store.name)
+            format!("{action} {confidence} {} {label} {targets} {rationale} {evidence}", loaded.open.store.name)
         })
     }
 
-    pub fn takes_entry(&self, desk: &Desk, entry: &Entry) -> bool {
+    pub fn takes_entry(&self, loaded: &LoadedStore, entry: &Entry) -> bool {
         let Entry { proposal_id, rule, decision, action, label, targets, rationale, note, .. } = entry;
         self.finds(proposal_id, rule, || {
             let (action, targets, note) =
                 (action.unwrap_or_default(), targets.iter().join(" "), note.as_deref().unwrap_or_default());
-            format!("{decision} {action} {} {label} {targets} {rationale} {note}", desk.open.store.name)
+            format!("{decision} {action} {} {label} {targets} {rationale} {note}", loaded.open.store.name)
         })
     }
 

@@ -9,16 +9,16 @@ use super::filter::Filter;
 use super::keys::Mode;
 use crate::dream::{Dream, Proposal};
 use crate::notebook::ledger::Entry;
-use crate::review::{Desk, Inbox, Item};
+use crate::review::{Inbox, Item, LoadedStore};
 
 #[derive(Clone)]
 pub enum Row {
-    Dream(Arc<Desk>, Arc<Dream>),
+    Dream(Arc<LoadedStore>, Arc<Dream>),
     Waiting(Box<Item>),
     /// Decided in this walk. It keeps its place, so that the list does not jump.
-    Decided(Arc<Desk>, usize),
-    Entry(Arc<Desk>, usize),
-    Store(Arc<Desk>),
+    Decided(Arc<LoadedStore>, usize),
+    Entry(Arc<LoadedStore>, usize),
+    Store(Arc<LoadedStore>),
 }
 
 impl Row {
@@ -27,8 +27,8 @@ impl Row {
         match self {
             Self::Dream(..) | Self::Decided(..) => None,
             Self::Waiting(item) => Some(key_of(item)),
-            Self::Entry(desk, at) => Some(format!("{} {at}", desk.open.store.root.display())),
-            Self::Store(desk) => Some(desk.open.store.root.display().to_string()),
+            Self::Entry(loaded, at) => Some(format!("{} {at}", loaded.open.store.root.display())),
+            Self::Store(loaded) => Some(loaded.open.store.root.display().to_string()),
         }
     }
 
@@ -42,7 +42,7 @@ impl Row {
 }
 
 pub fn key_of(item: &Item) -> String {
-    format!("{} {}", item.desk.open.store.root.display(), item.proposal().id)
+    format!("{} {}", item.loaded.open.store.root.display(), item.proposal().id)
 }
 
 #[derive(Default)]
@@ -56,18 +56,18 @@ pub struct Listing {
 /// Each dream that has something to show, with its proposals.
 fn dreams(inbox: &Inbox, filter: &Filter, since: &str) -> Vec<Row> {
     let waiting: HashMap<_, _> = inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
-    let of_dream = |(desk, dream): (&Arc<Desk>, &Arc<Dream>)| {
-        let ledger = &desk.open.ledger;
+    let of_dream = |(loaded, dream): (&Arc<LoadedStore>, &Arc<Dream>)| {
+        let ledger = &loaded.open.ledger;
         let decided = |one: &Proposal| {
             let is_of_this_walk = |entry: &Entry| entry.dream == dream.id && entry.transaction.as_str() >= since;
             ledger.about(&one.id).rfind(|(at, entry)| ledger.stands(*at) && is_of_this_walk(entry))
         };
         let row = |one: &Proposal| match waiting.get(&std::ptr::from_ref(one)) {
             Some(item) => Some(Row::Waiting(Box::new((*item).clone()))),
-            None => Some(Row::Decided(desk.clone(), decided(one)?.0)),
+            None => Some(Row::Decided(loaded.clone(), decided(one)?.0)),
         };
-        let rows = dream.proposals.iter().filter(|one| filter.takes(desk, one)).filter_map(row).collect_vec();
-        (!rows.is_empty()).then(|| Row::Dream(desk.clone(), dream.clone())).into_iter().chain(rows)
+        let rows = dream.proposals.iter().filter(|one| filter.takes(loaded, one)).filter_map(row).collect_vec();
+        (!rows.is_empty()).then(|| Row::Dream(loaded.clone(), dream.clone())).into_iter().chain(rows)
     };
     inbox.dreams().flat_map(of_dream).collect()
 }
@@ -79,10 +79,10 @@ impl Listing {
         let filter = Filter::of(filter);
         self.rows = match view {
             Mode::Ledger => {
-                let wanted = inbox.entries().filter(|(desk, _, entry)| filter.takes_entry(desk, entry));
-                wanted.map(|(desk, at, _)| Row::Entry(desk.clone(), at)).collect_vec().into_iter().rev().collect()
+                let wanted = inbox.entries().filter(|(loaded, _, entry)| filter.takes_entry(loaded, entry));
+                wanted.map(|(loaded, at, _)| Row::Entry(loaded.clone(), at)).collect_vec().into_iter().rev().collect()
             }
-            Mode::Stores => inbox.desks.iter().cloned().map(Row::Store).collect(),
+            Mode::Stores => inbox.stores.iter().cloned().map(Row::Store).collect(),
             _ => dreams(inbox, &filter, since),
         };
         if !was.is_some_and(|was| self.select(&was)) {

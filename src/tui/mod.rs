@@ -21,7 +21,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::engine::Digest;
+use crate::pipeline::Digest;
 use crate::review::{Inbox, editor};
 use app::App;
 use terminal::Screen;

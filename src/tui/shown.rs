@@ -5,11 +5,11 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::document::{Document, File, Mark};
-use crate::kinds::loaded_lines;
+use crate::kinds::memory::load::loaded_lines;
 use crate::note::Note;
 use crate::notebook::ledger::Entry;
 use crate::plan::Change;
-use crate::review::{Desk, Item, Preview, undo};
+use crate::review::{Item, LoadedStore, Preview, undo};
 
 #[derive(Default)]
 pub struct Shown {
@@ -29,7 +29,7 @@ impl Shown {
 }
 
 pub fn of_proposal(item: &Item, preview: &Preview) -> Vec<File> {
-    let is_whole = !item.desk.open.kind.states_facts();
+    let is_whole = !item.loaded.open.kind.profile().notes_can_go_stale;
     let changes = preview.plan.iter().flat_map(|plan| &plan.changes).chain(&preview.stranded);
     let unchanged = |note: &Note| {
         let own = preview.evidence.iter().filter(|evidence| evidence.path.as_ref() == Some(&note.path));
@@ -42,15 +42,15 @@ pub fn of_proposal(item: &Item, preview: &Preview) -> Vec<File> {
     changed.chain(item.unshown(preview).iter().map(|note| unchanged(note))).collect()
 }
 
-pub fn of_entry(desk: &Desk, entry: &Entry) -> Vec<File> {
-    match undo::changes_of(desk, entry) {
+pub fn of_entry(loaded: &LoadedStore, entry: &Entry) -> Vec<File> {
+    match undo::changes_of(loaded, entry) {
         Some(changes) => changes.iter().map(|change| File::of_change(change, &[], false)).collect(),
         None => vec![File::prose("diff", "The copies that this diff needs were dropped by `dreamwalk gc`.")],
     }
 }
 
-pub fn of_store(desk: &Desk, findings: &[String]) -> Vec<File> {
-    let (kind, live) = (desk.open.kind, desk.open.live().ok());
+pub fn of_store(loaded: &LoadedStore, findings: &[String]) -> Vec<File> {
+    let (kind, live) = (loaded.open.kind, loaded.open.live().ok());
     let index = live.and_then(|live| kind.load(live)).map(|(index, load)| {
         let mut file = File::whole(index.path.as_str(), "as the agent loads it", &index.text);
         let loaded = loaded_lines(index).map(|(number, _)| number).collect_vec();

@@ -11,11 +11,11 @@ use itertools::Itertools;
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
 use super::Event;
-use crate::engine::{self, Checked};
-use crate::kinds::Options;
 use crate::note::text::{count, one_line};
+use crate::pipeline::{self, Checked};
 use crate::provider::{Progress, Settings};
-use crate::review::{Desk, Inbox};
+use crate::review::{Inbox, LoadedStore};
+use crate::workspace::Options;
 
 const MOST_FINDINGS: usize = 500;
 
@@ -27,7 +27,7 @@ pub struct Dreaming {
 }
 
 impl Dreaming {
-    pub fn start(desks: Vec<Arc<Desk>>, settings: Settings, events: Sender<Event>) -> Self {
+    pub fn start(stores: Vec<Arc<LoadedStore>>, settings: Settings, events: Sender<Event>) -> Self {
         let store = Arc::new(Mutex::new(String::new()));
         let (steps, named) = (events.clone(), store.clone());
         let progress = Progress::new(move |step| {
@@ -35,11 +35,11 @@ impl Dreaming {
         });
         let own = progress.clone();
         let thread = thread::spawn(move || {
-            let pass = |desk: &Arc<Desk>| {
-                store.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&desk.open.store.name);
-                (desk.open.store.name.clone(), engine::dream(&desk.open, &Options::default(), &settings, &own))
+            let pass = |loaded: &Arc<LoadedStore>| {
+                store.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&loaded.open.store.name);
+                (loaded.open.store.name.clone(), pipeline::dream(&loaded.open, &Options::default(), &settings, &own))
             };
-            let _ = events.send(Event::Dreamt(desks.iter().map(pass).collect()));
+            let _ = events.send(Event::Dreamt(stores.iter().map(pass).collect()));
         });
         Self { step: "starting".into(), started: Instant::now(), progress, thread }
     }
@@ -67,13 +67,13 @@ impl Health {
     }
 }
 
-pub fn check_health(desk: Arc<Desk>, events: Sender<Event>) {
+pub fn check_health(loaded: Arc<LoadedStore>, events: Sender<Event>) {
     thread::spawn(move || {
-        let health = match engine::check(&desk.open, false) {
+        let health = match pipeline::check(&loaded.open, false) {
             Ok(checked) => Health::of(&checked),
             Err(cause) => Health { tally: format!("{cause:#}"), findings: Vec::new() },
         };
-        events.send(Event::Health(desk.open.store.root.clone(), health)).ok()
+        events.send(Event::Health(loaded.open.store.root.clone(), health)).ok()
     });
 }
 
@@ -110,12 +110,12 @@ impl Watcher {
 
     /// Each store and notebook, and the folders in which a notebook or another tool's dream would appear.
     pub fn watch(&self, inbox: &Inbox) {
-        let folders = inbox.desks.iter().flat_map(|desk| {
-            let (root, notebook) = (&desk.open.store.root, &desk.open.notebook.folder);
+        let folders = inbox.stores.iter().flat_map(|loaded| {
+            let (root, notebook) = (&loaded.open.store.root, &loaded.open.notebook.folder);
             let above = notebook.ancestors().skip(1).take_while(move |above| {
                 !notebook.exists() && root.parent().is_some_and(|parent| above.starts_with(parent))
             });
-            let shelves = desk
+            let shelves = loaded
                 .dreams
                 .iter()
                 .filter(move |dream| !dream.folder.starts_with(root) && !dream.folder.starts_with(notebook))

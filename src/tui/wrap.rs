@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::evidence::secret;
+use crate::analysis::secret;
 use crate::note::text::{one_line, stand_in};
 
 /// Text that only takes up cells. Everything drawn from a note or a dream passes through here.

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{DONE, SPECS, triage};
-use crate::dream::{Action, Base, Choice, Edit, Proposal};
-use crate::evidence::merge;
-use crate::kinds::{OpenStore, Step};
+use super::layout::{self, DONE, SPECS};
+use crate::analysis::{merge, secret};
+use crate::dream::{Action, Base, Edit, Evidence};
+use crate::kinds::Step;
 use crate::note::link::{Link, Style, rerouted};
-use crate::note::{Note, NotePath, text};
+use crate::note::text::{self, clip};
+use crate::note::{Note, NotePath};
 use crate::store::Snapshot;
 
 pub const ALL: [Action; 5] = [Action::Archive, Action::Merge, Action::Promote, Action::MarkBlog, Action::Keep];
@@ -18,7 +19,7 @@ pub fn edits(action: Action, ideas: &[&Note], live: &Snapshot) -> Vec<Edit> {
     match (action, ideas) {
         (Action::Archive, _) => {
             // The parts of one idea keep their folder, since half of them are called `design.md`.
-            let keeps_folder = ideas.iter().any(|idea| triage::is_part(&idea.path));
+            let keeps_folder = ideas.iter().any(|idea| layout::is_part(&idea.path));
             let to = |path: &NotePath| {
                 NotePath::known(&format!("{DONE}/{}", if keeps_folder { path.as_str() } else { path.file_name() }))
             };
@@ -44,8 +45,15 @@ pub fn edits(action: Action, ideas: &[&Note], live: &Snapshot) -> Vec<Edit> {
     }
 }
 
+pub fn summary(idea: &Note) -> Evidence {
+    Evidence::on(
+        &idea.path,
+        secret::mask(&format!("summary: {}", clip(&idea.gist().unwrap_or_else(|| idea.title().into()), 160))),
+    )
+}
+
 pub fn spec_path(idea: &NotePath) -> NotePath {
-    NotePath::known(&format!("{SPECS}/{}.md", triage::name_of(idea)))
+    NotePath::known(&format!("{SPECS}/{}.md", layout::name_of(idea)))
 }
 
 /// All of the ideas' text, with `___` for what they do not say.
@@ -77,39 +85,15 @@ fn without_private_links(idea: &Note) -> Note {
     Note::new(idea.path.clone(), text::splice(&idea.text, words.collect()))
 }
 
-/// Any of the five can take the place of another, as long as the ideas are as they were.
-pub fn choices(open: &OpenStore, proposal: &Proposal) -> Vec<Choice> {
-    let Ok(live) = open.live() else { return Vec::new() };
-    let ideas: Option<Vec<_>> = proposal
-        .targets
-        .iter()
-        .map(|path| live.get(path).map(AsRef::as_ref).filter(|idea| triage::is_idea(&idea.path)))
-        .collect();
-    let Some(ideas) = ideas.filter(|ideas| !ideas.is_empty() && ALL.contains(&proposal.action)) else {
-        return Vec::new();
-    };
-    let guards = proposal.edits().filter_map(Edit::guard).collect_vec();
-    let labels = [
-        (Action::Archive, "move it to done/"),
-        (Action::Merge, "merge them into the first"),
-        (Action::Promote, "draft a public spec from it"),
-        (Action::MarkBlog, "mark it as a blog candidate"),
-    ];
-    let offered = labels
-        .into_iter()
-        .filter(|(action, _)| *action != proposal.action && (*action != Action::Merge || ideas.len() > 1));
-    offered
-        .map(|(action, label)| Choice::new(action, label, [guards.clone(), edits(action, &ideas, live)].concat()))
-        .collect()
-}
-
 /// Says so if a change would carry text from a git-ignored idea to a path that git sees.
 pub fn leak(step: &Step) -> Option<String> {
     let changed = step.after.changed_since(step.before);
-    let placed =
-        changed.iter().filter_map(|path| Some((step.after.get(path), step.open.place_of(path)?))).collect_vec();
+    let placed = changed
+        .iter()
+        .filter_map(|path| Some((step.after.get(path), step.project.relative(&path.on_disk(&step.store.root))?)))
+        .collect_vec();
     placed.iter().find(|(after, _)| after.is_none())?;
-    let project = &step.open.project;
+    let project = step.project;
     let ignored = project.ignored(&placed.iter().map(|(_, place)| place.as_str()).collect_vec());
     let is_private = |place: &NotePath| ignored.contains(place.as_str()) && !project.tracks(place.as_str());
     let (_, source) = placed.iter().find(|(after, place)| after.is_none() && is_private(place))?;

@@ -11,6 +11,7 @@ use crate::note::text::BOM;
 use crate::note::{Note, NotePath};
 use crate::store::Snapshot;
 
+pub const FOLDER: &str = "docs/learned";
 pub const INDEX: &str = "index.md";
 pub const AMBIENT: &str = "../../.pi/APPEND_SYSTEM.md";
 pub const REGISTRY: &str = "clusters.yaml";

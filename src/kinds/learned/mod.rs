@@ -1,36 +1,27 @@
 //! Any folder of markdown, and perk's `docs/learned` with its further rules.
 
-mod bundle;
-mod checks;
-mod corpus;
-mod record;
-mod regions;
-mod runs;
+pub mod corpus;
+pub mod regions;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::Regex;
 
-use super::{Found, Harvest, Kind, OpenStore, Outcome, Pass, Place, Record, Step, succession};
-use crate::dream::{Action, Confidence, Dream};
+use super::{Kind, Profile, Step};
+use crate::dream::Action;
 use crate::note::text::pattern;
 use crate::note::{Note, NotePath};
-use crate::store::{KindName, Problem, Role, Snapshot, Store, ensure_no_symlink};
-use corpus::{AMBIENT, Corpus, REGISTRY};
-
-const FOLDER: &str = "docs/learned";
+use crate::store::{KindName, Role, Snapshot, Store, ensure_no_symlink};
+use corpus::FOLDER;
+use corpus::{AMBIENT, REGISTRY};
 
 pub struct Learned;
 
 impl Kind for Learned {
-    fn name(&self) -> KindName {
-        KindName::Learned
-    }
-
-    fn discover(&self, place: &Place, found: &mut Found) {
-        place.folders().for_each(|folder| found.add_within(place, KindName::Learned, folder, FOLDER, "learned"));
+    fn profile(&self) -> Profile {
+        Profile { name: KindName::Learned, usual_folder: Some(FOLDER), notes_can_go_stale: true }
     }
 
     fn recognises(&self, _: &Path) -> bool {
@@ -69,31 +60,7 @@ impl Kind for Learned {
         }
     }
 
-    fn audit<'a>(&self, pass: &'a Pass, harvest: &mut Harvest<'a>) {
-        // Decision records are often kept on purpose once superseded.
-        succession::prune(pass, Confidence::Low, harvest);
-        if let Some(corpus) = Corpus::of(pass.live) {
-            checks::audit(pass, &corpus, harvest);
-        }
-    }
-
     fn derive(&self, step: &mut Step) {
         regions::derive(step);
-    }
-
-    fn wants_every_pointer(&self, live: &Snapshot) -> bool {
-        corpus::is_perk(live)
-    }
-
-    fn most_stances(&self) -> usize {
-        bundle::MOST_STANCES
-    }
-
-    fn record(&self, pass: &Pass, outcome: &Outcome, dream: &mut Dream) -> Result<Record> {
-        record::record(pass, outcome, dream)
-    }
-
-    fn foreign(&self, open: &OpenStore, _: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Dream> {
-        runs::read_all(open, problems)
     }
 }

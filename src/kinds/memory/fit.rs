@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::frontmatter::Dialect;
+use super::dialect::Dialect;
+use super::layout::is_index;
 use super::load::{self, MOST_LINES, MOST_UNITS, units};
-use super::{extract, index, is_index};
+use super::{index, items};
 use crate::note::entry::{Entry, entries};
 use crate::note::header::with_field;
 use crate::note::outline::{Heading, list_marker};
@@ -49,7 +50,7 @@ impl Size {
 fn expected_size(top: &Note, leaving: &[Hash]) -> (Size, bool) {
     let load = load::measure(top);
     let mut size = Size { lines: load.lines as isize, units: load.units as isize };
-    let items = extract::items(top).into_iter().filter(|item| leaving.contains(&item.hash(top))).collect_vec();
+    let items = items::items(top).into_iter().filter(|item| leaving.contains(&item.hash(top))).collect_vec();
     items.iter().for_each(|item| size.add(Size::of(top.at(&item.span)), -1));
     size.add(POINTER, items.iter().map(|item| item.section).dedup().count() as isize);
     (size, !items.is_empty())

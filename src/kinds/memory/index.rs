@@ -3,9 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{INDEX, fit, is_index, load};
+use super::layout::{INDEX, is_index};
+use super::{fit, load};
+use crate::analysis::succession;
 use crate::dream::IndexEdit;
-use crate::kinds::{Step, succession};
+use crate::kinds::Step;
 use crate::note::entry::{entries, entry_at};
 use crate::note::text::{self, clip};
 use crate::note::{Note, NotePath, link, plain};

@@ -1,47 +1,30 @@
 //! Claude Code's memory: `MEMORY.md`, which loads at the start of a session, and the notes that it points to.
 
-mod extract;
-mod fit;
-mod frontmatter;
-mod index;
-mod load;
-mod locate;
-mod reindex;
-mod rename;
-mod stale;
+pub mod dialect;
+pub mod fit;
+pub mod index;
+pub mod items;
+pub mod layout;
+pub mod load;
 
 use std::path::Path;
-use std::sync::LazyLock;
-use std::time::Duration;
 
 use anyhow::Result;
-use regex::Regex;
 
-use super::{Found, Harvest, Kind, Pass, Place, Step};
-use crate::dream::{Action, refuse};
-use crate::note::entry::entries;
-use crate::note::text::pattern;
+use super::{Kind, Profile, Step};
+use crate::dream::Action;
 use crate::note::{Note, NotePath};
-use crate::store::{KindName, Load, Role, Snapshot, Store, read_text};
-pub use load::loaded_lines;
-pub use locate::{all_projects, home_of};
+use crate::store::{KindName, Load, Role, Snapshot, Store};
+use layout::{INDEX, is_index};
 
-const INDEX: &str = "MEMORY.md";
 /// Claude Code keeps these for itself.
 const RESERVED: [&str; 4] = ["proposals", "logs", "sessions", "team"];
-/// With more dated notes than this, and most of the store dated, they are its log.
-const LOG_FROM: usize = 30;
-const AUTO_DREAM_LOCK_LIFE: Duration = Duration::from_secs(3600);
 
 pub struct Memory;
 
 impl Kind for Memory {
-    fn name(&self) -> KindName {
-        KindName::Memory
-    }
-
-    fn discover(&self, place: &Place, found: &mut Found) {
-        locate::discover(place, found);
+    fn profile(&self) -> Profile {
+        Profile { name: KindName::Memory, usual_folder: None, notes_can_go_stale: true }
     }
 
     fn recognises(&self, root: &Path) -> bool {
@@ -70,20 +53,6 @@ impl Kind for Memory {
         }
     }
 
-    fn audit<'a>(&self, pass: &'a Pass, harvest: &mut Harvest<'a>) {
-        let logs = pass.notes(&[Role::Log]);
-        let notes = pass.notes(&[Role::Note, Role::Log]);
-        let keeps_log = logs.len() > LOG_FROM && logs.len() * 2 > notes.len();
-        let topical = if keeps_log { pass.notes(&[Role::Note]) } else { notes.clone() };
-        let dialect = frontmatter::Dialect::of(&notes);
-
-        let leaving = extract::audit(pass, &dialect, harvest);
-        let is_crowded = reindex::audit(pass, &topical, leaving, harvest);
-        harvest.add_each(&notes, |note, harvest| frontmatter::audit(pass, note, &dialect, harvest));
-        stale::audit(pass, &topical, is_crowded, harvest);
-        rename::audit(pass, &logs, keeps_log, harvest);
-    }
-
     fn derive(&self, step: &mut Step) {
         index::derive(step);
     }
@@ -91,50 +60,4 @@ impl Kind for Memory {
     fn load<'a>(&self, live: &'a Snapshot) -> Option<(&'a Note, Load)> {
         index::top(live).map(|top| (top, load::measure(top)))
     }
-
-    fn ensure_idle(&self, store: &Store) -> Result<()> {
-        let lock = store.root.join(".consolidate-lock");
-        let is_fresh = lock
-            .metadata()
-            .and_then(|found| found.modified())
-            .is_ok_and(|at| at.elapsed().unwrap_or_default() < AUTO_DREAM_LOCK_LIFE);
-        if let Some(pid) =
-            read_text(&lock).ok().and_then(|pid| pid.trim().parse().ok()).filter(|pid| is_fresh && is_running(*pid))
-        {
-            refuse!(
-                "Claude Code's Auto Dream (process {pid}) holds {}; try again when it has finished",
-                lock.display()
-            );
-        }
-        Ok(())
-    }
-}
-
-fn is_index(note: &Note) -> bool {
-    if note.path.file_name().eq_ignore_ascii_case(INDEX) || note.field("role") == Some("index") {
-        return true;
-    }
-    static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^memory|index|archive"));
-    let is_named = NAMED.is_match(note.path.stem());
-    let least = if is_named { 1 } else { 5 };
-    if note.links().len() < least {
-        return false;
-    }
-    let (pointers, lines) = (
-        entries(note).len(),
-        note.body().lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).count(),
-    );
-    pointers >= least && pointers * 10 >= lines * if is_named { 4 } else { 8 }
-}
-
-#[cfg(unix)]
-fn is_running(pid: i32) -> bool {
-    use rustix::process::{Pid, test_kill_process};
-    Pid::from_raw(pid.max(0)).is_some_and(|pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
-}
-
-/// With no way to ask, a fresh lock counts as held.
-#[cfg(not(unix))]
-fn is_running(_: i32) -> bool {
-    true
 }

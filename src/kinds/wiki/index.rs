@@ -8,13 +8,12 @@ use itertools::Itertools;
 use jiff::civil::Date;
 use regex::Regex;
 
-use super::{ORACLES, RAW, is_page, type_folder};
+use super::layout::{INDEX, ORACLES, RAW, is_page, type_folder};
 use crate::kinds::Step;
 use crate::note::text::{self, Span, pattern, table_cell};
 use crate::note::{Note, NotePath, date, link};
 use crate::store::Snapshot;
 
-pub const FILE: &str = "INDEX.md";
 const TEMPLATE: &str = "schemas/index.md";
 const LATEST: usize = 20;
 const MOST_LINES: usize = 200;
@@ -83,9 +82,9 @@ pub fn derive(step: &mut Step) {
         return;
     }
     for folder in touched.into_iter().chain([String::new()]).unique() {
-        let wanted = NotePath::known(format!("{folder}/{FILE}").trim_start_matches('/'));
+        let wanted = NotePath::known(format!("{folder}/{INDEX}").trim_start_matches('/'));
         let path = step.after.find(&wanted).unwrap_or(wanted);
-        let text = refreshed(step.after, &path, step.open.clock.today());
+        let text = refreshed(step.after, &path, step.today);
         let undated = |text: &str| REFRESHED.replace(text, "").into_owned();
         let is_current = step.before.get(&path).is_some_and(|old| undated(&old.text) == undated(&text));
         if !is_current && (step.after.get(&path).is_some() || !step.after.exists(&path)) {

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{SCHEMAS, type_folder};
+use super::layout::{SCHEMAS, type_folder};
 use crate::note::outline::list_marker;
-use crate::note::text::{Span, pattern};
-use crate::note::{Note, NotePath, plain, text};
+use crate::note::text::{self, Span, pattern};
+use crate::note::{Note, NotePath, plain};
 use crate::store::Snapshot;
 
 static DEFAULTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/schemas");

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{Layout, Row, syntax};
+use crate::analysis::loss::Lost;
+use crate::analysis::secret;
 use crate::diff::{self, Sign};
-use crate::evidence::loss::Lost;
-use crate::evidence::secret;
 use crate::note::text::BOM;
 use crate::plan::{Change, Op};
 

@@ -16,7 +16,7 @@ use crate::dream::Confidence;
 use crate::note::date::ago;
 use crate::note::text::count;
 use crate::review::facets::{Detail, Facet, Tone, Topic};
-use crate::review::{Desk, Item, NO_STORE, facets};
+use crate::review::{Item, LoadedStore, NO_STORE, facets};
 use crate::store::Load;
 use crate::tui::app::App;
 use crate::tui::keys::Mode;
@@ -44,8 +44,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     let card = match app.listing.row() {
         _ if app.is_zoomed => return 0,
         Some(Row::Waiting(item)) => of_proposal(app, item),
-        Some(Row::Entry(desk, at)) => of_entry(desk, *at),
-        Some(Row::Store(desk)) => of_store(app, desk),
+        Some(Row::Entry(loaded, at)) => of_entry(loaded, *at),
+        Some(Row::Store(loaded)) => of_store(app, loaded),
         _ => Card::default(),
     };
     let (rows, columns) = pane.margin();
@@ -74,7 +74,7 @@ fn of_proposal(app: &App, item: &Item) -> Card {
         proposal.class.map(|class| class.to_string()),
         proposal.author.as_ref().map(|author| format!("by {author}")),
         (!amendment.is_empty()).then(|| "amended".into()),
-        (app.areas.list.is_empty()).then(|| item.desk.open.store.title()),
+        (app.areas.list.is_empty()).then(|| item.loaded.open.store.title()),
     ];
     let title = vec![
         Span::styled(action.to_string(), action_style(action, theme).bold()),
@@ -88,7 +88,7 @@ fn of_proposal(app: &App, item: &Item) -> Card {
         facets.push(facet("Effect", "accepting changes no note; e offers other actions, and the editor"));
     }
     let is_alike =
-        |other: &&Item| (&other.proposal().rule, other.proposal().action) == (&proposal.rule, proposal.action);
+        |other: &&Item| (&other.proposal().origin, other.proposal().action) == (&proposal.origin, proposal.action);
     let alike = Some(app.inbox.items.iter().filter(is_alike).count())
         .filter(|alike| *alike >= MANY_ALIKE && app.filter.is_empty());
     let hints = [
@@ -100,16 +100,16 @@ fn of_proposal(app: &App, item: &Item) -> Card {
     Card { title, lead: amendment.rationale.unwrap_or(proposal.rationale.clone()), facets, hint }
 }
 
-fn of_entry(desk: &Desk, at: usize) -> Card {
-    let (ledger, entry) = (&desk.open.ledger, &desk.open.ledger.entries[at]);
+fn of_entry(loaded: &LoadedStore, at: usize) -> Card {
+    let (ledger, entry) = (&loaded.open.ledger, &loaded.open.ledger.entries[at]);
     let facets = [
         entry.amended_rationale.as_ref().map(|_| facet("Proposed", &entry.rationale)),
         entry.proposed_action.map(|action| facet("Instead", format!("of {action}"))),
         entry.note.as_ref().map(|note| facet("Note", note)),
         entry.never.map(|never| facet("Standing", format!("{never} ({})", entry.rule))),
-        entry
-            .at
-            .map(|time| facet("When", format!("{}, {}", ago(time, desk.open.clock.now()), time.strftime("%F %R UTC")))),
+        entry.at.map(|time| {
+            facet("When", format!("{}, {}", ago(time, loaded.open.clock.now()), time.strftime("%F %R UTC")))
+        }),
         (!entry.targets.is_empty()).then(|| facet("Notes", entry.targets.iter().take(20).join(", "))),
         (!entry.is_ours()).then(|| facet("By", "another tool, so it cannot be undone here")),
         (!ledger.stands(at) && entry.undoes.is_none()).then(|| Topic::Other("Since").says(Tone::Caution, "undone")),
@@ -117,7 +117,7 @@ fn of_entry(desk: &Desk, at: usize) -> Card {
     let title = vec![
         Span::styled(entry.decision.to_string(), Style::new().bold()),
         Span::raw(" "),
-        said(&format!("· {} · {}", desk.open.store.name, entry.proposal_id), Style::new()),
+        said(&format!("· {} · {}", loaded.open.store.name, entry.proposal_id), Style::new()),
     ];
     let hint = if ledger.stands(at) && entry.is_ours() { "u undoes this" } else { "" }.into();
     Card {
@@ -128,15 +128,15 @@ fn of_entry(desk: &Desk, at: usize) -> Card {
     }
 }
 
-fn of_store(app: &App, desk: &Arc<Desk>) -> Card {
-    let (open, live) = (&desk.open, desk.open.live().ok());
+fn of_store(app: &App, loaded: &Arc<LoadedStore>) -> Card {
+    let (open, live) = (&loaded.open, loaded.open.live().ok());
     let notes = live.iter().flat_map(|live| live.notes()).filter(|note| !note.path.is_outside());
     let (notes, bytes) = notes.fold((0, 0), |(notes, bytes), note| (notes + 1, bytes + note.text.len()));
-    let oldest = app.inbox.items_of(desk).map(|item| item.waiting.since()).min();
+    let oldest = app.inbox.items_of(loaded).map(|item| item.waiting.since()).min();
     let waiting = oldest.map_or("nothing".into(), |since| {
         format!(
             "{}, the oldest from {}",
-            count(app.inbox.items_of(desk).count(), "proposal"),
+            count(app.inbox.items_of(loaded).count(), "proposal"),
             ago(since, open.clock.now())
         )
     });
@@ -168,14 +168,14 @@ fn gauge(load: Load) -> Facet {
 /// With no row to show: why, and what to press.
 pub fn nothing(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
     let tally = if app.view == Mode::Walk && app.filter.is_empty() { app.tally() } else { Vec::new() };
-    let stores = app.inbox.desks.iter().map(|desk| desk.open.store.title()).join(", ");
-    let held_back: usize = app.inbox.desks.iter().map(|desk| desk.held_back).sum();
+    let stores = app.inbox.stores.iter().map(|loaded| loaded.open.store.title()).join(", ");
+    let held_back: usize = app.inbox.stores.iter().map(|loaded| loaded.held_back).sum();
     let next = match held_back {
         0 => "Nothing is waiting. Press d to dream again, u to undo, or q to quit.".into(),
         more => format!("The last dream held back {more} more. Press d for those, u to undo, or q to quit."),
     };
     let (title, lines) = match app.view {
-        _ if app.inbox.desks.is_empty() => ("No store", vec![NO_STORE.to_owned()]),
+        _ if app.inbox.stores.is_empty() => ("No store", vec![NO_STORE.to_owned()]),
         Mode::Walk if app.dreaming.is_some() => {
             ("Dreaming", vec!["Proposals appear here when the dream is done.".into()])
         }

@@ -34,8 +34,8 @@ pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
         app.areas.buttons.push((Rect::new(x as u16, area.y, tab.width() as u16, 1), Command::View(view)));
         left.push(tab);
     }
-    let desk = app.item().map(|item| &item.desk).filter(|_| app.is_ready);
-    let load = desk.and_then(|desk| desk.open.kind.load(desk.open.live().ok()?)).map(|(_, load)| load);
+    let loaded = app.item().map(|item| &item.loaded).filter(|_| app.is_ready);
+    let load = loaded.and_then(|loaded| loaded.open.kind.load(loaded.open.live().ok()?)).map(|(_, load)| load);
     let load = load.map(|load| {
         let size = if width >= ROOM_FOR_LOAD { load.to_string() } else { format!("{:.0}%", load.fullness() * 100.0) };
         let style = if load.fullness() >= 0.9 { theme.tone(Tone::Caution) } else { theme.faint() };

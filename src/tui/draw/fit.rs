@@ -7,7 +7,7 @@ use itertools::Itertools;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use crate::evidence::secret;
+use crate::analysis::secret;
 use crate::review::facets::{Facet, Tone, Topic};
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{clipped, indented, said, wrap};

@@ -79,16 +79,16 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
         ]
     };
     let (left, right) = match row {
-        Row::Dream(desk, dream) => {
+        Row::Dream(loaded, dream) => {
             let is_ours_and_newer = |other: &&Arc<Dream>| other.is_ours() && other.id > dream.id;
-            let by = match desk.dreams.iter().find(is_ours_and_newer) {
+            let by = match loaded.dreams.iter().find(is_ours_and_newer) {
                 _ if !dream.is_ours() => format!(" · {}", dream.generator),
                 Some(_) => " · earlier".into(),
                 None => String::new(),
             };
             (
                 vec![
-                    said(&desk.open.store.title(), Style::new().bold()),
+                    said(&loaded.open.store.title(), Style::new().bold()),
                     Span::styled(format!("{by} · {}", ago(dream.created_at, now)), theme.faint()),
                 ],
                 Span::raw(""),
@@ -112,16 +112,16 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
                 Span::styled(sureness, theme.faint()),
             )
         }
-        Row::Decided(desk, at) => {
-            let entry = &desk.open.ledger.entries[*at];
+        Row::Decided(loaded, at) => {
+            let entry = &loaded.open.ledger.entries[*at];
             (
                 named(decided(entry, theme), entry.action.unwrap_or_default(), &entry.label, Some(theme.faint())),
                 Span::raw(""),
             )
         }
-        Row::Entry(desk, at) => {
-            let entry = &desk.open.ledger.entries[*at];
-            let style = (!desk.open.ledger.stands(*at)).then(|| theme.faint());
+        Row::Entry(loaded, at) => {
+            let entry = &loaded.open.ledger.entries[*at];
+            let style = (!loaded.open.ledger.stands(*at)).then(|| theme.faint());
             let label = if entry.label.is_empty() { &entry.proposal_id } else { &entry.label };
             let time = entry
                 .at
@@ -134,12 +134,12 @@ fn line(app: &App, row: &Row, is_selected: bool, width: usize) -> Line<'static> 
                 Span::styled(time, theme.faint()),
             )
         }
-        Row::Store(desk) => {
-            let waiting = Some(app.inbox.items_of(desk).count())
+        Row::Store(loaded) => {
+            let waiting = Some(app.inbox.items_of(loaded).count())
                 .filter(|waiting| *waiting > 0)
                 .map(|waiting| format!(" {waiting}{}", if width >= ROOM_FOR_DETAIL { " waiting" } else { "" }));
             (
-                vec![cursor, Span::raw(" "), said(&desk.open.store.title(), Style::new())],
+                vec![cursor, Span::raw(" "), said(&loaded.open.store.title(), Style::new())],
                 Span::styled(waiting.unwrap_or_default(), theme.faint()),
             )
         }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::dream::Amendment;
 use crate::note::text::count;
 use crate::notebook::ledger::{Decision, Never};
-use crate::review::decide::{self, Order, Terms, Wish};
+use crate::review::decide::{self, Order, Response, Terms};
 use crate::review::facets::Tone;
 use crate::review::transaction::Transaction;
 use crate::review::undo::{self, Which};
@@ -36,7 +36,7 @@ impl App {
             self.open_amend(item);
             return self.say(Tone::Caution, "Choose which is right with Tab, or edit the text with Ctrl-e.");
         }
-        let orders = vec![Order { item: item.clone(), wish: Wish::Accept(amendment), shown }];
+        let orders = vec![Order { item: item.clone(), response: Response::Accept(amendment), shown }];
         let terms = Terms { is_confirmed: true, ..Terms::default() };
         if unverified.is_empty() {
             return self.decide(&orders, terms);
@@ -62,7 +62,7 @@ impl App {
             self.listing.items().filter(|item| is_filtered || Arc::ptr_eq(&item.waiting.dream, &of.waiting.dream));
         let order = |item: &Item| {
             if accepts {
-                Order { wish: Wish::Accept(self.amendment(item)), ..Order::accept(item) }
+                Order { response: Response::Accept(self.amendment(item)), ..Order::accept(item) }
             } else {
                 Order::reject(item, None, None)
             }
@@ -85,7 +85,7 @@ impl App {
         let left_out = (!all.left_out.is_empty())
             .then(|| format!("Left waiting: {}, outdated or needing a choice.", count(all.left_out.len(), "proposal")));
         let stores =
-            all.shares.iter().filter(|share| !share.decided.is_empty()).map(|share| &share.desk.open.store.name);
+            all.shares.iter().filter(|share| !share.decided.is_empty()).map(|share| &share.loaded.open.store.name);
         let stores = stores.exactly_one().map_or_else(|several| count(several.count(), "store"), String::clone);
         let title = format!(
             "{} {} in {}?",
@@ -96,7 +96,7 @@ impl App {
         let edited = orders.iter().filter(|order| !accepts && order.item.waiting.amendment.has_edits()).count();
         let edited = (edited > 0).then(|| format!("you have edited {edited} of them"));
         let counted = |order: Order| {
-            let share = all.shares.iter().find(|share| Arc::ptr_eq(&share.desk, &order.item.desk))?;
+            let share = all.shares.iter().find(|share| Arc::ptr_eq(&share.loaded, &order.item.loaded))?;
             let decided = share.decided.iter().find(|decided| decided.entry.proposal_id == order.item.proposal().id)?;
             Some(Order { shown: Some(decided.changes.clone()), ..order })
         };
@@ -124,7 +124,7 @@ impl App {
 
     pub(super) fn undo(&mut self) {
         let selected = match self.listing.row() {
-            Some(Row::Entry(desk, at)) if desk.open.ledger.stands(*at) => Some(&desk.open.ledger.entries[*at]),
+            Some(Row::Entry(loaded, at)) if loaded.open.ledger.stands(*at) => Some(&loaded.open.ledger.entries[*at]),
             Some(Row::Entry(..)) => return self.say(Tone::Plain, "That is undone already. Press 1 for the walk."),
             _ => None,
         };
@@ -132,7 +132,7 @@ impl App {
         self.after_writing(&result);
         let first = result.iter().flat_map(|done| &done.shares).find_map(|share| Some((share, share.decided.last()?)));
         if let Some((share, undone)) = first.filter(|_| self.view == Mode::Walk) {
-            self.listing.select(&format!("{} {}", share.desk.open.store.root.display(), undone.entry.proposal_id));
+            self.listing.select(&format!("{} {}", share.loaded.open.store.root.display(), undone.entry.proposal_id));
         }
     }
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::engine::Digest;
 use crate::note::text::count;
+use crate::pipeline::Digest;
 use crate::review::facets::Tone;
 use crate::tui::app::App;
 use crate::tui::dialog::{Confirmation, Dialog, Then};
@@ -15,17 +15,18 @@ impl App {
     pub(super) fn dream(&mut self) {
         if self.dreaming.is_some() {
             return self.say(Tone::Plain, "A dream is running already. Esc cancels it.");
-        } else if self.inbox.desks.is_empty() {
+        } else if self.inbox.stores.is_empty() {
             return self.say(Tone::Caution, "There is no store here to dream over.");
         } else if let Err(cause) = self.settings.connect() {
             return self.say(Tone::Bad, format!("{cause:#}"));
         }
         let Some(destination) = self.settings.destination().filter(|destination| !self.consented.contains(destination))
         else {
-            self.dreaming = Some(Dreaming::start(self.inbox.desks.clone(), self.settings.clone(), self.events.clone()));
+            self.dreaming =
+                Some(Dreaming::start(self.inbox.stores.clone(), self.settings.clone(), self.events.clone()));
             return;
         };
-        let stores = self.inbox.desks.iter().map(|desk| &desk.open.store.name).join(", ");
+        let stores = self.inbox.stores.iter().map(|loaded| &loaded.open.store.name).join(", ");
         let lines = vec![
             format!(
                 "Up to 50 notes from each store ({stores}), and the paths, commit subjects and specs that bear on them, go to {destination}."

@@ -164,8 +164,8 @@ impl App {
     }
 
     fn walk_store(&mut self) {
-        let Some(Row::Store(desk)) = self.listing.row() else { return };
-        let Some(first) = self.inbox.items_of(desk).next().map(key_of) else {
+        let Some(Row::Store(loaded)) = self.listing.row() else { return };
+        let Some(first) = self.inbox.items_of(loaded).next().map(key_of) else {
             return self.say(Tone::Plain, "Nothing is waiting in this store. Press d to dream.");
         };
         self.left_at = Some(first);
@@ -228,7 +228,7 @@ impl App {
                 self.dialog = Some(Dialog::reading(
                     "Report",
                     "report.md",
-                    &report::markdown(&self.inbox, &item.desk, &item.waiting.dream, report::Rows::List),
+                    &report::markdown(&self.inbox, &item.loaded, &item.waiting.dream, report::Rows::List),
                 ))
             }
             Command::Evidence => match Dialog::evidence(&item, 0) {

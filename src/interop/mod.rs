@@ -1,0 +1,21 @@
+//! Other tools' protocols.
+
+mod claude_code;
+mod ctx;
+mod perk;
+mod protocol;
+mod wiki;
+
+use crate::store::KindName;
+use crate::workspace::OpenStore;
+pub use protocol::{Counts, Outcome, Protocol, Record};
+
+/// The protocol of the tool that shares this store with us.
+pub fn protocol(open: &OpenStore) -> &'static dyn Protocol {
+    match open.store.kind {
+        KindName::Memory => &claude_code::ClaudeCode,
+        KindName::Wiki => &wiki::WikiDreamer,
+        KindName::Ideas => &ctx::Ctx,
+        KindName::Learned => &perk::Perk,
+    }
+}

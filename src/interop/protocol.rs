@@ -1,0 +1,102 @@
+//! What we owe to the other tool that works in a kind of store.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Map, Value};
+
+use crate::dream::{Choice, Dream, Finding, Proposal};
+use crate::note::NotePath;
+use crate::store::{Problem, Snapshot, Store};
+use crate::workspace::{Focus, OpenStore, Options};
+
+pub trait Protocol: Sync {
+    /// Refuses while another tool is at work in the store.
+    fn ensure_idle(&self, _store: &Store) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs a pass, inside whatever lock other tools expect.
+    fn around_pass(&self, _open: &OpenStore, pass: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        pass()
+    }
+
+    /// The notes that a pass is about.
+    fn focus(&self, open: &OpenStore, live: &Snapshot, options: &Options) -> Result<Focus> {
+        Focus::in_turn(open, live, options, None)
+    }
+
+    /// How many deletions the reducers take up in one dream. The rest get no stance, and so cannot proceed.
+    fn most_stances(&self) -> usize {
+        usize::MAX
+    }
+
+    /// The id under which a proposal goes into a new dream, or `None` if it must not.
+    fn id_for(&self, _open: &OpenStore, proposal: &Proposal) -> Option<String> {
+        Some(proposal.id.clone())
+    }
+
+    /// Completes a dream that is about to be written.
+    fn record(&self, _open: &OpenStore, _outcome: &Outcome, _dream: &mut Dream) -> Result<Record> {
+        Ok(Record::default())
+    }
+
+    /// Keeps what it must once a pass has succeeded, with or without a dream.
+    fn after_pass(&self, _open: &OpenStore, _outcome: &Outcome) -> Result<()> {
+        Ok(())
+    }
+
+    /// The digest's last line, for programs that wait for one.
+    fn closing_line(&self, _written: Option<(&Dream, &Outcome)>) -> Option<String> {
+        None
+    }
+
+    /// Other tools' dreams. `others` are the folders on the shelf that hold no dream of ours.
+    fn foreign(&self, _open: &OpenStore, _others: &[PathBuf], _problems: &mut Vec<Problem>) -> Vec<Dream> {
+        Vec::new()
+    }
+
+    /// Whether a proposal waits again although the ledger has closed it.
+    fn is_reopened(&self, _open: &OpenStore, _proposal: &Proposal) -> bool {
+        false
+    }
+
+    /// What amending can do instead, beyond the proposal's own choices.
+    fn choices(&self, _open: &OpenStore, _proposal: &Proposal) -> Vec<Choice> {
+        Vec::new()
+    }
+
+    /// Brings what other tools read in line with the ledger. Running it twice is harmless.
+    fn settle(&self, _open: &OpenStore) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// What a pass came to.
+pub struct Outcome<'a> {
+    pub options: &'a Options,
+    pub focus: &'a Focus,
+    /// The store as the pass read it.
+    pub live: &'a Snapshot,
+    pub findings: &'a [Finding],
+    /// The store with every proposal accepted.
+    pub after: &'a Snapshot,
+    /// The targets of the proposals that the limit held back.
+    pub held_back: &'a [NotePath],
+    /// New, changed and deleted notes, indexes apart.
+    pub counts: Counts,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub new: usize,
+    pub changed: usize,
+    pub deleted: usize,
+}
+
+/// What a kind adds to a dream's folder.
+#[derive(Default)]
+pub struct Record {
+    pub manifest: Map<String, Value>,
+    pub files: Vec<(String, String)>,
+}

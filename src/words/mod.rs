@@ -1,0 +1,1 @@
+//! Every list of words that a rule or an analysis looks for in notes.

@@ -1,0 +1,127 @@
+//! A store with its kind, notebook and project, each read when it is first needed.
+
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow};
+
+use crate::analysis::citation::{self, Citation};
+use crate::dream::{Action, IndexEdit};
+use crate::kinds::{self, Kind, Step};
+use crate::note::{Hash, Note, NotePath};
+use crate::notebook::Notebook;
+use crate::notebook::baseline::Baseline;
+use crate::notebook::dreams::Shelf;
+use crate::notebook::journal::{self, Writer};
+use crate::notebook::ledger::Ledger;
+use crate::project::Project;
+use crate::store::{Clock, Role, Snapshot, Store, ensure_no_symlink};
+
+pub struct OpenStore {
+    pub store: Store,
+    pub kind: &'static dyn Kind,
+    pub notebook: Notebook,
+    pub ledger: Ledger,
+    pub project: Project,
+    pub clock: Clock,
+    earlier: Snapshot,
+    live: OnceLock<Result<Snapshot, String>>,
+    baseline: OnceLock<Baseline>,
+    instructions: OnceLock<Vec<Note>>,
+}
+
+impl OpenStore {
+    pub fn new(store: &Store, clock: Clock) -> Result<Self> {
+        let kind = kinds::named(store.kind);
+        let notebook = kind.notebook(store);
+        Ok(Self {
+            store: store.clone(),
+            kind,
+            ledger: Ledger::read(&notebook)?,
+            notebook,
+            project: Project::at(store.project()),
+            clock,
+            earlier: Snapshot::default(),
+            live: OnceLock::new(),
+            baseline: OnceLock::new(),
+            instructions: OnceLock::new(),
+        })
+    }
+
+    /// The store as it is now. Notes that have not changed are not parsed again.
+    pub fn again(&self) -> Result<Self> {
+        let earlier = self.already_read().unwrap_or(&self.earlier).clone();
+        Ok(Self { earlier, ..Self::new(&self.store, self.clock)? })
+    }
+
+    pub fn has_journal(&self) -> bool {
+        self.notebook.folder.join(journal::FILE).exists()
+    }
+
+    pub fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        work(&Writer {
+            notebook: &self.notebook,
+            root: &self.store.root,
+            may_write: &|path, action| self.may_write(path, action),
+        })
+    }
+
+    pub fn already_read(&self) -> Option<&Snapshot> {
+        self.live.get()?.as_ref().ok()
+    }
+
+    pub fn live(&self) -> Result<&Snapshot> {
+        let read = || self.kind.read(&self.store, &self.earlier).map_err(|cause| format!("{cause:#}"));
+        self.live.get_or_init(read).as_ref().map_err(|cause| anyhow!("{cause}"))
+    }
+
+    pub fn role(&self, note: &Note) -> Role {
+        self.kind.role(note)
+    }
+
+    pub fn may_write(&self, path: &NotePath, action: Action) -> bool {
+        self.kind.may_write(&self.store, path, action)
+    }
+
+    pub fn shelf(&self) -> Result<Shelf> {
+        shelf_of(&self.store)
+    }
+
+    /// Where a note lies in the project, if it does.
+    pub fn place_of(&self, path: &NotePath) -> Option<NotePath> {
+        self.project.relative(&path.on_disk(&self.store.root))
+    }
+
+    /// What `note` cites beyond the store's own notes.
+    pub fn citations(&self, live: &Snapshot, note: &Note) -> Vec<Citation> {
+        citation::beyond_store(note, self.place_of(&note.path).as_ref(), &self.project, live)
+    }
+
+    /// A change to this store, for its kind to look at.
+    pub fn step<'a>(&'a self, before: &'a Snapshot, after: &'a mut Snapshot, edits: &'a [&'a IndexEdit]) -> Step<'a> {
+        Step { store: &self.store, project: &self.project, today: self.clock.today(), before, after, edits }
+    }
+
+    /// The files that agents are given in every session, with paths from the project's root.
+    pub fn instructions(&self) -> &[Note] {
+        self.instructions.get_or_init(|| {
+            let outside = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].into_iter().filter(|name| {
+                self.project.root.as_ref().is_some_and(|root| !root.join(name).starts_with(&self.store.root))
+            });
+            outside.filter_map(|name| Some(Note::new(NotePath::known(name), self.project.read(name)?))).collect()
+        })
+    }
+
+    /// An earlier text of a note, if the notebook has it.
+    pub fn text_with(&self, path: &NotePath, hash: Hash) -> Option<String> {
+        let baseline = || self.baseline.get_or_init(|| Baseline::read(&self.notebook).unwrap_or_default());
+        self.notebook.copy(hash).or_else(|| baseline().text_with(path, hash).cloned())
+    }
+}
+
+/// Where our dreams over `store` are kept.
+pub fn shelf_of(store: &Store) -> Result<Shelf> {
+    let kind = kinds::named(store.kind);
+    let shelf = kind.shelf(store, &kind.notebook(store));
+    ensure_no_symlink(&store.root, &shelf.folder)?;
+    Ok(shelf)
+}
