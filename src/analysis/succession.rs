@@ -1,15 +1,15 @@
 //! Notes that say they have been superseded or retired.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::dream::Evidence;
 use crate::note::link::Style;
 use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
+use crate::words::succession::DISOWNS;
 
 pub struct Succession<'a> {
     pub old: &'a Note,
@@ -26,11 +26,6 @@ fn has_ended(note: &Note) -> bool {
 
 /// Whether its title or first sentence says that its text has gone elsewhere, or no longer holds.
 pub fn disowns_itself(note: &Note) -> bool {
-    static DISOWNS: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(
-            r"^\W*(?:(?i:this (?:file|note) (?:has been|was|has|is) (?:moved|split|merged|renamed|superseded|deprecated))|DEPRECATED|SUPERSEDED|MOVED|SPLIT|MERGED)\b",
-        )
-    });
     let first = note.facts().iter().find(|fact| fact.is_body()).map(|fact| note.at(&fact.span));
     first.into_iter().chain([note.title()]).any(|said| DISOWNS.is_match(said))
 }

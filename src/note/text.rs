@@ -4,17 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::Itertools;
-use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
+
+pub use crate::words::pattern;
 
 pub type Span = Range<usize>;
 
 pub const BOM: &str = "\u{feff}";
-
-/// Compiles a pattern that is written in our source. `\b` is ASCII's, which keeps the fast engine on any text.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(&source.replace(r"\b", r"(?-u:\b)")).expect("a pattern in the source is valid")
-}
 
 /// Each line with its line end, and where it lies.
 pub fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {

@@ -123,7 +123,7 @@ pub fn dream(open: &OpenStore, options: &Options, settings: &Settings, progress:
 
 /// Under the lock, so that the notes, the ledger and the dreams are from the same moment.
 fn read(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<(OpenStore, shelve::Before)> {
-    let (_lock, open) = lock_and_reopen(&open, problems)?;
+    let (_lock, open) = lock_and_reopen(open, problems)?;
     let dreams = waiting::dreams(&open, waiting::Shelved::read(&open.store)?, problems);
     let before = shelve::Before { waiting: waiting::among(&open, &dreams, problems)?, dreams };
     problems.extend_from_slice(open.live()?.problems());
