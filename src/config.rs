@@ -1,9 +1,11 @@
-//! The user's own settings. No file in a project is ever read for these.
+//! The user's own settings, from `dreamwalk/config.toml` in their config folder.
+//!
+//! No file in a project is ever read for these, so a cloned repository cannot choose where notes and keys are sent.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
 use crate::note::text::BOM;
@@ -37,29 +39,47 @@ pub struct Config {
 }
 
 impl Config {
+    /// Reads the user's file. With no file, every setting has its default.
     pub fn read() -> Result<Self> {
-        let folder = env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-        let file = folder
-            .or_else(|| Some(env::home_dir()?.join(".config")))
-            .map(|folder| folder.join("dreamwalk/config.toml"));
-        let Some(file) = file.and_then(|file| file.canonicalize().ok()) else { return Ok(Self::default()) };
-        let cannot = || format!("cannot read the settings in {}", file.display());
-        // The parser's full message quotes the line, which could be a key pasted there by mistake.
-        let parsed = toml::from_str(read_text(&file).with_context(cannot)?.trim_start_matches(BOM));
-        parsed.map_err(|error| anyhow::anyhow!("{}", error.message())).with_context(cannot)
+        let Some(file) = existing_file() else { return Ok(Self::default()) };
+        Self::read_from(&file).with_context(|| format!("cannot read the settings in {}", file.display()))
     }
 
-    /// The file's model and URL belong to the file's provider, so that a key never goes to another's server.
+    fn read_from(file: &Path) -> Result<Self> {
+        let text = read_text(file)?;
+        // The parser's full message quotes the line, which could be a key pasted there by mistake.
+        toml::from_str(text.trim_start_matches(BOM)).map_err(|error| anyhow!("{}", error.message()))
+    }
+
+    /// The settings for `provider`, or for the file's own provider if none is named.
     pub fn settings(&self, provider: Option<ProviderName>) -> Settings {
-        let (provider, default) = (provider.unwrap_or(self.provider), Settings::default());
-        let own = |value: &Option<String>| value.clone().filter(|_| provider == self.provider);
-        Settings {
-            provider,
-            model: own(&self.model),
-            base_url: own(&self.base_url),
+        let default = Settings::default();
+        let mut settings = Settings {
+            provider: provider.unwrap_or(self.provider),
+            model: None,
+            base_url: None,
             max_calls: self.max_calls.unwrap_or(default.max_calls),
             max_tokens: self.max_tokens.unwrap_or(default.max_tokens),
             ..default
+        };
+        // The file's model and URL belong to the file's provider, so that a key never goes to another's server.
+        if settings.provider == self.provider {
+            settings.model = self.model.clone();
+            settings.base_url = self.base_url.clone();
         }
+        settings
+    }
+}
+
+/// The settings file with its symlinks resolved, if there is one.
+fn existing_file() -> Option<PathBuf> {
+    config_folder()?.join("dreamwalk/config.toml").canonicalize().ok()
+}
+
+/// A relative `XDG_CONFIG_HOME` is ignored, because it would point into the project.
+fn config_folder() -> Option<PathBuf> {
+    match env::var_os("XDG_CONFIG_HOME").map(PathBuf::from) {
+        Some(folder) if folder.is_absolute() => Some(folder),
+        _ => Some(env::home_dir()?.join(".config")),
     }
 }

@@ -1,4 +1,7 @@
-//! The command line. Help, completions and the man page all come from here.
+//! The command line, as it is typed.
+//!
+//! Help, completions and the man page are all generated from here, so a doc comment on a command, a flag or a value is
+//! text that the user reads.
 
 use std::path::PathBuf;
 
@@ -10,12 +13,15 @@ use crate::notebook::ledger::Never;
 use crate::provider::ProviderName;
 use crate::store::KindName;
 
+const EXIT_STATUS_HELP: &str =
+    "Exit status: 0 done; 1 refused, or `check` found an error or warning; 2 bad usage, or it could not run.";
+
+/// `amend` needs at least one of these flags, or it would have nothing to change.
+const AMENDING_FLAGS: [&str; 7] = ["rationale", "action", "edit", "drop_edit", "keep", "without", "note"];
+
 /// Review what AI agents remember. With no command, opens the walk.
 #[derive(Parser)]
-#[command(name = "dreamwalk", version, max_term_width = 100)]
-#[command(
-    after_help = "Exit status: 0 done; 1 refused, or `check` found an error or warning; 2 bad usage, or it could not run."
-)]
+#[command(name = "dreamwalk", version, max_term_width = 100, after_help = EXIT_STATUS_HELP)]
 pub struct Cli {
     /// Start there; the project's root is found upward
     #[arg(short = 'C', global = true, value_name = "DIR")]
@@ -59,11 +65,11 @@ pub enum Command {
         id: String,
     },
     /// Apply proposals
-    Accept(Picked),
+    Accept(DecideArgs),
     /// Turn proposals down; they stay away until their text changes
     Reject {
         #[command(flatten)]
-        picked: Picked,
+        args: DecideArgs,
         /// Also never propose this rule here, or anything about these notes
         #[arg(long)]
         never: Option<Never>,
@@ -84,17 +90,7 @@ pub enum Command {
         dream: Option<String>,
     },
     /// Drop old undo copies and decided dreams, and every copy of a redacted secret
-    Gc {
-        /// Keep what decisions of the last DAYS days need
-        #[arg(long, value_name = "DAYS", default_value_t = 30)]
-        keep_days: u16,
-        /// Keep nothing: no past decision can be undone afterwards
-        #[arg(long, conflicts_with = "keep_days")]
-        all: bool,
-        /// Only say what would go
-        #[arg(long)]
-        dry_run: bool,
-    },
+    Gc(GcArgs),
     /// Run as a Claude Code hook
     Hook { event: HookEvent },
     /// Print shell completions
@@ -152,7 +148,7 @@ pub struct DreamArgs {
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("which").required(true).args(["ids", "dream", "all"])))]
-pub struct Picked {
+pub struct DecideArgs {
     /// Any unique prefix is an id
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
@@ -171,7 +167,7 @@ pub struct Picked {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("change").required(true).multiple(true).args(["rationale", "action", "edit", "drop_edit", "keep", "without", "note"])))]
+#[command(group(ArgGroup::new("change").required(true).multiple(true).args(AMENDING_FLAGS)))]
 pub struct AmendArgs {
     pub id: String,
     /// Your own reason
@@ -201,4 +197,17 @@ pub struct AmendArgs {
     /// Confirm replacing a note when the dream does not say which text it saw
     #[arg(long, short)]
     pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct GcArgs {
+    /// Keep what decisions of the last DAYS days need
+    #[arg(long, value_name = "DAYS", default_value_t = 30)]
+    pub keep_days: u16,
+    /// Keep nothing: no past decision can be undone afterwards
+    #[arg(long, conflicts_with = "keep_days")]
+    pub all: bool,
+    /// Only say what would go
+    #[arg(long)]
+    pub dry_run: bool,
 }

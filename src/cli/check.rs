@@ -1,70 +1,104 @@
 //! `check`: every finding, grouped, then what a dream would propose.
+//!
+//! It writes nothing. So it opens the stores itself, without the inbox, which would finish an interrupted transaction.
 
 use anyhow::Result;
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Exit;
+use super::exit::{self, Exit};
 use super::output::{self, Output};
-use crate::dream::{Finding, Severity};
+use crate::dream::{Finding, Proposal, Severity};
 use crate::note::text::one_line;
 use crate::pipeline::{self, Checked};
 use crate::review::NO_STORE;
 use crate::store::{Clock, Problem, Store};
 use crate::workspace::{Found, OpenStore};
 
-pub fn run(Found { stores, mut problems, .. }: Found, clock: Clock, out: Output) -> Result<Exit> {
-    let (mut exit, mut reports) = (Exit::Done, Vec::new());
-    for store in &stores {
-        let checked = OpenStore::new(store, clock).and_then(|open| {
-            problems.extend_from_slice(open.live()?.problems());
-            pipeline::check(&open, !out.is_json)
-        });
-        match checked {
-            Ok(checked) => reports.push((store, checked)),
+struct CheckedStore<'a> {
+    store: &'a Store,
+    checked: Checked,
+}
+
+pub fn run(found: Found, clock: Clock, out: Output) -> Result<Exit> {
+    let mut problems = found.problems;
+    let mut exit = Exit::Done;
+    let mut results = Vec::new();
+    for store in &found.stores {
+        match check_store(store, clock, out, &mut problems) {
+            Ok(checked) => results.push(CheckedStore { store, checked }),
             Err(cause) => {
                 problems.push(Problem::new(store.root.display(), &cause));
-                exit = Exit::reporting(&cause);
+                exit = exit::report(&cause);
             }
         }
     }
-    let findings =
-        || reports.iter().flat_map(|(store, checked)| checked.findings.iter().map(move |finding| (store, finding)));
-    let json = || {
-        let findings = findings().map(|(store, finding)| {
-            let mut keys = json!(finding);
-            keys["store"] = json!(store.root.to_string_lossy());
-            keys
-        });
-        json!({"findings": findings.collect_vec(), "problems": problems, "remarks": reports.iter().flat_map(|(_, checked)| &checked.remarks).unique().collect_vec()})
-    };
-    out.either(json, || {
-        output::problems(&problems);
-        reports
-            .iter()
-            .map(|(store, checked)| report(store, checked))
-            .chain(stores.is_empty().then(|| NO_STORE.into()))
-            .collect()
-    })?;
-    let has_faults = !problems.is_empty() || findings().any(|(_, finding)| finding.severity != Severity::Note);
-    Ok(exit.max(if has_faults { Exit::Refused } else { Exit::Done }))
+    if out == Output::Text {
+        output::warn_of_problems(&problems);
+    }
+    out.print(|| as_json(&results, &problems), || as_text(&found.stores, &results));
+    if !problems.is_empty() || results.iter().any(has_error_or_warning) {
+        exit = exit.max(Exit::Refused);
+    }
+    Ok(exit)
 }
 
-fn report(store: &Store, checked: &Checked) -> String {
-    let Checked { findings, proposals, remarks } = checked;
-    let mut lines = vec![format!("{} ({}): {}", store.title(), store.root.display(), checked.tally())];
-    lines.extend(remarks.iter().map(|remark| format!("  {remark}")));
-    let line = |finding: &Finding| format!("  {:<7} {}", finding.severity.to_string(), one_line(&finding.to_string()));
-    for (group, findings) in &findings.iter().chunk_by(|finding| finding.group) {
-        lines.push(format!("\n{group}"));
-        lines.extend(findings.map(line));
+/// Adds the notes that cannot be read to `problems`.
+fn check_store(store: &Store, clock: Clock, out: Output, problems: &mut Vec<Problem>) -> Result<Checked> {
+    let open = OpenStore::new(store, clock)?;
+    problems.extend_from_slice(open.live()?.problems());
+    let lists_proposals = out == Output::Text;
+    pipeline::check(&open, lists_proposals)
+}
+
+fn has_error_or_warning(result: &CheckedStore) -> bool {
+    result.checked.findings.iter().any(|finding| finding.severity != Severity::Note)
+}
+
+fn as_json(results: &[CheckedStore], problems: &[Problem]) -> Value {
+    let mut findings = Vec::new();
+    for CheckedStore { store, checked } in results {
+        for finding in &checked.findings {
+            let mut object = json!(finding);
+            object["store"] = json!(store.root.to_string_lossy());
+            findings.push(object);
+        }
     }
-    lines.extend((!proposals.is_empty()).then(|| "\nProposed actions".into()));
-    lines.extend(
-        proposals
-            .iter()
-            .zip(1..)
-            .map(|(proposal, number)| format!("{number:>3}. {}: {}", proposal.action, one_line(&proposal.rationale))),
-    );
-    lines.join("\n") + if findings.is_empty() { "" } else { "\n" }
+    let remarks = results.iter().flat_map(|result| &result.checked.remarks).unique().collect_vec();
+    json!({"findings": findings, "problems": problems, "remarks": remarks})
+}
+
+fn as_text(stores: &[Store], results: &[CheckedStore]) -> Vec<String> {
+    if stores.is_empty() {
+        return vec![NO_STORE.into()];
+    }
+    results.iter().flat_map(store_lines).collect()
+}
+
+fn store_lines(CheckedStore { store, checked }: &CheckedStore) -> Vec<String> {
+    let mut lines = vec![format!("{} ({}): {}", store.title(), store.root.display(), checked.tally())];
+    lines.extend(checked.remarks.iter().map(|remark| format!("  {remark}")));
+    for (group, findings) in &checked.findings.iter().chunk_by(|finding| finding.group) {
+        lines.push(format!("\n{group}"));
+        lines.extend(findings.map(finding_line));
+    }
+    if !checked.proposals.is_empty() {
+        lines.push("\nProposed actions".into());
+    }
+    for (index, proposal) in checked.proposals.iter().enumerate() {
+        lines.push(proposal_line(index + 1, proposal));
+    }
+    // A blank line sets a store with findings apart from the next one.
+    if !checked.findings.is_empty() {
+        lines.push(String::new());
+    }
+    lines
+}
+
+fn finding_line(finding: &Finding) -> String {
+    format!("  {:<7} {}", finding.severity.to_string(), one_line(&finding.to_string()))
+}
+
+fn proposal_line(number: usize, proposal: &Proposal) -> String {
+    format!("{number:>3}. {}: {}", proposal.action, one_line(&proposal.rationale))
 }

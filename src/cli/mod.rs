@@ -1,119 +1,167 @@
-//! The scriptable front. Each command prints text, or one JSON object.
+//! The scriptable front: reading the command line, and handing each command to its file.
+//!
+//! A command prints either text or one JSON object, always through [`output`], and ends with an [`Exit`]. To add one,
+//! declare it in [`args`], give it a file with a `run` function, and add a line to `dispatch`.
 
+mod amend;
 mod args;
 mod check;
 mod decide;
 mod demo;
+mod digest;
 mod dream;
+mod exit;
+mod gc;
 mod hook;
+mod list;
+mod log;
 mod man;
 mod output;
+mod proposal;
+mod receipt;
+mod report;
 mod show;
 mod status;
+mod undo;
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser};
-use clap_complete::Generator;
+use clap_complete::{Generator, Shell};
 
-use crate::config::Config;
-use crate::dream::Refused;
+use crate::config::{Config, ThemeName};
 use crate::review::Inbox;
 use crate::store::Clock;
 use crate::tui;
 use crate::workspace::Search;
 use args::{Cli, Command};
+use exit::Exit;
 use output::Output;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    Refused = 1,
-    Failed = 2,
-}
-
-impl Exit {
-    /// Says what went wrong, and how badly.
-    fn reporting(error: &anyhow::Error) -> Self {
-        output::warn(&format!("dreamwalk: {error:#}"));
-        if error.is::<Refused>() { Self::Refused } else { Self::Failed }
-    }
-}
+const NO_TERMINAL: &str = "the walk needs a terminal. Without one, use `dreamwalk dream`, `list`, `show`, `accept`, \
+    `reject`, `amend`, `undo`, `log`, `status` or `check`; see --help";
 
 /// Runs dreamwalk with this process's arguments.
 pub fn run() -> ExitCode {
-    let (exit, is_hook) = match Cli::try_parse() {
-        Ok(cli) => {
-            let is_hook = matches!(cli.command, Some(Command::Hook { .. }));
-            (dispatch(cli).unwrap_or_else(|error| Exit::reporting(&error)), is_hook)
-        }
-        Err(usage) => {
-            let _ = usage.print();
-            (if usage.use_stderr() { Exit::Failed } else { Exit::Done }, std::env::args_os().any(|arg| arg == "hook"))
-        }
+    let exit = match Cli::try_parse() {
+        Ok(cli) => run_command(cli),
+        Err(usage) => print_usage(&usage),
     };
-    // Claude Code reads 2 from a hook as an order to stop.
-    ExitCode::from(if is_hook { exit.min(Exit::Refused) } else { exit } as u8)
+    exit.into()
 }
 
-/// Completions need the subcommands' names filled in.
-fn whole_command() -> clap::Command {
-    let mut command = Cli::command().bin_name("dreamwalk");
-    command.build();
-    command
+fn run_command(cli: Cli) -> Exit {
+    let is_hook = matches!(cli.command, Some(Command::Hook { .. }));
+    let exit = dispatch(cli).unwrap_or_else(|error| exit::report(&error));
+    if is_hook { exit.for_hook() } else { exit }
+}
+
+/// Prints a mistake in the arguments, or the help or version that they asked for.
+fn print_usage(usage: &clap::Error) -> Exit {
+    let _ = usage.print();
+    let exit = if usage.use_stderr() { Exit::Failed } else { Exit::Done };
+    let may_be_hook = std::env::args_os().any(|arg| arg == "hook");
+    if may_be_hook { exit.for_hook() } else { exit }
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
-    let (out, clock) = (Output { is_json: cli.json }, Clock::from_env()?);
-    let search = Search {
-        start: cli.start,
-        stores: cli.store,
-        kind: cli.kind,
-        project: cli.project,
-        everywhere: cli.everywhere,
-        project_only: false,
-    };
-    let walk = |inbox: Inbox| {
-        let mut config = Config::read()?;
-        config.theme = cli.theme.unwrap_or(config.theme);
-        tui::run(inbox, &config).map(|farewell| out.text(&farewell)).map(|()| Exit::Done)
-    };
-    let has_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !cli.json;
-    let with_inbox = |command: &dyn Fn(&Inbox) -> Result<Exit>| {
-        let inbox = Inbox::open(search.run()?, clock);
-        if inbox.is_partial || !out.is_json {
-            output::problems(&inbox.problems);
+    let globals = Globals::of(&cli)?;
+    let out = globals.out;
+    let Some(command) = cli.command else {
+        if !globals.can_walk() {
+            bail!(NO_TERMINAL);
         }
-        command(&inbox).map(|exit| if inbox.is_partial { Exit::Failed } else { exit })
+        return globals.walk(globals.open_inbox()?);
     };
-    match cli.command {
-        None if has_terminal => walk(Inbox::open(search.run()?, clock)),
-        None => bail!(
-            "the walk needs a terminal. Without one, use `dreamwalk dream`, `list`, `show`, `accept`, `reject`, `amend`, `undo`, `log`, `status` or `check`; see --help"
-        ),
-        Some(Command::Demo { dir }) => {
-            let inbox =
-                demo::run(dir.map(|dir| search.start.clone().unwrap_or_default().join(dir)), clock, out, has_terminal)?;
-            if has_terminal { walk(inbox) } else { Ok(Exit::Done) }
-        }
-        Some(Command::Dream(args)) => with_inbox(&|inbox| dream::run(inbox, &args, out)),
-        Some(Command::List) => with_inbox(&|inbox| show::list(inbox, out)),
-        Some(Command::Show { id }) => with_inbox(&|inbox| show::one(inbox.item(&id)?, out)),
-        Some(Command::Accept(picked)) => with_inbox(&|inbox| decide::accept(inbox, &picked, out)),
-        Some(Command::Reject { picked, never }) => with_inbox(&|inbox| decide::reject(inbox, &picked, never, out)),
-        Some(Command::Amend(args)) => with_inbox(&|inbox| decide::amend(inbox, &args, out)),
-        Some(Command::Undo { id }) => with_inbox(&|inbox| decide::undo(inbox, id.as_deref(), out)),
-        Some(Command::Log) => with_inbox(&|inbox| status::log(inbox, out)),
-        Some(Command::Status) => with_inbox(&|inbox| status::stores(inbox, out)),
-        Some(Command::Report { dream }) => with_inbox(&|inbox| show::report(inbox, dream.as_deref(), out)),
-        Some(Command::Gc { keep_days, all, dry_run }) => {
-            with_inbox(&|inbox| status::gc(inbox, (!all).then_some(keep_days), dry_run, out))
-        }
-        Some(Command::Check) => check::run(search.run()?, clock, out),
-        Some(Command::Hook { event }) => hook::run(event, search.clone(), clock),
-        Some(Command::Completions { shell }) => out.generated(|text| shell.try_generate(&whole_command(), text)),
-        Some(Command::Man) => out.generated(|text| man::render(&Cli::command(), text)),
+    match command {
+        Command::Demo { dir } => run_demo(dir, &globals),
+        Command::Dream(args) => globals.with_inbox(|inbox| dream::run(inbox, &args, out)),
+        Command::List => globals.with_inbox(|inbox| list::run(inbox, out)),
+        Command::Show { id } => globals.with_inbox(|inbox| show::run(inbox, &id, out)),
+        Command::Accept(args) => globals.with_inbox(|inbox| decide::accept(inbox, &args, out)),
+        Command::Reject { args, never } => globals.with_inbox(|inbox| decide::reject(inbox, &args, never, out)),
+        Command::Amend(args) => globals.with_inbox(|inbox| amend::run(inbox, &args, out)),
+        Command::Undo { id } => globals.with_inbox(|inbox| undo::run(inbox, id.as_deref(), out)),
+        Command::Log => globals.with_inbox(|inbox| log::run(inbox, out)),
+        Command::Status => globals.with_inbox(|inbox| status::run(inbox, out)),
+        Command::Report { dream } => globals.with_inbox(|inbox| report::run(inbox, dream.as_deref(), out)),
+        Command::Gc(args) => globals.with_inbox(|inbox| gc::run(inbox, &args, out)),
+        Command::Check => check::run(globals.search.run()?, globals.clock, out),
+        Command::Hook { event } => hook::run(event, &globals.search, globals.clock),
+        Command::Completions { shell } => print_completions(shell, out),
+        Command::Man => man::run(out),
     }
+}
+
+/// What the global flags and the environment settle for every command.
+struct Globals {
+    search: Search,
+    clock: Clock,
+    out: Output,
+    theme: Option<ThemeName>,
+}
+
+impl Globals {
+    fn of(cli: &Cli) -> Result<Self> {
+        Ok(Self {
+            search: Search {
+                start: cli.start.clone(),
+                stores: cli.store.clone(),
+                kind: cli.kind,
+                project: cli.project.clone(),
+                everywhere: cli.everywhere,
+                project_only: false,
+            },
+            clock: Clock::from_env()?,
+            out: if cli.json { Output::Json } else { Output::Text },
+            theme: cli.theme,
+        })
+    }
+
+    fn open_inbox(&self) -> Result<Inbox> {
+        Ok(Inbox::open(self.search.run()?, self.clock))
+    }
+
+    /// Runs `command` on the stores that open. If any does not, that is always said, and the run counts as failed.
+    fn with_inbox(&self, command: impl FnOnce(&Inbox) -> Result<Exit>) -> Result<Exit> {
+        let inbox = self.open_inbox()?;
+        if inbox.is_partial || self.out == Output::Text {
+            output::warn_of_problems(&inbox.problems);
+        }
+        let exit = command(&inbox)?;
+        Ok(if inbox.is_partial { Exit::Failed } else { exit })
+    }
+
+    fn can_walk(&self) -> bool {
+        self.out == Output::Text && io::stdin().is_terminal() && io::stdout().is_terminal()
+    }
+
+    fn walk(&self, inbox: Inbox) -> Result<Exit> {
+        let mut config = Config::read()?;
+        if let Some(theme) = self.theme {
+            config.theme = theme;
+        }
+        let farewell = tui::run(inbox, &config)?;
+        self.out.print_text(&farewell);
+        Ok(Exit::Done)
+    }
+}
+
+fn run_demo(dir: Option<PathBuf>, globals: &Globals) -> Result<Exit> {
+    let start = globals.search.start.clone().unwrap_or_default();
+    let demo = demo::Demo::create(dir.map(|dir| start.join(dir)), globals.clock)?;
+    if globals.can_walk() { globals.walk(demo.dream_for_walk(globals.out)?) } else { demo.dream_and_print(globals.out) }
+}
+
+fn print_completions(shell: Shell, out: Output) -> Result<Exit> {
+    let mut command = Cli::command().bin_name("dreamwalk");
+    // Building fills in the names of the subcommands, which completions need.
+    command.build();
+    let mut script = Vec::new();
+    shell.try_generate(&command, &mut script)?;
+    out.print_document(&String::from_utf8(script)?);
+    Ok(Exit::Done)
 }

@@ -1,67 +1,76 @@
-//! All that is printed passes here, with secrets masked and control characters shown.
+//! Writing to stdout and stderr.
+//!
+//! Notes hold secrets and control characters. Whatever may quote a note is printed through [`Output`] or [`warn`],
+//! which mask the secrets and keep the control characters from reaching the terminal.
 
 use std::io::{self, Write};
 
-use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::Exit;
 use crate::analysis::secret;
 use crate::note::text::printable;
 use crate::store::Problem;
 
+/// The `version` key that every JSON object starts with.
 const JSON_VERSION: u32 = 1;
+
+/// More problems than this would push the command's own output off the screen.
 const MOST_PROBLEMS: usize = 20;
 
-#[derive(Clone, Copy)]
-pub struct Output {
-    pub is_json: bool,
+/// The form in which a command prints its result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    Text,
+    Json,
 }
 
 impl Output {
-    /// Builds only the form that is wanted.
-    pub fn either(self, keys: impl FnOnce() -> Value, text: impl FnOnce() -> Vec<String>) -> Result<Exit> {
-        if self.is_json {
-            let mut object = json!({"version": JSON_VERSION});
-            if let (Some(object), Value::Object(keys)) = (object.as_object_mut(), keys()) {
-                object.extend(keys);
-            }
-            secret::mask_json(&mut object);
-            print(&format!("{object:#}\n"));
-        } else {
-            self.text(&text().join("\n"));
-        }
-        Ok(Exit::Done)
-    }
-
-    pub fn text(self, text: &str) {
-        if !self.is_json && !text.is_empty() {
-            print(&format!("{}\n", printable(&secret::mask(text.trim_end()))));
+    /// Prints a result as a JSON object or as lines of text. Only the form that is wanted is built.
+    pub fn print(self, json: impl FnOnce() -> Value, lines: impl FnOnce() -> Vec<String>) {
+        match self {
+            Self::Json => print_json(json()),
+            Self::Text => self.print_text(&lines().join("\n")),
         }
     }
 
-    pub fn generated(self, generate: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<Exit> {
-        let mut bytes = Vec::new();
-        generate(&mut bytes)?;
-        let text = String::from_utf8(bytes)?;
-        self.either(|| json!({"text": text}), || vec![text.clone()])
+    /// Prints text that is only for a person, and so has no JSON form.
+    pub fn print_text(self, text: &str) {
+        if self == Self::Text && !text.is_empty() {
+            print_raw(&format!("{}\n", printable(&secret::mask(text.trim_end()))));
+        }
+    }
+
+    /// Prints a generated file, such as the man page. In JSON it is the value of `text`.
+    pub fn print_document(self, text: &str) {
+        self.print(|| json!({"text": text}), || vec![text.to_owned()]);
     }
 }
 
-/// A closed pipe means that the reader has had enough.
-pub fn print(text: &str) {
+fn print_json(result: Value) {
+    let mut keys = Map::new();
+    keys.insert("version".into(), json!(JSON_VERSION));
+    if let Value::Object(result) = result {
+        keys.extend(result);
+    }
+    let mut object = Value::Object(keys);
+    secret::mask_json(&mut object);
+    print_raw(&format!("{object:#}\n"));
+}
+
+/// Writes to stdout with nothing masked. An error is ignored: a closed pipe means that the reader has had enough.
+pub fn print_raw(text: &str) {
     let _ = io::stdout().lock().write_all(text.as_bytes());
 }
 
+/// Writes a line to stderr.
 pub fn warn(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(&secret::mask(text)));
 }
 
-pub fn problems(problems: &[Problem]) {
-    problems
-        .iter()
-        .take(MOST_PROBLEMS)
-        .for_each(|problem| warn(&format!("dreamwalk: {}: {}", problem.path, problem.message)));
+pub fn warn_of_problems(problems: &[Problem]) {
+    for problem in problems.iter().take(MOST_PROBLEMS) {
+        warn(&format!("dreamwalk: {}: {}", problem.path, problem.message));
+    }
     if problems.len() > MOST_PROBLEMS {
         warn(&format!("dreamwalk: and {} more; --json has them all", problems.len() - MOST_PROBLEMS));
     }

@@ -1,0 +1,46 @@
+//! What `accept`, `reject`, `amend` and `undo` print once their transaction is written. All four use this one form.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::output::Output;
+use crate::note::text::one_line;
+use crate::review::tally;
+use crate::review::transaction::{Decided, Transaction};
+
+pub fn print(transaction: &Transaction, out: Output) {
+    out.print(|| as_json(transaction), || as_text(transaction));
+}
+
+fn as_json(transaction: &Transaction) -> Value {
+    let entries = transaction.decided().map(|decided| &decided.entry).collect_vec();
+    let left_out = transaction.left_out.iter().map(|(id, why)| json!({"id": id, "reason": why})).collect_vec();
+    json!({"entries": entries, "left_out": left_out, "notices": notices(transaction)})
+}
+
+fn as_text(transaction: &Transaction) -> Vec<String> {
+    let mut lines = transaction.decided().map(decision_line).collect_vec();
+    lines.extend(transaction.left_out.iter().map(|(id, why)| format!("left out {id}: {why}")));
+    lines.extend(notices(transaction));
+    lines.push(closing_line(transaction).into());
+    lines
+}
+
+fn notices(transaction: &Transaction) -> Vec<String> {
+    transaction.decided().flat_map(|decided| &decided.notices).unique().cloned().collect()
+}
+
+fn decision_line(decided: &Decided) -> String {
+    let entry = &decided.entry;
+    let action = entry.action.unwrap_or_default();
+    let effect = tally::effect([&decided.changes]);
+    one_line(&format!("{} {} ({action} {}): {effect}", entry.decision, entry.proposal_id, entry.label))
+}
+
+fn closing_line(transaction: &Transaction) -> &'static str {
+    match transaction.decided().next() {
+        None => "Nothing was decided.",
+        Some(first) if first.entry.undoes.is_some() => "What was undone is waiting again.",
+        Some(_) => "`dreamwalk undo` takes this back.",
+    }
+}
