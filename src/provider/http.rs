@@ -1,160 +1,214 @@
-//! JSON over HTTP, with time-outs, retries and a key that is never shown.
+//! JSON over HTTP, with time-outs and retries.
+//!
+//! The API key goes only to the server that the user named, and is never shown: it is masked in every response, and
+//! URLs are shown without their credentials.
 
-use std::sync::mpsc;
+use std::fmt;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use jiff::Timestamp;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use ureq::http::{Method, Request, Response, Uri};
+use ureq::Agent;
+use ureq::http::{Method, Request, Response, Uri, request};
 
-use super::{Progress, REQUEST_TIMEOUT};
+use super::model::{MAX_ERROR_LENGTH, REQUEST_TIMEOUT};
+use super::progress::{CANCEL_CHECK_INTERVAL, Progress};
+use super::retry::{self, MAX_RETRIES, Repetition};
 use crate::note::text::clip;
 
-const RETRIES: u32 = 2;
+/// Much shorter than a request may take, so that a wrong address fails quickly.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// A shorter key is a placeholder for a local server, such as `x`. Masking it would garble the response.
+const SHORTEST_MASKED_KEY: usize = 8;
 
+/// The way to one server.
 pub struct Client {
-    agent: ureq::Agent,
-    base: String,
+    agent: Agent,
+    base_url: String,
     headers: Vec<(&'static str, String)>,
     key: Option<String>,
     /// A server that asks for a longer wait is not tried again.
     pub longest_wait: Duration,
 }
 
-/// An answer that was not a success.
-#[derive(Debug)]
-pub struct Status(pub u16, String);
-
-impl std::fmt::Display for Status {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "HTTP {}: {}", self.0, self.1)
-    }
-}
-
-impl std::error::Error for Status {}
-
+/// One request.
 pub struct Call<'a> {
     pub method: Method,
+    /// What follows the base URL.
     pub path: &'a str,
+    /// The value of the `anthropic-beta` header.
     pub beta: Option<&'static str>,
     pub body: Option<Value>,
-    /// It makes something, so it is tried again only when it surely did not get through.
-    pub creates: bool,
+    pub repetition: Repetition,
 }
 
 impl<'a> Call<'a> {
+    /// A `POST` that does no harm if it is repeated.
     pub fn post(path: &'a str, body: Value) -> Self {
-        Self { method: Method::POST, path, beta: None, body: Some(body), creates: false }
+        Self { method: Method::POST, path, beta: None, body: Some(body), repetition: Repetition::Harmless }
     }
 }
 
-/// A URL without the credentials or the query that it may hold.
-pub fn shown(url: &str) -> String {
-    let url = url.split('?').next().unwrap_or(url);
-    url.split_once("://")
-        .map_or(url.to_owned(), |(scheme, rest)| format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest)))
+/// A response that was not a success.
+#[derive(Debug)]
+pub struct HttpError {
+    pub status: u16,
+    message: String,
 }
+
+impl HttpError {
+    fn of(response: &Response<String>) -> Self {
+        let body: Value = serde_json::from_str(response.body()).unwrap_or_default();
+        let message = body["error"]["message"].as_str().unwrap_or(response.body());
+        Self { status: response.status().as_u16(), message: clip(message, MAX_ERROR_LENGTH) }
+    }
+}
+
+impl fmt::Display for HttpError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "HTTP {}: {}", self.status, self.message)
+    }
+}
+
+impl std::error::Error for HttpError {}
+
+/// One try that failed.
+struct Failure {
+    cause: anyhow::Error,
+    /// How long to wait before the next try, or `None` if there should be none.
+    wait: Option<Duration>,
+}
+
+/// What came of sending a request: the server's response, whatever its status, or the reason why none came.
+type Exchange = Result<Response<String>, ureq::Error>;
 
 impl Client {
-    pub fn new(base: &str, key: Option<String>, mut headers: Vec<(&'static str, String)>) -> Result<Self> {
-        let uri = base.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
-        let uri = uri.with_context(|| {
-            format!("cannot use the base URL {}: it must start with http:// or https://", shown(base))
-        })?;
-        ensure!(
-            cfg!(feature = "https") || uri.scheme_str() == Some("http"),
-            "cannot reach {}: this build has no `https` feature",
-            shown(base)
-        );
-        ensure!(
-            key.iter().all(|key| key.bytes().all(|byte| byte.is_ascii_graphic())),
-            "the API key holds a character that no key has"
-        );
-        headers.extend(key.iter().map(|key| ("authorization", format!("Bearer {key}"))));
-        // A redirect or a proxy would take the key and the notes somewhere that the user did not name.
-        let config = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_global(Some(REQUEST_TIMEOUT));
-        #[cfg(feature = "https")]
-        let config = config.tls_config(tls_config());
-        let is_local = matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let agent = if is_local { config.proxy(None) } else { config }.build().into();
-        Ok(Self { agent, base: base.trim_end_matches('/').to_owned(), headers, key, longest_wait: Duration::MAX })
+    /// `headers` go with every request, and so does `key`, as a bearer token.
+    pub fn new(base_url: &str, key: Option<String>, mut headers: Vec<(&'static str, String)>) -> Result<Self> {
+        let uri = parse_base_url(base_url)?;
+        if let Some(key) = &key {
+            ensure!(key.bytes().all(|byte| byte.is_ascii_graphic()), "the API key holds a character that no key has");
+            headers.push(("authorization", format!("Bearer {key}")));
+        }
+        Ok(Self {
+            agent: agent_for(&uri),
+            base_url: base_url.trim_end_matches('/').to_owned(),
+            headers,
+            key,
+            longest_wait: Duration::MAX,
+        })
     }
 
+    /// Sends the request, again if that may help, and gives the JSON of the response.
     pub fn call(&self, call: &Call, progress: &Progress) -> Result<Value> {
         let mut retries = 0;
         loop {
-            let backoff = Duration::from_millis(500 << retries);
-            let (failure, wait) = match self.send(call, progress)? {
-                Ok(response) if response.status().is_success() => {
-                    let text = if response.body().is_empty() { "null" } else { response.body() };
-                    return serde_json::from_str(text)
-                        .with_context(|| format!("{} did not answer in JSON", shown(&self.base)));
+            let failure = match self.send(call, progress)? {
+                Ok(response) if response.status().is_success() => return self.parse_body(response.body()),
+                Ok(response) => Failure {
+                    cause: HttpError::of(&response).into(),
+                    wait: retry::wait_after_error(&response, call.repetition, retries),
+                },
+                Err(cause) => {
+                    Failure { cause: anyhow!("{cause}"), wait: retry::wait_after_silence(call.repetition, retries) }
                 }
-                Ok(response) => {
-                    let body: Value = serde_json::from_str(response.body()).unwrap_or_default();
-                    let message = body["error"]["message"].as_str().unwrap_or(response.body());
-                    let wait = is_worth_retrying(&response, call).then(|| asked_wait(&response).unwrap_or(backoff));
-                    (anyhow!(Status(response.status().as_u16(), clip(message, 300))), wait)
-                }
-                Err(cause) => (anyhow!("{cause}"), (!call.creates).then_some(backoff)),
             };
-            match wait.filter(|wait| retries < RETRIES && *wait <= self.longest_wait) {
-                Some(wait) => progress
-                    .step(&format!("{failure}; trying again in {:.0?}", wait))
-                    .and_then(|()| progress.pause(wait))?,
-                None => {
-                    return Err(failure.context(format!("{} {}{} failed", call.method, shown(&self.base), call.path)));
+            match failure.wait {
+                Some(wait) if retries < MAX_RETRIES && wait <= self.longest_wait => {
+                    progress.step(&format!("{}; trying again in {wait:.0?}", failure.cause))?;
+                    progress.pause(wait)?;
+                    retries += 1;
+                }
+                _ => {
+                    let server = without_credentials(&self.base_url);
+                    return Err(failure.cause.context(format!("{} {server}{} failed", call.method, call.path)));
                 }
             }
-            retries += 1;
         }
     }
 
-    /// The request runs on a thread of its own, so that a cancelled dream need not wait for it.
-    fn send(&self, call: &Call, progress: &Progress) -> Result<Result<Response<String>, ureq::Error>> {
-        let mut request = Request::builder()
-            .method(call.method.clone())
-            .uri(format!("{}{}", self.base, call.path))
-            .header("content-type", "application/json");
-        for (name, value) in self
-            .headers
-            .iter()
-            .map(|(name, value)| (*name, value.as_str()))
-            .chain(call.beta.map(|beta| ("anthropic-beta", beta)))
-        {
-            request = request.header(name, value);
+    fn parse_body(&self, body: &str) -> Result<Value> {
+        if body.is_empty() {
+            return Ok(Value::Null);
         }
-        let (agent, body, key) = (self.agent.clone(), call.body.as_ref().map(Value::to_string), self.key.clone());
+        serde_json::from_str(body)
+            .with_context(|| format!("{} did not answer in JSON", without_credentials(&self.base_url)))
+    }
+
+    /// Tries once. The request runs on a thread of its own, so that a cancelled dream need not wait for it.
+    fn send(&self, call: &Call, progress: &Progress) -> Result<Exchange> {
+        let agent = self.agent.clone();
+        let request = self.request_for(call);
+        let body = call.body.as_ref().map(Value::to_string);
+        let key = self.key.clone();
         let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || {
-            let run = || {
-                let (head, mut body) = match body {
-                    Some(body) => agent.run(request.body(body)?)?.into_parts(),
-                    None => agent.run(request.body(())?)?.into_parts(),
-                };
-                // A server may echo the key.
-                let text = body.read_to_string()?;
-                Ok(Response::from_parts(
-                    head,
-                    key.filter(|key| key.len() >= 8).map_or(text.clone(), |key| text.replace(&key, "[key]")),
-                ))
-            };
-            sender.send(run())
-        });
+        std::thread::spawn(move || sender.send(exchange(&agent, request, body, key.as_deref())));
         loop {
-            match receiver.recv_timeout(Duration::from_millis(20)) {
-                Err(mpsc::RecvTimeoutError::Timeout) if call.creates => {}
-                Err(mpsc::RecvTimeoutError::Timeout) => progress.pause(Duration::ZERO)?,
-                sent => return Ok(sent?),
+            match receiver.recv_timeout(CANCEL_CHECK_INTERVAL) {
+                Ok(exchange) => return Ok(exchange),
+                // Even a cancelled dream waits for the id of what it created, because it has to remove that.
+                Err(RecvTimeoutError::Timeout) if call.repetition == Repetition::CreatesAnother => {}
+                Err(RecvTimeoutError::Timeout) => progress.ensure_not_cancelled()?,
+                Err(cause @ RecvTimeoutError::Disconnected) => return Err(cause.into()),
             }
         }
     }
+
+    fn request_for(&self, call: &Call) -> request::Builder {
+        let mut request = Request::builder()
+            .method(call.method.clone())
+            .uri(format!("{}{}", self.base_url, call.path))
+            .header("content-type", "application/json");
+        for (name, value) in &self.headers {
+            request = request.header(*name, value.as_str());
+        }
+        if let Some(beta) = call.beta {
+            request = request.header("anthropic-beta", beta);
+        }
+        request
+    }
+}
+
+/// A URL that is safe to show: without the user, the password and the query that it may hold.
+pub fn without_credentials(url: &str) -> String {
+    let without_query = url.split('?').next().unwrap_or(url);
+    let Some((scheme, rest)) = without_query.split_once("://") else {
+        return without_query.to_owned();
+    };
+    let without_user = rest.rsplit('@').next().unwrap_or(rest);
+    format!("{scheme}://{without_user}")
+}
+
+fn parse_base_url(base_url: &str) -> Result<Uri> {
+    let shown = without_credentials(base_url);
+    match base_url.parse::<Uri>() {
+        Ok(uri) if uri.scheme_str() == Some("http") => Ok(uri),
+        Ok(uri) if uri.scheme_str() == Some("https") => {
+            ensure!(cfg!(feature = "https"), "cannot reach {shown}: this build has no `https` feature");
+            Ok(uri)
+        }
+        _ => bail!("cannot use the base URL {shown}: it must start with http:// or https://"),
+    }
+}
+
+/// Follows no redirect, and uses no proxy for a server on this machine. Either would take the key and the notes
+/// somewhere that the user did not name.
+fn agent_for(server: &Uri) -> Agent {
+    let mut config = Agent::config_builder()
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_global(Some(REQUEST_TIMEOUT));
+    #[cfg(feature = "https")]
+    {
+        config = config.tls_config(tls_config());
+    }
+    let is_local = matches!(server.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    if is_local {
+        config = config.proxy(None);
+    }
+    config.build().into()
 }
 
 #[cfg(feature = "https")]
@@ -164,26 +218,18 @@ fn tls_config() -> ureq::tls::TlsConfig {
     ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build()
 }
 
-fn header<'a>(response: &'a Response<String>, name: &str) -> Option<&'a str> {
-    response.headers().get(name)?.to_str().ok()
-}
-
-fn is_worth_retrying(response: &Response<String>, call: &Call) -> bool {
-    match (header(response, "x-should-retry"), response.status().as_u16()) {
-        (Some(advice), _) => advice == "true",
-        (_, 429 | 503 | 529) => true,
-        (_, 409) => !response.body().contains("memory_"),
-        (_, 408 | 500..) => !call.creates,
-        _ => false,
-    }
-}
-
-fn asked_wait(response: &Response<String>) -> Option<Duration> {
-    let seconds = |name, per_second: f64| {
-        Duration::try_from_secs_f64(header(response, name)?.parse::<f64>().ok()? / per_second).ok()
+/// Sends a request and reads the whole response. A server may echo the key, so the key is masked in it.
+fn exchange(agent: &Agent, request: request::Builder, body: Option<String>, key: Option<&str>) -> Exchange {
+    let response = match body {
+        Some(body) => agent.run(request.body(body)?)?,
+        None => agent.run(request.body(())?)?,
     };
-    seconds("retry-after-ms", 1000.0).or_else(|| seconds("retry-after", 1.0)).or_else(|| {
-        let until = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header(response, "retry-after")?).ok()?;
-        until.duration_since(Timestamp::now()).try_into().ok()
-    })
+    let (head, mut body) = response.into_parts();
+    let mut text = body.read_to_string()?;
+    if let Some(key) = key
+        && key.len() >= SHORTEST_MASKED_KEY
+    {
+        text = text.replace(key, "[key]");
+    }
+    Ok(Response::from_parts(head, text))
 }
