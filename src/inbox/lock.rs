@@ -1,6 +1,8 @@
-//! Beginning and ending a spell of writing in a store.
+//! What comes before and after writing in a store.
 //!
 //! Whoever holds the lock sees no half-done transaction: taking it completes or rolls back one that was cut short.
+
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -20,16 +22,17 @@ pub fn lock_and_reopen(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<
     Ok((lock, open.again()?))
 }
 
-/// The last step of a transaction. Until it is done the journal stays, so that the next run does it.
+/// The last step of a transaction: updates the files that other tools read, and then removes the journal. If this is
+/// cut short the journal stays, so the next run does it again.
 pub fn finish_transaction(open: &OpenStore) -> Result<()> {
     interop::protocol(open).settle(&open.again()?)?;
     open.write(|writer| writer.close())
 }
 
+/// Completes or rolls back the transaction in the journal.
 fn recover(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<()> {
     let journal = open.notebook.folder.join(journal::FILE);
-    let around_store = Project::at(open.store.root.parent().map(ToOwned::to_owned).as_ref());
-    if around_store.relative(&journal).is_some_and(|path| around_store.tracks(path.as_str())) {
+    if is_tracked_by_git(open, &journal) {
         problems.push(Problem::new(journal.display(), "ignored: git tracks it, so it may not be from this machine"));
         return Ok(());
     }
@@ -41,4 +44,11 @@ fn recover(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<()> {
         problems.extend(left.iter().map(|message| Problem::new(&store, message)));
     }
     finish_transaction(open)
+}
+
+/// Asks the repository around the store's folder, which need not be the project that the notes are about.
+fn is_tracked_by_git(open: &OpenStore, file: &Path) -> bool {
+    let parent_folder = open.store.root.parent().map(Path::to_owned);
+    let repository = Project::at(parent_folder.as_ref());
+    repository.relative(file).is_some_and(|path| repository.tracks(path.as_str()))
 }

@@ -1,39 +1,69 @@
-//! Edits of the reviewer's whose proposal went away undecided. Each waits as an outdated proposal of its own.
+//! The reviewer's edits whose proposal went away undecided.
+//!
+//! Text that the reviewer wrote is never dropped silently. Each such edit waits as a proposal of its own, which can be
+//! read and rejected but not accepted.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::waiting::{Waiting, amendment_name, amendment_names, orphan_id};
-use crate::dream::{Action, Amendment, Dream, Edit, Generator, Origin, Proposal};
+use super::amendments::{amendment_name, amendment_names, orphan_id};
+use super::waiting::Waiting;
+use crate::dream::{Action, Amendment, Dream, Edit, Generator, Origin, Proposal, ReviewerEdit};
 use crate::notebook::disk;
 use crate::workspace::OpenStore;
 
+const DREAM_ID: &str = "your-edits";
 const RATIONALE: &str = "You edited a proposal that is no longer there. Take what you need, then reject this.";
 
+/// The orphans of a store in which `waiting` waits. They share one dream, which is never stored.
 pub fn all(open: &OpenStore, waiting: &[Waiting]) -> Vec<Waiting> {
+    let mut proposals = Vec::new();
+    let mut amendments = Vec::new();
+    for name in unclaimed_amendment_names(open, waiting) {
+        let Ok(Some(saved)) = open.notebook.read::<Amendment>(&name) else { continue };
+        let edits = saved.into_edits();
+        if edits.is_empty() {
+            continue;
+        }
+        proposals.push(stand_in_proposal(&name, &edits));
+        amendments.push(Amendment { retouches: edits, ..Amendment::default() });
+    }
+    let dream = Arc::new(Dream {
+        id: DREAM_ID.into(),
+        generator: Generator::Reviewer,
+        created_at: open.clock.now(),
+        folder: open.notebook.folder.clone(),
+        proposals,
+        ..Dream::default()
+    });
+    amendments.into_iter().enumerate().map(|(at, amendment)| Waiting { dream: dream.clone(), at, amendment }).collect()
+}
+
+/// The saved amendments that belong neither to a waiting proposal nor to one that was decided here.
+fn unclaimed_amendment_names(open: &OpenStore, waiting: &[Waiting]) -> Vec<String> {
     let mut names = amendment_names(open);
     names.retain(|name| !disk::is_staged(name));
-    // The latest decisions first, since gc has cleared the amendments of old ones, and a ledger may be long.
-    let decided =
-        open.ledger.standing().rev().filter(|(_, entry)| entry.is_ours()).map(|(_, entry)| &entry.proposal_id);
-    let mut known = waiting.iter().map(|waiting| &waiting.proposal().id).chain(decided).map(|id| amendment_name(id));
-    while !names.is_empty()
-        && let Some(taken) = known.next()
-    {
-        names.retain(|name| *name != taken);
+
+    // A ledger may be long, so the search stops once every name is claimed. It starts from the latest decisions,
+    // because `gc` has cleared the amendments of old ones.
+    let latest_first = open.ledger.standing().rev().map(|(_, entry)| entry);
+    let decided_ids = latest_first.filter(|entry| entry.is_ours()).map(|entry| &entry.proposal_id);
+    let waiting_ids = waiting.iter().map(|waiting| &waiting.proposal().id);
+    for id in waiting_ids.chain(decided_ids) {
+        if names.is_empty() {
+            break;
+        }
+        let claimed = amendment_name(id);
+        names.retain(|name| *name != claimed);
     }
-    let orphan = |name: &String| {
-        let retouches = open.notebook.read::<Amendment>(name).ok()??.into_edits();
-        let targets = retouches.iter().map(|retouch| &retouch.path).unique().collect_vec();
-        let proposal = Proposal::new(Action::Revise, Some(&targets).filter(|all| !all.is_empty())?, name, RATIONALE)
-            .editing([Edit::Impossible { reason: "the proposal that you edited has gone".into() }]);
-        let proposal = Proposal { id: orphan_id(name), origin: Origin::OrphanedEdit, ..proposal };
-        Some((proposal, Amendment { retouches, ..Amendment::default() }))
-    };
-    let (proposals, amendments): (Vec<_>, Vec<_>) = names.iter().filter_map(orphan).unzip();
-    let (id, created_at, folder) = ("your-edits".into(), open.clock.now(), open.notebook.folder.clone());
-    let dream =
-        Arc::new(Dream { id, generator: Generator::Reviewer, created_at, folder, proposals, ..Dream::default() });
-    amendments.into_iter().enumerate().map(|(at, amendment)| Waiting { dream: dream.clone(), at, amendment }).collect()
+    names
+}
+
+/// Takes the place of the proposal that has gone, for the amendment called `name`.
+fn stand_in_proposal(name: &str, edits: &[ReviewerEdit]) -> Proposal {
+    let targets = edits.iter().map(|edit| &edit.path).unique().collect_vec();
+    let proposal = Proposal::new(Action::Revise, &targets, name, RATIONALE)
+        .editing([Edit::Impossible { reason: "the proposal that you edited has gone".into() }]);
+    Proposal { id: orphan_id(name), origin: Origin::OrphanedEdit, ..proposal }
 }
