@@ -1,4 +1,8 @@
 //! Other tools' protocols.
+//!
+//! Each kind of store is shared with one other tool, which has its own locks, dreams and records. A [`Protocol`] says
+//! what we do for that tool, so that the layers above need not know which tool it is. Another tool's proposals are
+//! only read here: they are reviewed like ours before any note changes.
 
 mod claude_code;
 mod ctx;

@@ -1,4 +1,6 @@
-//! What we owe to the other tool that works in a kind of store.
+//! The points at which we take account of the other tool that works in a store.
+//!
+//! Every method has a default that suits a store with no such tool, so a protocol states only where its tool differs.
 
 use std::path::PathBuf;
 
@@ -21,12 +23,12 @@ pub trait Protocol: Sync {
         pass()
     }
 
-    /// The notes that a pass is about.
+    /// The notes that a pass makes proposals about.
     fn focus(&self, open: &OpenStore, live: &Snapshot, options: &Options) -> Result<Focus> {
         Focus::in_turn(open, live, options, None)
     }
 
-    /// How many deletions the reducers take up in one dream. The rest get no stance, and so cannot proceed.
+    /// How many deletions the reducers judge in one dream. The rest get no stance, so the gate stops them.
     fn most_stances(&self) -> usize {
         usize::MAX
     }
@@ -36,17 +38,17 @@ pub trait Protocol: Sync {
         Some(proposal.id.clone())
     }
 
-    /// Completes a dream that is about to be written.
+    /// What to write for the other tool along with a new dream. It may also reorder the dream's proposals.
     fn record(&self, _open: &OpenStore, _outcome: &Outcome, _dream: &mut Dream) -> Result<Record> {
         Ok(Record::default())
     }
 
-    /// Keeps what it must once a pass has succeeded, with or without a dream.
+    /// Updates the other tool's records once a pass has succeeded, whether or not it wrote a dream.
     fn after_pass(&self, _open: &OpenStore, _outcome: &Outcome) -> Result<()> {
         Ok(())
     }
 
-    /// The digest's last line, for programs that wait for one.
+    /// The last line that a pass prints, for programs that wait for one. `written` is the dream, if there is one.
     fn closing_line(&self, _written: Option<(&Dream, &Outcome)>) -> Option<String> {
         None
     }
@@ -61,7 +63,7 @@ pub trait Protocol: Sync {
         false
     }
 
-    /// What amending can do instead, beyond the proposal's own choices.
+    /// The other actions that the reviewer may pick when amending a proposal, beyond its own choices.
     fn choices(&self, _open: &OpenStore, _proposal: &Proposal) -> Vec<Choice> {
         Vec::new()
     }
@@ -72,7 +74,7 @@ pub trait Protocol: Sync {
     }
 }
 
-/// What a pass came to.
+/// The result of a pass.
 pub struct Outcome<'a> {
     pub options: &'a Options,
     pub focus: &'a Focus,
@@ -83,10 +85,10 @@ pub struct Outcome<'a> {
     pub after: &'a Snapshot,
     /// The targets of the proposals that the limit held back.
     pub held_back: &'a [NotePath],
-    /// New, changed and deleted notes, indexes apart.
     pub counts: Counts,
 }
 
+/// How many notes a dream would add, change and delete. Indexes are not counted.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     pub new: usize,
@@ -94,9 +96,11 @@ pub struct Counts {
     pub deleted: usize,
 }
 
-/// What a kind adds to a dream's folder.
+/// What a protocol adds to a dream's folder.
 #[derive(Default)]
 pub struct Record {
+    /// More keys for the dream's manifest.
     pub manifest: Map<String, Value>,
+    /// More files, each as its name and its text.
     pub files: Vec<(String, String)>,
 }

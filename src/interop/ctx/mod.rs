@@ -1,7 +1,15 @@
 //! `ctx dream`, which triages an ideas folder with the same files as we do.
+//!
+//! The two tools share a lock, a ledger, `state.json` and a folder of runs. Whatever we write there stays readable to
+//! ctx, so that either tool can review what the other proposed.
 
 mod choices;
+mod focus;
+mod foreign;
+mod history;
 mod lock;
+mod record;
+mod reopening;
 mod runs;
 mod state;
 
@@ -11,12 +19,8 @@ use anyhow::Result;
 
 use super::{Outcome, Protocol, Record};
 use crate::dream::{Choice, Dream, Proposal};
-use crate::note::header;
-use crate::note::text::BOM;
-use crate::store::{Problem, Role, Snapshot, Store, read_text};
+use crate::store::{Problem, Snapshot};
 use crate::workspace::{Focus, OpenStore, Options};
-
-const DEFAULT_MAX: usize = 50;
 
 pub struct Ctx;
 
@@ -26,49 +30,34 @@ impl Protocol for Ctx {
     }
 
     fn focus(&self, open: &OpenStore, live: &Snapshot, options: &Options) -> Result<Focus> {
-        let (state, store) = (state::State::read(open)?, open.store.folder_name());
-        let ideas =
-            live.notes().filter(|idea| open.role(idea) == Role::Note && options.has_in_scope(&store, &idea.path));
-        let delta = ideas.filter(|idea| state.hash(&idea.path) != Some(idea.hash())).map(|idea| idea.path.clone());
-        let mut focus =
-            Focus::on(delta.collect(), options.max.or_else(|| configured_max(&open.store)).unwrap_or(DEFAULT_MAX));
-        focus.taken_up_before =
-            focus.only.iter().flatten().filter(|path| state.hash(path).is_some()).cloned().collect();
-        Ok(focus)
+        focus::new_and_changed_ideas(open, live, options)
     }
 
     fn id_for(&self, open: &OpenStore, proposal: &Proposal) -> Option<String> {
-        runs::unused_id(open, proposal)
+        reopening::unused_id(open, proposal)
     }
 
     fn record(&self, open: &OpenStore, outcome: &Outcome, dream: &mut Dream) -> Result<Record> {
-        runs::record(open, outcome.live, dream)
+        record::record(open, outcome.live, dream)
     }
 
     fn after_pass(&self, open: &OpenStore, outcome: &Outcome) -> Result<()> {
-        state::mark_processed(open, outcome)
+        focus::mark_triaged(open, outcome)
     }
 
     fn foreign(&self, open: &OpenStore, others: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Dream> {
-        runs::read_all(open, others, problems)
+        foreign::read_all(open, others, problems)
     }
 
     fn is_reopened(&self, open: &OpenStore, proposal: &Proposal) -> bool {
-        runs::is_left_undone(open, proposal)
+        reopening::is_left_undone(open, proposal)
     }
 
     fn choices(&self, open: &OpenStore, proposal: &Proposal) -> Vec<Choice> {
-        choices::choices(open, proposal)
+        choices::other_actions(open, proposal)
     }
 
     fn settle(&self, open: &OpenStore) -> Result<()> {
-        state::settle(open)
+        history::settle(open)
     }
-}
-
-/// The one setting that we take from `.ctxrc`.
-fn configured_max(store: &Store) -> Option<usize> {
-    let text = read_text(&store.root.with_file_name(".ctxrc")).ok()?;
-    let max = header::strict(text.trim_start_matches(BOM)).ok()?["dream"]["max"].as_u64()?;
-    usize::try_from(max).ok().filter(|max| *max > 0)
 }

@@ -1,260 +1,127 @@
-//! `dreams/<time>/proposals.json`, as ctx writes and reads it.
+//! Runs on disk: the folders `dreams/<time>/`, each with a `proposals.json` in ctx's format.
+//!
+//! Both tools write runs. ctx's are written by a model, so each row is read on its own, and a bad one spoils no other.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::state::State;
-use crate::dream::{
-    AGAIN, Action, Base, Class, Confidence, Dream, Edit, Evidence, Generator, Origin, Proposal, first_id,
-};
-use crate::interop::Record;
-use crate::kinds::ideas::{actions, layout};
 use crate::note::NotePath;
-use crate::notebook::dreams::{MANIFEST, time_of};
+use crate::notebook::dreams::time_of;
 use crate::notebook::folders_in;
-use crate::store::{Problem, Snapshot, json_from, name_of};
+use crate::store::{json_from, name_of};
 use crate::workspace::OpenStore;
 
-const FILE: &str = "proposals.json";
+pub const PROPOSALS_FILE: &str = "proposals.json";
 
+/// One proposal, in ctx's format.
 #[derive(Serialize, Deserialize)]
-struct Row {
-    id: String,
-    targets: Vec<String>,
+pub struct Row {
+    pub id: String,
+    /// Paths from the project's root.
+    pub targets: Vec<String>,
+    /// What the idea was judged to be, which we call its class.
     #[serde(default)]
-    status: String,
-    action: String,
+    pub status: String,
+    pub action: String,
     #[serde(default)]
-    evidence: String,
+    pub evidence: String,
     #[serde(default)]
-    confidence: String,
+    pub confidence: String,
     #[serde(default)]
-    rationale: Option<String>,
+    pub rationale: Option<String>,
 }
 
-fn runs(open: &OpenStore) -> Vec<(Timestamp, PathBuf)> {
-    let timed =
-        |folder: PathBuf| Some((time_of(&name_of(&folder)).filter(|_| name_of(&folder).ends_with('Z'))?, folder));
-    folders_in(&open.notebook.folder).into_iter().filter_map(timed).collect()
-}
-
-/// Each row on its own, so that one bad row spoils no other.
-fn rows(folder: &Path) -> Vec<Result<Row>> {
-    let file = folder.join(FILE);
-    if file.symlink_metadata().is_err() {
-        return Vec::new();
+impl Row {
+    /// The targets as paths from the store's folder. One that is no valid path is left out.
+    pub fn target_paths(&self, open: &OpenStore) -> impl Iterator<Item = NotePath> {
+        self.targets.iter().filter_map(|written| path_from_store(open, written))
     }
-    match json_from::<Option<Vec<Value>>>(&file) {
-        Err(cause) => vec![Err(cause)],
-        Ok(rows) => {
-            let lower = |row: Value| {
-                row.as_object().map(|keys| {
-                    keys.iter().map(|(key, value)| (key.to_lowercase(), value.clone())).collect::<Map<_, _>>()
-                })
-            };
-            let read = |(at, row)| {
-                Row::deserialize(json!(lower(row))).with_context(|| format!("proposal {} is left out", at + 1))
-            };
-            rows.unwrap_or_default().into_iter().enumerate().map(read).collect()
+}
+
+pub struct Run {
+    pub folder: PathBuf,
+    /// The time in the folder's name.
+    pub started_at: Timestamp,
+}
+
+impl Run {
+    /// Each row, or the reason why it cannot be read. A file that cannot be read at all gives one error.
+    pub fn rows(&self) -> Vec<Result<Row>> {
+        let file = self.folder.join(PROPOSALS_FILE);
+        if file.symlink_metadata().is_err() {
+            return Vec::new();
+        }
+        let written_rows = match json_from::<Option<Vec<Value>>>(&file) {
+            Ok(rows) => rows.unwrap_or_default(),
+            Err(cause) => return vec![Err(cause)],
+        };
+        written_rows.into_iter().enumerate().map(|(index, written)| parse_row(index, written)).collect()
+    }
+
+    pub fn readable_rows(&self) -> impl Iterator<Item = Row> {
+        self.rows().into_iter().filter_map(Result::ok)
+    }
+
+    /// When the proposals were written, which may be long after the run started.
+    pub fn written_at(&self) -> Option<Timestamp> {
+        self.folder.join(PROPOSALS_FILE).metadata().ok()?.modified().ok()?.try_into().ok()
+    }
+}
+
+/// The runs of both tools, oldest first.
+pub fn all(open: &OpenStore) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for folder in folders_in(&open.notebook.folder) {
+        let name = name_of(&folder);
+        if name.ends_with('Z')
+            && let Some(started_at) = time_of(&name)
+        {
+            runs.push(Run { folder, started_at });
         }
     }
+    runs
 }
 
-/// A path from the project's root, as one from the store's folder.
-fn target(open: &OpenStore, written: &str) -> Option<NotePath> {
-    let root = open.store.root.parent()?;
-    let relative = Path::new(written).strip_prefix(root).map_or(written.into(), Path::to_string_lossy);
-    let path = NotePath::new(&relative.replace('\\', "/"))?;
-    NotePath::new(
-        &path
-            .as_str()
-            .strip_prefix(&format!("{}/", open.store.folder_name()))
-            .map_or(format!("../{path}"), str::to_owned),
-    )
-}
-
+/// The targets of every proposal in every run.
 pub fn targets_by_id(open: &OpenStore) -> HashMap<String, Vec<NotePath>> {
-    let all = runs(open).into_iter().flat_map(|(_, folder)| rows(&folder)).flatten();
-    all.map(|row| (row.id, row.targets.iter().filter_map(|path| target(open, path)).collect())).collect()
-}
-
-/// ctx's runs, without the proposals that a later run of ours has taken over.
-pub fn read_all(open: &OpenStore, others: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Dream> {
-    let (runs, state) = (runs(open), State::read(open).unwrap_or_default());
-    let (mut dreams, mut taken_over) = (Vec::new(), Vec::new());
-    for (at, (created_at, folder)) in runs.iter().enumerate().rev() {
-        if !others.contains(folder) || folder.join(MANIFEST).exists() {
-            taken_over.extend(rows(folder).into_iter().flatten().map(|row| first_id(&row.id).to_owned()));
-            continue;
-        }
-        let written_at =
-            folder.join(FILE).metadata().and_then(|file| file.modified()).ok().and_then(|time| time.try_into().ok());
-        let base = |live: &Snapshot, path: &NotePath| match state.hash(path) {
-            // A later pass took that hash, which it only does for an idea that has changed.
-            Some(_) if runs.get(at + 1).is_some_and(|(next, _)| state.hashed_at(path) >= Some(*next)) => {
-                Some(Base::Overtaken)
-            }
-            Some(hash) => Some(Base::Known(hash)),
-            None if live.modified(path) > written_at => Some(Base::Overtaken),
-            None => live.get(path).map(|idea| Base::Known(idea.hash())),
-        };
-        let read = |row: Result<Row>| {
-            let row = row?;
-            if taken_over.contains(&row.id) { Ok(None) } else { proposal(open, row, base) }
-        };
-        let (proposals, faults): (Vec<_>, Vec<anyhow::Error>) = rows(folder).into_iter().map(read).partition_result();
-        problems.extend(
-            faults.into_iter().map(|fault| Problem::new(format!("../dreams/{}/{FILE}", name_of(folder)), fault)),
-        );
-        let proposals = proposals.into_iter().flatten().unique_by(|proposal| proposal.id.clone()).collect();
-        dreams.push(Dream {
-            id: name_of(folder),
-            generator: Generator::Ctx,
-            created_at: *created_at,
-            folder: folder.clone(),
-            proposals,
-            ..Dream::default()
-        });
+    let mut targets_by_id = HashMap::new();
+    for row in all(open).iter().flat_map(Run::readable_rows) {
+        let targets = row.target_paths(open).collect();
+        targets_by_id.insert(row.id, targets);
     }
-    dreams
+    targets_by_id
 }
 
-/// `None` for one that is decided and done with.
-fn proposal(
-    open: &OpenStore,
-    row: Row,
-    base: impl Fn(&Snapshot, &NotePath) -> Option<Base>,
-) -> Result<Option<Proposal>> {
-    let decided = open.ledger.decision(&row.id, 0);
-    let Some(action) = decided.map_or_else(|| Some(row.action.parse().ok()), |_| promised(open, &row.id).map(Some))
-    else {
-        return Ok(None);
+/// ctx reads keys in any case, so we do too.
+fn parse_row(index: usize, written: Value) -> Result<Row> {
+    let with_lowercase_keys = match written {
+        Value::Object(keys) => keys.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect(),
+        _ => Value::Null,
     };
-    let action = action
-        .filter(|action| actions::ALL.contains(action))
-        .with_context(|| format!("{} is left out: `{}` is not an action", row.id, row.action))?;
-    anyhow::ensure!(!row.id.is_empty() && !row.targets.is_empty(), "a proposal with no id or no targets is left out");
-    let live = open.live()?;
-    let words = row
-        .evidence
-        .split(|c: char| c.is_whitespace() || "`'\"(),;:".contains(c))
-        .map(|word| word.trim_end_matches('.'));
-    let cited = words.filter_map(|word| target(open, word)).find(|path| live.get(path).is_some());
-    let neighbour =
-        cited.clone().filter(|path| action == Action::Merge && row.targets.len() == 1 && layout::is_idea(path));
-    let targets = row.targets.iter().filter_map(|path| target(open, path)).chain(neighbour).unique().collect_vec();
-    let ideas = targets
-        .iter()
-        .filter_map(|path| live.get(path).map(AsRef::as_ref).filter(|_| layout::is_idea(path)))
-        .collect_vec();
-
-    let stray = row.targets.iter().find(|path| target(open, path).is_none_or(|path| !layout::is_idea(&path)));
-    let edits = match stray {
-        Some(stray) => {
-            vec![Edit::Impossible { reason: format!("{stray} is not an idea in {}/", open.store.folder_name()) }]
-        }
-        None => {
-            let guards = targets
-                .iter()
-                .map(|path| Edit::Expect { path: path.clone(), base: base(live, path).unwrap_or(Base::Overtaken) });
-            guards.chain(actions::edits(action, &ideas, live)).collect()
-        }
-    };
-    let summaries = ideas.iter().map(|idea| actions::summary(idea));
-    let mut proposal = Proposal::new(
-        action,
-        &targets.iter().collect_vec(),
-        &ideas.iter().map(|idea| &idea.text).join(""),
-        row.rationale.unwrap_or_default(),
-    )
-    .editing(edits)
-    .backed(
-        row.confidence.parse().unwrap_or(Confidence::Low),
-        [Evidence { path: cited, ..Evidence::said(row.evidence) }].into_iter().chain(summaries),
-    );
-    proposal.notices.extend(
-        decided.map(|_| {
-            "This was accepted in ctx, which leaves the work to an agent, and it has not been done.".to_owned()
-        }),
-    );
-    Ok(Some(Proposal {
-        id: row.id,
-        origin: Origin::Ctx,
-        class: row.status.parse().ok(),
-        author: Some("ctx".into()),
-        ..proposal
-    }))
+    Row::deserialize(with_lowercase_keys).with_context(|| format!("proposal {} is left out", index + 1))
 }
 
-/// The merge or promote that ctx recorded for an id, since ctx itself carries out neither.
-fn promised(open: &OpenStore, id: &str) -> Option<Action> {
-    let entry = open.ledger.decision(id, 0).filter(|entry| !entry.is_ours() && entry.is_taken())?;
-    entry.action.filter(|action| matches!(action, Action::Merge | Action::Promote))
-}
-
-pub fn is_left_undone(open: &OpenStore, proposal: &Proposal) -> bool {
-    let (Some(action), Some(first)) = (promised(open, &proposal.id), proposal.targets.first()) else { return false };
-    let Ok(live) = open.live() else { return false };
-    let is_as_judged = |edit: &Edit| match edit {
-        Edit::Expect { path, base } | Edit::Delete { path, base, .. } => {
-            live.get(path).is_some_and(|idea| Base::Known(idea.hash()) == *base)
-        }
-        edit => !matches!(edit, Edit::Impossible { .. }),
+/// Turns a path as ctx writes it, absolute or from the project's root, into one from the store's folder.
+pub fn path_from_store(open: &OpenStore, written: &str) -> Option<NotePath> {
+    let project_root = open.store.root.parent()?;
+    let relative = match Path::new(written).strip_prefix(project_root) {
+        Ok(relative) => relative.to_string_lossy(),
+        Err(_) => written.into(),
     };
-    let has_spec = || {
-        live.notes().any(|spec| {
-            spec.path.is_outside() && (spec.path == actions::spec_path(first) || spec.text.contains(first.as_str()))
-        })
-    };
-    action == proposal.action && proposal.edits().all(is_as_judged) && (action == Action::Merge || !has_spec())
-}
-
-/// An id that no ledger line names, since ctx hides those for good. `None` if ctx has decided this one.
-pub fn unused_id(open: &OpenStore, proposal: &Proposal) -> Option<String> {
-    if open.ledger.decision(&proposal.id, 0).is_some_and(|entry| !entry.is_ours()) && !is_left_undone(open, proposal) {
-        return None;
+    let from_root = NotePath::new(&relative.replace('\\', "/"))?;
+    let store_prefix = format!("{}/", open.store.folder_name());
+    match from_root.as_str().strip_prefix(&store_prefix) {
+        Some(inside_store) => NotePath::new(inside_store),
+        None => NotePath::new(&format!("../{from_root}")),
     }
-    let first = first_id(&proposal.id);
-    [proposal.id.clone()]
-        .into_iter()
-        .chain((1..).map(|n| format!("{first}{AGAIN}{n}")))
-        .find(|id| open.ledger.about(id).next().is_none())
 }
 
-pub fn record(open: &OpenStore, live: &Snapshot, dream: &Dream) -> Result<Record> {
-    let store = open.store.folder_name();
-    let rooted = |path: &NotePath| NotePath::known(&format!("{store}/{path}")).to_string();
-    let cite = |evidence: &Evidence| match (&evidence.path, &evidence.file, &evidence.commit) {
-        (_, _, Some(commit)) => format!("commit {}: {}", commit.get(..8).unwrap_or(commit), evidence.text),
-        (Some(path), ..) => format!("{}: {}", rooted(path), evidence.text),
-        (_, Some(file), _) => format!("{file}: {}", evidence.text),
-        _ => evidence.text.clone(),
-    };
-    let rows = dream.proposals.iter().filter(|proposal| actions::ALL.contains(&proposal.action)).map(|proposal| Row {
-        id: proposal.id.clone(),
-        targets: proposal.targets.iter().map(rooted).collect(),
-        status: proposal
-            .class
-            .unwrap_or(if proposal.action == Action::Merge { Class::Duplicate } else { Class::Meritorious })
-            .to_string(),
-        action: proposal.action.to_string(),
-        evidence: match proposal.evidence.first() {
-            Some(original) if proposal.origin == Origin::Ctx => original.text.clone(),
-            _ => proposal.evidence.iter().take(4).map(cite).join("; "),
-        },
-        confidence: proposal.confidence.to_string(),
-        rationale: Some(proposal.rationale.clone()),
-    });
-    let ideas = dream.proposals.iter().flat_map(|proposal| &proposal.targets).filter_map(|path| live.get(path));
-    let summaries: Map<_, _> = ideas
-        .map(|idea| (idea.path.to_string(), json!({"hash": idea.hash(), "summary": actions::summary(idea).text})))
-        .collect();
-    let files = vec![(FILE.to_owned(), serde_json::to_string_pretty(&rows.collect_vec())? + "\n")];
-    Ok(Record { manifest: Map::from_iter([("summaries".to_owned(), summaries.into())]), files })
+/// Turns a path from the store's folder into one from the project's root, as ctx writes it.
+pub fn path_from_root(open: &OpenStore, path: &NotePath) -> String {
+    NotePath::known(&format!("{}/{path}", open.store.folder_name())).to_string()
 }

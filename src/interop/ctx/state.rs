@@ -1,133 +1,107 @@
-//! `state.json`: which text of each idea has been triaged, and what became of it.
+//! `state.json`: which text of each idea has been triaged, and what became of the idea.
+//!
+//! The file is ctx's. Its records stay as JSON here, so that keys that we do not know survive when we write it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::runs;
-use crate::dream::Action;
-use crate::interop::Outcome;
-use crate::note::{Hash, NotePath};
-use crate::notebook::dreams::time_of;
+use crate::note::{Hash, Note, NotePath};
 use crate::notebook::ledger::Entry;
-use crate::notebook::names_in;
 use crate::store::json_from;
 use crate::workspace::OpenStore;
 
 const FILE: &str = "state.json";
 
-/// Records stay as JSON so that keys we do not know survive.
-#[derive(Default)]
+/// What became of an idea.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Active,
+    Archived,
+    Merged,
+    Promoted,
+}
+
+#[derive(Clone, Default, PartialEq)]
 pub struct State {
-    store: String,
+    /// The name of the store's folder, with which every record's path starts.
+    store_name: String,
+    /// By the idea's path from the project's root.
     records: BTreeMap<String, Value>,
 }
 
 impl State {
     pub fn read(open: &OpenStore) -> Result<Self> {
-        let file = open.notebook.file(FILE)?;
-        let read = || {
-            json_from::<Option<Vec<Value>>>(&file).with_context(|| {
-                format!("cannot read {}; mend it, or remove it to triage every idea again", file.display())
-            })
-        };
-        let records = if file.exists() { read()?.unwrap_or_default() } else { Vec::new() };
-        let records = records.into_iter().filter_map(|record| Some((record["path"].as_str()?.to_owned(), record)));
-        Ok(Self { store: open.store.folder_name(), records: records.collect() })
+        let mut records = BTreeMap::new();
+        for record in read_records(&open.notebook.file(FILE)?)? {
+            if let Some(path) = record["path"].as_str() {
+                records.insert(path.to_owned(), record);
+            }
+        }
+        Ok(Self { store_name: open.store.folder_name(), records })
     }
 
-    fn write(&self, open: &OpenStore) -> Result<()> {
-        open.notebook.write_bytes(FILE, &serde_json::to_vec_pretty(&self.records.values().collect_vec())?)
+    pub fn write(&self, open: &OpenStore) -> Result<()> {
+        let records = self.records.values().collect_vec();
+        open.notebook.write_bytes(FILE, &serde_json::to_vec_pretty(&records)?)
     }
 
-    fn key(&self, path: &NotePath) -> String {
-        format!("{}/{path}", self.store)
+    pub fn has(&self, idea: &NotePath) -> bool {
+        self.record_of(idea).is_some()
     }
 
-    pub fn hash(&self, path: &NotePath) -> Option<Hash> {
-        Hash::parse(self.records.get(&self.key(path))?["hash"].as_str()?)
+    /// The hash that the idea had when it was last triaged.
+    pub fn triaged_hash(&self, idea: &NotePath) -> Option<Hash> {
+        Hash::parse(self.record_of(idea)?["hash"].as_str()?)
     }
 
-    pub fn hashed_at(&self, path: &NotePath) -> Option<Timestamp> {
-        self.records.get(&self.key(path))?["last_modified"].as_str()?.parse().ok()
+    /// When [`Self::triaged_hash`] was taken.
+    pub fn triaged_at(&self, idea: &NotePath) -> Option<Timestamp> {
+        self.record_of(idea)?["last_modified"].as_str()?.parse().ok()
+    }
+
+    pub fn mark_triaged(&mut self, idea: &Note, now: Timestamp) {
+        let record = self.records.entry(self.key_of(&idea.path)).or_insert_with_key(|path| blank_record(path));
+        record["hash"] = json!(idea.hash().hex());
+        record["last_modified"] = json!(now);
+        record["last_surfaced"] = json!(now);
+        record["status"] = json!(Status::Active);
+    }
+
+    /// Does nothing for an idea that has no record.
+    pub fn set_status_and_history(&mut self, idea: &NotePath, status: Status, history: &[Entry]) {
+        if let Some(record) = self.records.get_mut(&self.key_of(idea)) {
+            record["status"] = json!(status);
+            record["history"] = json!(history);
+        }
+    }
+
+    fn record_of(&self, idea: &NotePath) -> Option<&Value> {
+        self.records.get(&self.key_of(idea))
+    }
+
+    fn key_of(&self, idea: &NotePath) -> String {
+        format!("{}/{idea}", self.store_name)
     }
 }
 
-/// An idea whose proposal was held back is left out, so that the next pass takes it up.
-pub fn mark_processed(open: &OpenStore, outcome: &Outcome) -> Result<()> {
-    let processed = outcome
-        .focus
-        .only
-        .iter()
-        .flatten()
-        .filter(|path| !outcome.held_back.contains(path))
-        .filter_map(|path| outcome.live.get(path))
-        .collect_vec();
-    if processed.is_empty() {
-        return Ok(());
+/// A file that is missing, or that holds `null`, has no records.
+fn read_records(file: &Path) -> Result<Vec<Value>> {
+    if !file.exists() {
+        return Ok(Vec::new());
     }
-    let mut state = State::read(open)?;
-    // Never before our own run, or an older run's proposals would seem to be about this text.
-    let now =
-        names_in(&open.notebook.folder).iter().filter_map(|name| time_of(name)).fold(open.clock.now(), Timestamp::max);
-    for idea in processed {
-        let key = state.key(&idea.path);
-        let new = json!({"path": key, "hash": "", "last_modified": now, "last_surfaced": now, "merit": 0, "status": "active"});
-        let record = state.records.entry(key).or_insert(new);
-        for (key, value) in [
-            ("hash", json!(idea.hash().hex())),
-            ("last_modified", json!(now)),
-            ("last_surfaced", json!(now)),
-            ("status", json!("active")),
-        ] {
-            record[key] = value;
-        }
-    }
-    state.write(open)
+    let records: Option<Vec<Value>> = json_from(file)
+        .with_context(|| format!("cannot read {}; mend it, or remove it to triage every idea again", file.display()))?;
+    Ok(records.unwrap_or_default())
 }
 
-/// Works out each idea's `status` and `history` from the ledger.
-pub fn settle(open: &OpenStore) -> Result<()> {
-    // A corrupt file stops passes, which say so, but not review.
-    let Ok(mut state) = State::read(open) else { return Ok(()) };
-    let (before, targets) = (state.records.clone(), runs::targets_by_id(open));
-    let about = |entry: &Entry| {
-        if entry.is_ours() {
-            entry.targets.clone()
-        } else {
-            targets.get(&entry.proposal_id).cloned().unwrap_or_default()
-        }
-    };
-    let by_idea = open
-        .ledger
-        .entries
-        .iter()
-        .enumerate()
-        .flat_map(|(at, entry)| about(entry).into_iter().map(move |path| (path, (at, entry))));
-    for (path, entries) in by_idea.into_group_map() {
-        let key = state.key(&path);
-        let Some(record) = state.records.get_mut(&key) else { continue };
-        let is_gone = !path.on_disk(&open.store.root).exists();
-        let mut taken = entries.iter().filter(|(at, entry)| open.ledger.stands(*at) && entry.is_taken());
-        let status = taken.by_ref().rev().find_map(|(_, entry)| match entry.action? {
-            Action::Archive if is_gone => Some("archived"),
-            Action::Merge if is_gone => Some("merged"),
-            Action::Promote if entry.is_ours() => Some("promoted"),
-            _ => None,
-        });
-        let line = |(_, entry): &(usize, &Entry)| Entry {
-            proposal_id: entry.proposal_id.clone(),
-            decision: entry.decision,
-            action: entry.action,
-            at: entry.at,
-            note: entry.note.clone(),
-            ..Entry::default()
-        };
-        record["status"] = json!(status.unwrap_or("active"));
-        record["history"] = json!(entries.iter().map(line).collect_vec());
-    }
-    if state.records == before { Ok(()) } else { state.write(open) }
+/// Every key of a new record, in ctx's order.
+fn blank_record(path: &str) -> Value {
+    json!({"path": path, "hash": null, "last_modified": null, "last_surfaced": null, "merit": 0, "status": null})
 }

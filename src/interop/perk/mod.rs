@@ -1,8 +1,12 @@
 //! perk, whose dreams over `docs/learned` end in a report.
+//!
+//! In a perk dream the docs are split into lanes. An analyst reads each lane and gives every doc a disposition, and
+//! three reducers then take a stance on those. `read` turns such a report into proposals, and `write` describes a dream
+//! of ours in the same shapes. perk's own files are never changed.
 
 mod bundle;
-mod record;
-mod runs;
+mod read;
+mod write;
 
 use std::path::PathBuf;
 
@@ -17,14 +21,14 @@ pub struct Perk;
 
 impl Protocol for Perk {
     fn most_stances(&self) -> usize {
-        bundle::MOST_STANCES
+        bundle::MAX_STANCES
     }
 
     fn record(&self, open: &OpenStore, outcome: &Outcome, dream: &mut Dream) -> Result<Record> {
-        record::record(open, outcome, dream)
+        write::record(open, outcome, dream)
     }
 
     fn foreign(&self, open: &OpenStore, _: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Dream> {
-        runs::read_all(open, problems)
+        read::all_runs(open, problems)
     }
 }

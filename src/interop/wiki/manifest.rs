@@ -1,105 +1,86 @@
-//! The keys that wiki tools expect in `.dream-manifest.json`.
+//! The keys that wiki tools expect in the `.dream-manifest.json` of a dream of ours.
+//!
+//! They repeat, in those tools' terms, what our own keys say. We never read them back.
 
-use std::sync::LazyLock;
-
-use anyhow::Result;
 use itertools::Itertools;
-use regex::Regex;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::foreign;
-use crate::dream::{Action, Dream, Edit, Proposal};
-use crate::interop::{Outcome, Record};
-use crate::note::text::pattern;
-use crate::notebook::disk;
-use crate::notebook::dreams::{self, MANIFEST};
+use super::review_status::ReviewStatus;
+use crate::dream::{Action, Dream, Edit, Finding, Proposal};
+use crate::interop::Outcome;
+use crate::note::NotePath;
 use crate::rules;
-use crate::store::read_bytes;
 use crate::workspace::OpenStore;
 
-#[derive(Clone, Copy, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-enum Review {
-    Pending,
-    Accepted,
-    Rejected,
-    Partial,
-    Superseded,
+/// The order in which a wiki's dream lists its proposals. All other actions follow these.
+const STEPS: [Action; 4] = [Action::Redact, Action::Promote, Action::Merge, Action::Prune];
+
+pub fn sort_by_step(proposals: &mut [Proposal]) {
+    proposals.sort_by_key(|proposal| STEPS.iter().position(|step| *step == proposal.action).unwrap_or(STEPS.len()));
 }
 
-pub fn record(open: &OpenStore, outcome: &Outcome, dream: &mut Dream) -> Record {
-    const ORDER: [Action; 4] = [Action::Redact, Action::Promote, Action::Merge, Action::Prune];
-    dream
-        .proposals
-        .sort_by_key(|proposal| ORDER.iter().position(|action| *action == proposal.action).unwrap_or(ORDER.len()));
+pub fn keys(open: &OpenStore, outcome: &Outcome, dream: &Dream) -> Map<String, Value> {
+    let scopes = &outcome.options.scopes;
+    let scope = if scopes.is_empty() { json!(["."]) } else { json!(scopes) };
 
-    let is_logged = |rule| {
-        [rules::RAW_INCOMPLETE.name, rules::SESSION_FILE_MISSING.name, rules::SCHEMA_UNREADABLE.name].contains(&rule)
-    };
-    let logged = outcome.findings.iter().filter(|finding| is_logged(finding.rule)).map(|finding| {
-        if finding.rule == rules::SESSION_FILE_MISSING.name {
-            json!({"session_file_missing": true})
-        } else {
-            json!({"path": finding.path, "warning": finding.message})
-        }
-    });
-    let pages = outcome.after.changed_since(outcome.live).into_iter().filter_map(|path| outcome.after.get(&path));
-    let faults = pages
-        .flat_map(|page| {
-            open.kind.lint(outcome.after, page).into_iter().map(|fault| json!({"path": page.path, "warning": fault}))
-        })
-        .collect_vec();
-    let scope = if outcome.options.scopes.is_empty() { vec![".".to_owned()] } else { outcome.options.scopes.clone() };
-    let Value::Object(manifest) = json!({
-        "trigger_detail": format!("dreamwalk dream --trigger {}", dream.trigger),
-        "scope": scope,
-        "changed_pages": outcome.counts.changed,
-        "new_pages": outcome.counts.new,
-        "deleted_pages": outcome.counts.deleted,
-        "operations": dream.proposals.iter().map(operation).collect_vec(),
-        "lint_status": if faults.is_empty() { "passed" } else { "warnings" },
-        "review_status": Review::Pending.to_string(),
-        "lint_warnings": logged.chain(faults).collect_vec(),
-    }) else {
-        return Record::default();
-    };
-    Record { manifest, files: Vec::new() }
+    let page_warnings = lint_changed_pages(open, outcome);
+    let lint_status = if page_warnings.is_empty() { "passed" } else { "warnings" };
+    let mut warnings = outcome.findings.iter().filter_map(warning_for).collect_vec();
+    warnings.extend(page_warnings);
+
+    let keys = [
+        ("trigger_detail", json!(format!("dreamwalk dream --trigger {}", dream.trigger))),
+        ("scope", scope),
+        ("changed_pages", json!(outcome.counts.changed)),
+        ("new_pages", json!(outcome.counts.new)),
+        ("deleted_pages", json!(outcome.counts.deleted)),
+        ("operations", dream.proposals.iter().map(operation_for).collect()),
+        ("lint_status", json!(lint_status)),
+        ("review_status", json!(ReviewStatus::Pending.to_string())),
+        ("lint_warnings", Value::Array(warnings)),
+    ];
+    keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-fn operation(proposal: &Proposal) -> Value {
-    let moved = proposal.edits().find_map(|edit| if let Edit::Move { to, .. } = edit { Some(to) } else { None });
-    let result = moved.or(proposal.targets.first().filter(|_| proposal.action == Action::Merge));
-    json!({"op": proposal.action, "sources": proposal.targets, "result": result, "reason": proposal.rationale, "proposal_id": proposal.id})
-}
-
-/// Keeps `review_status` true in every manifest. No other byte of one changes.
-pub fn settle(open: &OpenStore) -> Result<()> {
-    static STATUS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"([{,]\s*"review_status"\s*:\s*")[^"]*""#));
-    let (ours, others) = open.shelf()?.read(&mut Vec::new());
-    let retired = dreams::retired(&open.notebook)?;
-    for dream in ours.into_iter().chain(foreign::read_all(open, &others, &mut Vec::new())) {
-        let mut decisions = open.ledger.standing().map(|(_, entry)| entry).filter(|entry| entry.dream == dream.id);
-        let is_decided = |proposal: &Proposal| open.ledger.decision(&proposal.id, dream.ledger_length).is_some();
-        let status = match decisions.by_ref().map(|entry| entry.is_taken()).minmax().into_option() {
-            _ if dream
-                .proposals
-                .iter()
-                .any(|proposal| dreams::is_pending(proposal, &dream, &open.ledger, &retired)) =>
-            {
-                Review::Pending
-            }
-            _ if !dream.proposals.iter().all(is_decided) => Review::Superseded,
-            Some((true, true)) => Review::Accepted,
-            Some((false, false)) => Review::Rejected,
-            Some(_) => Review::Partial,
-            None => continue,
-        };
-        let file = dream.folder.join(MANIFEST);
-        let text = String::from_utf8(read_bytes(&file)?)?;
-        let settled = STATUS.replace(&text, format!("${{1}}{status}\""));
-        if settled != text {
-            disk::write(&file, settled.as_bytes(), disk::mode_of(&file))?;
+/// What would be wrong with the pages that the dream writes, if all of it were accepted.
+fn lint_changed_pages(open: &OpenStore, outcome: &Outcome) -> Vec<Value> {
+    let mut warnings = Vec::new();
+    for path in outcome.after.changed_since(outcome.live) {
+        let Some(page) = outcome.after.get(&path) else { continue };
+        for warning in open.kind.lint(outcome.after, page) {
+            warnings.push(json!({"path": page.path, "warning": warning}));
         }
     }
-    Ok(())
+    warnings
+}
+
+/// The findings that say what the dream had to do without are logged as warnings too.
+fn warning_for(finding: &Finding) -> Option<Value> {
+    if finding.rule == rules::SESSION_FILE_MISSING.name {
+        Some(json!({"session_file_missing": true}))
+    } else if finding.rule == rules::RAW_INCOMPLETE.name || finding.rule == rules::SCHEMA_UNREADABLE.name {
+        Some(json!({"path": finding.path, "warning": finding.message}))
+    } else {
+        None
+    }
+}
+
+fn operation_for(proposal: &Proposal) -> Value {
+    json!({
+        "op": proposal.action,
+        "sources": proposal.targets,
+        "result": resulting_page(proposal),
+        "reason": proposal.rationale,
+        "proposal_id": proposal.id,
+    })
+}
+
+/// Where a moved page goes, or the page that survives a merge.
+fn resulting_page(proposal: &Proposal) -> Option<&NotePath> {
+    for edit in proposal.edits() {
+        if let Edit::Move { to, .. } = edit {
+            return Some(to);
+        }
+    }
+    if proposal.action == Action::Merge { proposal.targets.first() } else { None }
 }
