@@ -1,110 +1,123 @@
 //! What became of the files that git no longer tracks.
+//!
+//! A file is followed through its renames to a deletion, or to a path that exists. A trail that ends in neither gives
+//! no fate at all.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use super::log::Commit;
+use super::paths::last_part;
+use super::removals::Removal;
+use super::repository::Project;
 
-use super::git::{self, Commit, Touch};
-use super::{ByName, Project, by_name, ending_in, name_of};
-
+/// A longer chain of renames is taken to run in a circle.
 const LONGEST_RENAME_CHAIN: usize = 64;
-/// How many of the files that left a folder are followed, to see where it went.
+/// How many of the files that left a folder are followed, to see where the folder went.
 const MOST_FOLLOWED: usize = 8;
 
 #[derive(Debug)]
 pub struct Fate {
+    /// The path that the file had.
     pub was: String,
-    /// The last one that took it away.
+    /// The last commit that moved or deleted it.
     pub commit: Commit,
     /// Where it is now, unless it was deleted.
     pub now: Option<String>,
-    /// The folder that has taken over its name, as it is called now, and the commit that made way for it.
-    pub folder: Option<(String, Commit)>,
+    pub folder: Option<SuccessorFolder>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Removals {
-    by_name: ByName,
-    by_path: BTreeMap<String, Removal>,
-}
-
-pub(super) type Shared = Arc<OnceLock<Removals>>;
-
-/// The latest commit that took a path away.
+/// A folder that has taken over a file's name, as `auth/` does from `auth.rs`.
 #[derive(Debug)]
-struct Removal {
-    commit: Commit,
-    renamed_to: Option<String>,
+pub struct SuccessorFolder {
+    /// Where the folder is now, with its last slash.
+    pub path: String,
+    /// The commit that removed the file to make way for it.
+    pub commit: Commit,
+}
+
+impl Fate {
+    /// Whether two files ended up in the same place, or both in none.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        self.now == other.now && self.folder_path() == other.folder_path()
+    }
+
+    fn folder_path(&self) -> Option<&str> {
+        self.folder.as_ref().map(|folder| folder.path.as_str())
+    }
+}
+
+/// One path that a file has had, and how it lost it.
+struct Step<'a> {
+    path: &'a str,
+    removal: &'a Removal,
 }
 
 impl Project {
-    /// What became of each removed file that `tail` may mean.
+    /// What became of each removed file that `tail` may mean, the most recently removed first.
     pub fn fates(&self, tail: &str) -> Vec<Fate> {
-        let fate = |was: &String| {
-            let steps = self.steps(was)?;
-            let Removal { commit, renamed_to } = steps.last()?.1;
-            let folder = steps.iter().find_map(|(path, removal)| {
-                let module = format!("{}/", path.rsplit_once('.')?.0);
-                let stays_inside = removal.renamed_to.as_ref().is_none_or(|next| next.starts_with(&module));
-                let folder = stays_inside.then(|| self.folder_now(&module))??;
-                // A file that is alone in its new folder has only moved.
-                (renamed_to.is_none() || self.files_in(&folder) > 1).then(|| (folder, removal.commit.clone()))
-            });
-            Some(Fate { was: was.clone(), commit: commit.clone(), now: renamed_to.clone(), folder })
-        };
-        ending_in(&self.removals().by_name, tail).into_iter().filter_map(fate).collect()
+        self.removals().paths.ending_in(tail).into_iter().filter_map(|path| self.fate_of(path)).collect()
     }
 
-    /// Each name that a removed file has had, with its removal, up to its deletion or its present name.
-    fn steps(&self, path: &str) -> Option<Vec<(&String, &Removal)>> {
-        let removals = &self.removals().by_path;
-        let mut steps = vec![removals.get_key_value(path)?];
-        while let Some(next) = steps.last()?.1.renamed_to.as_ref().filter(|next| !self.live(next).contains(next)) {
-            steps.push(removals.get_key_value(next).filter(|_| steps.len() < LONGEST_RENAME_CHAIN)?);
-        }
-        Some(steps)
+    fn fate_of(&self, path: &str) -> Option<Fate> {
+        let steps = self.steps_from(path)?;
+        let last = steps.last()?.removal;
+        let folder = steps.iter().find_map(|step| self.successor_folder(step, last));
+        Some(Fate { was: path.to_owned(), commit: last.commit.clone(), now: last.renamed_to.clone(), folder })
     }
 
-    fn files_in(&self, folder: &str) -> usize {
-        self.root.as_ref().and_then(|root| root.join(folder).read_dir().ok()).map_or(0, Iterator::count)
-    }
-
-    /// `folder` ends in a slash. If it is gone, one of the same name that its files moved to stands for it.
-    fn folder_now(&self, folder: &str) -> Option<String> {
-        if self.files_in(folder) > 0 {
-            return Some(folder.to_owned());
-        }
-        let name = format!("/{}/", name_of(folder.trim_end_matches('/')));
-        let left = self.removals().by_path.range(folder.to_owned()..).take_while(|(path, _)| path.starts_with(folder));
-        left.take(MOST_FOLLOWED).find_map(|(path, _)| {
-            let now = self.steps(path)?.last()?.1.renamed_to.as_ref()?;
-            Some(now[..now.rfind(&name)? + name.len()].to_owned())
-        })
-    }
-
-    /// Reading the history is the slow question, and its answer holds for every store until the next commit.
-    fn removals(&self) -> &Removals {
-        type ByHead = BTreeMap<(Option<PathBuf>, Option<String>), Shared>;
-        static KNOWN: Mutex<ByHead> = Mutex::new(BTreeMap::new());
-        let shared = self.removals.get_or_init(|| {
-            let key = (self.root.clone(), self.head());
-            KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
-        });
-        shared.get_or_init(|| self.read_removals())
-    }
-
-    fn read_removals(&self) -> Removals {
-        let Some(root) = self.root.as_ref().filter(|_| self.has_git()) else { return Removals::default() };
-        let mut by_path = BTreeMap::new();
-        let mut newest_first = Vec::new();
-        for (commit, touches) in git::removals(root) {
-            for Touch { path, renamed_to, .. } in touches {
-                by_path.entry(path).or_insert_with_key(|path| {
-                    newest_first.push(path.clone());
-                    Removal { commit: commit.clone(), renamed_to }
-                });
+    /// The steps of a removed file, up to its deletion or to the rename that gave it its present path.
+    fn steps_from(&self, first_path: &str) -> Option<Vec<Step<'_>>> {
+        let mut steps = Vec::new();
+        let mut current = first_path;
+        while steps.len() < LONGEST_RENAME_CHAIN {
+            let (path, removal) = self.removals().by_path.get_key_value(current)?;
+            steps.push(Step { path, removal });
+            match &removal.renamed_to {
+                Some(next) if !self.live(next).contains(next) => current = next,
+                _ => return Some(steps),
             }
         }
-        Removals { by_name: by_name(newest_first.into_iter()), by_path }
+        None
+    }
+
+    /// The folder that the file was split into at `step`, if it was. `last` is the removal that ends the file's steps.
+    fn successor_folder(&self, step: &Step, last: &Removal) -> Option<SuccessorFolder> {
+        let (without_extension, _) = step.path.rsplit_once('.')?;
+        let namesake = format!("{without_extension}/");
+        let moved_elsewhere = step.removal.renamed_to.as_ref().is_some_and(|next| !next.starts_with(&namesake));
+        if moved_elsewhere {
+            return None;
+        }
+        let path = self.folder_now(&namesake)?;
+        // A file that is alone in its new folder has only moved.
+        if last.renamed_to.is_some() && self.count_entries(&path) <= 1 {
+            return None;
+        }
+        Some(SuccessorFolder { path, commit: step.removal.commit.clone() })
+    }
+
+    /// `folder`, which ends in a slash. If that is gone, a folder of the same name to which its files have moved.
+    fn folder_now(&self, folder: &str) -> Option<String> {
+        if self.count_entries(folder) > 0 {
+            return Some(folder.to_owned());
+        }
+        let name_in_slashes = format!("/{}/", last_part(folder.trim_end_matches('/')));
+        for path in self.removals().paths_under(folder).take(MOST_FOLLOWED) {
+            if let Some(now) = self.present_path_of(path)
+                && let Some(offset) = now.rfind(&name_in_slashes)
+            {
+                return Some(now[..offset + name_in_slashes.len()].to_owned());
+            }
+        }
+        None
+    }
+
+    fn present_path_of(&self, removed: &str) -> Option<&str> {
+        self.steps_from(removed)?.last()?.removal.renamed_to.as_deref()
+    }
+
+    /// How many files and folders are directly in `folder`. A missing folder has none.
+    fn count_entries(&self, folder: &str) -> usize {
+        let Some(root) = &self.root else { return 0 };
+        let Ok(entries) = root.join(folder).read_dir() else { return 0 };
+        entries.count()
     }
 }

@@ -1,0 +1,131 @@
+//! Every path that a commit has deleted or renamed.
+//!
+//! A deletion is grounds to prune a note, so none is recorded where git lacks the contents to tell it from a rename.
+//! Reading the whole history is our slowest question to git, so its answer is shared until the next commit.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::log::{self, Commit, Log, Touch};
+use super::paths::PathSet;
+
+/// Selects deletions and renames, including renames that also change the file.
+const DELETIONS_AND_RENAMES: [&str; 2] = ["-M", "--diff-filter=DR"];
+/// Selects additions, deletions and renames of unchanged files, for which git needs no contents.
+const WITHOUT_CONTENTS: [&str; 2] = ["-M100%", "--diff-filter=ADR"];
+/// How many commits with missing contents are stepped over. Each costs another call to git.
+const MOST_RESTARTS: usize = 8;
+
+/// The latest commit that took a path away.
+#[derive(Debug)]
+pub struct Removal {
+    pub commit: Commit,
+    /// `None` if the file was deleted.
+    pub renamed_to: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Removals {
+    /// The removed paths, the most recently removed first.
+    pub paths: PathSet,
+    pub by_path: BTreeMap<String, Removal>,
+}
+
+/// Removals that are read by whichever store of a project first needs them.
+pub type SharedRemovals = Arc<OnceLock<Removals>>;
+
+/// A project as of one commit.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Revision {
+    pub root: Option<PathBuf>,
+    pub head: Option<String>,
+}
+
+impl Removals {
+    /// The cell that this whole process uses for the removals up to `revision`.
+    pub fn shared(revision: Revision) -> SharedRemovals {
+        static CELLS: Mutex<BTreeMap<Revision, SharedRemovals>> = Mutex::new(BTreeMap::new());
+        CELLS.lock().unwrap_or_else(PoisonError::into_inner).entry(revision).or_default().clone()
+    }
+
+    pub fn read(root: &Path) -> Self {
+        let log = log::read(root, &DELETIONS_AND_RENAMES).unwrap_or_else(|| log_of_partial_clone(root));
+        let mut removals = Self::default();
+        for (commit, touches) in log {
+            for Touch { path, renamed_to, .. } in touches {
+                if !removals.by_path.contains_key(&path) {
+                    removals.paths.add(path.clone());
+                    removals.by_path.insert(path, Removal { commit: commit.clone(), renamed_to });
+                }
+            }
+        }
+        removals
+    }
+
+    /// The removed paths under `folder`, which ends in a slash, in path order.
+    pub fn paths_under(&self, folder: &str) -> impl Iterator<Item = &String> {
+        let from_folder_on = self.by_path.range(folder.to_owned()..).map(|(path, _)| path);
+        from_folder_on.take_while(move |path| path.starts_with(folder))
+    }
+}
+
+/// The deletions and renames in a clone that lacks the contents of some old files.
+///
+/// Telling a deletion from a rename with changes takes contents, and git gives up at the first that it lacks. So the
+/// log is read without them, and the commits that this leaves in doubt are read again with them where that is possible.
+/// A deletion that stays in doubt is left out.
+fn log_of_partial_clone(root: &Path) -> Log {
+    let mut log = log::read(root, &WITHOUT_CONTENTS).unwrap_or_default();
+    let mut doubtful_ids = Vec::new();
+    for (commit, touches) in &mut log {
+        let added_extensions = take_additions(touches);
+        let count_before = touches.len();
+        touches.retain(|touch| !may_be_a_rename(touch, &added_extensions));
+        if touches.len() < count_before {
+            doubtful_ids.push(commit.id.clone());
+        }
+    }
+    let mut settled = read_with_contents(root, &doubtful_ids);
+    for (commit, touches) in &mut log {
+        if let Some(certain) = settled.remove(&commit.id) {
+            *touches = certain;
+        }
+    }
+    log
+}
+
+/// The extensions of some files. `None` stands for the files that have none.
+type Extensions = HashSet<Option<Box<OsStr>>>;
+
+/// Takes the added files out of `touches`, and gives their extensions.
+fn take_additions(touches: &mut Vec<Touch>) -> Extensions {
+    let additions = touches.extract_if(.., |touch| !touch.is_deletion && touch.renamed_to.is_none());
+    additions.map(|touch| extension_of(&touch)).collect()
+}
+
+/// A deleted file may have become any file with the same extension that its commit added.
+fn may_be_a_rename(touch: &Touch, added: &Extensions) -> bool {
+    touch.is_deletion && added.contains(&extension_of(touch))
+}
+
+fn extension_of(touch: &Touch) -> Option<Box<OsStr>> {
+    Path::new(&touch.path).extension().map(Box::from)
+}
+
+/// By commit id, the deletions and renames of those commits among `ids` whose contents git has.
+fn read_with_contents(root: &Path, ids: &[String]) -> HashMap<String, Vec<Touch>> {
+    let mut settled = HashMap::new();
+    let mut unread = ids;
+    for _ in 0..MOST_RESTARTS {
+        if unread.is_empty() {
+            break;
+        }
+        let Some(log) = log::read_until_failure(root, &DELETIONS_AND_RENAMES, unread) else { break };
+        // The commit after the last one that was read is the one on which git failed.
+        unread = unread.get(log.len() + 1..).unwrap_or_default();
+        settled.extend(log.into_iter().map(|(commit, touches)| (commit.id, touches)));
+    }
+    settled
+}
