@@ -1,30 +1,40 @@
-//! Which facts a change leaves with no home, worked out from the bytes alone.
-
-use std::sync::OnceLock;
+//! Which facts a change leaves with no home.
+//!
+//! The answer comes from the text before and after alone, never from what a proposal says of itself. A fact that left
+//! its place is looked for first in the changed notes and then in the others, and is lost if it is found in neither.
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+pub use super::homes::Homes;
 use super::secret;
 use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
-use crate::note::text::{self, Span};
-use crate::note::word::Term;
+use crate::note::text;
 use crate::note::{Note, NotePath};
 
 /// The share of a fact's words that light rewording keeps.
 pub const REWORDED: f32 = 0.75;
-/// A title or hook only points at facts. Below this size it is none itself.
-const SMALLEST_LABEL: usize = 4;
+/// A fact with fewer terms could match an unrelated note by chance, so it is not looked for in the unchanged notes.
+const SMALLEST_SOUGHT: usize = 3;
+/// How many facts are looked for in the unchanged notes, to bound the work on a large change.
+const MOST_SOUGHT: usize = 400;
+/// From how many of a fact's longest words a probe is taken. Long words are rare, so few notes have them all.
+const PROBES: usize = 2;
+/// A probe has at most this many characters, so that it stops short of a long word's ending.
+const PROBE_LENGTH: usize = 5;
 
+/// A fact that has no home after a change.
 #[derive(Clone, Debug, Serialize)]
 pub struct Lost {
     pub path: NotePath,
+    /// Where it started before the change.
     pub line: usize,
     #[serde(skip)]
     pub last_line: usize,
+    /// The fact on one line, with its secrets masked.
     pub text: String,
 }
 
@@ -35,144 +45,112 @@ pub struct Loss {
     pub displaced: usize,
 }
 
-/// Notes in which a fact may live on.
-pub struct Homes<'a> {
-    facts: Vec<(&'a Note, &'a Fact)>,
-    by_term: OnceLock<FxHashMap<Term, Vec<usize>>>,
+/// A fact that has left its note, and has not been found again so far.
+struct Homeless<'a> {
+    note: &'a Note,
+    fact: &'a Fact,
 }
 
-impl<'a> Homes<'a> {
-    pub fn of(notes: impl IntoIterator<Item = &'a Note>) -> Self {
-        let facts = notes.into_iter().flat_map(|note| note.facts().iter().map(move |fact| (note, fact)));
-        Self { facts: facts.collect(), by_term: OnceLock::new() }
-    }
-
-    fn by_term(&self) -> &FxHashMap<Term, Vec<usize>> {
-        self.by_term.get_or_init(|| {
-            let mut by_term = FxHashMap::<_, Vec<_>>::default();
-            for (at, (_, fact)) in self.facts.iter().enumerate() {
-                fact.terms().iter().for_each(|term| by_term.entry(*term).or_default().push(at));
-            }
-            by_term
-        })
-    }
-
-    /// The places of the facts that share one of `fact`'s rarest terms.
-    fn near(&self, fact: &Fact) -> impl Iterator<Item = usize> {
-        let lists =
-            fact.terms().iter().filter_map(|term| self.by_term().get(term)).k_smallest_by_key(3, |list| list.len());
-        lists.flat_map(|list| list.iter().take(500)).copied()
-    }
-
-    pub fn facts(&self) -> impl Iterator<Item = (&'a Note, &'a Fact)> {
-        self.facts.iter().copied()
-    }
-
-    /// A quick test that most facts fail: whether all of its words are here at all.
-    pub fn may_hold(&self, fact: &Fact) -> bool {
-        fact.words().iter().all(|word| self.by_term().contains_key(word))
-    }
-
-    /// The facts that could be about the same thing as `fact`.
-    pub fn candidates(&self, fact: &Fact) -> impl Iterator<Item = (&'a Note, &'a Fact)> {
-        self.near(fact).unique().map(|at| self.facts[at])
-    }
-
-    /// Where `fact` is said with at least `share` of its words, in one sentence or in two that follow each other.
-    pub fn find(&self, fact: &Fact, share: f32) -> Option<(&'a Note, &'a Fact)> {
-        let with_next = |at: usize| {
-            let [(note, first), (other, second)] = self.facts.get(at..at + 2)? else { return None };
-            // A contradicted half must not hide behind its neighbour's words.
-            let is_split = note.path == other.path && fact.share_in(first).max(fact.share_in(second)) < 1.0;
-            (is_split && fact.is_said_by(&first.joined(second), share)).then_some((*note, *first))
-        };
-        let whole = self.near(fact).map(|at| self.facts[at]).find(|(_, home)| fact.is_said_by(home, share));
-        whole.or_else(|| self.near(fact).find_map(|at| with_next(at).or_else(|| with_next(at.checked_sub(1)?))))
-    }
-
-    /// Whether a title, description or hook says nothing that these notes do not.
-    fn cover(&self, label: &[Term]) -> bool {
-        label.len() < SMALLEST_LABEL
-            || label.iter().filter(|term| self.by_term().contains_key(term)).count() * 2 >= label.len()
-    }
-
-    pub fn cover_hook(&self, hook: &str) -> bool {
-        let hook = Note::new(NotePath::known("hook.md"), hook);
-        self.cover(&hook.facts().iter().flat_map(Fact::terms).copied().collect_vec())
-    }
-
-    pub fn cover_label(&self, label: &Fact) -> bool {
-        label.values().iter().chain(label.numbers()).all(|term| self.by_term().contains_key(term))
-            && self.cover(label.words())
-    }
-}
-
-/// Compares the notes `before` a change with those `after` it. `others` did not change, and may be homes too.
+/// Compares the notes `before` a change, each with whether it is an index, with those `after` it.
+///
+/// `others` did not change, and may be homes too.
 pub fn check(before: &[(&Note, bool)], after: &[&Note], others: &[&Note]) -> Loss {
     let homes = Homes::of(after.iter().copied());
-    let mut loss = Loss::default();
+    let verbatim: FxHashSet<&str> = homes.facts().map(|(note, fact)| note.at(&fact.span).trim()).collect();
+    let mut displaced = 0;
     let mut homeless = Vec::new();
-    let verbatim: FxHashSet<_> = homes.facts.iter().map(|(note, fact)| note.at(&fact.span).trim()).collect();
-    for (note, is_index) in before {
-        let same = after.iter().find(|new| new.path == note.path);
-        let stayed: FxHashSet<_> =
-            same.iter().flat_map(|new| new.facts().iter().map(|fact| new.at(&fact.span))).collect();
-        for fact in note.facts().iter().filter(|fact| !stayed.contains(note.at(&fact.span))) {
-            loss.displaced += 1;
+    for &(note, is_index) in before {
+        for fact in displaced_facts(note, after) {
+            displaced += 1;
             if verbatim.contains(note.at(&fact.span).trim()) || homes.find(fact, REWORDED).is_some() {
                 continue;
             }
-            let entry = is_index.then(|| entry_at(note, text::whole_lines(&note.text, fact.span.clone()))).flatten();
-            let is_covered = match (entry, fact.form) {
-                (Some(entry), _) => homes.cover_hook(entry.hook(note)),
-                (None, Form::Heading | Form::Label) => homes.cover_label(fact),
-                _ => false,
+            let hook = if is_index { hook_on_line_of(note, fact) } else { None };
+            let is_covered = match hook {
+                Some(hook) => homes.cover_hook(hook),
+                None => matches!(fact.form, Form::Heading | Form::Label) && homes.cover_label(fact),
             };
-            homeless.extend((!is_covered).then_some((*note, fact)));
+            if !is_covered {
+                homeless.push(Homeless { note, fact });
+            }
         }
     }
-    let elsewhere = said_in(&homeless, others);
-    let lost = homeless.iter().enumerate().filter(|(at, _)| !elsewhere.contains(at)).map(|(_, found)| found);
-    for (_, facts) in &lost.chunk_by(|(note, _)| &note.path) {
-        let facts = facts.collect_vec();
-        loss.lost.extend(described(facts[0].0, facts.iter().map(|(_, fact)| &fact.span)));
+    let homeless = not_said_in(homeless, others);
+    let lost = homeless.chunk_by(|a, b| a.note.path == b.note.path).flat_map(describe).collect();
+    Loss { lost, displaced }
+}
+
+/// The facts of `old` that no longer stand, as they were written, in the note at its path.
+fn displaced_facts<'a>(old: &'a Note, after: &[&Note]) -> impl Iterator<Item = &'a Fact> {
+    let stayed: FxHashSet<&str> = match after.iter().find(|new| new.path == old.path) {
+        Some(new) => new.facts().iter().map(|fact| new.at(&fact.span)).collect(),
+        None => FxHashSet::default(),
+    };
+    old.facts().iter().filter(move |fact| !stayed.contains(old.at(&fact.span)))
+}
+
+/// The hook of the index entry that `fact` is a part of, if it is a part of one.
+fn hook_on_line_of<'a>(index: &'a Note, fact: &Fact) -> Option<&'a str> {
+    let line = text::whole_lines(&index.text, fact.span.clone());
+    Some(entry_at(index, line)?.hook(index))
+}
+
+/// A fact that is looked for in the unchanged notes.
+struct Sought<'a> {
+    /// Its place among the homeless facts.
+    place: usize,
+    fact: &'a Fact,
+    /// Pieces of its longest words. A note is only parsed if its text has them all.
+    probes: Vec<String>,
+}
+
+impl Sought<'_> {
+    fn is_said_in(&self, note: &Note) -> bool {
+        self.probes.iter().all(|probe| note.text.contains(probe))
+            && note.facts().iter().any(|home| self.fact.is_said_by(home, REWORDED))
     }
-    loss
 }
 
-/// The places in `facts` of those that one of `notes` says. A note is parsed only if it has the fact's longest words.
-fn said_in(facts: &[(&Note, &Fact)], notes: &[&Note]) -> FxHashSet<usize> {
-    const MOST_SOUGHT: usize = 400;
-    let probes = |(note, fact): &(&Note, &Fact)| {
-        let words = note.at(&fact.span).split(|c: char| !c.is_alphanumeric()).k_largest_by_key(2, |word| word.len());
-        // The first letter may change case, and the last ones may be an ending.
-        words.map(|word| word.chars().skip(1).take(5).collect::<String>()).collect_vec()
-    };
-    let sought = facts.iter().enumerate().filter(|(_, (_, fact))| fact.size() >= 3).take(MOST_SOUGHT);
-    let sought = sought.map(|(at, found)| (at, found.1, probes(found))).collect_vec();
-    let search = |note: &&Note| {
-        let likely = sought.iter().filter(|(_, _, probes)| probes.iter().all(|probe| note.text.contains(probe)));
-        likely
-            .filter(|(_, fact, _)| note.facts().iter().any(|home| fact.is_said_by(home, REWORDED)))
-            .map(|(at, ..)| *at)
-            .collect_vec()
-    };
-    if sought.is_empty() { FxHashSet::default() } else { notes.par_iter().flat_map_iter(search).collect() }
+/// Those of `homeless` that none of `notes` says either.
+fn not_said_in<'a>(homeless: Vec<Homeless<'a>>, notes: &[&Note]) -> Vec<Homeless<'a>> {
+    let sought = homeless
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| one.fact.size() >= SMALLEST_SOUGHT)
+        .take(MOST_SOUGHT)
+        .map(|(place, one)| Sought { place, fact: one.fact, probes: probes_of(one.note.at(&one.fact.span)) })
+        .collect_vec();
+    if sought.is_empty() {
+        return homeless;
+    }
+    let found: FxHashSet<usize> = notes
+        .par_iter()
+        .flat_map_iter(|note| sought.iter().filter(|one| one.is_said_in(note)).map(|one| one.place))
+        .collect();
+    homeless.into_iter().enumerate().filter(|(place, _)| !found.contains(place)).map(|(_, one)| one).collect()
 }
 
-fn described<'a>(note: &Note, spans: impl Iterator<Item = &'a Span>) -> Vec<Lost> {
+fn probes_of(sentence: &str) -> Vec<String> {
+    let words = sentence.split(|c: char| !c.is_alphanumeric());
+    let longest = words.k_largest_by_key(PROBES, |word| word.len());
+    // The first letter is left out, since it may change case.
+    longest.map(|word| word.chars().skip(1).take(PROBE_LENGTH).collect()).collect()
+}
+
+/// Describes facts that are all from one note, and in order.
+fn describe(facts: &[Homeless]) -> Vec<Lost> {
+    let Some(Homeless { note, .. }) = facts.first() else { return Vec::new() };
     let secrets = secret::find(&note.text);
-    let (mut at, mut line) = (0, 1);
-    let describe = |span: &Span| {
-        line += text::line_number(&note.text[at..], span.start - at) - 1;
-        at = span.start;
-        let last_line = line + note.at(span).trim_end().matches('\n').count();
-        Lost {
-            path: note.path.clone(),
-            line,
-            last_line,
-            text: text::one_line(&secret::mask_part(&note.text, &secrets, span)),
-        }
-    };
-    spans.map(describe).collect()
+    let mut lost = Vec::with_capacity(facts.len());
+    // Lines are counted on from the previous fact, so that the note is read once.
+    let mut counted_up_to = 0;
+    let mut line = 1;
+    for Homeless { fact, .. } in facts {
+        line += note.text[counted_up_to..fact.span.start].matches('\n').count();
+        counted_up_to = fact.span.start;
+        let last_line = line + note.at(&fact.span).trim_end().matches('\n').count();
+        let masked = secret::mask_part(&note.text, &secrets, &fact.span);
+        lost.push(Lost { path: note.path.clone(), line, last_line, text: text::one_line(&masked) });
+    }
+    lost
 }

@@ -1,7 +1,11 @@
 //! What can be worked out from the text of notes, for any kind of store.
+//!
+//! An analysis only reads. It knows nothing of a store's layout, and leaves it to a rule or a reducer to decide what
+//! follows from its answer.
 
 pub mod citation;
 pub mod conflict;
+mod homes;
 pub mod loss;
 pub mod merge;
 pub mod secret;

@@ -1,6 +1,7 @@
 //! Notes that say they have been superseded or retired.
-
-use std::sync::Arc;
+//!
+//! A succession rests on a header key, of the old note or of the new one, and that line is its evidence. Chains are
+//! followed to their end. A note whose chain runs in a circle counts as neither superseded nor retired.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -11,6 +12,14 @@ use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
 use crate::words::succession::DISOWNS;
 
+const STATUS: &str = "status";
+/// How the `status` of a note that no longer holds starts.
+const ENDED_STATUSES: [&str; 2] = ["superseded", "retired"];
+/// The key with which a new note names the old one.
+const SUPERSEDES: &str = "supersedes";
+/// The keys with which an old note names the new one.
+const SUPERSEDED_BY: [&str; 2] = ["superseded_by", "superseded-by"];
+
 pub struct Succession<'a> {
     pub old: &'a Note,
     /// The end of the chain. `None` if the note is retired and names no other.
@@ -18,77 +27,132 @@ pub struct Succession<'a> {
     pub evidence: Evidence,
 }
 
-fn has_ended(note: &Note) -> bool {
-    note.field("status")
-        .map(str::to_lowercase)
-        .is_some_and(|status| status.starts_with("superseded") || status.starts_with("retired"))
+/// What one header line says has become of a note.
+struct Step<'a> {
+    /// The next note in the chain. `None` if the note is only retired.
+    successor: Option<&'a Note>,
+    evidence: Evidence,
+}
+
+/// By the path of the old note.
+type Steps<'a> = FxHashMap<&'a NotePath, Step<'a>>;
+
+/// Every superseded or retired note, in path order.
+pub fn all(live: &Snapshot) -> Vec<Succession<'_>> {
+    let steps = steps_in(live);
+    let mut successions = Vec::new();
+    for (path, step) in &steps {
+        let Some(old) = live.get(path) else { continue };
+        let new = step.successor.and_then(|successor| end_of_chain(successor, &steps));
+        let runs_in_a_circle = step.successor.is_some() && new.is_none();
+        if !runs_in_a_circle {
+            successions.push(Succession { old, new, evidence: step.evidence.clone() });
+        }
+    }
+    successions.sort_by_key(|succession| &succession.old.path);
+    successions
+}
+
+/// `None` for a note that still holds, and `Some(None)` for one that is retired with no successor.
+pub fn successor_of(live: &Snapshot, path: &NotePath) -> Option<Option<NotePath>> {
+    let succession = all(live).into_iter().find(|succession| succession.old.path == *path)?;
+    Some(succession.new.map(|new| new.path.clone()))
 }
 
 /// Whether its title or first sentence says that its text has gone elsewhere, or no longer holds.
 pub fn disowns_itself(note: &Note) -> bool {
-    let first = note.facts().iter().find(|fact| fact.is_body()).map(|fact| note.at(&fact.span));
-    first.into_iter().chain([note.title()]).any(|said| DISOWNS.is_match(said))
+    let first_sentence = note.facts().iter().find(|fact| fact.is_body());
+    first_sentence.is_some_and(|fact| DISOWNS.is_match(note.at(&fact.span))) || DISOWNS.is_match(note.title())
 }
 
-/// The notes that a header key names: by link, or by the number that starts their file's name.
-fn named_by<'a>(note: &Note, key: &str, live: &'a Snapshot, names: &Names) -> Vec<&'a Note> {
-    let Some(field) = note.header().and_then(|header| header.field(key)).filter(|field| !field.value.is_empty()) else {
-        return Vec::new();
-    };
-    let by_number = |written: &str| {
-        let number: u32 = written.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
-        let is_numbered = |other: &&Arc<Note>| {
-            other.path.folder() == note.path.folder()
-                && other.log_date().is_none()
-                && other.path.stem().split('-').next().is_some_and(|first| first.parse() == Ok(number))
-        };
-        live.notes().filter(is_numbered).exactly_one().ok().map(|found| found.path.clone())
-    };
-    let links = note.links_in(&field.raw).iter().filter(|link| link.style == Style::Key);
-    let mut paths =
-        links.filter_map(|link| names.follow(note, link).or_else(|| by_number(note.at(&link.target)))).collect_vec();
-    if key == "status" {
-        let last = field.value.rsplit(' ').next().unwrap_or_default().trim_matches(['[', ']']);
-        paths.extend(names.named(&text::fold(last.trim_end_matches(".md"))).cloned().or_else(|| by_number(last)));
-    }
-    paths.iter().filter(|path| **path != note.path).filter_map(|path| live.get(path).map(AsRef::as_ref)).collect()
-}
-
-/// Every superseded or retired note. Two that supersede each other are neither.
-pub fn all(live: &Snapshot) -> Vec<Succession<'_>> {
+/// Where headers disagree, the later note in path order wins. A bare status never displaces a named successor.
+fn steps_in(live: &Snapshot) -> Steps<'_> {
     let names = live.names();
-    let said = |note: &Note, key: &str| {
-        let field = note.header().and_then(|header| header.field(key));
-        Evidence::at(
-            note,
-            field.map_or(0, |field| field.raw.start),
-            format!("{key}: {}", note.field(key).unwrap_or_default()),
-        )
-    };
-    let mut next = FxHashMap::<&NotePath, (Option<&Note>, Evidence)>::default();
-    for note in live.notes().map(AsRef::as_ref).filter(|note| note.header().is_some()) {
-        for old in named_by(note, "supersedes", live, &names) {
-            next.insert(&old.path, (Some(note), said(note, "supersedes")));
+    let mut steps = Steps::default();
+    for note in live.notes().filter(|note| note.header().is_some()) {
+        for old in notes_named_by(note, SUPERSEDES, live, &names) {
+            steps.insert(&old.path, Step { successor: Some(note), evidence: header_line(note, SUPERSEDES) });
         }
-        let keys = ["superseded_by", "superseded-by"].into_iter().chain(has_ended(note).then_some("status"));
-        match keys.filter_map(|key| Some((key, *named_by(note, key, live, &names).first()?))).next() {
-            Some((key, new)) => drop(next.insert(&note.path, (Some(new), said(note, key)))),
-            None if has_ended(note) => drop(next.entry(&note.path).or_insert_with(|| (None, said(note, "status")))),
-            None => {}
+        if let Some(step) = step_to_named_successor(note, live, &names) {
+            steps.insert(&note.path, step);
+        } else if has_ended(note) {
+            steps.entry(&note.path).or_insert_with(|| Step { successor: None, evidence: header_line(note, STATUS) });
         }
     }
-    let follow = |(path, (first, evidence)): (&&NotePath, &(Option<&'_ Note>, Evidence))| {
-        let first = first.map(|note| note.path.clone());
-        let chain = std::iter::successors(first, |path| next.get(path)?.0.map(|note| note.path.clone()))
-            .take(next.len() + 1)
-            .collect_vec();
-        let new = chain.last().and_then(|last| live.get(last)).map(AsRef::as_ref);
-        (chain.len() <= next.len()).then_some(Succession { old: live.get(path)?, new, evidence: evidence.clone() })
-    };
-    next.iter().filter_map(follow).sorted_by_key(|found| &found.old.path).collect()
+    steps
 }
 
-/// `Some(None)` for a note that is retired with no successor.
-pub fn successor_of(live: &Snapshot, path: &NotePath) -> Option<Option<NotePath>> {
-    all(live).into_iter().find(|found| found.old.path == *path).map(|found| found.new.map(|new| new.path.clone()))
+/// The step that the header of `old` itself gives, with a key of its own or as in `status: superseded by 0007`.
+fn step_to_named_successor<'a>(old: &Note, live: &'a Snapshot, names: &Names) -> Option<Step<'a>> {
+    let status_keys: &[&str] = if has_ended(old) { &[STATUS] } else { &[] };
+    for key in SUPERSEDED_BY.iter().chain(status_keys) {
+        if let Some(successor) = notes_named_by(old, key, live, names).first() {
+            return Some(Step { successor: Some(successor), evidence: header_line(old, key) });
+        }
+    }
+    None
+}
+
+/// The last note of the chain that goes on from `first`. `None` if the chain runs in a circle.
+fn end_of_chain<'a>(first: &'a Note, steps: &Steps<'a>) -> Option<&'a Note> {
+    let mut last = first;
+    // A chain that needs more steps than there are has taken one of them twice.
+    for _ in 0..steps.len() {
+        match steps.get(&last.path).and_then(|step| step.successor) {
+            Some(next) => last = next,
+            None => return Some(last),
+        }
+    }
+    None
+}
+
+fn has_ended(note: &Note) -> bool {
+    let Some(status) = note.field(STATUS) else { return false };
+    let status = status.to_lowercase();
+    ENDED_STATUSES.iter().any(|ended| status.starts_with(ended))
+}
+
+fn header_line(note: &Note, key: &str) -> Evidence {
+    let field = note.header().and_then(|header| header.field(key));
+    let offset = field.map_or(0, |field| field.raw.start);
+    Evidence::at(note, offset, format!("{key}: {}", note.field(key).unwrap_or_default()))
+}
+
+/// The other notes that a header key names: by link, or by the number that starts their file's name.
+fn notes_named_by<'a>(note: &Note, key: &str, live: &'a Snapshot, names: &Names) -> Vec<&'a Note> {
+    let Some(field) = note.header().and_then(|header| header.field(key)) else { return Vec::new() };
+    if field.value.is_empty() {
+        return Vec::new();
+    }
+    let mut paths = Vec::new();
+    for link in note.links_in(&field.raw).iter().filter(|link| link.style == Style::Key) {
+        paths.extend(names.follow(note, link).or_else(|| numbered_sibling(note, note.at(&link.target), live)));
+    }
+    if key == STATUS {
+        paths.extend(named_by_last_word(note, &field.value, live, names));
+    }
+    paths.iter().filter(|path| **path != note.path).filter_map(|path| live.get(path)).map(AsRef::as_ref).collect()
+}
+
+/// The note that the last word of a `status` names, as in "superseded by [[new-plan]]".
+fn named_by_last_word(note: &Note, status: &str, live: &Snapshot, names: &Names) -> Option<NotePath> {
+    let last_word = status.rsplit(' ').next()?.trim_matches(['[', ']']);
+    let name = text::fold(last_word.trim_end_matches(".md"));
+    names.named(&name).cloned().or_else(|| numbered_sibling(note, last_word, live))
+}
+
+/// The only note in the folder of `note` that has the number which is `written`, as in "ADR-7" for `0007-queue.md`.
+fn numbered_sibling(note: &Note, written: &str, live: &Snapshot) -> Option<NotePath> {
+    let number: u32 = written.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
+    let siblings = live.notes().filter(|other| other.path.folder() == note.path.folder());
+    let sibling = siblings.filter(|other| number_of(other) == Some(number)).exactly_one().ok()?;
+    Some(sibling.path.clone())
+}
+
+/// The number that starts a note's name, unless it is a part of a date.
+fn number_of(note: &Note) -> Option<u32> {
+    if note.log_date().is_some() {
+        return None;
+    }
+    note.path.stem().split('-').next()?.parse().ok()
 }

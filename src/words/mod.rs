@@ -3,6 +3,10 @@
 //! A list knows one language, or a few, so what it does not match proves nothing. Patterns for syntax, header keys and
 //! file names are no word lists, and stay with the code that reads them.
 
+pub mod citations;
+pub mod lessons;
+pub mod placeholders;
+pub mod statements;
 pub mod succession;
 
 use std::sync::OnceLock;

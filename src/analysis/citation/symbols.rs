@@ -1,51 +1,104 @@
 //! The names from code that a note ties to a file.
+//!
+//! A name counts as a symbol only if it could not be an ordinary word, since the project is then searched for it.
 
 use itertools::Itertools;
 
-use super::{Citation, file_names, is_source, sentence_of};
+use super::cited::Citation;
+use super::file_names::{self, is_source};
 use crate::note::Note;
 use crate::note::text::{Span, overlap};
 
-/// The symbols that a citation vouches for: its own, else those of its sentence that no other file is nearer to.
+/// A shorter name turns up in any project by chance.
+const SHORTEST_SYMBOL: usize = 5;
+/// How many of a note's symbols are looked for, to bound the search and the evidence that it gives.
+const MOST_SYMBOLS: usize = 12;
+
+/// A symbol that is written in a code span.
+struct Mention<'a> {
+    code_span: &'a Span,
+    symbol: &'a str,
+}
+
+/// The symbols that a citation places in its file: the one that is written with it, or else those of its sentence that
+/// no other file is nearer to.
 pub fn symbols_of(note: &Note, citation: &Citation) -> Vec<String> {
-    let rest = note.text[citation.outer.end..].strip_prefix(", ").unwrap_or_default();
-    let listed = rest.split([' ', ',', '\r', '\n']).next().filter(|next| !next.contains('.')).and_then(symbol);
-    if let Some(own) = citation.symbol.as_deref().or(listed) {
+    if let Some(own) = citation.symbol.as_deref().or(symbol_after_comma(note, citation)) {
         return vec![own.to_owned()];
     }
-    let sentence = sentence_of(note, citation);
-    let files = file_names(note.at(&sentence), 0).map(|file| sentence.start + file.start..sentence.start + file.end);
-    let files = files
-        .filter(|file| {
-            is_source(note.at(file)) && !citation.path.ends_with(note.at(file)) && !overlap(file, &citation.outer)
-        })
-        .collect_vec();
-    let distance = |a: &Span, b: &Span| a.start.max(b.start).saturating_sub(a.end.min(b.end));
-    let is_ours = |code: &Span| files.iter().all(|file| distance(code, file) >= distance(code, &citation.span));
-    named_in(note, &sentence).filter(|(code, _)| is_ours(code)).map(|(_, name)| name.to_owned()).unique().collect()
+    let sentence = citation.sentence_in(note);
+    let other_files = other_source_files(note, &sentence, citation);
+    mentions_in(note, &sentence)
+        .filter(|mention| !is_nearer_to_any(mention, &other_files, citation))
+        .map(|mention| mention.symbol.to_owned())
+        .unique()
+        .collect()
 }
 
-/// The names that a note ties to the files that it cites.
+/// The first few symbols that a note places in the files that it has `cited`.
 pub fn symbols_behind<'a>(note: &Note, cited: impl Iterator<Item = &'a Citation>) -> Vec<String> {
-    cited.flat_map(|citation| symbols_of(note, citation)).unique().take(12).collect()
+    cited.flat_map(|citation| symbols_of(note, citation)).unique().take(MOST_SYMBOLS).collect()
 }
 
-/// The code spans within `span` that name a function, type or constant.
+/// The functions, types and constants that the code spans within `span` name.
 pub fn symbols_in(note: &Note, span: &Span) -> Vec<String> {
-    named_in(note, span).map(|(_, name)| name.to_owned()).unique().collect()
+    mentions_in(note, span).map(|mention| mention.symbol.to_owned()).unique().collect()
 }
 
-fn named_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = (&'a Span, &'a str)> {
-    let spans = &note.outline().code_spans;
-    let inside =
-        spans[spans.partition_point(|code| code.start < span.start)..].iter().take_while(|code| code.end <= span.end);
-    inside.filter_map(|code| Some((code, symbol(note.at(code).trim_matches('`'))?)))
+/// The symbol in "src/auth.rs, check_token". A word with a dot is the next file of a list.
+fn symbol_after_comma<'a>(note: &'a Note, citation: &Citation) -> Option<&'a str> {
+    let rest = note.text[citation.outer.end..].strip_prefix(", ")?;
+    let next_word = rest.split([' ', ',', '\r', '\n']).next()?;
+    if next_word.contains('.') { None } else { symbol_named_by(next_word) }
 }
 
-fn symbol(code: &str) -> Option<&str> {
-    let name = code.split(['(', '<']).next()?;
-    let last = name.rsplit(['.', ':']).next()?;
-    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || "_.:".contains(c));
-    let has_hump = last.bytes().tuple_windows().any(|(a, b)| a.is_ascii_lowercase() && b.is_ascii_uppercase());
-    (is_name && last.len() >= 5 && (has_hump || last.contains('_') || code.contains('('))).then_some(last)
+/// Where `sentence` names a source file other than the cited one.
+fn other_source_files(note: &Note, sentence: &Span, citation: &Citation) -> Vec<Span> {
+    let mut others = Vec::new();
+    for found in file_names::find(note.at(sentence), 0) {
+        let span = sentence.start + found.start..sentence.start + found.end;
+        let name = note.at(&span);
+        let is_cited_file = citation.path.ends_with(name) || overlap(&span, &citation.outer);
+        if is_source(name) && !is_cited_file {
+            others.push(span);
+        }
+    }
+    others
+}
+
+fn is_nearer_to_any(mention: &Mention, files: &[Span], than: &Citation) -> bool {
+    let to_citation = gap_between(mention.code_span, &than.span);
+    files.iter().any(|file| gap_between(mention.code_span, file) < to_citation)
+}
+
+fn gap_between(a: &Span, b: &Span) -> usize {
+    let later_start = a.start.max(b.start);
+    let earlier_end = a.end.min(b.end);
+    later_start.saturating_sub(earlier_end)
+}
+
+fn mentions_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = Mention<'a>> {
+    let code_spans = &note.outline().code_spans;
+    let first = code_spans.partition_point(|code_span| code_span.start < span.start);
+    let inside = code_spans[first..].iter().take_while(|code_span| code_span.end <= span.end);
+    inside.filter_map(|code_span| {
+        let symbol = symbol_named_by(note.at(code_span).trim_matches('`'))?;
+        Some(Mention { code_span, symbol })
+    })
+}
+
+/// The last part of the name in `code`: `check_token`, in `auth::check_token(user)`.
+fn symbol_named_by(code: &str) -> Option<&str> {
+    let full_name = code.split(['(', '<']).next()?;
+    if !full_name.chars().all(|c| c.is_ascii_alphanumeric() || "_.:".contains(c)) {
+        return None;
+    }
+    let name = full_name.rsplit(['.', ':']).next()?;
+    let is_call = code.contains('(');
+    let is_no_plain_word = is_call || name.contains('_') || is_camel_case(name);
+    if name.len() >= SHORTEST_SYMBOL && is_no_plain_word { Some(name) } else { None }
+}
+
+fn is_camel_case(name: &str) -> bool {
+    name.bytes().tuple_windows().any(|(before, after)| before.is_ascii_lowercase() && after.is_ascii_uppercase())
 }
