@@ -1,0 +1,49 @@
+//! What the reducers are given to judge: a proposal, and what accepting it would do.
+//!
+//! The plan and the loss must have been worked out from the same `live` snapshot.
+
+use crate::analysis::loss::Loss;
+use crate::dream::{Action, Proposal};
+use crate::note::Note;
+use crate::plan::{Op, Plan};
+use crate::store::Snapshot;
+use crate::workspace::OpenStore;
+
+pub struct Case<'a> {
+    pub open: &'a OpenStore,
+    pub live: &'a Snapshot,
+    pub proposal: &'a Proposal,
+    pub plan: &'a Plan,
+    pub loss: &'a Loss,
+    /// The other proposals of its dream.
+    pub siblings: &'a [Proposal],
+}
+
+/// A note that a merge deletes, and the note that it goes into. Both are as they stand before the merge.
+pub struct MergedPair<'a> {
+    pub loser: &'a Note,
+    pub survivor: &'a Note,
+}
+
+impl Case<'_> {
+    pub(super) fn deleted_notes(&self) -> impl Iterator<Item = &Note> {
+        let deletions = self.plan.changes.iter().filter(|change| change.op() == Op::Delete);
+        deletions.filter_map(|change| change.before.as_deref())
+    }
+
+    /// A proposal that is no merge has none.
+    pub(super) fn merged_pairs(&self) -> Vec<MergedPair<'_>> {
+        if self.proposal.action != Action::Merge {
+            return Vec::new();
+        }
+        let mut pairs = Vec::new();
+        for (deleted, successor) in self.proposal.deletions() {
+            if let Some(loser) = self.live.get(deleted)
+                && let Some(survivor) = successor.and_then(|path| self.live.get(path))
+            {
+                pairs.push(MergedPair { loser, survivor });
+            }
+        }
+        pairs
+    }
+}
