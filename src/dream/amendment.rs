@@ -1,4 +1,7 @@
 //! The reviewer's changes to a proposal.
+//!
+//! An amendment is kept apart from its proposal, which it never alters. Text that the reviewer wrote for one choice is
+//! set aside when another is picked, and is never dropped.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -11,18 +14,23 @@ use crate::note::NotePath;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Amendment {
+    /// The reviewer's wording, in place of the proposal's.
     pub rationale: Option<String>,
-    /// With `keep`, it picks a [`Choice`].
+    /// With `keep`, it picks one of the proposal's choices. `None` stands for the proposal's own action.
     pub action: Option<Action>,
+    /// The side that wins, in a `resolve`.
     pub keep: Option<NotePath>,
     /// The keys of members that were unticked.
     pub left_out: BTreeSet<String>,
+    /// The reviewer's edits to the text that the picked choice would write, oldest first.
     pub retouches: Vec<ReviewerEdit>,
+    /// A remark to go with the decision.
     pub note: Option<String>,
     /// Edits made to one choice's text mean nothing for another's, so they wait here until it is chosen again.
     pub set_aside: Vec<SetAside>,
 }
 
+/// The reviewer's edits for a choice that is not the picked one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SetAside {
     action: Option<Action>,
@@ -56,15 +64,18 @@ impl Amendment {
         }
     }
 
-    /// Whether accepting with it is more than accepting the proposal.
+    /// Whether accepting with it differs from accepting the proposal. A remark and edits set aside make no difference.
     pub fn amends(&self) -> bool {
-        !Self { note: None, set_aside: Vec::new(), ..self.clone() }.is_empty()
+        let Self { rationale, action, keep, left_out, retouches, note: _, set_aside: _ } = self;
+        rationale.is_some() || action.is_some() || keep.is_some() || !left_out.is_empty() || !retouches.is_empty()
     }
 
+    /// Whether the reviewer has edited the text of any choice.
     pub fn has_edits(&self) -> bool {
         !self.retouches.is_empty() || !self.set_aside.is_empty()
     }
 
+    /// The reviewer's edits for the picked choice, and then those that were set aside.
     pub fn into_edits(self) -> Vec<ReviewerEdit> {
         self.retouches.into_iter().chain(self.set_aside.into_iter().flat_map(|aside| aside.retouches)).collect()
     }
@@ -77,15 +88,21 @@ impl Amendment {
         })
     }
 
+    /// Picks a choice. The edits for the previous one are set aside, and those for this one are taken up again.
     pub fn choose(&mut self, proposal: &Proposal, action: Action, keep: Option<NotePath>) {
-        let left = SetAside { action: self.action, keep: self.keep.take(), retouches: mem::take(&mut self.retouches) };
-        self.set_aside.extend(Some(left).filter(|left| !left.retouches.is_empty()));
-        let action = Some(action).filter(|action| *action != proposal.action);
-        let own = self.set_aside.extract_if(.., |aside| (aside.action, &aside.keep) == (action, &keep));
-        self.retouches = own.flat_map(|aside| aside.retouches).collect();
-        (self.action, self.keep) = (action, keep);
+        if !self.retouches.is_empty() {
+            let retouches = mem::take(&mut self.retouches);
+            self.set_aside.push(SetAside { action: self.action, keep: self.keep.take(), retouches });
+        }
+        self.action = if action == proposal.action { None } else { Some(action) };
+        self.keep = keep;
+        let taken_up = self.set_aside.extract_if(.., |aside| aside.action == self.action && aside.keep == self.keep);
+        self.retouches = taken_up.flat_map(|aside| aside.retouches).collect();
     }
 
+    /// Records that the reviewer changed `shown` into `text`.
+    ///
+    /// An edit of an earlier edit's result is folded into that edit. One that ends where it began is forgotten.
     pub fn retouch(&mut self, path: &NotePath, shown: &str, text: String) {
         match self.retouches.iter_mut().find(|earlier| earlier.path == *path && earlier.text == shown) {
             Some(earlier) => earlier.text = text,

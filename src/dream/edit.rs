@@ -1,4 +1,7 @@
 //! The small typed changes that a proposal is made of.
+//!
+//! An edit is anchored by text or by a hash, never by an offset. So it can be planned against the store as it is later,
+//! and can tell when what it relied on has changed.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +13,9 @@ use crate::note::{Hash, Note, NotePath};
 #[serde(rename_all = "kebab-case")]
 pub enum Base {
     Known(Hash),
-    /// A foreign dream did not say, so the reviewer has to confirm.
+    /// Another tool's dream did not say, so the reviewer has to confirm.
     Unknown,
-    /// A foreign dream did not say, and the note is newer than the dream.
+    /// Another tool's dream did not say, and the note is newer than the dream.
     Overtaken,
 }
 
@@ -23,25 +26,25 @@ pub enum Edit {
         path: NotePath,
         text: String,
     },
-    /// Inbound links go to the successor.
+    /// Deletes a note. The links to it go to its successor.
     Delete {
         path: NotePath,
         base: Base,
         successor: Option<NotePath>,
     },
-    /// If `to` is taken, the note gets a numbered form of it.
+    /// Moves a note. If `to` is taken, the note gets a numbered form of it.
     Move {
         path: NotePath,
         to: NotePath,
     },
-    /// `old` must occur `of` times; the occurrences in `which` are replaced.
+    /// Replaces the occurrences of `old` that `which` lists, counted from 0. There must be `of` occurrences in all.
     Replace {
         path: NotePath,
         old: String,
         new: String,
         which: Vec<usize>,
         of: usize,
-        /// It corrects a pointer, so the old spelling is no lost fact.
+        /// Whether it corrects a link or a cited path, so that the old spelling is no lost fact.
         corrects: bool,
     },
     /// Adds a paragraph at the end.
@@ -49,17 +52,21 @@ pub enum Edit {
         path: NotePath,
         text: String,
     },
+    /// Sets a key in the header.
     SetField {
         path: NotePath,
         key: String,
+        /// The value that the key had when the note was judged.
         was: Option<String>,
         value: String,
+        /// Whether a new key goes under `metadata`.
         nested: bool,
     },
+    /// Repairs the `---` lines around the header.
     MendFences {
         path: NotePath,
     },
-    /// Names secrets by fingerprint, so that no dream holds a value.
+    /// Takes secrets out. It names them by fingerprint, so that no dream holds a value.
     Redact {
         path: NotePath,
         fingerprints: Vec<String>,
@@ -69,36 +76,34 @@ pub enum Edit {
         path: NotePath,
         base: Base,
     },
+    /// Replaces the whole text.
     Rewrite {
         path: NotePath,
         base: Base,
         text: String,
     },
-    /// Carried out by the store's kind, on the index as it is when planning.
+    /// Changes the index. The store's kind works out the lines, from the index as it is when planning.
     Index {
         change: IndexEdit,
     },
-    /// A foreign proposal that cannot be carried out.
+    /// Stands for a proposal of another tool that we cannot carry out.
     Impossible {
         reason: String,
     },
 }
 
+/// What is to become true of a store's index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum IndexEdit {
+    /// Gives a note a line.
     List(NotePath),
     /// Drops the pointers to a note that is gone, or sends them to its successor.
-    Unlist {
-        target: NotePath,
-        successor: Option<NotePath>,
-    },
+    Unlist { target: NotePath, successor: Option<NotePath> },
     /// Drops the later copies of this line.
     Dedupe(String),
     /// Makes the index load whole, counting on the passages in `leaving` to be extracted.
-    Fit {
-        leaving: Vec<Hash>,
-    },
+    Fit { leaving: Vec<Hash> },
     /// Renders the generated indexes again.
     Refresh,
 }
@@ -107,6 +112,15 @@ impl From<IndexEdit> for Edit {
     fn from(change: IndexEdit) -> Self {
         Self::Index { change }
     }
+}
+
+/// Why a piece of text is replaced.
+#[derive(PartialEq)]
+enum Purpose {
+    /// The note is to say something else, so what the old text said may be lost.
+    ChangeText,
+    /// A link or a cited path is to be spelled as it should be.
+    CorrectPointer,
 }
 
 impl Edit {
@@ -124,33 +138,37 @@ impl Edit {
     }
 
     pub fn replace(note: &Note, span: Span, new: impl Into<String>) -> Self {
-        Self::replace_each(note, &[span], new.into(), false)
+        Self::replace_each(note, &[span], new.into(), Purpose::ChangeText)
     }
 
-    /// Removes the text at each of `spans`, which all hold the same.
+    /// Removes the text at each of `spans`, which all hold the same text.
     pub fn remove_each(note: &Note, spans: &[Span]) -> Self {
-        Self::replace_each(note, spans, String::new(), false)
+        Self::replace_each(note, spans, String::new(), Purpose::ChangeText)
     }
 
-    /// Replaces a pointer at each of `spans`, which all hold the same text.
+    /// Replaces a link or a cited path at each of `spans`, which all hold the same text.
     pub fn correct(note: &Note, spans: &[Span], new: impl Into<String>) -> Self {
-        Self::replace_each(note, spans, new.into(), true)
+        Self::replace_each(note, spans, new.into(), Purpose::CorrectPointer)
     }
 
-    fn replace_each(note: &Note, spans: &[Span], new: String, corrects: bool) -> Self {
-        let old = spans.first().map_or("", |span| note.at(span)).to_owned();
+    fn replace_each(note: &Note, spans: &[Span], new: String, purpose: Purpose) -> Self {
+        let old = spans.first().map(|span| note.at(span)).unwrap_or_default().to_owned();
         let all = occurrences(&note.text, &old);
         let which = spans.iter().filter_map(|span| all.iter().position(|found| found == span)).collect();
+        let corrects = purpose == Purpose::CorrectPointer;
         Self::Replace { path: note.path.clone(), old, new, which, of: all.len(), corrects }
     }
 
-    /// The places in `text` that a replacement of `old` is anchored to, if they are all still there.
+    /// The places in `text` that an [`Edit::Replace`] with these fields means. `None` if they can no longer be told.
     pub fn anchors(text: &str, old: &str, which: &[usize], of: usize) -> Option<Vec<Span>> {
         let all = occurrences(text, old);
-        which.iter().map(|at| all.get(*at).filter(|_| all.len() == of).cloned()).collect()
+        if all.len() != of && !which.is_empty() {
+            return None;
+        }
+        which.iter().map(|nth| all.get(*nth).cloned()).collect()
     }
 
-    /// The part of it that only checks the note, if it relies on the whole of one.
+    /// For a deletion or an expectation, the edit that makes the same check of the note and changes nothing.
     pub fn guard(&self) -> Option<Self> {
         match self {
             Self::Expect { path, base } | Self::Delete { path, base, .. } => {
@@ -160,6 +178,7 @@ impl Edit {
         }
     }
 
+    /// The note that it changes or checks, if it names one.
     pub fn path(&self) -> Option<&NotePath> {
         match self {
             Self::Create { path, .. }
@@ -177,19 +196,26 @@ impl Edit {
     }
 }
 
-/// Overlapping ones too, so that any span of the text is among them.
+/// Where `old` stands in `text`. Occurrences that overlap all count, so that any span of the text is among them.
 fn occurrences(text: &str, old: &str) -> Vec<Span> {
-    let step = old.chars().next().map_or(0, char::len_utf8);
-    let next = |from: usize| text[from..].find(old).filter(|_| step > 0).map(|at| from + at);
-    std::iter::successors(next(0), |at| next(at + step)).map(|at| at..at + old.len()).collect()
+    let Some(first_char) = old.chars().next() else { return Vec::new() };
+    let mut spans = Vec::new();
+    let mut from = 0;
+    while let Some(distance) = text[from..].find(old) {
+        let start = from + distance;
+        spans.push(start..start + old.len());
+        from = start + first_char.len_utf8();
+    }
+    spans
 }
 
 /// Where the links to a note go, now that it has been moved or deleted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Forwarding {
     pub from: NotePath,
-    /// The folded names that it had.
+    /// The folded names by which `[[links]]` reached the note.
     pub names: Vec<String>,
+    /// `None` if the note was deleted and has no successor.
     pub to: Option<NotePath>,
 }
 
@@ -203,6 +229,7 @@ impl Forwarding {
         Self { from: from.clone(), names: Vec::new(), to }
     }
 
+    /// Whether the note was gone before we could read its names.
     pub fn went_unseen(&self) -> bool {
         self.names.is_empty()
     }

@@ -1,4 +1,8 @@
 //! One change that can be decided alone.
+//!
+//! A proposal's id is a hash of its action, its targets and the text that it is about. So the same fault gets the same
+//! id in every dream, and a rejection holds until that text changes. These types are stored as they are, which makes
+//! their serde names a part of the notebook's format.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -6,13 +10,19 @@ use serde::{Deserialize, Serialize};
 use super::{Edit, Evidence, Origin, Stance};
 use crate::note::{NotePath, short_id};
 
-/// Joins an id that ctx can never reopen to the count that makes it new.
+/// ctx never reopens an id that has been decided. To bring a proposal back, its id gains this and a number.
 pub const AGAIN: &str = "-again";
 
+/// The id that a proposal had before it was brought back: `abc`, for `abc-again2`.
 pub fn first_id(id: &str) -> &str {
-    id.rsplit_once(AGAIN).filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(id, |(first, _)| first)
+    match id.rsplit_once(AGAIN) {
+        Some((first, number)) if number.parse::<u32>().is_ok() => first,
+        _ => id,
+    }
 }
 
+/// What sort of change a proposal makes. Its edits say what exactly is written.
+// The variants have no doc comments, since clap would print them in `--help`.
 #[derive(
     Clone,
     Copy,
@@ -51,11 +61,13 @@ pub enum Action {
 }
 
 impl Action {
+    /// Whether it takes notes or their text away, and so has to pass the gate.
     pub fn is_destructive(self) -> bool {
         matches!(self, Self::Merge | Self::Prune)
     }
 }
 
+/// How sure the author of a proposal is.
 #[derive(
     Clone,
     Copy,
@@ -100,16 +112,17 @@ pub struct Proposal {
     #[serde(rename = "rule")]
     pub origin: Origin,
     pub action: Action,
+    /// The notes that it is about.
     pub targets: Vec<NotePath>,
-    /// A few words for the list.
+    /// A few words that name it in a list.
     pub label: String,
     pub confidence: Confidence,
     pub rationale: String,
     pub evidence: Vec<Evidence>,
     pub stances: Vec<Stance>,
-    /// One, or several in a batch.
+    /// The fixes that it makes: one, or several in a batch.
     pub members: Vec<Member>,
-    /// What amending can do instead.
+    /// What the reviewer can choose to do instead, by amending it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
     /// Consequences that the diff does not show.
@@ -118,14 +131,16 @@ pub struct Proposal {
     /// What its author says must survive.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub preserve: Vec<String>,
+    /// Set if the gate stopped the action that it first had.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lowered: Option<Lowered>,
+    /// Set if it is about an idea.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<Class>,
     /// Who wrote it, unless the offline engine did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
-    /// A later pass may not find it again, so it is carried over for as long as it applies.
+    /// Whether later dreams carry it over for as long as it applies, since they might not find it again.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lasting: bool,
     /// When it was first proposed, if an older dream did that.
@@ -150,6 +165,7 @@ impl Member {
     }
 }
 
+/// Other edits that the reviewer can accept in place of a proposal's own.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
     pub action: Action,
@@ -164,13 +180,16 @@ impl Choice {
         Self { action, keep: None, label: label.into(), edits }
     }
 
-    /// How `amend` is told to take it.
+    /// The option of the `amend` command that picks this choice.
     pub fn flag(&self) -> String {
-        self.keep.as_ref().map_or(format!("--action {}", self.action), |path| format!("--keep {path}"))
+        match &self.keep {
+            Some(path) => format!("--keep {path}"),
+            None => format!("--action {}", self.action),
+        }
     }
 }
 
-/// The gate stopped a destructive action.
+/// A destructive action that the gate stopped, and why it did.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lowered {
     pub from: Action,
@@ -178,17 +197,19 @@ pub struct Lowered {
 }
 
 impl Proposal {
-    /// `about` is the text that it concerns: a rejection holds until that changes.
+    /// A proposal with one member and no edits yet. `about` is the text that it concerns: a rejection holds until that
+    /// changes.
     pub fn new(action: Action, targets: &[&NotePath], about: &str, rationale: impl Into<String>) -> Self {
         let targets: Vec<NotePath> = targets.iter().map(|path| (*path).clone()).collect();
-        let name = action.to_string();
-        let key = short_id([name.as_str(), about].into_iter().chain(targets.iter().map(NotePath::as_str)));
-        let label = targets.first().map_or("", NotePath::topic).to_owned();
+        let action_name = action.to_string();
+        let key = short_id([action_name.as_str(), about].into_iter().chain(targets.iter().map(NotePath::as_str)));
+        let label = targets.first().map(NotePath::topic).unwrap_or_default().to_owned();
         let member = Member { key: key.clone(), label: label.clone(), targets: targets.clone(), edits: Vec::new() };
         let rationale = rationale.into();
         Self { id: key, action, targets, label, rationale, members: vec![member], ..Self::default() }
     }
 
+    /// Sets the edits of its first member.
     pub fn editing(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
         if let Some(member) = self.members.first_mut() {
             member.edits = edits.into_iter().collect();
@@ -196,34 +217,44 @@ impl Proposal {
         self
     }
 
+    /// Sets its confidence, and adds to its evidence.
     pub fn backed(mut self, confidence: Confidence, evidence: impl IntoIterator<Item = Evidence>) -> Self {
         self.confidence = confidence;
         self.evidence.extend(evidence);
         self
     }
 
-    /// Sets what a rejection is remembered by.
+    /// Sets its id and the key of each member, by which a rejection is remembered.
     pub fn keyed(mut self, key: String) -> Self {
-        self.members.iter_mut().for_each(|member| member.key.clone_from(&key));
-        Self { id: key, ..self }
-    }
-
-    pub fn labelled(mut self, label: impl Into<String>) -> Self {
-        self.label = label.into();
-        self.members.iter_mut().for_each(|member| member.label.clone_from(&self.label));
+        for member in &mut self.members {
+            member.key.clone_from(&key);
+        }
+        self.id = key;
         self
     }
 
+    /// Sets its label, and that of each member.
+    pub fn labelled(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
+        for member in &mut self.members {
+            member.label.clone_from(&self.label);
+        }
+        self
+    }
+
+    /// Adds a choice.
     pub fn or(mut self, choice: Choice) -> Self {
         self.choices.push(choice);
         self
     }
 
+    /// Adds a notice.
     pub fn warning(mut self, notice: impl Into<String>) -> Self {
         self.notices.push(notice.into());
         self
     }
 
+    /// The edits of all its members.
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
         self.members.iter().flat_map(|member| &member.edits)
     }
