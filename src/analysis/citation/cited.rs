@@ -26,7 +26,7 @@ pub struct Citation {
 
 impl Citation {
     /// The sentence, row or line of `note` that holds this citation.
-    pub(super) fn sentence_in(&self, note: &Note) -> Span {
+    pub fn sentence_in(&self, note: &Note) -> Span {
         match holding(note.facts(), |fact| &fact.span, self.span.start) {
             Some(fact) => fact.span.start..fact.span.end.max(self.outer.end),
             None => text::whole_lines(&note.text, self.span.clone()),

@@ -26,13 +26,13 @@ pub struct MergedPair<'a> {
 }
 
 impl Case<'_> {
-    pub(super) fn deleted_notes(&self) -> impl Iterator<Item = &Note> {
+    pub fn deleted_notes(&self) -> impl Iterator<Item = &Note> {
         let deletions = self.plan.changes.iter().filter(|change| change.op() == Op::Delete);
         deletions.filter_map(|change| change.before.as_deref())
     }
 
     /// A proposal that is no merge has none.
-    pub(super) fn merged_pairs(&self) -> Vec<MergedPair<'_>> {
+    pub fn merged_pairs(&self) -> Vec<MergedPair<'_>> {
         if self.proposal.action != Action::Merge {
             return Vec::new();
         }
