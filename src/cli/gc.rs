@@ -9,7 +9,7 @@ use super::args::GcArgs;
 use super::exit::Exit;
 use super::output::Output;
 use crate::note::text::count;
-use crate::review::gc::{self, Swept};
+use crate::review::gc::{self, Mode, Swept};
 use crate::review::{Inbox, NO_STORE};
 use crate::store::Store;
 
@@ -22,9 +22,10 @@ struct SweptStore<'a> {
 
 pub fn run(inbox: &Inbox, args: &GcArgs, out: Output) -> Result<Exit> {
     let cutoff = cutoff(args, inbox.clock.now())?;
+    let mode = if args.dry_run { Mode::DryRun } else { Mode::Remove };
     let mut stores = Vec::new();
     for loaded in &inbox.stores {
-        stores.push(SweptStore { store: &loaded.open.store, swept: gc::sweep(loaded, cutoff, args.dry_run)? });
+        stores.push(SweptStore { store: &loaded.open.store, swept: gc::sweep(loaded, cutoff, mode)? });
     }
     out.print(
         || json!({"dry_run": args.dry_run, "stores": stores.iter().map(store_json).collect_vec()}),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::output::Output;
 use crate::note::text::one_line;
 use crate::review::tally;
-use crate::review::transaction::{Decided, Transaction};
+use crate::review::transaction::{Decided, LeftOut, Transaction};
 
 pub fn print(transaction: &Transaction, out: Output) {
     out.print(|| as_json(transaction), || as_text(transaction));
@@ -14,13 +14,12 @@ pub fn print(transaction: &Transaction, out: Output) {
 
 fn as_json(transaction: &Transaction) -> Value {
     let entries = transaction.decided().map(|decided| &decided.entry).collect_vec();
-    let left_out = transaction.left_out.iter().map(|(id, why)| json!({"id": id, "reason": why})).collect_vec();
-    json!({"entries": entries, "left_out": left_out, "notices": notices(transaction)})
+    json!({"entries": entries, "left_out": transaction.left_out, "notices": notices(transaction)})
 }
 
 fn as_text(transaction: &Transaction) -> Vec<String> {
     let mut lines = transaction.decided().map(decision_line).collect_vec();
-    lines.extend(transaction.left_out.iter().map(|(id, why)| format!("left out {id}: {why}")));
+    lines.extend(transaction.left_out.iter().map(|LeftOut { id, reason }| format!("left out {id}: {reason}")));
     lines.extend(notices(transaction));
     lines.push(closing_line(transaction).into());
     lines

@@ -38,22 +38,14 @@ pub fn run(inbox: &Inbox, id: &str, out: Output) -> Result<Exit> {
 }
 
 impl Shown<'_> {
-    /// An outdated proposal has no changes.
-    fn changes(&self) -> &[Change] {
-        match &self.preview.plan {
-            Ok(plan) => &plan.changes,
-            Err(_) => &[],
-        }
-    }
-
     fn as_json(&self) -> Value {
         let preview = &self.preview;
         let left_out = preview.plan.iter().flat_map(|plan| &plan.left_out);
         let mut object = proposal::waiting_as_json(self.item, preview.plan.as_ref().err());
         object["stances"] = json!(self.proposal.stances.iter().chain(&preview.advice).collect_vec());
-        object["changes"] = self.changes().iter().map(change_json).collect();
+        object["changes"] = preview.changes().iter().map(change_json).collect();
         object["lost"] = json!(preview.loss.lost);
-        object["load"] = json!(preview.load.map(|(before, after)| json!({"before": before, "after": after})));
+        object["load"] = json!(preview.load);
         object["lint"] = json!(preview.lint);
         object["members"] = self.proposal.members.iter().map(member_json).collect();
         object["left_out"] = left_out.map(|(label, why)| json!({"label": label, "reason": why})).collect();
@@ -66,7 +58,7 @@ impl Shown<'_> {
         let mut facets = review::facets(self.item, &self.preview, Detail::Full);
         facets.extend(self.choices.iter().map(choice_facet));
         lines.extend(facet_lines(&facets));
-        for change in self.changes().iter().chain(&self.preview.stranded) {
+        for change in self.preview.changes().iter().chain(&self.preview.stranded) {
             lines.push(format!("\n{}", unified_diff(change).trim_end_matches('\n')));
         }
         // The notes of a conflict are not printed whole, because its evidence quotes each side already.

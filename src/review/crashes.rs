@@ -1,11 +1,17 @@
-//! A failure at every write, rename and sync of accept, amend, undo and dream.
+//! Tests that fail every write, rename and sync of accept, amend, undo and dream in turn.
+//!
+//! Whichever step fails, the next start must find the work either wholly done or not done at all.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
+use itertools::Itertools;
+use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::Inbox;
 use super::decide::{self, Order, Response, Terms};
@@ -18,88 +24,129 @@ use crate::store::Clock;
 use crate::workspace::{Options, Search};
 
 type Work = fn(&Inbox) -> Result<()>;
-type Files = &'static [(&'static str, &'static str)];
+/// The path and the text of each file in a store.
+type Fixture = &'static [(&'static str, &'static str)];
+/// The bytes of each file under a folder, by relative path.
+type Tree = BTreeMap<String, Vec<u8>>;
 
-const MEMORY: Files = &[
+const MEMORY: Fixture = &[
     ("memory/MEMORY.md", "- [a](a.md)\n- [b](b.md)\n\n## Pump\n- It draws 4 amps when cold.\n- Its fuse is blue.\n"),
     ("memory/a.md", "Figs split in heavy rain.\n"),
     ("memory/b.md", "Figs split in heavy rain.\n"),
 ];
-const IDEAS: Files = &[("ideas/hats.md", "Gnome hats, lol.\n")];
+const IDEAS: Fixture = &[("ideas/hats.md", "Gnome hats, lol.\n")];
+
+/// Any real work takes more steps than this. Fewer would mean that the faults are not reaching it.
+const TOO_FEW_STEPS: usize = 10;
+
+/// What a start of dreamwalk finds, once it has recovered.
+#[derive(Debug, PartialEq)]
+struct State {
+    store_files: Tree,
+    waiting: usize,
+    ledger_entries: usize,
+}
+
+struct Failure {
+    steps: Range<usize>,
+    kind: ErrorKind,
+}
 
 fn open(root: &Path) -> Inbox {
     let stores = ["memory", "ideas"].iter().map(|store| root.join(store)).filter(|store| store.exists()).collect();
-    Inbox::open(Search { stores, project_only: true, ..Search::default() }.run().unwrap(), Clock::default())
+    let search = Search { stores, project_only: true, ..Search::default() };
+    Inbox::open(search.run().unwrap(), Clock::default())
 }
 
 fn dream(inbox: &Inbox) -> Result<()> {
-    pipeline::dream(&inbox.stores[0].open, &Options::default(), &Settings::default(), &Progress::default()).map(drop)
+    pipeline::dream(&inbox.stores[0].open, &Options::default(), &Settings::default(), &Progress::default())?;
+    Ok(())
 }
 
 fn accept(inbox: &Inbox) -> Result<()> {
-    decide::decide(
-        &inbox.items.iter().map(Order::accept).collect::<Vec<_>>(),
-        Terms { is_confirmed: true, ..Terms::default() },
-    )
-    .map(drop)
+    let orders = inbox.items.iter().map(Order::accept).collect_vec();
+    decide::decide(&orders, Terms { is_confirmed: true, ..Terms::default() })?;
+    Ok(())
 }
 
 fn amend(inbox: &Inbox) -> Result<()> {
-    let (item, mut amendment) = (&inbox.items[0], Amendment::default());
+    let item = &inbox.items[0];
+    let mut amendment = Amendment::default();
     let note = &item.editable(&item.plan(&amendment)?, &amendment)[0];
     amendment.retouch(&note.path, &note.text, format!("{}Mine.\n", note.text));
     decide::save(item, &amendment)?;
-    decide::decide(&[Order { response: Response::Accept(amendment), ..Order::accept(item) }], Terms::default())
-        .map(drop)
+    let order = Order { response: Response::Accept(amendment), ..Order::accept(item) };
+    decide::decide(&[order], Terms::default())?;
+    Ok(())
 }
 
 fn take_back(inbox: &Inbox) -> Result<()> {
-    undo::undo(inbox, Which::Latest).map(drop)
+    undo::undo(inbox, Which::Latest)?;
+    Ok(())
 }
 
-fn files(root: &Path) -> BTreeMap<String, Vec<u8>> {
-    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    files
-        .map(|file| (file.path().strip_prefix(root).unwrap().display().to_string(), fs::read(file.path()).unwrap()))
-        .collect()
+fn read_tree(root: &Path) -> Tree {
+    let mut tree = Tree::new();
+    for file in WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let relative = file.path().strip_prefix(root).unwrap();
+        tree.insert(relative.display().to_string(), fs::read(file.path()).unwrap());
+    }
+    tree
 }
 
-fn scratch<Bytes: AsRef<[u8]>>(files: impl IntoIterator<Item = (impl AsRef<Path>, Bytes)>) -> tempfile::TempDir {
+fn scratch_folder<Bytes: AsRef<[u8]>>(files: impl IntoIterator<Item = (impl AsRef<Path>, Bytes)>) -> TempDir {
     let root = tempfile::tempdir().unwrap();
     for (path, bytes) in files {
-        fs::create_dir_all(root.path().join(&path).parent().unwrap()).unwrap();
-        fs::write(root.path().join(path), bytes).unwrap();
+        let file = root.path().join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, bytes).unwrap();
     }
     root
 }
 
-/// After the next start: the store's files, how many proposals wait, and how long the ledger is.
-fn state(root: &Path) -> (BTreeMap<String, Vec<u8>>, usize, usize) {
+fn state_at_next_start(root: &Path) -> State {
     let inbox = open(root);
     assert!(!inbox.is_partial && !inbox.stores[0].open.has_journal(), "{:?}", inbox.problems);
-    (files(&inbox.stores[0].open.store.root), inbox.items.len(), inbox.entries().count())
+    State {
+        store_files: read_tree(&inbox.stores[0].open.store.root),
+        waiting: inbox.items.len(),
+        ledger_entries: inbox.entries().count(),
+    }
 }
 
-fn fail_every_step(store: Files, earlier: &[Work], work: Work) {
-    let prepared = scratch(store.iter().copied());
-    earlier.iter().for_each(|work| work(&open(prepared.path())).unwrap());
-    let (start, before) = (files(prepared.path()), state(prepared.path()));
+/// One step finds the disk full. Or nothing can be written from that step on, as after a crash.
+fn failures_at(step: usize) -> [Failure; 2] {
+    [
+        Failure { steps: step..step + 1, kind: ErrorKind::StorageFull },
+        Failure { steps: step..usize::MAX, kind: ErrorKind::ReadOnlyFilesystem },
+    ]
+}
+
+/// Runs `setup` on the fixture, and then `work` on a fresh copy of that for each way in which it can fail.
+fn fail_every_step(fixture: Fixture, setup: &[Work], work: Work) {
+    let prepared = scratch_folder(fixture.iter().copied());
+    for earlier_work in setup {
+        earlier_work(&open(prepared.path())).unwrap();
+    }
+    let start = read_tree(prepared.path());
+    let before = state_at_next_start(prepared.path());
+
+    // A run in which no step fails counts the steps, and shows what the finished work looks like.
     let inbox = open(prepared.path());
-    let (_, steps) = fault::inject(0..0, ErrorKind::Other, || work(&inbox).unwrap());
-    let after = state(prepared.path());
-    assert!(steps > 10 && before != after);
-    // One step finds the disk full; or from it on nothing can be written, as after a crash or in a read-only folder.
-    for (failing, kind) in (0..steps)
-        .flat_map(|step| [(step..step + 1, ErrorKind::StorageFull), (step..usize::MAX, ErrorKind::ReadOnlyFilesystem)])
-    {
-        let root = scratch(&start);
+    let (_, step_count) = fault::inject(0..0, ErrorKind::Other, || work(&inbox).unwrap());
+    let after = state_at_next_start(prepared.path());
+    assert!(step_count > TOO_FEW_STEPS && before != after);
+
+    for Failure { steps, kind } in (0..step_count).flat_map(failures_at) {
+        let root = scratch_folder(&start);
         let inbox = open(root.path());
-        let (result, _) = fault::inject(failing.clone(), kind, || work(&inbox));
-        let found = state(root.path());
-        assert!(found == after || (found == before && result.is_err()), "steps {failing:?}: {result:?} left {found:?}");
+        let (result, _) = fault::inject(steps.clone(), kind, || work(&inbox));
+        let found = state_at_next_start(root.path());
+        assert!(found == after || (found == before && result.is_err()), "steps {steps:?}: {result:?} left {found:?}");
         if found == before {
             work(&open(root.path())).unwrap();
-            assert!(state(root.path()).1 == after.1, "steps {failing:?}: it could not be done again");
+            let retried = state_at_next_start(root.path());
+            assert_eq!(retried.waiting, after.waiting, "steps {steps:?}: it could not be done again");
         }
     }
 }
@@ -128,22 +175,26 @@ fn of_dream() {
 
 #[test]
 fn recovery_keeps_what_was_written_in_between() {
-    let prepared = scratch(MEMORY.iter().copied());
+    let prepared = scratch_folder(MEMORY.iter().copied());
     dream(&open(prepared.path())).unwrap();
-    let start = files(prepared.path());
+    let start = read_tree(prepared.path());
     for step in 0.. {
-        let root = scratch(&start);
-        let (inbox, index) = (open(root.path()), root.path().join("memory/MEMORY.md"));
-        let (_, steps) = fault::inject(step..usize::MAX, ErrorKind::Other, || accept(&inbox));
-        fs::write(&index, fs::read_to_string(&index).unwrap() + "- [new](new.md)\n").unwrap();
-        let (files, _, entries) = state(root.path());
-        let text = String::from_utf8_lossy(&files["MEMORY.md"]);
-        assert!(
-            text.ends_with("- [new](new.md)\n") && text.contains("(pump.md)") == (entries > 0),
-            "step {step}: {text}"
-        );
-        assert_eq!(files.contains_key("b.md"), entries == 0, "step {step}");
-        if steps <= step {
+        let root = scratch_folder(&start);
+        let inbox = open(root.path());
+        let (_, steps_tried) = fault::inject(step..usize::MAX, ErrorKind::Other, || accept(&inbox));
+
+        // Between the crash and the next start, an agent adds a line to the index.
+        let index_file = root.path().join("memory/MEMORY.md");
+        fs::write(&index_file, fs::read_to_string(&index_file).unwrap() + "- [new](new.md)\n").unwrap();
+
+        let state = state_at_next_start(root.path());
+        let is_accepted = state.ledger_entries > 0;
+        let index = String::from_utf8_lossy(&state.store_files["MEMORY.md"]);
+        assert!(index.ends_with("- [new](new.md)\n"), "step {step}: {index}");
+        assert_eq!(index.contains("(pump.md)"), is_accepted, "step {step}: {index}");
+        assert_eq!(state.store_files.contains_key("b.md"), !is_accepted, "step {step}");
+        let no_step_failed = steps_tried <= step;
+        if no_step_failed {
             break;
         }
     }

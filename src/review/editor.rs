@@ -1,38 +1,63 @@
 //! Handing a proposed text to the reviewer's editor.
+//!
+//! The editor gets a copy in a temporary folder, never a file of the store.
 
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::dream::refuse;
 use crate::note::Note;
 use crate::store::{name_of, read_text};
 
-/// The editors that are known to read `+N` as a line.
-const TAKE_A_LINE: [&str; 7] = ["vi", "vim", "nvim", "nano", "emacs", "micro", "kak"];
+/// The editors that are known to read `+N` as a line number. Another might take it for a file to open.
+const EDITORS_THAT_TAKE_A_LINE: [&str; 7] = ["vi", "vim", "nvim", "nano", "emacs", "micro", "kak"];
 
-/// The text as the reviewer left it. Only a copy is edited, and leaving with an error discards it.
+/// Returns the text as the reviewer left it. Leaving the editor with an error discards the edit.
 pub fn edit(note: &Note, line: usize) -> Result<String> {
-    let written = ["VISUAL", "EDITOR"]
-        .iter()
-        .find_map(|name| std::env::var(name).ok().filter(|editor| !editor.trim().is_empty()))
-        .unwrap_or("vi".into());
-    let words = shlex::split(&written).unwrap_or_default();
-    let (program, args) =
-        words.split_first().with_context(|| format!("cannot read the editor command `{written}`; check its quotes"))?;
+    let editor = configured_editor();
+    let mut command = command_for(&editor, line)?;
     let folder = tempfile::tempdir()?;
     let file = folder.path().join(note.path.file_name());
-    std::fs::write(&file, &note.text)?;
-    let status = Command::new(program)
-        .args(args)
-        .args(TAKE_A_LINE.contains(&name_of(Path::new(program)).as_str()).then(|| format!("+{line}")))
-        .arg(&file)
-        .status()
-        .with_context(|| format!("cannot run the editor `{written}`; set VISUAL or EDITOR"))?;
+    fs::write(&file, &note.text)?;
+    command.arg(&file);
+    let status = command.status().with_context(|| format!("cannot run the editor `{editor}`; set VISUAL or EDITOR"))?;
     if !status.success() {
         refuse!("the editor ended with {status}, so the edit was discarded");
     }
-    read_text(&file)
-        .map_err(|cause| anyhow::anyhow!("cannot use your edit, which is kept in {}: {cause}", folder.keep().display()))
+    match read_text(&file) {
+        Ok(text) => Ok(text),
+        Err(cause) => {
+            let kept = folder.keep();
+            bail!("cannot use your edit, which is kept in {}: {cause}", kept.display())
+        }
+    }
+}
+
+/// The editor's command line, which may have arguments.
+fn configured_editor() -> String {
+    for variable in ["VISUAL", "EDITOR"] {
+        if let Ok(editor) = env::var(variable)
+            && !editor.trim().is_empty()
+        {
+            return editor;
+        }
+    }
+    "vi".into()
+}
+
+/// The command that opens the editor at `line`. The file is still to be added.
+fn command_for(editor: &str, line: usize) -> Result<Command> {
+    let words = shlex::split(editor).unwrap_or_default();
+    let Some((program, args)) = words.split_first() else {
+        bail!("cannot read the editor command `{editor}`; check its quotes");
+    };
+    let mut command = Command::new(program);
+    command.args(args);
+    if EDITORS_THAT_TAKE_A_LINE.contains(&name_of(Path::new(program)).as_str()) {
+        command.arg(format!("+{line}"));
+    }
+    Ok(command)
 }

@@ -1,27 +1,39 @@
-//! Dropping old undo copies and decided dreams. The ledger is never shortened.
+//! Dropping what the notebook no longer needs: old undo copies, amendments, answers of models, and decided dreams.
+//!
+//! What a waiting proposal or a recent decision needs is kept, with one exception: a copy that holds a secret which has
+//! left the store goes at once. The ledger is never shortened.
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
 use jiff::Timestamp;
-use serde::Serialize;
 
-use super::LoadedStore;
+use super::load::{self, StoreWithItems};
+use super::{Item, LoadedStore};
 use crate::analysis::secret;
 use crate::dream::{Action, Amendment, Dream, Origin};
-use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::waiting::{amendment_name, amendment_names};
-use crate::notebook::disk;
+use crate::note::Hash;
 use crate::notebook::ledger::Entry;
+use crate::notebook::{Notebook, disk};
 use crate::pipeline::fold_baseline;
 use crate::store::read_text;
+use crate::workspace::OpenStore;
 
+/// The notebook's folder of cached answers from models.
 const ANSWERS: &str = "answers";
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// Only count what would go.
+    DryRun,
+    Remove,
+}
+
+/// What a sweep dropped, or would drop.
+#[derive(Default)]
 pub struct Swept {
     pub copies: usize,
     /// Those among the copies that held a secret which the store no longer has.
@@ -31,94 +43,154 @@ pub struct Swept {
     pub now_final: Vec<Entry>,
 }
 
-/// Drops what only decisions made up to `cutoff` need, and every copy of a redacted secret.
-pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, is_dry_run: bool) -> Result<Swept> {
+/// A file among the notebook's undo copies.
+struct UndoCopy {
+    name: String,
+    /// `None` if the file is not named for a hash, so that no entry can need it.
+    hash: Option<Hash>,
+    secrets: Vec<String>,
+}
+
+impl UndoCopy {
+    fn holds_any(&self, secrets: &HashSet<String>) -> bool {
+        self.secrets.iter().any(|secret| secrets.contains(secret))
+    }
+
+    fn is_among(&self, hashes: &HashSet<Hash>) -> bool {
+        self.hash.is_some_and(|hash| hashes.contains(&hash))
+    }
+}
+
+/// Drops what only decisions made up to `cutoff` need, and every copy of a secret that has left the store.
+pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, mode: Mode) -> Result<Swept> {
     if !loaded.open.notebook.folder.exists() {
         return Ok(Swept::default());
     }
-    let (_lock, open) = lock_and_reopen(&loaded.open, &mut Vec::new())?;
-    let (loaded, items) = LoadedStore::load(open, &mut Vec::new())?;
-    let (open, notebook) = (&loaded.open, &loaded.open.notebook);
-    let is_recent = |entry: &&Entry| entry.at > Some(cutoff);
-    let hashes = |entry: &Entry| entry.files.iter().flat_map(|file| [file.before, file.after]).flatten().collect_vec();
-    let needed: HashSet<_> = open.ledger.entries.iter().filter(is_recent).flat_map(hashes).collect();
-    let redacted = open
-        .ledger
-        .standing()
-        .filter(|(_, entry)| entry.action == Some(Action::Redact))
-        .flat_map(|(_, entry)| &entry.files);
-    let values = |text: &str| secret::find(text).into_iter().map(|secret| text[secret.span].to_owned()).collect_vec();
-    let mut gone: HashSet<_> =
-        redacted.filter_map(|file| notebook.copy(file.before?)).flat_map(|text| values(&text)).collect();
-    let copies = notebook
-        .copies()
-        .into_iter()
-        .map(|(name, hash)| {
-            (name, hash, hash.and_then(|hash| notebook.copy(hash)).map(|text| values(&text)).unwrap_or_default())
-        })
-        .collect_vec();
-    let live = open.live()?;
-    gone.extend(
-        copies
-            .iter()
-            .flat_map(|(.., values)| values)
-            .filter(|value| !live.notes().any(|note| note.text.contains(*value)))
-            .cloned(),
-    );
+    let (_lock, StoreWithItems { loaded, items }) = load::for_writing(&loaded.open)?;
+    let open = &loaded.open;
+    let recent = open.ledger.entries.iter().filter(|entry| entry.at > Some(cutoff)).collect_vec();
 
-    let mut swept = Swept::default();
-    let (mut names, mut dropped) = (Vec::new(), HashSet::new());
-    for (name, hash, values) in copies {
-        let holds_secret = values.iter().any(|value| gone.contains(value));
-        if holds_secret || hash.is_none_or(|hash| !needed.contains(&hash)) {
-            swept.with_secrets += usize::from(holds_secret);
-            names.push(name);
-            dropped.extend(hash);
-        }
-    }
-    swept.copies = names.len();
-    swept.now_final = open
-        .ledger
-        .standing()
-        .map(|(_, entry)| entry)
-        .filter(|entry| entry.files.iter().any(|file| file.before.is_some_and(|hash| dropped.contains(&hash))))
-        .cloned()
-        .collect();
+    let mut copies = read_copies(&open.notebook);
+    let removed_secrets = removed_secrets(open, &copies)?;
+    let needed = hashes_needed_by(&recent);
+    copies.retain(|copy| copy.holds_any(&removed_secrets) || !copy.is_among(&needed));
+    let dreams = loaded.dreams.iter().filter(|dream| is_spent(dream, &items, &recent)).collect_vec();
+    let swept = Swept {
+        copies: copies.len(),
+        with_secrets: copies.iter().filter(|copy| copy.holds_any(&removed_secrets)).count(),
+        dreams: dreams.len(),
+        now_final: decisions_that_need(open, &copies),
+    };
 
-    let recent = open.ledger.entries.iter().filter(is_recent).collect_vec();
-    // An undo brings an amendment back, so it stays as long as the copies do.
-    let holds_secret = |name: &String| {
-        read_text(&notebook.folder.join(name)).is_ok_and(|text| gone.iter().any(|value| text.contains(value)))
-    };
-    let undoable =
-        recent.iter().map(|entry| amendment_name(&entry.proposal_id)).unique().filter(|name| !holds_secret(name));
-    let amended: HashSet<_> = items.iter().map(|item| amendment_name(&item.proposal().id)).chain(undoable).collect();
-    let may_go = |name: &String| disk::is_staged(name) || notebook.read::<Amendment>(name).is_ok();
-    names.extend(amendment_names(open).into_iter().filter(|name| !amended.contains(name)).filter(may_go));
-    let is_old = |file: &Path| {
-        file.metadata()
-            .and_then(|file| file.modified())
-            .is_ok_and(|time| Timestamp::try_from(time).is_ok_and(|time| time <= cutoff))
-    };
-    names.extend(
-        notebook
-            .names_in(ANSWERS)
-            .iter()
-            .map(|name| format!("{ANSWERS}/{name}"))
-            .filter(|name| is_old(&notebook.folder.join(name))),
-    );
-    // A run that took over ctx's proposals is what keeps them from coming back.
-    let is_spent = |dream: &&Arc<Dream>| {
-        let is_wanted = items.iter().any(|item| item.waiting.dream.id == dream.id)
-            || recent.iter().any(|entry| entry.dream == dream.id);
-        dream.is_ours() && !is_wanted && dream.proposals.iter().all(|proposal| proposal.origin != Origin::Ctx)
-    };
-    let dreams = loaded.dreams.iter().filter(is_spent).collect_vec();
-    swept.dreams = dreams.len();
-    if !is_dry_run {
-        fold_baseline(open)?;
-        names.iter().try_for_each(|name| notebook.remove(name))?;
-        dreams.iter().try_for_each(|dream| disk::remove_folder(&dream.folder))?;
+    if mode == Mode::Remove {
+        let mut files = copies.into_iter().map(|copy| copy.name).collect_vec();
+        files.extend(spent_amendments(open, &items, &recent, &removed_secrets));
+        files.extend(old_answers(&open.notebook, cutoff));
+        remove(open, &files, dreams.iter().map(|dream| dream.folder.as_path()))?;
     }
     Ok(swept)
+}
+
+/// `files` are names in the notebook.
+fn remove<'a>(open: &OpenStore, files: &[String], dream_folders: impl Iterator<Item = &'a Path>) -> Result<()> {
+    // The baseline is brought up to date from the copies, so that comes before they go.
+    fold_baseline(open)?;
+    for name in files {
+        open.notebook.remove(name)?;
+    }
+    for folder in dream_folders {
+        disk::remove_folder(folder)?;
+    }
+    Ok(())
+}
+
+fn read_copies(notebook: &Notebook) -> Vec<UndoCopy> {
+    let mut copies = Vec::new();
+    for (name, hash) in notebook.copies() {
+        let secrets = hash.map(|hash| secrets_in_copy(notebook, hash)).unwrap_or_default();
+        copies.push(UndoCopy { name, hash, secrets });
+    }
+    copies
+}
+
+fn secrets_in_copy(notebook: &Notebook, hash: Hash) -> Vec<String> {
+    let Some(text) = notebook.copy(hash) else { return Vec::new() };
+    secret::find(&text).into_iter().map(|secret| text[secret.span].to_owned()).collect()
+}
+
+/// The secrets in the files that were redacted, and those that a copy holds but no note does any more.
+fn removed_secrets(open: &OpenStore, copies: &[UndoCopy]) -> Result<HashSet<String>> {
+    let mut removed = HashSet::new();
+    let redactions = open.ledger.standing().filter(|(_, entry)| entry.action == Some(Action::Redact));
+    for (_, redaction) in redactions {
+        for hash in redaction.files.iter().filter_map(|file| file.before) {
+            removed.extend(secrets_in_copy(&open.notebook, hash));
+        }
+    }
+    let live = open.live()?;
+    for secret in copies.iter().flat_map(|copy| &copy.secrets) {
+        if !live.notes().any(|note| note.text.contains(secret)) {
+            removed.insert(secret.clone());
+        }
+    }
+    Ok(removed)
+}
+
+fn hashes_needed_by(entries: &[&Entry]) -> HashSet<Hash> {
+    let files = entries.iter().flat_map(|entry| &entry.files);
+    files.flat_map(|file| [file.before, file.after]).flatten().collect()
+}
+
+/// The standing decisions whose undo would restore a text from one of `copies`.
+fn decisions_that_need(open: &OpenStore, copies: &[UndoCopy]) -> Vec<Entry> {
+    let hashes: HashSet<Hash> = copies.iter().filter_map(|copy| copy.hash).collect();
+    let mut decisions = Vec::new();
+    for (_, entry) in open.ledger.standing() {
+        if entry.files.iter().filter_map(|file| file.before).any(|hash| hashes.contains(&hash)) {
+            decisions.push(entry.clone());
+        }
+    }
+    decisions
+}
+
+/// The saved amendments that neither a waiting proposal nor an undo can use.
+fn spent_amendments(open: &OpenStore, waiting: &[Item], recent: &[&Entry], secrets: &HashSet<String>) -> Vec<String> {
+    let notebook = &open.notebook;
+    let mut needed: HashSet<String> = waiting.iter().map(|item| amendment_name(&item.proposal().id)).collect();
+    // An undo brings an amendment back, so it stays as long as the decision's copies do.
+    for name in recent.iter().map(|entry| amendment_name(&entry.proposal_id)).unique() {
+        if !file_holds_any(&notebook.folder.join(&name), secrets) {
+            needed.insert(name);
+        }
+    }
+    let unneeded = amendment_names(open).into_iter().filter(|name| !needed.contains(name));
+    unneeded.filter(|name| is_safe_to_remove(notebook, name)).collect()
+}
+
+fn file_holds_any(file: &Path, secrets: &HashSet<String>) -> bool {
+    read_text(file).is_ok_and(|text| secrets.iter().any(|secret| text.contains(secret)))
+}
+
+/// An amendment that cannot be read may still hold the reviewer's text, so it stays, unless it is an unfinished write.
+fn is_safe_to_remove(notebook: &Notebook, amendment: &str) -> bool {
+    disk::is_staged(amendment) || notebook.read::<Amendment>(amendment).is_ok()
+}
+
+fn old_answers(notebook: &Notebook, cutoff: Timestamp) -> Vec<String> {
+    let names = notebook.names_in(ANSWERS).into_iter().map(|name| format!("{ANSWERS}/{name}"));
+    names.filter(|name| last_written(&notebook.folder.join(name)).is_some_and(|time| time <= cutoff)).collect()
+}
+
+fn last_written(file: &Path) -> Option<Timestamp> {
+    let modified = file.metadata().ok()?.modified().ok()?;
+    Timestamp::try_from(modified).ok()
+}
+
+/// Whether this is a dream of ours that nothing has a use for any more.
+fn is_spent(dream: &Dream, waiting: &[Item], recent: &[&Entry]) -> bool {
+    let has_waiting_proposal = waiting.iter().any(|item| item.waiting.dream.id == dream.id);
+    let has_recent_decision = recent.iter().any(|entry| entry.dream == dream.id);
+    // A dream that took over ctx's proposals is what keeps them from coming back.
+    let took_over_from_ctx = dream.proposals.iter().any(|proposal| proposal.origin == Origin::Ctx);
+    dream.is_ours() && !has_waiting_proposal && !has_recent_decision && !took_over_from_ctx
 }

@@ -1,49 +1,115 @@
 //! What accepting a proposal would do now, with all that the reviewer is shown about that.
+//!
+//! Deciding makes its plan with this same code, so what is applied is what was previewed.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::Item;
+use super::item::{Item, written_notes};
 use crate::analysis::loss::{self, Homes, Loss, Lost};
 use crate::dream::{Action, Amendment, Evidence, Proposal, Refused, Stance};
-use crate::note::{Note, word};
-use crate::plan::{self, Change, History, Plan};
+use crate::note::{Note, NotePath, word};
+use crate::plan::{self, Change, History, Intent, Plan};
 use crate::store::{Load, Snapshot};
 use crate::vet::reducers::{self, Case};
+use crate::workspace::OpenStore;
+
+/// A batch can write a great many notes. Only this many are linted, so that its preview stays quick.
+const MOST_NOTES_LINTED: usize = 20;
+
+/// A batch can have a great many targets. Only this many are shown whole.
+const MOST_NOTES_SHOWN_WHOLE: usize = 50;
+
+/// A request to preserve something counts as met by words that are spread over several facts only if it has this many
+/// terms. Fewer would turn up by chance.
+const FEWEST_SCATTERED_TERMS: usize = 4;
 
 pub struct Preview {
+    /// What accepting does, once the amendment is applied.
     pub action: Action,
+    /// The changes, or why the proposal is outdated.
     pub plan: Result<Plan, Refused>,
     pub loss: Loss,
-    /// What the agent loads before and after, if that changes.
-    pub load: Option<(Load, Load)>,
+    /// `None` if the agent would load as much as before.
+    pub load: Option<LoadChange>,
     /// How many lines that load now would move to a second index to make room.
     pub crowded_out: usize,
-    /// Our reducers on another tool's proposal, or on one that was amended. They stop nothing.
+    /// What our reducers say of another tool's proposal, or of one that was edited. It stops nothing.
     pub advice: Vec<Stance>,
+    /// The faults that the written notes would have.
     pub lint: Vec<String>,
-    /// With the lines that it names where they are now.
+    /// The proposal's evidence, at the lines where that is now.
     pub evidence: Vec<Evidence>,
     /// The labels of the members that the reviewer has left out.
     pub unticked: Vec<String>,
-    /// The reviewer's edits as changes to the text that they were shown, if no plan shows them.
+    /// The reviewer's edits as diffs of their own, if the proposal is outdated and so no plan shows them.
     pub stranded: Vec<Change>,
     /// What the reviewer has edited that accepting would not apply: other choices, and unticked notes.
     pub unapplied: Vec<String>,
 }
 
+/// How much of the index an agent is given, before a change and after it.
+#[derive(Clone, Copy, Serialize)]
+pub struct LoadChange {
+    pub before: Load,
+    pub after: Load,
+}
+
+impl LoadChange {
+    /// `None` if the load is the same in both, or if either has no index that is loaded.
+    pub(super) fn between(open: &OpenStore, before: &Snapshot, after: &Snapshot) -> Option<Self> {
+        let (_index, before) = open.kind.load(before)?;
+        let (_index, after) = open.kind.load(after)?;
+        if before == after { None } else { Some(Self { before, after }) }
+    }
+}
+
+impl Preview {
+    /// An outdated proposal has no changes.
+    pub fn changes(&self) -> &[Change] {
+        match &self.plan {
+            Ok(plan) => &plan.changes,
+            Err(_) => &[],
+        }
+    }
+}
+
 impl Item {
     pub fn preview(&self, amendment: &Amendment) -> Preview {
-        match self.loaded.open.live() {
+        match self.live_store() {
             Ok(live) => self.preview_on(live, self.loaded.history(), amendment),
-            Err(cause) => self.bare(amendment, Err(Refused(format!("{cause:#}")))),
+            Err(why) => self.unanalysed_preview(amendment, Err(why)),
         }
     }
 
-    /// What can be said without reading the plan.
-    fn bare(&self, amendment: &Amendment, plan: Result<Plan, Refused>) -> Preview {
-        let edited = amendment.retouches.iter().map(|retouch| &retouch.path).unique();
-        let left_out = edited.filter(|path| self.is_left_out(path, amendment));
-        let stranded = amendment.retouches.iter().filter(|_| plan.is_err()).map(Change::of_retouch).collect();
+    /// The preview against `live` and `history`, which may hold earlier decisions that are not written yet.
+    pub(super) fn preview_on(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Preview {
+        self.analysed_preview(live, history, amendment)
+            .unwrap_or_else(|why| self.unanalysed_preview(amendment, Err(why)))
+    }
+
+    fn analysed_preview(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Result<Preview, Refused> {
+        let open = &self.loaded.open;
+        let intent = self.intent(amendment)?;
+        let action = intent.action;
+        let plan = plan::plan(open, live, history, &intent)?;
+        let loss = self.loss(&plan);
+        let needs_advice = !plan.changes.is_empty() && !self.is_vetted(amendment);
+        let advice = if needs_advice { self.advice(intent, live, &plan, &loss) } else { Vec::new() };
+        let load = LoadChange::between(open, live, &plan.after);
+        let crowded_out = lines_crowded_out(open, live, &plan, action);
+        let lint = lint(open, &plan);
+        Ok(Preview { loss, load, crowded_out, advice, lint, ..self.unanalysed_preview(amendment, Ok(plan)) })
+    }
+
+    /// A preview with only what can be said without looking into the plan.
+    fn unanalysed_preview(&self, amendment: &Amendment, plan: Result<Plan, Refused>) -> Preview {
+        let stranded = match plan {
+            Ok(_) => Vec::new(),
+            Err(_) => amendment.retouches.iter().map(Change::of_retouch).collect(),
+        };
         Preview {
             action: amendment.outcome(self.proposal()),
             plan,
@@ -53,78 +119,96 @@ impl Item {
             advice: Vec::new(),
             lint: Vec::new(),
             evidence: self.evidence(),
-            unticked: self.unticked(amendment),
+            unticked: self.unticked_labels(amendment),
             stranded,
-            unapplied: amendment.edited_choices(self.proposal()).chain(left_out.map(ToString::to_string)).collect(),
+            unapplied: self.unapplied_edits(amendment),
         }
     }
 
-    pub(super) fn preview_on(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Preview {
-        let (open, proposal) = (&self.loaded.open, self.proposal());
-        let (intent, plan) = match self
-            .intent(amendment)
-            .and_then(|intent| plan::plan(open, live, history, &intent).map(|plan| (intent, plan)))
-        {
-            Ok(planned) => planned,
-            Err(why) => return self.bare(amendment, Err(why)),
-        };
-        let mut loss = plan.loss(open, &proposal.targets);
-        let unkept = if plan.forwardings.is_empty() { Vec::new() } else { self.unpreserved(&plan) };
-        loss.lost.extend(unkept);
-        let is_vetted = amendment.retouches.is_empty() && proposal.stances.iter().any(|stance| stance.by.is_none());
-        let advice = if is_vetted || plan.changes.is_empty() {
-            Vec::new()
-        } else {
-            let proposal = &Proposal { action: intent.action, members: intent.members, ..proposal.clone() };
-            let stances = reducers::stances(&Case {
-                open,
-                live,
-                proposal,
-                plan: &plan,
-                loss: &loss,
-                siblings: &self.waiting.dream.proposals,
-            });
-            stances.into_iter().map(|stance| Stance { by: Some("dreamwalk".into()), ..stance }).collect()
-        };
-        let index = open.kind.load(live);
-        let load = index
-            .zip(open.kind.load(&plan.after))
-            .map(|((_, before), (_, after))| (before, after))
-            .filter(|(before, after)| before != after);
-        let loaded = index.filter(|(_, load)| load.cut_at.is_none() && intent.action != Action::Extract);
-        let crowded_out = loaded.map_or(0, |(index, _)| plan.lines_moved_from(&index.path));
-        let written =
-            plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref()).take(20);
-        let lint = written
-            .flat_map(|note| {
-                open.kind.lint(&plan.after, note).into_iter().map(|fault| format!("{}: {fault}", note.path))
-            })
-            .chain(plan.new_dead_links())
-            .collect();
-        Preview { loss, load, crowded_out, advice, lint, ..self.bare(amendment, Ok(plan)) }
+    fn unapplied_edits(&self, amendment: &Amendment) -> Vec<String> {
+        let edited_notes = amendment.retouches.iter().map(|retouch| &retouch.path).unique();
+        let unticked_notes = edited_notes.filter(|path| self.is_left_out(path, amendment));
+        amendment.edited_choices(self.proposal()).chain(unticked_notes.map(ToString::to_string)).collect()
     }
 
-    /// The notes on what to preserve, which are paraphrases, whose words the survivor lacks.
-    fn unpreserved(&self, plan: &Plan) -> Vec<Lost> {
-        let proposal = self.proposal();
-        let homes = Homes::of(proposal.targets.iter().filter_map(|path| plan.after.get(path)).map(AsRef::as_ref));
-        let is_kept = |wish: &&String| {
-            let wish = Note::new(proposal.targets[0].clone(), wish.as_str());
-            wish.facts().iter().all(|fact| {
-                homes.find(fact, loss::REWORDED).is_some()
-                    || (homes.cover_label(fact) && word::terms(&wish.text).len() >= 4)
-            })
-        };
-        let unkept = proposal.preserve.iter().filter(|wish| !proposal.targets.is_empty() && !is_kept(wish));
-        unkept
-            .filter_map(|wish| {
-                Some(Lost {
-                    path: proposal.targets.last()?.clone(),
-                    line: 1,
-                    last_line: 0,
-                    text: format!("to preserve: {wish}"),
-                })
-            })
-            .collect()
+    /// Whether our own reducers have already judged the text that would be written. Only their stances have no author.
+    fn is_vetted(&self, amendment: &Amendment) -> bool {
+        amendment.retouches.is_empty() && self.proposal().stances.iter().any(|stance| stance.by.is_none())
     }
+
+    fn advice(&self, intent: Intent, live: &Snapshot, plan: &Plan, loss: &Loss) -> Vec<Stance> {
+        let amended = Proposal { action: intent.action, members: intent.members, ..self.proposal().clone() };
+        let siblings = &self.waiting.dream.proposals;
+        let case = Case { open: &self.loaded.open, live, proposal: &amended, plan, loss, siblings };
+        reducers::stances(&case).into_iter().map(|stance| Stance { by: Some("dreamwalk".into()), ..stance }).collect()
+    }
+
+    fn loss(&self, plan: &Plan) -> Loss {
+        let mut loss = plan.loss(&self.loaded.open, &self.proposal().targets);
+        let takes_a_note_away = !plan.forwardings.is_empty();
+        if takes_a_note_away {
+            loss.lost.extend(self.unpreserved(plan));
+        }
+        loss
+    }
+
+    /// What the proposal asks to preserve that its surviving targets would not say.
+    fn unpreserved(&self, plan: &Plan) -> Vec<Lost> {
+        let Proposal { targets, preserve, .. } = self.proposal();
+        let (Some(first_target), Some(last_target)) = (targets.first(), targets.last()) else { return Vec::new() };
+        let survivors = Homes::of(targets.iter().filter_map(|path| plan.after.get(path)).map(AsRef::as_ref));
+        let mut lost = Vec::new();
+        for request in preserve {
+            if !is_preserved(&Note::new(first_target.clone(), request.as_str()), &survivors) {
+                // The request is on no line of the note, so its range of lines is empty and the diff marks none.
+                let text = format!("to preserve: {request}");
+                lost.push(Lost { path: last_target.clone(), line: 1, last_line: 0, text });
+            }
+        }
+        lost
+    }
+
+    /// The targets to show whole, because no diff shows them: when nothing changes, and always for an idea.
+    pub fn unshown(&self, preview: &Preview) -> Vec<Arc<Note>> {
+        let changes = preview.changes();
+        let has_diff = !changes.is_empty() || !preview.stranded.is_empty();
+        let holds_ideas = !self.loaded.open.kind.profile().notes_can_go_stale;
+        if has_diff && !holds_ideas {
+            return Vec::new();
+        }
+        let untouched = self.proposal().targets.iter().filter(|path| !touches(changes, path));
+        untouched.take(MOST_NOTES_SHOWN_WHOLE).filter_map(|path| self.live_note(path).cloned()).collect()
+    }
+}
+
+/// A request to preserve something is a paraphrase, so its exact words are not required.
+fn is_preserved(request: &Note, survivors: &Homes) -> bool {
+    request.facts().iter().all(|fact| {
+        survivors.find(fact, loss::REWORDED).is_some()
+            || (survivors.cover_label(fact) && word::terms(&request.text).len() >= FEWEST_SCATTERED_TERMS)
+    })
+}
+
+/// Lines that move out of the index are not counted if it is cut short already, or if moving them is the proposal.
+fn lines_crowded_out(open: &OpenStore, live: &Snapshot, plan: &Plan, action: Action) -> usize {
+    if action == Action::Extract {
+        return 0;
+    }
+    match open.kind.load(live) {
+        Some((index, load)) if load.cut_at.is_none() => plan.lines_moved_from(&index.path),
+        _ => 0,
+    }
+}
+
+fn lint(open: &OpenStore, plan: &Plan) -> Vec<String> {
+    let mut faults = Vec::new();
+    for note in written_notes(plan).take(MOST_NOTES_LINTED) {
+        faults.extend(open.kind.lint(&plan.after, note).iter().map(|fault| format!("{}: {fault}", note.path)));
+    }
+    faults.extend(plan.new_dead_links());
+    faults
+}
+
+fn touches(changes: &[Change], path: &NotePath) -> bool {
+    changes.iter().any(|change| change.path() == path || change.moved_from() == Some(path))
 }

@@ -1,70 +1,108 @@
-//! What decisions did to the stores, in a few words.
+//! What decisions do to the stores, in a few words.
+//!
+//! Changes are passed store by store, because the same path in two stores is two files.
+
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::preview::LoadChange;
 use super::{LoadedStore, undo};
 use crate::note::text::count;
-use crate::notebook::ledger::Decision;
+use crate::notebook::ledger::{Decision, Entry};
 use crate::plan::{Change, Op};
-use crate::store::Load;
 
-/// "2 files changed, 1 deleted", from each store's changes.
+/// Each thing that can happen to a file, with its word, in the order in which they are told.
+const OPS: [(Op, &str); 4] =
+    [(Op::Modify, "changed"), (Op::Create, "created"), (Op::Move, "moved"), (Op::Delete, "deleted")];
+
+/// "2 files changed, 1 deleted". A file that several decisions change counts once.
 pub fn files<'a, Changes: IntoIterator<Item = &'a Change>>(stores: impl IntoIterator<Item = Changes>) -> String {
-    let distinct = |changes: Changes| changes.into_iter().map(|change| (change.op(), change.path())).unique();
-    let ops_done = stores.into_iter().flat_map(distinct).counts_by(|(op, _)| op);
-    let files = |op| ops_done.get(&op).copied().unwrap_or(0);
-    let ops = [(Op::Modify, "changed"), (Op::Create, "created"), (Op::Move, "moved"), (Op::Delete, "deleted")];
-    let mut counts = ops.into_iter().map(|(op, done)| (files(op), done)).filter(|(files, _)| *files > 0);
-    let first =
-        counts.next().map_or("no file changed".into(), |(files, done)| format!("{} {done}", count(files, "file")));
-    [first].into_iter().chain(counts.map(|(files, done)| format!("{files} {done}"))).join(", ")
+    let mut files_by_op: HashMap<Op, usize> = HashMap::new();
+    for changes in stores {
+        for change in changes.into_iter().unique_by(|change| (change.op(), change.path())) {
+            *files_by_op.entry(change.op()).or_default() += 1;
+        }
+    }
+    let mut parts = Vec::new();
+    for (op, done) in OPS {
+        let Some(&files) = files_by_op.get(&op) else { continue };
+        // Only the first part says "files".
+        let amount = if parts.is_empty() { count(files, "file") } else { files.to_string() };
+        parts.push(format!("{amount} {done}"));
+    }
+    if parts.is_empty() { "no file changed".into() } else { parts.join(", ") }
 }
 
 /// "2 files changed, 1 deleted, 310 bytes lighter"
 pub fn effect<'a>(stores: impl IntoIterator<Item = impl IntoIterator<Item = &'a Change>>) -> String {
     let stores = stores.into_iter().map(Vec::from_iter).collect_vec();
-    let size = |side: usize| stores.iter().flatten().map(|change| change.texts()[side].len()).sum::<usize>();
-    let (before, after) = (size(0), size(1));
-    let way = if after < before { "lighter" } else { "heavier" };
-    let weight = (before != after).then(|| format!("{} {way}", count(before.abs_diff(after), "byte")));
-    [files(stores)].into_iter().chain(weight).join(", ")
+    let mut bytes_before = 0;
+    let mut bytes_after = 0;
+    for change in stores.iter().flatten() {
+        let [before, after] = change.texts();
+        bytes_before += before.len();
+        bytes_after += after.len();
+    }
+    let files = files(stores);
+    if bytes_after == bytes_before {
+        return files;
+    }
+    let direction = if bytes_after < bytes_before { "lighter" } else { "heavier" };
+    format!("{files}, {} {direction}", count(bytes_before.abs_diff(bytes_after), "byte"))
 }
 
-/// How what the agent loads changes.
-pub fn load(before: Load, after: Load) -> String {
-    let sizes = [(before.lines, after.lines, "line"), (before.units, after.units, "character")];
-    let mut changed = sizes
-        .iter()
-        .filter(|(was, now, _)| was != now)
-        .map(|(was, now, unit)| format!("{was} → {}", count(*now, unit)));
-    let fits = match (before.cut_at, after.cut_at) {
+/// "index 212 → 198 lines; it now loads whole"
+pub(super) fn load(LoadChange { before, after }: LoadChange) -> String {
+    let mut sizes = Vec::new();
+    if before.lines != after.lines {
+        sizes.push(format!("{} → {}", before.lines, count(after.lines, "line")));
+    }
+    if before.units != after.units {
+        sizes.push(format!("{} → {}", before.units, count(after.units, "character")));
+    }
+    let fit = match (before.cut_at, after.cut_at) {
         (Some(_), None) => "; it now loads whole",
         (_, Some(_)) => "; it is cut short",
         (None, None) => "",
     };
-    format!("index {}{fits}", changed.join(", "))
+    format!("index {}{fit}", sizes.join(", "))
 }
 
 /// What was decided in one store from the transaction `first` on, if anything.
 pub fn since(loaded: &LoadedStore, first: &str) -> Option<String> {
-    let standing = loaded.open.ledger.standing().rev().map(|(_, entry)| entry);
-    let own = standing.take_while(|entry| entry.transaction.as_str() >= first).collect_vec();
-    let counts = [Decision::Accepted, Decision::Amended, Decision::Rejected].into_iter().filter_map(|decision| {
-        let times = own.iter().filter(|entry| entry.decision == decision).count();
-        (times > 0).then(|| format!("{times} {decision}"))
-    });
-    let counts = Some(counts.collect_vec().join(", ")).filter(|counts| !counts.is_empty())?;
-    let changes = own.iter().filter_map(|entry| undo::changes_of(loaded, entry)).flatten().collect_vec();
-    let parts = [Some(counts), Some(effect([&changes])), index_change(loaded, &changes)];
-    Some(format!("{}: {}", loaded.open.store.name, parts.into_iter().flatten().join("; ")))
+    let newest_first = loaded.open.ledger.standing().rev().map(|(_, entry)| entry);
+    let entries = newest_first.take_while(|entry| entry.transaction.as_str() >= first).collect_vec();
+    let decisions = decisions(&entries)?;
+    let changes = entries.iter().filter_map(|entry| undo::changes_of(loaded, entry)).flatten().collect_vec();
+    let mut parts = vec![decisions, effect([&changes])];
+    if let Some(change) = load_change(loaded, &changes) {
+        parts.push(load(change));
+    }
+    Some(format!("{}: {}", loaded.open.store.name, parts.join("; ")))
 }
 
-/// `changes` are newest first.
-fn index_change(loaded: &LoadedStore, changes: &[Change]) -> Option<String> {
-    changes.first()?;
-    let mut live = loaded.open.live().ok()?.clone();
-    let (path, now) = loaded.open.kind.load(&live).map(|(index, load)| (index.path.clone(), load))?;
-    live.set(&path, changes.iter().rfind(|change| *change.path() == path)?.before.clone());
-    let (_, was) = loaded.open.kind.load(&live)?;
-    (was != now).then(|| load(was, now))
+/// "2 accepted, 1 rejected"
+fn decisions(entries: &[&Entry]) -> Option<String> {
+    let mut parts = Vec::new();
+    for decision in [Decision::Accepted, Decision::Amended, Decision::Rejected] {
+        let times = entries.iter().filter(|entry| entry.decision == decision).count();
+        if times > 0 {
+            parts.push(format!("{times} {decision}"));
+        }
+    }
+    if parts.is_empty() { None } else { Some(parts.join(", ")) }
+}
+
+/// How the index loads now, against how it did before the oldest of these changes to it.
+fn load_change(loaded: &LoadedStore, newest_first: &[Change]) -> Option<LoadChange> {
+    if newest_first.is_empty() {
+        return None;
+    }
+    let now = loaded.open.live().ok()?;
+    let (index, _load) = loaded.open.kind.load(now)?;
+    let oldest_change = newest_first.iter().rfind(|change| *change.path() == index.path)?;
+    let mut before = now.clone();
+    before.set(&index.path, oldest_change.before.clone());
+    LoadChange::between(&loaded.open, &before, now)
 }

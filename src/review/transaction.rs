@@ -1,9 +1,14 @@
 //! Decisions that are written together, and undone together.
+//!
+//! Each store's share is written whole or not at all, through its journal. Stores are written one after another, so if
+//! one fails, the error names the stores in which the decisions already stand.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::LoadedStore;
 use crate::inbox::lock::finish_transaction;
@@ -13,12 +18,21 @@ use crate::notebook::ledger::{Entry, FileChange};
 use crate::plan::Change;
 use crate::workspace::OpenStore;
 
+#[derive(Default)]
+pub struct Transaction {
+    pub shares: Vec<Share>,
+    pub left_out: Vec<LeftOut>,
+    /// What the reviewer has to confirm before it is written.
+    pub cautions: Vec<String>,
+}
+
 /// One store's share of a transaction.
 pub struct Share {
     pub loaded: Arc<LoadedStore>,
     pub decided: Vec<Decided>,
 }
 
+/// The decision on one proposal.
 pub struct Decided {
     pub entry: Entry,
     pub changes: Vec<Change>,
@@ -26,13 +40,11 @@ pub struct Decided {
     pub notices: Vec<String>,
 }
 
-#[derive(Default)]
-pub struct Transaction {
-    pub shares: Vec<Share>,
-    /// Each id with why.
-    pub left_out: Vec<(String, String)>,
-    /// What has to be confirmed.
-    pub cautions: Vec<String>,
+/// A proposal that was to be accepted, but stays waiting.
+#[derive(Serialize)]
+pub struct LeftOut {
+    pub id: String,
+    pub reason: String,
 }
 
 /// Ids sort by real time, so that the latest can be told across stores whatever `DREAMWALK_NOW` says.
@@ -45,68 +57,92 @@ impl Transaction {
         self.shares.iter().flat_map(|share| &share.decided)
     }
 
-    /// Store by store.
+    /// The file changes, store by store.
     pub fn changes(&self) -> impl Iterator<Item = impl Iterator<Item = &Change>> {
         self.shares.iter().map(|share| share.decided.iter().flat_map(|decided| &decided.changes))
     }
 
-    /// Call this with every store's lock held.
+    /// Writes the transaction. Call this with every store's lock held.
     pub(super) fn commit(mut self) -> Result<Self> {
         self.shares.retain(|share| !share.decided.is_empty());
-        for Share { loaded, .. } in
-            self.shares.iter().filter(|share| share.decided.iter().any(|decided| !decided.changes.is_empty()))
-        {
-            interop::protocol(&loaded.open).ensure_idle(&loaded.open.store)?;
+        // Every store is checked before any is written, so that one which another tool is busy in refuses them all.
+        for share in self.shares.iter().filter(|share| share.changes_a_file()) {
+            let open = &share.loaded.open;
+            interop::protocol(open).ensure_idle(&open.store)?;
         }
-        let mut done = Vec::new();
-        for Share { loaded, decided } in &mut self.shares {
-            let open = &loaded.open;
-            commit(open, decided).map_err(|cause| {
-                if done.is_empty() {
-                    cause
-                } else {
-                    cause.context(format!(
-                        "the decisions in {} stand, but not those in {}",
-                        done.join(" and "),
-                        open.store.name
-                    ))
-                }
-            })?;
-            done.push(open.store.name.clone());
+        let mut written_stores = Vec::new();
+        for share in &mut self.shares {
+            let name = share.loaded.open.store.name.clone();
+            share.write().map_err(|cause| explain_partial_write(cause, &written_stores, &name))?;
+            written_stores.push(name);
         }
         Ok(self)
     }
 }
 
-fn commit(open: &OpenStore, decided: &mut [Decided]) -> Result<()> {
-    for Decided { entry, changes, .. } in decided.iter_mut() {
-        changes
-            .iter()
-            .flat_map(|change| change.before.iter().chain(&change.after))
-            .try_for_each(|note| open.notebook.keep_copy(&note.text))?;
-        let recorded = changes.iter().map(|change| record(open, change, &entry.files)).collect();
-        entry.files = recorded;
+impl Share {
+    fn changes_a_file(&self) -> bool {
+        self.decided.iter().any(|decided| !decided.changes.is_empty())
     }
-    open.write(|writer| writer.commit(decided.iter().map(|decided| decided.entry.clone()).collect()))?;
-    // The decision stands by now. What is left undone here, the next run does.
-    if let (Err(cause), Some(last)) = (finish_transaction(open), decided.last_mut()) {
-        last.notices.push(format!("the next run will finish tidying up: {cause:#}"));
+
+    fn write(&mut self) -> Result<()> {
+        let open = &self.loaded.open;
+        for Decided { entry, changes, .. } in &mut self.decided {
+            keep_copies(open, changes)?;
+            entry.files = changes.iter().map(|change| record(open, change, &entry.files)).collect();
+        }
+        open.write(|writer| writer.commit(self.decided.iter().map(|decided| decided.entry.clone()).collect()))?;
+        // The decisions stand from here on, so a failure to tidy up is only a notice.
+        if let Err(cause) = finish_transaction(open)
+            && let Some(last) = self.decided.last_mut()
+        {
+            last.notices.push(format!("the next run will finish tidying up: {cause:#}"));
+        }
+        Ok(())
+    }
+}
+
+fn explain_partial_write(cause: anyhow::Error, written_stores: &[String], failed_store: &str) -> anyhow::Error {
+    if written_stores.is_empty() {
+        return cause;
+    }
+    cause.context(format!("the decisions in {} stand, but not those in {failed_store}", written_stores.join(" and ")))
+}
+
+/// Keeps both texts of every changed file, for recovery and for undo.
+fn keep_copies(open: &OpenStore, changes: &[Change]) -> Result<()> {
+    for change in changes {
+        for note in change.before.iter().chain(&change.after) {
+            open.notebook.keep_copy(&note.text)?;
+        }
     }
     Ok(())
 }
 
-/// `undone` are the changes that this one takes back, which know the modes and folders from before.
+/// What the ledger keeps of one change.
+///
+/// In an undo, `undone` is the record of the decision that is taken back. It knows what the disk no longer does: the
+/// mode of a file that was deleted, and which folders were made for one that was created.
 fn record(open: &OpenStore, change: &Change, undone: &[FileChange]) -> FileChange {
-    let (path, from, root) = (change.path().clone(), change.moved_from().cloned(), &open.store.root);
-    let earlier = undone.iter().find(|earlier| *earlier.old_path() == path);
-    let missing = path.on_disk(root).ancestors().skip(1).take_while(|folder| !folder.exists()).count();
+    let root = &open.store.root;
+    let path = change.path();
+    let old_path = change.moved_from().unwrap_or(path);
+    let undone = undone.iter().find(|file| file.old_path() == path);
+    let recorded_mode = undone.and_then(|file| file.mode);
+    let recorded_folders = undone.and_then(|file| file.folders);
     FileChange {
+        path: path.clone(),
         before: change.before.as_ref().map(|note| note.hash()),
         after: change.after.as_ref().map(|note| note.hash()),
+        from: change.moved_from().cloned(),
         derived: change.derived,
-        mode: disk::mode_of(&from.as_ref().unwrap_or(&path).on_disk(root)).or(earlier.and_then(|earlier| earlier.mode)),
-        folders: earlier.and_then(|earlier| earlier.folders).or((missing > 0).then_some(missing)),
-        path,
-        from,
+        mode: disk::mode_of(&old_path.on_disk(root)).or(recorded_mode),
+        folders: recorded_folders.or_else(|| folders_to_make(&path.on_disk(root))),
     }
+}
+
+/// How many of the folders above `file` do not exist yet, if any.
+fn folders_to_make(file: &Path) -> Option<usize> {
+    let missing = file.ancestors().skip(1).take_while(|folder| !folder.exists()).count();
+    if missing == 0 { None } else { Some(missing) }
 }

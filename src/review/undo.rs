@@ -1,109 +1,152 @@
-//! Taking decisions back. An undo is one more line in the ledger.
+//! Taking decisions back.
+//!
+//! An undo is a transaction like any other: it adds entries to the ledger, and erases none. Only dreamwalk's own
+//! decisions can be undone, because other tools' entries name no copies to restore.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
+use jiff::Timestamp;
 
 use super::transaction::{self, Decided, Share, Transaction};
-use super::{Inbox, LoadedStore};
+use super::{Inbox, LoadedStore, prefix};
 use crate::dream::{FORMAT, Refused, refuse};
 use crate::inbox::lock::lock_and_reopen;
-use crate::note::{Note, NotePath};
-use crate::notebook::ledger::{Decision, Entry};
+use crate::note::{Hash, Note, NotePath};
+use crate::notebook::ledger::{Decision, Entry, FileChange};
 use crate::plan::{self, Change};
 
+/// What the reviewer asks to undo.
 pub enum Which<'a> {
+    /// Every decision of the latest transaction.
     Latest,
     /// The standing decision on the proposal with this id, or with the only id that starts so.
     Proposal(&'a str),
     Entry(&'a Entry),
 }
 
+/// The decisions to take back, named so that they can be found again once the ledgers are reread.
+struct Selection<'a> {
+    transaction_id: &'a str,
+    /// `None` selects the whole transaction.
+    proposal_id: Option<&'a str>,
+}
+
+impl<'a> Selection<'a> {
+    fn only(entry: &'a Entry) -> Self {
+        Self { transaction_id: &entry.transaction, proposal_id: Some(&entry.proposal_id) }
+    }
+
+    fn includes(&self, entry: &Entry) -> bool {
+        entry.transaction == self.transaction_id && self.proposal_id.is_none_or(|id| entry.proposal_id == id)
+    }
+
+    fn touches(&self, loaded: &LoadedStore) -> bool {
+        undoable(loaded).any(|(_, entry)| self.includes(entry))
+    }
+}
+
+pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
+    let selection = match which {
+        Which::Latest => select_latest_transaction(inbox)?,
+        Which::Proposal(prefix) => select_decision_on(inbox, prefix)?,
+        Which::Entry(entry) => Selection::only(entry),
+    };
+    let undo_id = transaction::next_id();
+    let mut transaction = Transaction::default();
+    let mut locks = Vec::new();
+    let stores = inbox.stores.iter().filter(|loaded| selection.touches(loaded));
+    // Stores are locked in the same order as for deciding, so that two processes cannot wait for each other.
+    for stale in stores.sorted_by_key(|loaded| &loaded.open.store.root) {
+        let (lock, open) = lock_and_reopen(&stale.open, &mut Vec::new())?;
+        locks.push(lock);
+        let loaded = Arc::new(LoadedStore::without_dreams(open));
+        let decided = plan_undoing(&loaded, &selection, &undo_id, inbox.clock.now())?;
+        transaction.shares.push(Share { loaded, decided });
+    }
+    if transaction.decided().next().is_none() {
+        refuse!("that decision no longer stands, or was made by another tool");
+    }
+    transaction.commit()
+}
+
+/// Our own decisions that still stand, oldest first, each with its position in the ledger.
 fn undoable(loaded: &LoadedStore) -> impl DoubleEndedIterator<Item = (usize, &Entry)> {
     loaded.open.ledger.standing().filter(|(_, entry)| entry.is_ours())
 }
 
-pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
-    let all = || inbox.stores.iter().flat_map(|loaded| undoable(loaded).map(|(_, entry)| entry));
-    let (transaction, id) = match which {
-        Which::Entry(entry) => (&entry.transaction, Some(&entry.proposal_id)),
-        Which::Latest => match inbox
-            .stores
-            .iter()
-            .filter_map(|loaded| undoable(loaded).next_back())
-            .map(|(_, entry)| &entry.transaction)
-            .max()
-        {
-            Some(latest) => (latest, None),
-            None => refuse!("there is nothing left to undo"),
-        },
-        Which::Proposal(prefix) => match super::by_prefix(&all().collect_vec(), |entry| &entry.proposal_id, prefix)[..]
-        {
-            [] => refuse!("no decision of dreamwalk's stands on {prefix}; `dreamwalk log` shows them"),
-            [ref earlier @ .., last] if earlier.iter().all(|entry| entry.proposal_id == last.proposal_id) => {
-                (&last.transaction, Some(&last.proposal_id))
-            }
-            _ => refuse!("{prefix} could be several decisions; give more of the id"),
-        },
+fn select_latest_transaction(inbox: &Inbox) -> Result<Selection<'_>> {
+    let last_of_each_store = inbox.stores.iter().filter_map(|loaded| undoable(loaded).next_back());
+    let Some(latest) = last_of_each_store.map(|(_, entry)| &entry.transaction).max() else {
+        refuse!("there is nothing left to undo");
     };
-    let is_meant = |entry: &Entry| entry.transaction == *transaction && id.is_none_or(|id| entry.proposal_id == *id);
-    let (mut locks, mut undoing, new_id) = (Vec::new(), Transaction::default(), transaction::next_id());
-    for loaded in inbox
-        .stores
-        .iter()
-        .filter(|loaded| undoable(loaded).any(|(_, entry)| is_meant(entry)))
-        .sorted_by_key(|loaded| &loaded.open.store.root)
-    {
-        let (lock, open) = lock_and_reopen(&loaded.open, &mut Vec::new())?;
-        locks.push(lock);
-        let loaded = Arc::new(LoadedStore { open, dreams: Vec::new(), held_back: 0, history: Default::default() });
-        let mut live = loaded.open.live()?.clone();
-        let mut decided = Vec::new();
-        for (at, entry) in undoable(&loaded).rev().filter(|(_, entry)| is_meant(entry)) {
-            let later = undoable(&loaded)
-                .filter(|(later, other)| *later > at && !is_meant(other))
-                .flat_map(|(_, other)| other.forwardings.clone())
-                .collect_vec();
-            let plan = plan::undo::plan(&loaded.open, &live, entry, &later)
-                .map_err(|why| Refused(format!("cannot undo {}: {why}; nothing was changed", entry.proposal_id)))?;
-            let entry = Entry {
-                decision: Decision::Undone,
-                at: Some(inbox.clock.now()),
-                version: Some(FORMAT),
-                transaction: new_id.clone(),
-                undoes: Some(entry.transaction.clone()),
-                note: None,
-                never: None,
-                closes: Vec::new(),
-                forwardings: Vec::new(),
-                ..entry.clone()
-            };
-            decided.push(Decided { entry, changes: plan.changes, notices: Vec::new() });
-            live = plan.after;
-        }
-        undoing.shares.push(Share { loaded, decided });
-    }
-    if undoing.decided().next().is_none() {
-        refuse!("that decision no longer stands, or was made by another tool");
-    }
-    undoing.commit()
+    Ok(Selection { transaction_id: latest, proposal_id: None })
 }
 
-/// What an entry changed, if the notebook still has the copies.
+/// If the same proposal has been decided more than once, the last decision is selected.
+fn select_decision_on<'a>(inbox: &'a Inbox, prefix: &str) -> Result<Selection<'a>> {
+    let entries = inbox.stores.iter().flat_map(|loaded| undoable(loaded)).map(|(_, entry)| entry).collect_vec();
+    let matches = prefix::matches(&entries, |entry| &entry.proposal_id, prefix);
+    let Some(last) = matches.last() else {
+        refuse!("no decision of dreamwalk's stands on {prefix}; `dreamwalk log` shows them");
+    };
+    if matches.iter().any(|entry| entry.proposal_id != last.proposal_id) {
+        refuse!("{prefix} could be several decisions; give more of the id");
+    }
+    Ok(Selection::only(last))
+}
+
+/// Plans taking back the selected decisions in one store, newest first.
+fn plan_undoing(loaded: &LoadedStore, selection: &Selection, undo_id: &str, now: Timestamp) -> Result<Vec<Decided>> {
+    let mut notes = loaded.open.live()?.clone();
+    let mut decided = Vec::new();
+    for (position, entry) in undoable(loaded).rev().filter(|(_, entry)| selection.includes(entry)) {
+        // Later decisions that stay may have moved notes to which the restored text links.
+        let staying = undoable(loaded).filter(|(later, other)| *later > position && !selection.includes(other));
+        let later_forwardings = staying.flat_map(|(_, other)| other.forwardings.clone()).collect_vec();
+        let plan = plan::undo::plan(&loaded.open, &notes, entry, &later_forwardings)
+            .map_err(|why| Refused(format!("cannot undo {}: {why}; nothing was changed", entry.proposal_id)))?;
+        decided.push(Decided { entry: entry_undoing(entry, undo_id, now), changes: plan.changes, notices: Vec::new() });
+        notes = plan.after;
+    }
+    Ok(decided)
+}
+
+/// The new entry starts with the old one's files, from which writing the transaction takes modes and folders.
+fn entry_undoing(undone: &Entry, undo_id: &str, now: Timestamp) -> Entry {
+    Entry {
+        decision: Decision::Undone,
+        at: Some(now),
+        version: Some(FORMAT),
+        transaction: undo_id.to_owned(),
+        undoes: Some(undone.transaction.clone()),
+        note: None,
+        never: None,
+        closes: Vec::new(),
+        forwardings: Vec::new(),
+        ..undone.clone()
+    }
+}
+
+/// What an entry changed, if the notebook still has all the copies.
 pub fn changes_of(loaded: &LoadedStore, entry: &Entry) -> Option<Vec<Change>> {
-    let changes = entry.files.iter().map(|file| {
-        let note = |path: &NotePath, hash: Option<_>| {
-            hash.map_or(Some(None), |hash| {
-                Some(Some(Arc::new(Note::new(path.clone(), loaded.open.notebook.copy(hash)?))))
-            })
-        };
-        Some(Change::new(
-            file.path.clone(),
-            note(file.old_path(), file.before)?,
-            note(&file.path, file.after)?,
-            file.derived,
-        ))
-    });
-    changes.collect()
+    entry.files.iter().map(|file| change_of(loaded, file)).collect()
+}
+
+fn change_of(loaded: &LoadedStore, file: &FileChange) -> Option<Change> {
+    let before = match file.before {
+        Some(hash) => Some(copied_note(loaded, file.old_path(), hash)?),
+        None => None,
+    };
+    let after = match file.after {
+        Some(hash) => Some(copied_note(loaded, &file.path, hash)?),
+        None => None,
+    };
+    Some(Change::new(file.path.clone(), before, after, file.derived))
+}
+
+fn copied_note(loaded: &LoadedStore, path: &NotePath, hash: Hash) -> Option<Arc<Note>> {
+    let text = loaded.open.notebook.copy(hash)?;
+    Some(Arc::new(Note::new(path.clone(), text)))
 }

@@ -1,0 +1,55 @@
+//! Accepting, rejecting and amending.
+//!
+//! A decision locks every store that it touches, reads each again, and plans again. It is then either refused with
+//! nothing changed, or written. The locks are held until the writing is done.
+
+mod entry;
+mod order;
+mod prepare;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::transaction::Transaction;
+use super::{Item, load};
+use crate::dream::{Amendment, Refused, refuse};
+use crate::inbox::waiting::amendment_name;
+pub use order::{Order, Response, Terms};
+pub use prepare::prepare;
+
+/// Carries out all the orders as one transaction.
+pub fn decide(orders: &[Order], terms: Terms) -> Result<Transaction> {
+    let mut locks = Vec::new();
+    let mut waiting_now = Vec::new();
+    // Stores are always locked in the same order, so that two processes cannot each hold what the other waits for.
+    for loaded in order::stores(orders).sorted_by_key(|loaded| &loaded.open.store.root) {
+        let (lock, reloaded) = load::for_writing(&loaded.open)?;
+        locks.push(lock);
+        waiting_now.extend(reloaded.items);
+    }
+    let orders: Vec<Order> = orders.iter().map(|order| with_reloaded_item(order, &waiting_now)).try_collect()?;
+    let transaction = prepare(&orders, terms)?;
+    if !transaction.cautions.is_empty() && !terms.is_confirmed {
+        let cautions = transaction.cautions.join(", and ");
+        refuse!("nothing was changed, because {cautions}; look with `dreamwalk show`, then confirm with --yes");
+    }
+    transaction.commit()
+}
+
+/// The same order, for the proposal as it waits now. Another process may have decided on it meanwhile.
+fn with_reloaded_item(order: &Order, waiting_now: &[Item]) -> Result<Order> {
+    let id = &order.item.proposal().id;
+    let Some(item) = waiting_now.iter().find(|item| item.proposal().id == *id && order.is_for(&item.loaded)) else {
+        refuse!("{id} is no longer waiting; `dreamwalk log` shows what was decided");
+    };
+    Ok(Order { item: item.clone(), response: order.response.clone(), shown: order.shown.clone() })
+}
+
+/// Keeps the reviewer's changes, and leaves the proposal waiting.
+pub fn save(item: &Item, amendment: &Amendment) -> Result<()> {
+    let id = &item.proposal().id;
+    item.intent(amendment).map_err(|why| Refused(format!("cannot amend {id}: {why}")))?;
+    let notebook = &item.loaded.open.notebook;
+    let _lock = notebook.lock()?;
+    notebook.write(&amendment_name(id), amendment)
+}

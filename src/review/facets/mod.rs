@@ -1,0 +1,120 @@
+//! What is said about a proposal beside its diff.
+//!
+//! The walk and `show` both take their lines from here, so they say the same things in the same words and order.
+
+mod facet;
+mod stances;
+
+use itertools::Itertools;
+
+use super::{Item, Preview, tally};
+use crate::dream::{Action, Proposal};
+use crate::note::text::count;
+use crate::plan::{Change, Plan};
+pub use facet::{Detail, Facet, Tone, Topic};
+
+const MAKES_PUBLIC: &str =
+    "This makes a private idea public: specs/ is tracked, and the draft holds the idea's full text.";
+
+/// Warnings come first, then the case for the proposal, and last what accepting it would do.
+pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
+    let proposal = item.proposal();
+    let mut facets = warnings(proposal, preview);
+    for evidence in &preview.evidence {
+        facets.push(Facet { place: evidence.place(), ..Topic::Evidence.says(Tone::Plain, &evidence.text) });
+    }
+    for request in &proposal.preserve {
+        facets.push(Topic::Preserve.says(Tone::Plain, request));
+    }
+    facets.extend(stances::facets(proposal, preview, detail));
+    if let Ok(plan) = &preview.plan {
+        if !plan.changes.is_empty() {
+            facets.extend(losses(preview));
+        }
+        facets.extend(effects(proposal, preview, plan));
+    }
+    facets
+}
+
+/// The ways in which accepting would not do what the proposal, or the reviewer's own edit, first said.
+fn warnings(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
+    let mut facets = Vec::new();
+    if let Err(why) = &preview.plan {
+        facets.push(Topic::Outdated.says(Tone::Bad, &why.0));
+    }
+    if !preview.stranded.is_empty() {
+        facets.push(Topic::Edit.says(Tone::Caution, "Your edit is kept: it is the diff below, for you to copy from."));
+    }
+    if !preview.unapplied.is_empty() {
+        let text = format!("Your edit for {} is kept, but not applied with this.", preview.unapplied.join(" and "));
+        facets.push(Topic::Edit.says(Tone::Caution, text));
+    }
+    if !preview.unticked.is_empty() {
+        facets.push(Topic::Unticked.says(Tone::Caution, format!("accepting rejects {}", preview.unticked.join(", "))));
+    }
+    if let Some(lowered) = &proposal.lowered {
+        facets.push(Topic::Gate.says(Tone::Caution, format!("lowered from {}: {}", lowered.from, lowered.reason)));
+    }
+    facets
+}
+
+fn losses(preview: &Preview) -> Vec<Facet> {
+    let lost = &preview.loss.lost;
+    if lost.is_empty() {
+        return vec![Topic::Lost.says(Tone::Good, nothing_lost(preview))];
+    }
+    let summary = format!("{} would have no home, marked ! in the diff", count(lost.len(), "fact"));
+    let mut facets = vec![Topic::Lost.says(Tone::Bad, summary)];
+    let headings_last = lost.iter().sorted_by_key(|fact| fact.text.starts_with('#'));
+    for fact in headings_last {
+        facets.push(Topic::Lost.says(Tone::Bad, format!("{} ({}:{})", fact.text, fact.path, fact.line)));
+    }
+    facets
+}
+
+fn nothing_lost(preview: &Preview) -> String {
+    let moves_text = preview.action.is_destructive() || preview.action == Action::Extract;
+    let moved = preview.loss.displaced;
+    if moves_text && moved > 1 { format!("nothing: all {moved} facts that move have a home") } else { "nothing".into() }
+}
+
+fn effects(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<Facet> {
+    let mut facets = Vec::new();
+    if let Some(change) = preview.load {
+        facets.push(Topic::Loads.says(Tone::Plain, tally::load(change)));
+    }
+    for fault in &preview.lint {
+        facets.push(Topic::Lint.says(Tone::Caution, fault));
+    }
+    for (label, why) in &plan.left_out {
+        facets.push(Topic::LeftOut.says(Tone::Caution, format!("{label}: {why}")));
+    }
+    for notice in notices(proposal, preview, plan) {
+        facets.push(Topic::Note.says(Tone::Caution, notice));
+    }
+    facets
+}
+
+fn notices(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<String> {
+    let mut notices = Vec::new();
+    for path in plan.unverified.iter().unique() {
+        notices.push(format!("The dream does not say which text of {path} it saw."));
+    }
+    // The proposal's notices are about its own action, so they do not hold for another that the reviewer picked.
+    if preview.action == proposal.action {
+        notices.extend_from_slice(&proposal.notices);
+    }
+    if preview.crowded_out > 0 {
+        let lines = count(preview.crowded_out, "line");
+        notices.push(format!("To make room, {lines} would move to a second index and stop loading at start."));
+    }
+    if plan.changes.iter().any(creates_file_outside_store) {
+        notices.push(MAKES_PUBLIC.into());
+    }
+    notices
+}
+
+/// Only promoting an idea to a spec does this.
+fn creates_file_outside_store(change: &Change) -> bool {
+    change.before.is_none() && change.path().is_outside()
+}
