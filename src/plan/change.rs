@@ -1,4 +1,7 @@
-//! One file before and after.
+//! One file before and after a plan.
+//!
+//! Two changes are equal if they would write the same bytes to the same paths. That is how a decision checks that it
+//! applies what was shown.
 
 use std::sync::Arc;
 
@@ -7,13 +10,16 @@ use crate::note::{Note, NotePath};
 
 #[derive(Clone, Debug)]
 pub struct Change {
+    /// `None` if the file is created.
     pub before: Option<Arc<Note>>,
+    /// `None` if the file is deleted.
     pub after: Option<Arc<Note>>,
-    /// Only its links or index lines follow a change made elsewhere.
+    /// Only its links or index lines change, to follow a change made elsewhere.
     pub derived: bool,
     path: NotePath,
 }
 
+/// What happens to a file. A file that moves may change its text too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Op {
@@ -28,37 +34,53 @@ impl Change {
         Self { before, after, derived, path }
     }
 
-    pub fn of_retouch(ReviewerEdit { path, shown, text }: &ReviewerEdit) -> Self {
-        let [before, after] = [shown, text].map(|text| Some(Arc::new(Note::new(path.clone(), text))));
-        Self::new(path.clone(), before, after, false)
+    /// The change from the text that a reviewer was shown to the text that they saved.
+    pub fn of_retouch(retouch: &ReviewerEdit) -> Self {
+        let shown = Note::new(retouch.path.clone(), &retouch.shown);
+        let saved = Note::new(retouch.path.clone(), &retouch.text);
+        Self { before: Some(Arc::new(shown)), after: Some(Arc::new(saved)), derived: false, path: retouch.path.clone() }
     }
 
-    /// Where the file is afterwards, or was if it is deleted.
+    /// Where the file is afterwards, or where it was if it is deleted.
     pub fn path(&self) -> &NotePath {
         &self.path
     }
 
     pub fn moved_from(&self) -> Option<&NotePath> {
-        self.before.as_ref().map(|note| &note.path).filter(|from| **from != self.path)
+        let old_path = &self.before.as_ref()?.path;
+        if *old_path == self.path { None } else { Some(old_path) }
     }
 
     pub fn op(&self) -> Op {
-        match (&self.before, &self.after) {
-            (None, _) => Op::Create,
-            (_, None) => Op::Delete,
-            _ if self.moved_from().is_some() => Op::Move,
-            _ => Op::Modify,
+        if self.before.is_none() {
+            Op::Create
+        } else if self.after.is_none() {
+            Op::Delete
+        } else if self.moved_from().is_some() {
+            Op::Move
+        } else {
+            Op::Modify
         }
     }
 
+    /// The text before and the text after.
     pub fn texts(&self) -> [&str; 2] {
-        [&self.before, &self.after].map(|note| note.as_ref().map_or("", |note| &note.text))
+        [text_or_empty(self.before.as_deref()), text_or_empty(self.after.as_deref())]
     }
 }
 
 impl PartialEq for Change {
     fn eq(&self, other: &Self) -> bool {
-        (self.path(), self.moved_from(), self.op(), self.texts())
-            == (other.path(), other.moved_from(), other.op(), other.texts())
+        self.path == other.path
+            && self.moved_from() == other.moved_from()
+            && self.op() == other.op()
+            && self.texts() == other.texts()
+    }
+}
+
+pub fn text_or_empty(note: Option<&Note>) -> &str {
+    match note {
+        Some(note) => &note.text,
+        None => "",
     }
 }

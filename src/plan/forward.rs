@@ -1,26 +1,38 @@
-//! Links follow the notes that move, merge or go.
+//! Making links follow the notes that move, merge or go.
 //!
 //! Only a link that leads nowhere is ever touched, so forwarding twice changes nothing.
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
+use super::relink;
 use crate::dream::{Action, Forwarding};
-use crate::note::entry::{Entry, entry_at};
-use crate::note::link::{self, Link, Style, Target};
+use crate::note::entry::entry_at;
+use crate::note::link::{Link, Style, Target};
 use crate::note::text::{self, Span, fold};
-use crate::note::{Note, NotePath, is_markdown};
+use crate::note::{Note, NotePath};
 use crate::store::{Names, Role, Snapshot};
 use crate::workspace::OpenStore;
 
-/// A longer hook is an account of its own. If its note vanished unseen, it is all that is left, and stays.
+/// A hook is what an index line says after its link. One with more characters than this is an account of its own.
 const LONGEST_HOOK: usize = 60;
+
+/// How to treat the lines of a note whose links are forwarded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Treatment {
+    /// A line whose only job was to point at the note goes, unless it now points at a note that is not listed yet.
+    Index,
+    /// The words around a link stay.
+    Prose,
+}
 
 /// The notes that may hold a link for `forwardings` to follow.
 pub fn linkers(live: &Snapshot, forwardings: &[Forwarding]) -> BTreeSet<NotePath> {
-    let names = forwardings.iter().flat_map(|gone| gone.names.iter().cloned().chain([fold(gone.from.stem())]));
-    live.linking_by(&names.collect_vec())
+    let mut names = Vec::new();
+    for forwarding in forwardings {
+        names.extend_from_slice(&forwarding.names);
+        names.push(fold(forwarding.from.stem()));
+    }
+    live.linking_by(&names)
 }
 
 /// Forwards the links in those of the notes at `paths` that may be written.
@@ -34,117 +46,101 @@ pub fn in_notes<'a>(
         return;
     }
     let names = live.names();
-    let forward = |note: &Note| {
+    let mut relinked = Vec::new();
+    for note in paths.into_iter().filter_map(|path| live.get(path)) {
         let role = open.role(note);
-        let is_index = role == Role::Index || note.path.stem().eq_ignore_ascii_case("index");
-        let is_ours = role != Role::Generated && open.may_write(&note.path, Action::Relink);
-        Some((note.path.clone(), is_ours.then(|| in_note(note, &names, forwardings, is_index))??))
-    };
-    let changed = paths.into_iter().filter_map(|path| forward(live.get(path)?)).collect_vec();
-    changed.into_iter().for_each(|(path, text)| live.put(&path, text));
-}
-
-/// The end of the chain that starts at `path`: a note that is there, or `None` if it was deleted.
-pub fn destination(
-    path: &NotePath,
-    forwardings: &[Forwarding],
-    is_there: impl Fn(&NotePath) -> bool,
-) -> Option<NotePath> {
-    let next = |path: &NotePath| forwardings.iter().rfind(|forwarding| forwarding.from == *path)?.to.clone();
-    std::iter::successors(Some(path.clone()), next).take(forwardings.len() + 1).find(is_there)
-}
-
-/// A note's text with its links forwarded, if that changes it. An index loses the lines that no longer point anywhere new.
-pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], is_index: bool) -> Option<String> {
-    let mut replacements = Vec::new();
-    for link in note.links() {
-        let Some(forwarding) = matching(note, link, forwardings).filter(|_| names.follow(note, link).is_none()) else {
+        if role == Role::Generated || !open.may_write(&note.path, Action::Relink) {
             continue;
-        };
-        let to = forwarding.to.as_ref().and_then(|to| destination(to, forwardings, |path| names.get(path).is_some()));
-        let to = to.and_then(|to| names.get(&to)).filter(|to| to.path != note.path);
-        let line = text::whole_lines(&note.text, link.whole.clone());
-        let is_last_trace = |entry: &Entry| forwarding.went_unseen() && entry.hook(note).chars().count() > LONGEST_HOOK;
-        let is_own_line = is_index
-            && entry_at(note, line.clone()).is_some_and(|entry| {
-                entry.links.len() == 1
-                    && entry.links[0].whole == link.whole
-                    && !entry.continued
-                    && !is_last_trace(&entry)
-            });
-        let is_listed = |to: &Note| {
-            let mut sure = note.links().iter().filter(|other| other.style != Style::Mention);
-            sure.any(|other| names.leads_to(note, other, &to.path))
-        };
-        // A bare name such as `notes.md` may well be about some other file.
-        let is_vague = link.style == Style::Mention && !is_index && !forwarding.from.stem().contains(['-', '_']);
-        match to {
-            _ if is_vague => {}
-            _ if is_own_line && to.is_none_or(is_listed) => replacements.push((line, String::new())),
-            Some(to) => replacements.extend(repointed(note, link, to, names)),
-            None => replacements.extend(unlinked(note, link, line)),
+        }
+        let is_index = role == Role::Index || note.path.stem().eq_ignore_ascii_case("index");
+        let treatment = if is_index { Treatment::Index } else { Treatment::Prose };
+        if let Some(text) = in_note(note, &names, forwardings, treatment) {
+            relinked.push((note.path.clone(), text));
         }
     }
-    (!replacements.is_empty()).then(|| text::splice(&note.text, replacements))
+    for (path, text) in relinked {
+        live.put(&path, text);
+    }
 }
 
-fn matching<'a>(note: &Note, link: &Link, forwardings: &'a [Forwarding]) -> Option<&'a Forwarding> {
+/// A note's text with its links forwarded, or `None` if no link needs that.
+pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], treatment: Treatment) -> Option<String> {
+    let mut replacements = Vec::new();
+    for link in note.links() {
+        let Some(forwarding) = forwarding_for(note, link, forwardings) else { continue };
+        let still_leads_somewhere = names.follow(note, link).is_some();
+        if still_leads_somewhere || (treatment == Treatment::Prose && may_mean_another_file(link, forwarding)) {
+            continue;
+        }
+        let successor = forwarding.to.as_ref().and_then(|to| destination(to, forwardings, names));
+        // A note that has absorbed another does not link to itself.
+        let successor = successor.filter(|successor| successor.path != note.path);
+
+        let line = text::whole_lines(&note.text, link.whole.clone());
+        let is_line_useless = treatment == Treatment::Index
+            && is_only_a_pointer(note, &line, link, forwarding)
+            && successor.is_none_or(|successor| links_to(note, successor, names));
+        if is_line_useless {
+            replacements.push((line, String::new()));
+        } else if let Some(successor) = successor {
+            replacements.extend(relink::repointed(note, link, successor, names));
+        } else if let Some(replacement) = relink::unlinked(note, link, line) {
+            replacements.push(replacement);
+        }
+    }
+    if replacements.is_empty() { None } else { Some(text::splice(&note.text, replacements)) }
+}
+
+/// The note at `path`, or else the one that a chain of `forwardings` leads to. `None` if the chain ends in a deletion.
+pub fn destination<'a>(path: &NotePath, forwardings: &[Forwarding], names: &Names<'a>) -> Option<&'a Note> {
+    let mut path = path;
+    // A chain with more steps than there are forwardings runs in a circle.
+    for _ in 0..=forwardings.len() {
+        if let Some(note) = names.get(path) {
+            return Some(note);
+        }
+        let latest = forwardings.iter().rfind(|forwarding| forwarding.from == *path)?;
+        path = latest.to.as_ref()?;
+    }
+    None
+}
+
+/// The latest forwarding from the note that `link` names.
+fn forwarding_for<'a>(note: &Note, link: &Link, forwardings: &'a [Forwarding]) -> Option<&'a Forwarding> {
     let target = link.to.as_ref()?;
-    let is_at = |from: &NotePath, path: &str| {
-        from.as_str().eq_ignore_ascii_case(path) || (!path.is_ascii() && fold(from.as_str()) == fold(path))
-    };
     forwardings.iter().rfind(|forwarding| match target {
         Target::Name(name) => forwarding.names.contains(name),
         Target::Path(path) => {
-            is_at(&forwarding.from, path.as_str())
-                || (link.style == Style::Key && is_at(&forwarding.from, note.at(&link.target)))
+            // A path in a header may be written from the store's root instead of from its note.
+            is_spelling_of(&forwarding.from, path.as_str())
+                || (link.style == Style::Key && is_spelling_of(&forwarding.from, note.at(&link.target)))
         }
     })
 }
 
-fn repointed(note: &Note, link: &Link, to: &Note, names: &Names) -> Vec<(Span, String)> {
-    let (written, route) = (note.at(&link.target), note.path.route_to(&to.path));
-    let ending = if is_markdown(written) { &to.path.file_name()[to.path.stem().len()..] } else { "" };
-    let new = match link.style {
-        Style::Inline | Style::Definition => link::encode(&route),
-        Style::Mention => route.clone(),
-        Style::Wiki | Style::Key => {
-            let is_safe = |name: &&str| {
-                !name.contains(['[', ']', '|', '#', ',', ':', '/', '"', '\''])
-                    && names.named(&fold(name)) == Some(&to.path)
-            };
-            // Claude Code follows a `[[link]]` by name, so a name that looks like one comes first.
-            let name = to
-                .field("name")
-                .filter(|name| ending.is_empty() && !name.contains(' '))
-                .into_iter()
-                .chain([to.path.stem()])
-                .find(is_safe);
-            let whole = to.path.as_str().rsplit_once('.').map_or(to.path.as_str(), |(whole, _)| whole);
-            format!("{}{ending}", name.filter(|_| !written.contains('/')).unwrap_or(whole))
-        }
-    };
-    let label = (link.style == Style::Inline && note.at(&link.label) == written).then(|| (link.label.clone(), route));
-    label.into_iter().chain([(link.target.clone(), new)]).collect()
+/// Whether `written` is `path`, allowing for another case or accent encoding.
+fn is_spelling_of(path: &NotePath, written: &str) -> bool {
+    path.as_str().eq_ignore_ascii_case(written) || (!written.is_ascii() && fold(path.as_str()) == fold(written))
 }
 
-/// The link goes and its words stay.
-fn unlinked(note: &Note, link: &Link, line: Span) -> Option<(Span, String)> {
-    match link.style {
-        Style::Inline | Style::Wiki => Some((link.whole.clone(), note.at(&link.label).to_owned())),
-        Style::Definition => Some((line, String::new())),
-        Style::Mention => None,
-        Style::Key if note.at(&line).trim_start().starts_with("- ") => Some((line, String::new())),
-        Style::Key => {
-            let (head, tail) = (&note.text[..link.whole.start], &note.text[link.whole.end..]);
-            let (head, tail) = head.strip_suffix("[[").zip(tail.strip_prefix("]]")).unwrap_or((head, tail));
-            let (head, tail) =
-                head.strip_suffix(['"', '\'']).zip(tail.strip_prefix(['"', '\''])).unwrap_or((head, tail));
-            let (head, tail) = match tail.trim_start_matches(' ').strip_prefix(',') {
-                Some(rest) => (head, rest.trim_start_matches(' ')),
-                None => (head.trim_end_matches([' ', ',']), tail),
-            };
-            Some((head.len()..note.text.len() - tail.len(), String::new()))
-        }
+/// A mention of a one-word name, such as `notes.md`, may well be about some other file.
+fn may_mean_another_file(link: &Link, forwarding: &Forwarding) -> bool {
+    link.style == Style::Mention && !forwarding.from.stem().contains(['-', '_'])
+}
+
+/// Whether `line` of an index does nothing but point through `link`, so that it can go without loss.
+fn is_only_a_pointer(index: &Note, line: &Span, link: &Link, forwarding: &Forwarding) -> bool {
+    let Some(entry) = entry_at(index, line.clone()) else { return false };
+    let has_no_other_link = entry.links.len() == 1 && entry.links[0].whole == link.whole;
+    if !has_no_other_link || entry.continued {
+        return false;
     }
+    // Of a note that vanished before we could read it, a long hook is all that is left.
+    let is_last_trace = forwarding.went_unseen() && entry.hook(index).chars().count() > LONGEST_HOOK;
+    !is_last_trace
+}
+
+/// Whether `note` has a real link to `target`. A mention of its file name does not count.
+fn links_to(note: &Note, target: &Note, names: &Names) -> bool {
+    note.links().iter().any(|link| link.style != Style::Mention && names.leads_to(note, link, &target.path))
 }

@@ -1,84 +1,146 @@
-//! Which notes the loss check compares for a plan.
+//! Choosing the notes that the loss check compares for a plan.
+//!
+//! The check looks for a home for each fact that a plan removes: a place where it is still said. What a plan only
+//! corrects or relinks is changed in the old texts too, so it never counts as lost.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Plan, forward};
+use super::change::text_or_empty;
+use super::forward::{self, Treatment};
+use super::outcome::Plan;
 use crate::analysis::loss::{self, Loss};
-use crate::note::{Note, NotePath, text};
-use crate::store::Role;
+use crate::note::text::{self, Span};
+use crate::note::{Note, NotePath};
+use crate::store::{Names, Role};
 use crate::workspace::OpenStore;
 
+/// Of an index with more bytes than this, only the changed lines are read, so that a preview stays quick.
 const LARGE_INDEX: usize = 64 << 10;
-/// Unchanged targets that are read closely for homes, as the changed notes are.
+/// How many successors and targets are searched for homes as closely as the changed notes. It bounds a batch's cost.
 const MOST_WITNESSES: usize = 200;
 
-struct Sides {
+/// A changed file as the loss check sees it.
+#[derive(Clone)]
+struct Compared {
     old: Option<Arc<Note>>,
     new: Option<Arc<Note>>,
     is_index: bool,
 }
 
+impl Compared {
+    fn is_large_index(&self) -> bool {
+        self.is_index && text_or_empty(self.old.as_deref()).len() > LARGE_INDEX
+    }
+}
+
 impl Plan {
     /// The facts that would have no home in the store or in the project's instructions.
     pub fn loss(&self, open: &OpenStore, targets: &[NotePath]) -> Loss {
-        let mut changed = self.sides(open);
-        let is_large = |sides: &Sides| sides.is_index && sides.old.iter().any(|old| old.text.len() > LARGE_INDEX);
-        let moved = if changed.iter().any(is_large) { blank_kept_lines(&mut changed) } else { 0 };
-        let successors = self.forwardings.iter().filter_map(|forwarding| forwarding.to.as_ref());
-        let witnesses = successors.chain(targets).filter_map(|path| self.after.get(path)).take(MOST_WITNESSES);
-        let near = changed.iter().flat_map(|sides| &sides.new).chain(witnesses).map(AsRef::as_ref);
-        let near = near.unique_by(|note| &note.path).filter(|note| open.role(note) != Role::Generated);
-        let before = changed.iter().filter_map(|sides| Some((sides.old.as_deref()?, sides.is_index)));
-        let others = self.after.notes().map(AsRef::as_ref).chain(open.instructions());
-        let loss = loss::check(&before.collect_vec(), &near.collect_vec(), &others.collect_vec());
-        Loss { displaced: loss.displaced + moved, ..loss }
+        let mut files = self.compared_files(open);
+        let mut moved_lines = 0;
+        if files.iter().any(Compared::is_large_index) {
+            moved_lines = blank_kept_index_lines(&mut files);
+        }
+        let old_notes = files.iter().filter_map(|file| Some((file.old.as_deref()?, file.is_index))).collect_vec();
+        let likely_homes = self.likely_homes(open, &files, targets);
+        let other_homes = self.after.notes().map(AsRef::as_ref).chain(open.instructions()).collect_vec();
+
+        let mut loss = loss::check(&old_notes, &likely_homes, &other_homes);
+        loss.displaced += moved_lines;
+        loss
     }
 
-    /// Each old text has its links forwarded already, since a new spelling loses nothing.
-    fn sides(&self, open: &OpenStore) -> Vec<Sides> {
+    fn compared_files(&self, open: &OpenStore) -> Vec<Compared> {
         let names = self.after.names();
-        let relinked = |old: &Arc<Note>| {
-            forward::in_note(old, &names, &self.forwardings, false)
-                .map_or(old.clone(), |text| Arc::new(Note::new(old.path.clone(), text)))
-        };
-        let sides = self.changes.iter().filter_map(|change| {
-            let old = change.before.as_ref().and_then(|old| self.corrected.get(&old.path));
-            let role = open.role(old.or(change.after.as_ref())?);
-            (!change.derived || role.is_analysed()).then(|| Sides {
-                old: old.map(relinked),
+        let mut files = Vec::new();
+        for change in &self.changes {
+            let old = change.before.as_ref().and_then(|before| self.corrected.get(&before.path));
+            let Some(either_side) = old.or(change.after.as_ref()) else { continue };
+            let role = open.role(either_side);
+            if change.derived && !role.is_analysed() {
+                continue;
+            }
+            files.push(Compared {
+                old: old.map(|old| self.with_links_forwarded(old, &names)),
                 new: change.after.clone(),
                 is_index: role == Role::Index,
-            })
-        });
-        sides.collect()
+            });
+        }
+        files
+    }
+
+    fn with_links_forwarded(&self, old: &Arc<Note>, names: &Names) -> Arc<Note> {
+        match forward::in_note(old, names, &self.forwardings, Treatment::Prose) {
+            Some(text) => Arc::new(Note::new(old.path.clone(), text)),
+            None => old.clone(),
+        }
+    }
+
+    /// The notes that a fact has most likely gone to: the changed ones, the successors and the proposal's targets.
+    fn likely_homes<'a>(&'a self, open: &OpenStore, files: &'a [Compared], targets: &[NotePath]) -> Vec<&'a Note> {
+        let changed = files.iter().filter_map(|file| file.new.as_ref());
+        let successors = self.forwardings.iter().filter_map(|forwarding| forwarding.to.as_ref());
+        let witnesses = successors.chain(targets).filter_map(|path| self.after.get(path)).take(MOST_WITNESSES);
+        let notes = changed.chain(witnesses).map(AsRef::as_ref).unique_by(|note| &note.path);
+        notes.filter(|note| open.role(note) != Role::Generated).collect()
     }
 }
 
 /// Blanks the lines that the indexes have both before and after, so that they need not be read and the rest keep
-/// their numbers. Says how many of them move to another index.
-fn blank_kept_lines(changed: &mut [Sides]) -> usize {
-    let mut indexes = changed.iter_mut().filter(|sides| sides.is_index).collect_vec();
-    let notes = indexes.iter().map(|sides| [sides.old.clone(), sides.new.clone()]).collect_vec();
-    let stretches = notes.iter().map(|both| {
-        let texts = both.each_ref().map(|note| note.as_ref().map_or("", |note| &note.text));
-        let spans = text::differing_lines(texts[0], texts[1]);
-        [0, 1].map(|side| (&texts[side][..spans[side].start], &texts[side][spans[side].clone()]))
-    });
-    let stretches = stretches.collect_vec();
-    let lines = |side: usize| stretches.iter().flat_map(move |both| both[side].1.lines());
-    let [had, has] = [0, 1].map(|side| lines(side).collect::<FxHashSet<_>>());
-    let mut moved = 0;
-    for (sides, [old, new]) in indexes.iter_mut().zip(&stretches) {
-        let stayed: FxHashSet<_> = new.1.lines().collect();
-        moved += old.1.lines().filter(|line| has.contains(line) && !stayed.contains(line)).count();
-        for (note, (head, stretch), kept) in [(&mut sides.old, old, &has), (&mut sides.new, new, &had)] {
-            let rest = stretch.lines().map(|line| if kept.contains(line) { "" } else { line }).join("\n");
-            let text = "\n".repeat(text::line_number(head, head.len()) - 1) + &rest;
-            *note = note.as_ref().map(|note| Arc::new(Note::new(note.path.clone(), text)));
+/// their numbers. Returns how many of those lines move from one index to another.
+fn blank_kept_index_lines(files: &mut [Compared]) -> usize {
+    let originals = files.iter().filter(|file| file.is_index).cloned().collect_vec();
+    let differences = originals.iter().map(Difference::of).collect_vec();
+    let old_lines: FxHashSet<_> = differences.iter().flat_map(|difference| difference.old.text.lines()).collect();
+    let new_lines: FxHashSet<_> = differences.iter().flat_map(|difference| difference.new.text.lines()).collect();
+
+    let mut moved_lines = 0;
+    let indexes = files.iter_mut().filter(|file| file.is_index);
+    for (index, Difference { old, new }) in indexes.zip(&differences) {
+        let still_here: FxHashSet<_> = new.text.lines().collect();
+        moved_lines += old.text.lines().filter(|line| new_lines.contains(line) && !still_here.contains(line)).count();
+        if let Some(note) = &mut index.old {
+            *note = Arc::new(Note::new(note.path.clone(), old.blanking(&new_lines)));
+        }
+        if let Some(note) = &mut index.new {
+            *note = Arc::new(Note::new(note.path.clone(), new.blanking(&old_lines)));
         }
     }
-    moved
+    moved_lines
+}
+
+/// The part of a file from its first changed line to its last, before and after.
+struct Difference<'a> {
+    old: Excerpt<'a>,
+    new: Excerpt<'a>,
+}
+
+impl<'a> Difference<'a> {
+    fn of(file: &'a Compared) -> Self {
+        let old_text = text_or_empty(file.old.as_deref());
+        let new_text = text_or_empty(file.new.as_deref());
+        let [old_span, new_span] = text::differing_lines(old_text, new_text);
+        Self { old: Excerpt::of(old_text, old_span), new: Excerpt::of(new_text, new_span) }
+    }
+}
+
+/// Some whole lines of a file.
+struct Excerpt<'a> {
+    lines_above: usize,
+    text: &'a str,
+}
+
+impl<'a> Excerpt<'a> {
+    fn of(whole: &'a str, span: Span) -> Self {
+        Self { lines_above: text::line_number(whole, span.start) - 1, text: &whole[span] }
+    }
+
+    /// The excerpt at its own line numbers, with an empty line for each of `unwanted`.
+    fn blanking(&self, unwanted: &FxHashSet<&str>) -> String {
+        let lines = self.text.lines().map(|line| if unwanted.contains(line) { "" } else { line }).join("\n");
+        "\n".repeat(self.lines_above) + &lines
+    }
 }
