@@ -1,10 +1,15 @@
 //! Finding stores and opening them.
+//!
+//! A [`Search`] gives the stores that were [`Found`], and an [`OpenStore`] reads one of them. Finding writes nothing.
+//! No file that comes with a project can lead to a store outside it: only the user's own settings and flags can.
 
 mod claude_code;
 mod discover;
 mod focus;
 mod open;
 mod place;
+mod settings;
+mod slug;
 
 pub use discover::Search;
 pub use focus::{Focus, Options};

@@ -1,4 +1,7 @@
-//! A store with its kind, notebook and project, each read when it is first needed.
+//! A store together with its kind, its notebook and its project.
+//!
+//! The ledger is read on opening, and the notes when they are first needed. Neither is read twice, so all who share an
+//! [`OpenStore`] see the same state. [`OpenStore::again`] gives a later one.
 
 use std::sync::OnceLock;
 
@@ -16,6 +19,9 @@ use crate::notebook::ledger::Ledger;
 use crate::project::Project;
 use crate::store::{Clock, Role, Snapshot, Store, ensure_no_symlink};
 
+/// The files that agents are given in every session, from the project's root.
+const INSTRUCTION_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
+
 pub struct OpenStore {
     pub store: Store,
     pub kind: &'static dyn Kind,
@@ -23,7 +29,9 @@ pub struct OpenStore {
     pub ledger: Ledger,
     pub project: Project,
     pub clock: Clock,
+    /// An earlier reading of the store, whose parsed notes are used again where their text is the same.
     earlier: Snapshot,
+    /// The notes, or why they could not be read.
     live: OnceLock<Result<Snapshot, String>>,
     baseline: OnceLock<Baseline>,
     instructions: OnceLock<Vec<Note>>,
@@ -53,10 +61,12 @@ impl OpenStore {
         Ok(Self { earlier, ..Self::new(&self.store, self.clock)? })
     }
 
+    /// Whether a transaction is under way, or was cut short.
     pub fn has_journal(&self) -> bool {
         self.notebook.folder.join(journal::FILE).exists()
     }
 
+    /// Runs `work` with a writer that touches only the paths which the store's kind allows.
     pub fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
         work(&Writer {
             notebook: &self.notebook,
@@ -65,13 +75,22 @@ impl OpenStore {
         })
     }
 
+    /// The notes, if they have been read. This never reads them.
     pub fn already_read(&self) -> Option<&Snapshot> {
         self.live.get()?.as_ref().ok()
     }
 
+    /// The notes as they were when this was first called.
     pub fn live(&self) -> Result<&Snapshot> {
-        let read = || self.kind.read(&self.store, &self.earlier).map_err(|cause| format!("{cause:#}"));
-        self.live.get_or_init(read).as_ref().map_err(|cause| anyhow!("{cause}"))
+        match self.live.get_or_init(|| self.read_notes()) {
+            Ok(live) => Ok(live),
+            Err(cause) => Err(anyhow!("{cause}")),
+        }
+    }
+
+    /// An error is kept as text, so that every caller can be given it.
+    fn read_notes(&self) -> Result<Snapshot, String> {
+        self.kind.read(&self.store, &self.earlier).map_err(|cause| format!("{cause:#}"))
     }
 
     pub fn role(&self, note: &Note) -> Role {
@@ -82,6 +101,7 @@ impl OpenStore {
         self.kind.may_write(&self.store, path, action)
     }
 
+    /// Where our dreams over this store are kept.
     pub fn shelf(&self) -> Result<Shelf> {
         shelf_of(&self.store)
     }
@@ -103,18 +123,28 @@ impl OpenStore {
 
     /// The files that agents are given in every session, with paths from the project's root.
     pub fn instructions(&self) -> &[Note] {
-        self.instructions.get_or_init(|| {
-            let outside = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].into_iter().filter(|name| {
-                self.project.root.as_ref().is_some_and(|root| !root.join(name).starts_with(&self.store.root))
-            });
-            outside.filter_map(|name| Some(Note::new(NotePath::known(name), self.project.read(name)?))).collect()
-        })
+        self.instructions.get_or_init(|| self.read_instructions())
     }
 
-    /// An earlier text of a note, if the notebook has it.
+    fn read_instructions(&self) -> Vec<Note> {
+        let Some(project_root) = &self.project.root else { return Vec::new() };
+        let mut instructions = Vec::new();
+        for name in INSTRUCTION_FILES {
+            let is_in_the_store = project_root.join(name).starts_with(&self.store.root);
+            if !is_in_the_store && let Some(text) = self.project.read(name) {
+                instructions.push(Note::new(NotePath::known(name), text));
+            }
+        }
+        instructions
+    }
+
+    /// The earlier text of a note that had this `hash`, if the notebook has it.
     pub fn text_with(&self, path: &NotePath, hash: Hash) -> Option<String> {
-        let baseline = || self.baseline.get_or_init(|| Baseline::read(&self.notebook).unwrap_or_default());
-        self.notebook.copy(hash).or_else(|| baseline().text_with(path, hash).cloned())
+        if let Some(copy) = self.notebook.copy(hash) {
+            return Some(copy);
+        }
+        let baseline = self.baseline.get_or_init(|| Baseline::read(&self.notebook).unwrap_or_default());
+        baseline.text_with(path, hash).cloned()
     }
 }
 

@@ -1,4 +1,7 @@
 //! Where to look for stores, and what has been found there.
+//!
+//! A store's root is recorded with its symlinks resolved, so no store is found twice. A symlink in a project cannot
+//! lead to a store outside that project.
 
 use std::path::{Path, PathBuf};
 
@@ -7,16 +10,29 @@ use crate::store::{Home, KindName, Problem, Store, read_text};
 /// Where to look.
 #[derive(Clone, Debug)]
 pub struct Place {
+    /// The folder that the search starts in: the project's root, or a folder below it.
     pub start: PathBuf,
     pub project: PathBuf,
+    /// The user's home folder.
     pub home: Option<PathBuf>,
     /// Claude Code's own folder.
     pub config: Option<PathBuf>,
 }
 
 impl Place {
+    /// The root of `project`, without the user's own folders.
+    pub fn at(project: &Path) -> Self {
+        Self { start: project.to_owned(), project: project.to_owned(), home: None, config: None }
+    }
+
+    /// The same start, taken as a part of `project`.
     pub fn within(&self, project: &Path) -> Self {
         Self { project: project.to_owned(), ..self.clone() }
+    }
+
+    /// The home of a store that belongs to this project.
+    pub fn project_home(&self) -> Home {
+        Home::Project(self.project.clone())
     }
 
     /// From the start up to the project's root, since a package of a larger repository may keep its own stores.
@@ -27,61 +43,76 @@ impl Place {
     /// The folder that a store found under `holder` must stay inside. Only a repository shows that the folders above
     /// `holder` belong to the same project, and one that tracks the user's whole home does not.
     fn boundary<'a>(&'a self, holder: &'a Path) -> &'a Path {
-        let is_repository = self.project.join(".git").exists() && self.home.as_ref() != Some(&self.project);
-        if is_repository { &self.project } else { holder }
+        let is_repository = self.project.join(".git").exists();
+        let is_users_home = self.home.as_ref() == Some(&self.project);
+        if is_repository && !is_users_home { &self.project } else { holder }
     }
 
     /// The checkout that linked worktrees share: the main one, or the bare repository.
     pub fn main_checkout(&self) -> PathBuf {
-        let common = || {
-            let link = read_text(&self.project.join(".git")).ok()?;
-            let private = self.project.join(link.trim().strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
-            // A real worktree is pointed back at, so a stray `.git` file cannot claim another project's memory.
-            let back = private.join(read_text(&private.join("gitdir")).ok()?.trim()).canonicalize().ok()?;
-            private
-                .join(read_text(&private.join("commondir")).ok()?.trim())
-                .canonicalize()
-                .ok()
-                .filter(|_| back == self.project.join(".git"))
-        };
-        match common() {
-            Some(common) if common.ends_with(".git") => common.parent().unwrap_or(&common).to_owned(),
-            common => common.unwrap_or_else(|| self.project.clone()),
+        let Some(common) = self.common_git_folder() else { return self.project.clone() };
+        match common.parent() {
+            Some(checkout) if common.ends_with(".git") => checkout.to_owned(),
+            _ => common,
         }
+    }
+
+    /// The git folder of the whole repository, if the project is a linked worktree of it.
+    fn common_git_folder(&self) -> Option<PathBuf> {
+        let dot_git = self.project.join(".git");
+        let link = read_text(&dot_git).ok()?;
+        let written = link.trim().strip_prefix("gitdir:")?.trim();
+        let own_git_folder = self.project.join(written).canonicalize().ok()?;
+        // A real worktree is pointed back at, so a stray `.git` file cannot claim another project's memory.
+        if path_written_in(&own_git_folder, "gitdir")? != dot_git {
+            return None;
+        }
+        path_written_in(&own_git_folder, "commondir")
     }
 }
 
+/// The path that one of git's files holds, resolved from the folder of that file.
+fn path_written_in(folder: &Path, file_name: &str) -> Option<PathBuf> {
+    let written = read_text(&folder.join(file_name)).ok()?;
+    folder.join(written.trim()).canonicalize().ok()
+}
+
+/// The result of a search.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     pub project: PathBuf,
     pub stores: Vec<Store>,
+    /// The settings and folders that were passed over, and why.
     pub problems: Vec<Problem>,
 }
 
 impl Found {
+    /// Adds the store at `folder`, unless there is no such folder or it has been found already.
     pub fn add(&mut self, kind: KindName, folder: &Path, name: &str, home: Home) {
-        let Some(root) = folder.canonicalize().ok().filter(|root| root.is_dir()) else { return };
-        if self.stores.iter().all(|store| store.root != root) {
-            self.stores.push(Store { kind, root, name: name.to_owned(), home });
+        let Some(root) = self.new_root(folder) else { return };
+        self.stores.push(Store { kind, root, name: name.to_owned(), home });
+    }
+
+    /// Adds the store at `relative` under `holder`. If a symlink takes it out of the project, that is a problem instead.
+    pub fn add_within(&mut self, place: &Place, kind: KindName, holder: &Path, relative: &str, name: &str) {
+        let folder = holder.join(relative);
+        let Some(root) = self.new_root(&folder) else { return };
+        let boundary = place.boundary(holder);
+        if root.starts_with(boundary) && root != boundary {
+            self.stores.push(Store { kind, root, name: name.to_owned(), home: place.project_home() });
+        } else {
+            let message = format!(
+                "not opened: it leads out of the project, to {}; open it with --store if you trust it",
+                root.display()
+            );
+            self.problems.push(Problem::new(folder.display(), message));
         }
     }
 
-    /// Adds the store at `relative` under `holder`. A project cannot send us outside itself with a symlink.
-    pub fn add_within(&mut self, place: &Place, kind: KindName, holder: &Path, relative: &str, name: &str) {
-        let folder = holder.join(relative);
-        let boundary = place.boundary(holder);
-        match folder.canonicalize() {
-            Ok(root) if root.starts_with(boundary) && root != boundary => {
-                self.add(kind, &root, name, Home::Project(place.project.clone()))
-            }
-            Ok(root) if root.is_dir() && self.stores.iter().all(|store| store.root != root) => {
-                let message = format!(
-                    "not opened: it leads out of the project, to {}; open it with --store if you trust it",
-                    root.display()
-                );
-                self.problems.push(Problem::new(folder.display(), message));
-            }
-            _ => {}
-        }
+    /// `folder` with its symlinks resolved, if it is a folder and not yet among the stores.
+    fn new_root(&self, folder: &Path) -> Option<PathBuf> {
+        let root = folder.canonicalize().ok()?;
+        let is_known = self.stores.iter().any(|store| store.root == root);
+        if root.is_dir() && !is_known { Some(root) } else { None }
     }
 }
