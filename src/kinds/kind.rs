@@ -1,4 +1,7 @@
 //! What every kind of store has to say about itself.
+//!
+//! A kind holds no state, so its answers depend only on what it is given. The first five methods of [`Kind`] are
+//! required. The defaults of the others suit a plain folder of notes.
 
 use std::path::Path;
 
@@ -18,42 +21,46 @@ pub struct Profile {
     pub name: KindName,
     /// Where a project keeps such a store, unless its tool has places of its own.
     pub usual_folder: Option<&'static str>,
-    /// False for notes that hold declined, which neither go out of date nor contradict each other.
+    /// False for notes that hold wishes instead of facts. A wish neither goes out of date nor contradicts another.
     pub notes_can_go_stale: bool,
 }
 
+/// The layout of one kind of store, and the upkeep of its indexes.
 pub trait Kind: Sync {
+    /// The kind's name, and what else is the same for all of its stores.
     fn profile(&self) -> Profile;
 
-    /// Whether a folder of no stated kind is of this one.
+    /// Whether the folder at `root`, which the user gave without naming its kind, is of this kind.
     fn recognises(&self, root: &Path) -> bool;
 
+    /// Reads the files that belong to `store`. A note whose text is the same as in `earlier` is not parsed again.
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot>;
 
-    /// The paths that a decision may write. Accept, undo and recovery all ask.
+    /// Whether a decision to carry out `action` may write or delete `path`. Accept, undo and recovery all ask.
     fn may_write(&self, store: &Store, path: &NotePath, action: Action) -> bool;
 
+    /// What a file is to its store. That decides which rules read it, and whether its links are forwarded.
     fn role(&self, note: &Note) -> Role;
 
-    /// Brings the indexes in line with a change that is being planned.
+    /// Brings the indexes in `step.after` in line with a change that is being planned, and carries out `step.edits`.
     fn derive(&self, _step: &mut Step) {}
 
-    /// Why a planned change must not be made, beyond its paths.
+    /// Why a planned change must not be made even though its paths may be written. The user is shown this reason.
     fn objection(&self, _step: &Step, _action: Action) -> Option<String> {
         None
     }
 
-    /// What is wrong with a note that a plan would write.
+    /// What is wrong with a note that a plan would write, as phrases for the user. `after` is the store with the note.
     fn lint(&self, _after: &Snapshot, _note: &Note) -> Vec<String> {
         Vec::new()
     }
 
-    /// Whether these two may be merged at all.
+    /// Whether the store's layout allows these two notes to become one, however alike they are.
     fn may_merge(&self, _a: &Note, _b: &Note) -> bool {
         true
     }
 
-    /// The note that tells writers how to keep this store.
+    /// The note that tells writers how to keep this store, if there is one.
     fn rules<'a>(&self, _live: &'a Snapshot) -> Option<&'a Note> {
         None
     }
@@ -63,21 +70,27 @@ pub trait Kind: Sync {
         None
     }
 
+    /// Where our records about `store` are kept. By default that is `.dreamwalk/<its folder's name>`, beside it.
     fn notebook(&self, store: &Store) -> Notebook {
-        Notebook::beside(&store.root, Path::new(".dreamwalk").join(store.root.file_name().unwrap_or_default()))
+        let folder_name = store.root.file_name().unwrap_or_default();
+        Notebook::beside(&store.root, Path::new(".dreamwalk").join(folder_name))
     }
 
+    /// Where our dreams over the store are kept. By default that is `dreams` in its notebook.
     fn shelf(&self, _store: &Store, notebook: &Notebook) -> Shelf {
         Shelf { folder: notebook.folder.join("dreams"), mirror: "proposed/", shared: false }
     }
 }
 
-/// A change being planned.
+/// A change that is being planned.
 pub struct Step<'a> {
     pub store: &'a Store,
     pub project: &'a Project,
     pub today: Date,
+    /// The store without the change.
     pub before: &'a Snapshot,
+    /// The store with the change so far.
     pub after: &'a mut Snapshot,
+    /// What the proposal asks to have done to the indexes.
     pub edits: &'a [&'a IndexEdit],
 }

@@ -1,4 +1,7 @@
-//! The kinds of store. Each knows its layout and keeps its indexes true.
+//! The kinds of store: Claude Code's memory, a typed wiki, a folder of ideas, and any other folder of markdown.
+//!
+//! Each kind knows its own layout and keeps its indexes true while a change is planned. No kind writes a file: it only
+//! changes the snapshot that a plan is made from.
 
 pub mod ideas;
 mod kind;
@@ -9,7 +12,7 @@ pub mod wiki;
 use crate::store::KindName;
 pub use kind::{Kind, Profile, Step};
 
-/// In the order in which they are offered a folder given with `--store`.
+/// A folder given with `--store` is of the first of these that recognises it. The last recognises any folder.
 pub const KINDS: [&dyn Kind; 4] = [&memory::Memory, &wiki::Wiki, &ideas::Ideas, &learned::Learned];
 
 pub fn named(name: KindName) -> &'static dyn Kind {

@@ -7,6 +7,10 @@ pub mod citations;
 pub mod lessons;
 pub mod placeholders;
 pub mod statements;
+pub mod columns;
+pub mod generated;
+pub mod pinned;
+pub mod schemas;
 pub mod succession;
 
 use std::sync::OnceLock;

@@ -93,7 +93,7 @@ impl Found {
         self.stores.push(Store { kind, root, name: name.to_owned(), home });
     }
 
-    /// Adds the store at `relative` under `holder`. If a symlink takes it out of the project, that is a problem instead.
+    /// Adds the store at `relative` under `holder`. One that a symlink takes out of the project is reported.
     pub fn add_within(&mut self, place: &Place, kind: KindName, holder: &Path, relative: &str, name: &str) {
         let folder = holder.join(relative);
         let Some(root) = self.new_root(&folder) else { return };

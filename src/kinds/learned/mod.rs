@@ -1,21 +1,27 @@
 //! Any folder of markdown, and perk's `docs/learned` with its further rules.
+//!
+//! A file that says a tool generated it is left to that tool. The exception is perk's two regions, which we can render
+//! exactly as perk does.
 
 pub mod corpus;
+mod markers;
 pub mod regions;
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::Regex;
 
 use super::{Kind, Profile, Step};
 use crate::dream::Action;
-use crate::note::text::pattern;
 use crate::note::{Note, NotePath};
 use crate::store::{KindName, Role, Snapshot, Store, ensure_no_symlink};
-use corpus::FOLDER;
-use corpus::{AMBIENT, REGISTRY};
+use crate::words::generated::GENERATED;
+use corpus::{AMBIENT, FOLDER, REGISTRY};
+
+/// The stems of the files that list the other notes.
+const INDEX_NAMES: [&str; 4] = ["index", "readme", "toc", "summary"];
+/// A notice that a file is generated stands within this many bytes of the body's start. Later, it is only a topic.
+const BYTES_FOR_A_NOTICE: usize = 400;
 
 pub struct Learned;
 
@@ -29,30 +35,27 @@ impl Kind for Learned {
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
+        let mut companions = vec![NotePath::known(REGISTRY)];
         let ambient = NotePath::known(AMBIENT);
-        let has_ambient =
-            store.root.ends_with(FOLDER) && ensure_no_symlink(&store.root, &ambient.on_disk(&store.root)).is_ok();
-        let companions: Vec<_> =
-            [NotePath::known(REGISTRY)].into_iter().chain(has_ambient.then_some(ambient)).collect();
+        if is_in_perks_place(store) && ensure_no_symlink(&store.root, &ambient.on_disk(&store.root)).is_ok() {
+            companions.push(ambient);
+        }
         Snapshot::read(&store.root, |_| true, &companions, earlier)
     }
 
     fn may_write(&self, store: &Store, path: &NotePath, _: Action) -> bool {
-        path.is_plain_note() || (path.as_str() == AMBIENT && store.root.ends_with(FOLDER))
+        path.is_plain_note() || (path.as_str() == AMBIENT && is_in_perks_place(store))
     }
 
     fn role(&self, note: &Note) -> Role {
-        static GENERATED: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(?i-u)auto-?generated|@generated|generated (?:by|from|file)|do not edit"));
-        let head = &note.body()[..note.body().floor_char_boundary(400)];
-        let is_index =
-            ["index", "readme", "toc", "summary"].iter().any(|name| note.path.stem().eq_ignore_ascii_case(name));
-        let says_generated =
-            head.lines().any(|line| (is_index || line.trim_start().starts_with("<!--")) && GENERATED.is_match(line));
-        if !note.path.is_plain_note() || says_generated || (is_index && regions::region(&note.text).is_some()) {
+        if !note.path.is_plain_note() {
+            return Role::Generated;
+        }
+        if is_named_like_an_index(&note.path) {
+            return if is_generated_index(note) { Role::Generated } else { Role::Index };
+        }
+        if is_generated_note(note) {
             Role::Generated
-        } else if is_index {
-            Role::Index
         } else if note.log_date().is_some() {
             Role::Log
         } else {
@@ -63,4 +66,28 @@ impl Kind for Learned {
     fn derive(&self, step: &mut Step) {
         regions::derive(step);
     }
+}
+
+/// Only from `docs/learned` does the path of the ambient file stay within the project.
+fn is_in_perks_place(store: &Store) -> bool {
+    store.root.ends_with(FOLDER)
+}
+
+fn is_named_like_an_index(path: &NotePath) -> bool {
+    let stem = path.stem();
+    INDEX_NAMES.iter().any(|name| stem.eq_ignore_ascii_case(name))
+}
+
+fn is_generated_index(index: &Note) -> bool {
+    opening_lines(index).any(|line| GENERATED.is_match(line)) || markers::region(&index.text).is_some()
+}
+
+/// A note may well be about generated files, so only a notice in a comment counts.
+fn is_generated_note(note: &Note) -> bool {
+    opening_lines(note).any(|line| line.trim_start().starts_with("<!--") && GENERATED.is_match(line))
+}
+
+fn opening_lines(note: &Note) -> impl Iterator<Item = &str> {
+    let body = note.body();
+    body[..body.floor_char_boundary(BYTES_FOR_A_NOTICE)].lines()
 }

@@ -1,199 +1,288 @@
-//! Making the index load whole by moving lines, word for word, into second-level indexes.
+//! Making `MEMORY.md` load whole by moving lines into second-level indexes.
+//!
+//! Lines move word for word, and a pointer to their new place stays behind, so nothing is lost or out of reach. Entries
+//! move first, the least needed of them earliest. Only if that is not enough is the end of the file moved as it is.
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
+use std::ops::{AddAssign, SubAssign};
 
 use itertools::Itertools;
-use regex::Regex;
+use jiff::civil::Date;
 
-use super::dialect::Dialect;
+use super::items::{items, section_start};
 use super::layout::is_index;
 use super::load::{self, MOST_LINES, MOST_UNITS, units};
-use super::{index, items};
+use super::{index, second_level};
 use crate::note::entry::{Entry, entries};
-use crate::note::header::with_field;
-use crate::note::outline::{Heading, list_marker};
-use crate::note::text::{self, Span, pattern};
-use crate::note::{Hash, Note, NotePath};
+use crate::note::outline::list_marker;
+use crate::note::text::{self, Span};
+use crate::note::{Hash, Note};
 use crate::store::Snapshot;
+use crate::words::pinned::PINNED;
 
+/// What Claude Code loads.
+const LIMIT: Size = Size::percent_of_limit(100);
 /// Fitting stops well under the limit, so that the next few notes do not undo it.
-const TARGET_PERCENT: usize = 85;
+const TARGET: Size = Size::percent_of_limit(85);
+/// The room to allow for the pointer to a second-level index.
 const POINTER: Size = Size { lines: 1, units: 160 };
+/// A section's only entry is worth moving if it has more bytes than this, since a pointer takes its place.
+const LONG_ENTRY: usize = 2 * POINTER.units as usize;
+/// How many lines earlier the end of the file may be cut off, so that the cut falls before a heading.
+const MOST_LINES_BACK_TO_A_HEADING: usize = 30;
+/// A table opens with the names of its columns and a line of dashes.
+const TABLE_HEAD_LINES: usize = 2;
 
-/// A line that shouts for attention at its start.
-static PINNED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^[^\pL\pN]*(?:(?:ACTIVE|PINNED|START HERE|READ FIRST|IMPORTANT|CRITICAL)\b|[📌⚠⭐])"));
-
-#[derive(Clone, Copy, Default)]
+/// An estimate of what some text counts towards the limits. It is signed so that subtracting cannot overflow.
+#[derive(Clone, Copy)]
 struct Size {
     lines: isize,
     units: isize,
 }
 
 impl Size {
+    const fn percent_of_limit(percent: usize) -> Self {
+        Self { lines: (MOST_LINES * percent / 100) as isize, units: (MOST_UNITS * percent / 100) as isize }
+    }
+
     fn of(text: &str) -> Self {
         Self { lines: text.lines().count() as isize, units: units(text) as isize }
     }
 
-    fn add(&mut self, other: Self, times: isize) {
-        self.lines += other.lines * times;
-        self.units += other.units * times;
-    }
-
-    fn fits(self, percent: usize) -> bool {
-        self.lines <= (MOST_LINES * percent / 100) as isize && self.units <= (MOST_UNITS * percent / 100) as isize
+    fn fits_in(self, room: Self) -> bool {
+        self.lines <= room.lines && self.units <= room.units
     }
 }
 
-/// The index's size once the items in `leaving` are extracted, and whether any is still there.
-fn expected_size(top: &Note, leaving: &[Hash]) -> (Size, bool) {
-    let load = load::measure(top);
-    let mut size = Size { lines: load.lines as isize, units: load.units as isize };
-    let items = items::items(top).into_iter().filter(|item| leaving.contains(&item.hash(top))).collect_vec();
-    items.iter().for_each(|item| size.add(Size::of(top.at(&item.span)), -1));
-    size.add(POINTER, items.iter().map(|item| item.section).dedup().count() as isize);
-    (size, !items.is_empty())
-}
-
-pub fn fits_without(top: &Note, leaving: &[Hash]) -> bool {
-    expected_size(top, leaving).0.fits(100)
-}
-
-pub fn fit(live: &mut Snapshot, leaving: &[Hash]) {
-    let before = live.clone();
-    let Some(top) = index::top(&before).filter(|top| !fits_without(top, leaving)) else { return };
-    let (size, awaits_extracts) = expected_size(top, leaving);
-    move_entries(live, top, size);
-    let Some(top) = live.get(&top.path).cloned() else { return };
-    if !awaits_extracts && load::is_cut(&top) {
-        move_tail(live, &top);
+impl AddAssign for Size {
+    fn add_assign(&mut self, other: Self) {
+        self.lines += other.lines;
+        self.units += other.units;
     }
 }
 
-/// The oldest logs go first; what the user said, then what is pinned, goes last.
-/// Within that, the largest sections and their oldest lines go first.
-fn move_entries(live: &mut Snapshot, top: &Note, mut size: Size) {
-    let chosen = {
-        let names = live.names();
-        let movable = entries(top).into_iter().filter_map(|entry| {
-            let note = names.follow(top, entry.links[0]).and_then(|path| live.get(&path));
-            let rank = match note {
-                Some(note) if is_index(note) => return None,
-                _ if PINNED.is_match(top.at(&entry.span)) => (3, None),
-                Some(note) if note.is_users_word() => (2, None),
-                Some(note) if note.log_date().is_some() => (0, note.log_date()),
-                _ => (1, None),
-            };
-            Some((
-                section_of(top, entry.span.start).map(|heading| heading.span.start),
-                rank,
-                with_wrapped_lines(top, &entry)?,
-            ))
-        });
-        let movable = movable.collect_vec();
-        let weight = movable.iter().map(|(section, _, span)| (*section, span.len())).into_grouping_map().sum();
-        let counts = movable.iter().map(|(section, ..)| *section).counts();
-        let is_worth = |section: &Option<usize>| counts[section] > 1 || weight[section] > 2 * POINTER.units as usize;
-        let in_order = movable.into_iter().filter(|(section, ..)| is_worth(section));
-        let mut chosen: Vec<(Option<usize>, Span)> = Vec::new();
-        for (section, _, span) in
-            in_order.sorted_by_key(|(section, rank, span)| (*rank, Reverse(weight[section]), span.start))
-        {
-            if size.fits(TARGET_PERCENT) {
-                break;
+impl SubAssign for Size {
+    fn sub_assign(&mut self, other: Self) {
+        self.lines -= other.lines;
+        self.units -= other.units;
+    }
+}
+
+/// The index as it will be once other proposals have extracted some of its items.
+struct Forecast {
+    size: Size,
+    /// Whether one of those items is still in the index.
+    awaits_extracts: bool,
+}
+
+impl Forecast {
+    fn of(top: &Note, leaving: &[Hash]) -> Self {
+        let load = load::measure(top);
+        let mut size = Size { lines: load.lines as isize, units: load.units as isize };
+        let leaving_items = items(top).into_iter().filter(|item| leaving.contains(&item.hash(top))).collect_vec();
+        for items_of_a_section in leaving_items.chunk_by(|a, b| a.section == b.section) {
+            size += POINTER;
+            for item in items_of_a_section {
+                size -= Size::of(top.at(&item.span));
             }
-            size.add(POINTER, isize::from(chosen.iter().rev().all(|(other, _)| *other != section)));
-            size.add(Size::of(top.at(&span)), -1);
-            chosen.push((section, span));
         }
-        chosen
-    };
+        Self { size, awaits_extracts: !leaving_items.is_empty() }
+    }
+}
+
+/// Whether `top` will load whole once the items in `leaving` are extracted.
+pub fn fits_without(top: &Note, leaving: &[Hash]) -> bool {
+    Forecast::of(top, leaving).size.fits_in(LIMIT)
+}
+
+/// Shortens the top index, counting on the items in `leaving` to be extracted.
+pub fn fit(live: &mut Snapshot, leaving: &[Hash]) {
+    let path = index::top_path(live);
+    let Some(top) = live.get(&path).cloned() else { return };
+    let forecast = Forecast::of(&top, leaving);
+    if forecast.size.fits_in(LIMIT) {
+        return;
+    }
+    let chosen = choose_entries(live, &top, forecast.size);
+    move_entries(live, &top, &chosen);
+
+    let Some(shortened) = live.get(&path).cloned() else { return };
+    if !forecast.awaits_extracts && load::is_cut(&shortened) {
+        move_tail(live, &shortened);
+    }
+}
+
+/// How much an entry is needed in every session, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    /// It points to a record of this day. The older, the less it is needed.
+    Log(Date),
+    Ordinary,
+    /// It points to something that the user said.
+    UsersWord,
+    Pinned,
+}
+
+impl Need {
+    /// `line` is an entry, and `target` the note that it points to.
+    fn of(line: &str, target: Option<&Note>) -> Self {
+        if PINNED.is_match(line) {
+            Self::Pinned
+        } else if target.is_some_and(Note::is_users_word) {
+            Self::UsersWord
+        } else if let Some(date) = target.and_then(Note::log_date) {
+            Self::Log(date)
+        } else {
+            Self::Ordinary
+        }
+    }
+}
+
+/// An entry that can move to a second-level index.
+struct Movable {
+    span: Span,
+    /// Where its heading starts.
+    section: Option<usize>,
+    need: Need,
+}
+
+fn movable_entries(live: &Snapshot, top: &Note) -> Vec<Movable> {
+    let names = live.names();
+    let mut movable = Vec::new();
+    for entry in entries(top) {
+        let target = names.follow(top, entry.links[0]).and_then(|path| names.get(&path));
+        // The pointer to another index stays, or that index would sink to a third level.
+        if target.is_some_and(is_index) {
+            continue;
+        }
+        let Some(span) = with_wrapped_lines(top, &entry) else { continue };
+        let need = Need::of(top.at(&entry.span), target);
+        movable.push(Movable { span, section: section_start(top, entry.span.start), need });
+    }
+    movable
+}
+
+/// An entry with the lines that its hook wraps onto. `None` if it has bullets under it, since it cannot move alone.
+fn with_wrapped_lines(top: &Note, entry: &Entry) -> Option<Span> {
+    let mut span = entry.span.clone();
+    if !entry.continued {
+        return Some(span);
+    }
+    for (_, line) in text::lines(&top.text[entry.span.end..]) {
+        if !line.starts_with([' ', '\t']) || line.trim().is_empty() {
+            break;
+        }
+        if list_marker(line).is_some() {
+            return None;
+        }
+        span.end += line.len();
+    }
+    Some(span)
+}
+
+/// The entries to move so that an index of `size` comes down to the target, in the order of the file.
+///
+/// The least needed are chosen first. Among equals, those of the largest section are, from the top down.
+fn choose_entries(live: &Snapshot, top: &Note, mut size: Size) -> Vec<Movable> {
+    let mut movable = movable_entries(live, top);
+    let bytes_in = movable.iter().map(|entry| (entry.section, entry.span.len())).into_grouping_map().sum();
+    let entries_in = movable.iter().map(|entry| entry.section).counts();
+    movable.retain(|entry| entries_in[&entry.section] > 1 || bytes_in[&entry.section] > LONG_ENTRY);
+    movable.sort_by_key(|entry| (entry.need, Reverse(bytes_in[&entry.section]), entry.span.start));
+
+    let mut chosen: Vec<Movable> = Vec::new();
+    for entry in movable {
+        if size.fits_in(TARGET) {
+            break;
+        }
+        // Entries of one section mostly follow each other, so the search starts from the end.
+        let section_has_pointer = chosen.iter().rev().any(|other| other.section == entry.section);
+        if !section_has_pointer {
+            size += POINTER;
+        }
+        size -= Size::of(top.at(&entry.span));
+        chosen.push(entry);
+    }
+    chosen.sort_by_key(|entry| entry.span.start);
+    chosen
+}
+
+/// Moves the `chosen` entries of each section into a second-level index of that section's own.
+fn move_entries(live: &mut Snapshot, top: &Note, chosen: &[Movable]) {
     let mut replacements = Vec::new();
-    for (_, spans) in &chosen.into_iter().sorted_by_key(|(_, span)| span.start).chunk_by(|(section, _)| *section) {
-        let spans = spans.map(|(_, span)| span).collect_vec();
-        let title = top.outline().section_at(spans[0].start).map_or("More notes", |heading| &heading.title);
-        let table = table_around(top, &spans[0]);
-        let head: String = table.iter().flat_map(|table| top.at(table).split_inclusive('\n').take(2)).collect();
-        let lines: String = spans.iter().map(|span| text::append_lines(top.at(span), "")).collect();
-        let pointer = move_to_second(live, top, title, &(head + &lines), &spans);
-        let (at, gap) = table.map_or((spans[0].start, ""), |table| (table.end, "\n"));
-        replacements
-            .extend(pointer.map(|pointer| (at..at, text::with_line_ends_of(&top.text, &format!("{gap}{pointer}")))));
+    for entries_of_a_section in chosen.chunk_by(|a, b| a.section == b.section) {
+        let spans = entries_of_a_section.iter().map(|entry| entry.span.clone()).collect_vec();
+        let first = &spans[0];
+        let title = match top.outline().section_at(first.start) {
+            Some(heading) => heading.title.as_str(),
+            None => "More notes",
+        };
+        let table = table_around(top, first);
+        let lines = lines_to_move(top, table.as_ref(), &spans);
+        if let Some(pointer) = second_level::take_in(live, top, title, &lines, &spans) {
+            // A pointer is a bullet, so it goes below a table instead of among the rows.
+            let (offset, line) = match table {
+                Some(table) => (table.end, format!("\n{pointer}")),
+                None => (first.start, pointer),
+            };
+            replacements.push((offset..offset, text::with_line_ends_of(&top.text, &line)));
+        }
         replacements.extend(spans.into_iter().map(|span| (span, String::new())));
     }
     live.put(&top.path, text::splice(&top.text, replacements));
 }
 
-/// The last resort: all from some line on moves, headings and rules too.
+/// The text at `spans`, each with a line end. Rows of a `table` take a copy of its head with them.
+fn lines_to_move(top: &Note, table: Option<&Span>, spans: &[Span]) -> String {
+    let mut lines = String::new();
+    if let Some(table) = table {
+        lines.extend(top.at(table).split_inclusive('\n').take(TABLE_HEAD_LINES));
+    }
+    for span in spans {
+        lines.push_str(&text::append_lines(top.at(span), ""));
+    }
+    lines
+}
+
+/// The whole table, if `line` is a row of one.
+fn table_around(top: &Note, line: &Span) -> Option<Span> {
+    let (above, below) = top.text.split_at(line.start);
+    let bytes_above = bytes_of_leading_rows(above.split_inclusive('\n').rev());
+    let bytes_below = bytes_of_leading_rows(below.split_inclusive('\n'));
+    if bytes_below == 0 { None } else { Some(line.start - bytes_above..line.start + bytes_below) }
+}
+
+fn bytes_of_leading_rows<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+    lines.take_while(|line| line.starts_with('|')).map(str::len).sum()
+}
+
+/// The last resort: everything from some line on moves, headings and prose too.
 fn move_tail(live: &mut Snapshot, top: &Note) {
-    let mut size = POINTER;
-    let fitting = load::loaded_lines(top).take_while(|(_, span)| {
-        size.add(Size::of(top.at(span)), 1);
-        size.fits(TARGET_PERCENT)
-    });
-    let starts = fitting
-        .map(|(_, span)| span.end)
-        .filter(|at| top.outline().code_block_at(*at).is_none() && !top.text[*at..].starts_with([' ', '\t', '|']))
-        .collect_vec();
-    let at_heading = starts.iter().rev().take(30).find(|at| top.outline().heading_at(**at).is_some());
-    let cut = at_heading.or(starts.last()).copied().unwrap_or(top.body_start());
+    let cut = where_to_cut(top);
     let tail = cut..top.text.len();
-    let pointer = move_to_second(live, top, "Continued", top.at(&tail), std::slice::from_ref(&tail));
+    let pointer = second_level::take_in(live, top, "Continued", top.at(&tail), std::slice::from_ref(&tail));
     live.put(&top.path, text::append_lines(&top.text[..cut], &pointer.unwrap_or_default()));
 }
 
-/// Adds `lines` to the second-level index called `title`. Gives its pointer, unless one stays in `top`.
-fn move_to_second(live: &mut Snapshot, top: &Note, title: &str, lines: &str, moved: &[Span]) -> Option<String> {
-    let wanted = NotePath::known(&format!(
-        "index-{}.md",
-        Some(text::slug(title)).filter(|slug| !slug.is_empty()).unwrap_or("more".into())
-    ));
-    let existing = live.get(&wanted).filter(|note| note.field("role") == Some("index")).cloned();
-    let path = if existing.is_some() { wanted } else { live.free_path(&wanted) };
-    let head = existing.map_or_else(
-        || {
-            let dialect = Dialect::of(&live.notes().take(200).map(AsRef::as_ref).collect_vec());
-            let note = dialect.new_note(
-                &path,
-                title,
-                &format!("Index lines moved out of {} so that it loads whole", top.path),
-                "reference",
-            );
-            text::with_line_ends_of(&top.text, &with_field(&note, "role", "index", dialect.nested))
-        },
-        |note| note.text.clone(),
-    );
-    live.put(&path, text::append_lines(&head, lines));
-    let is_moved = |at: usize| moved.iter().any(|span| span.contains(&at));
-    let is_linked = top.links().iter().any(|link| top.at(&link.target) == path.as_str() && !is_moved(link.whole.start));
-    let headings = top
-        .outline()
-        .headings
-        .iter()
-        .filter(|heading| is_moved(heading.span.start))
-        .map(|heading| heading.title.as_str());
-    let labels = moved.iter().flat_map(|span| top.links_in(span)).map(|link| top.at(&link.label));
-    let cues = headings.chain(labels).take(12).map(|cue| text::clip(cue, 40)).join("; ");
-    (!is_linked).then(|| index::pointer(&format!("{title} (index)"), &path, index::separator(top), &cues))
+/// A late offset at which `top` can be cut so that the part before it, with a pointer, meets the target.
+fn where_to_cut(top: &Note) -> usize {
+    let mut size = POINTER;
+    let mut cuts = Vec::new();
+    for (_, line) in load::loaded_lines(top) {
+        size += Size::of(top.at(&line));
+        if !size.fits_in(TARGET) {
+            break;
+        }
+        if !would_split_a_block(top, line.end) {
+            cuts.push(line.end);
+        }
+    }
+    let mut latest_cuts = cuts.iter().rev().take(MOST_LINES_BACK_TO_A_HEADING);
+    let before_heading = latest_cuts.find(|cut| top.outline().heading_at(**cut).is_some());
+    before_heading.or(cuts.last()).copied().unwrap_or(top.body_start())
 }
 
-fn section_of(top: &Note, offset: usize) -> Option<&Heading> {
-    top.outline().above(offset).next()
-}
-
-/// An entry with the lines that its hook wraps onto. One with bullets under it cannot move alone.
-fn with_wrapped_lines(top: &Note, entry: &Entry) -> Option<Span> {
-    let indented = text::lines(&top.text[entry.span.end..])
-        .take_while(|(_, line)| entry.continued && line.starts_with([' ', '\t']) && !line.trim().is_empty());
-    indented.into_iter().try_fold(entry.span.clone(), |span, (_, line)| {
-        list_marker(line).is_none().then(|| span.start..span.end + line.len())
-    })
-}
-
-fn table_around(top: &Note, row: &Span) -> Option<Span> {
-    let is_row = |line: &&str| line.starts_with('|');
-    let above: usize = top.text[..row.start].split_inclusive('\n').rev().take_while(is_row).map(str::len).sum();
-    let below: usize = top.text[row.start..].split_inclusive('\n').take_while(is_row).map(str::len).sum();
-    (below > 0).then(|| row.start - above..row.start + below)
+/// Whether the line that starts at `offset` is code, is indented, or is a row of a table.
+fn would_split_a_block(top: &Note, offset: usize) -> bool {
+    top.outline().code_block_at(offset).is_some() || top.text[offset..].starts_with([' ', '\t', '|'])
 }

@@ -1,4 +1,6 @@
-//! The blocks of text in an index that are no pointers.
+//! The blocks of text in an index that point to no note, and so could be extracted into notes of their own.
+//!
+//! A block is taken whole. If one of its lines is an entry, it is no item, so extracting never takes a pointer away.
 
 use super::load;
 use crate::note::entry::entry_at;
@@ -15,41 +17,71 @@ pub struct Item {
 }
 
 impl Item {
+    /// Names the item by its text, which stays the same when other lines of the index come and go.
     pub fn hash(&self, top: &Note) -> Hash {
         Hash::of(top.at(&self.span).trim_end())
     }
 
+    /// The facts of the index that start within the item.
     pub fn facts<'a>(&self, top: &'a Note) -> &'a [Fact] {
-        let before = |offset| top.facts().partition_point(|fact| fact.span.start < offset);
-        &top.facts()[before(self.span.start)..before(self.span.end)]
+        let facts = top.facts();
+        let first = facts.partition_point(|fact| fact.span.start < self.span.start);
+        let end = facts.partition_point(|fact| fact.span.start < self.span.end);
+        &facts[first..end]
     }
 }
 
 /// What the index holds besides headings, comments and entries.
 pub fn items(top: &Note) -> Vec<Item> {
+    let without_entries = blocks(top).into_iter().filter(|block| !block.has_entry);
+    without_entries.map(|block| Item { section: section_start(top, block.span.start), span: block.span }).collect()
+}
+
+/// Where the nearest heading above `offset` starts.
+pub fn section_start(top: &Note, offset: usize) -> Option<usize> {
+    let heading = top.outline().above(offset).next()?;
+    Some(heading.span.start)
+}
+
+/// Lines that belong together.
+struct Block {
+    span: Span,
+    has_entry: bool,
+}
+
+fn blocks(top: &Note) -> Vec<Block> {
     let outline = top.outline();
-    let mut blocks: Vec<(Span, bool)> = Vec::new();
-    for (_, span) in load::loaded_lines(top) {
-        let line = top.at(&span);
-        let in_code = outline.code_block_at(span.start).is_some();
-        if (line.trim().is_empty() && !in_code) || outline.heading_at(span.start).is_some() {
+    let mut blocks: Vec<Block> = Vec::new();
+    for (_, line) in load::loaded_lines(top) {
+        let is_gap = top.at(&line).trim().is_empty() && outline.code_block_at(line.start).is_none();
+        if is_gap || outline.heading_at(line.start).is_some() {
             continue;
         }
-        let is_entry = entry_at(top, span.clone()).is_some();
-        let is_indented = line.starts_with([' ', '\t']);
-        let joins = |(last, was_entry): &(Span, bool)| match list_marker(line).filter(|_| !in_code) {
-            Some(_) => is_indented && !was_entry && top.text[last.end..span.start].trim().is_empty(),
-            None => last.end == span.start && (!was_entry || is_indented || line.starts_with('|')),
-        };
-        match blocks.last_mut().filter(|last| joins(last)) {
-            Some((last, was_entry)) => (last.end, *was_entry) = (span.end, *was_entry || is_entry),
-            None => blocks.push((span, is_entry)),
+        let is_entry = entry_at(top, line.clone()).is_some();
+        match blocks.last_mut() {
+            Some(block) if block.is_continued_by(top, &line) => {
+                block.span.end = line.end;
+                block.has_entry |= is_entry;
+            }
+            _ => blocks.push(Block { span: line, has_entry: is_entry }),
         }
     }
-    let section = |span: &Span| outline.above(span.start).next().map(|heading| heading.span.start);
     blocks
-        .into_iter()
-        .filter(|(_, has_entry)| !has_entry)
-        .map(|(span, _)| Item { section: section(&span), span })
-        .collect()
+}
+
+impl Block {
+    fn is_continued_by(&self, top: &Note, line: &Span) -> bool {
+        let text = top.at(line);
+        let is_indented = text.starts_with([' ', '\t']);
+        let is_bullet = list_marker(text).is_some() && top.outline().code_block_at(line.start).is_none();
+        if is_bullet {
+            // A bullet under an entry is a block of its own, so that it can be extracted while the entry stays.
+            return is_indented && !self.has_entry && top.text[self.span.end..line.start].trim().is_empty();
+        }
+        if self.span.end != line.start {
+            return false;
+        }
+        // An entry goes on only in a wrapped line, or in the next row of its table.
+        !self.has_entry || is_indented || text.starts_with('|')
+    }
 }

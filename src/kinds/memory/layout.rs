@@ -1,4 +1,7 @@
 //! Which files of a memory store are indexes.
+//!
+//! Besides `MEMORY.md`, people and agents make indexes under any name. So a file counts as one if its header says so,
+//! or if enough of its lines are entries, which point to notes.
 
 use std::sync::LazyLock;
 
@@ -10,19 +13,31 @@ use crate::note::text::pattern;
 
 pub const INDEX: &str = "MEMORY.md";
 
+/// File names that suggest an index.
+static INDEX_NAME: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^memory|index|archive"));
+
+/// What a file needs in order to count as an index.
+struct Threshold {
+    entries: usize,
+    /// The share of entries among the lines that are neither blank nor headings.
+    percent_of_lines: usize,
+}
+
+/// A file whose name suggests an index may hold a good deal of other text.
+const IF_NAMED_LIKE_AN_INDEX: Threshold = Threshold { entries: 1, percent_of_lines: 40 };
+/// Any other file must be little but entries, or a note with a list of related notes would count.
+const IF_NAMED_LIKE_A_NOTE: Threshold = Threshold { entries: 5, percent_of_lines: 80 };
+
 pub fn is_index(note: &Note) -> bool {
     if note.path.file_name().eq_ignore_ascii_case(INDEX) || note.field("role") == Some("index") {
         return true;
     }
-    static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^memory|index|archive"));
-    let is_named = NAMED.is_match(note.path.stem());
-    let least = if is_named { 1 } else { 5 };
-    if note.links().len() < least {
+    let threshold = if INDEX_NAME.is_match(note.path.stem()) { IF_NAMED_LIKE_AN_INDEX } else { IF_NAMED_LIKE_A_NOTE };
+    // Every entry has a link, so this rules out most notes without reading their lines.
+    if note.links().len() < threshold.entries {
         return false;
     }
-    let (pointers, lines) = (
-        entries(note).len(),
-        note.body().lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).count(),
-    );
-    pointers >= least && pointers * 10 >= lines * if is_named { 4 } else { 8 }
+    let entry_count = entries(note).len();
+    let line_count = note.body().lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).count();
+    entry_count >= threshold.entries && entry_count * 100 >= line_count * threshold.percent_of_lines
 }

@@ -1,49 +1,64 @@
 //! How much of `MEMORY.md` Claude Code gives the agent.
+//!
+//! Claude Code drops the header and the block comments, and cuts the rest at a number of lines or of characters,
+//! whichever comes first. The count here follows it, so characters are UTF-16 units.
 
 use crate::note::Note;
 use crate::note::text::{self, Span};
 use crate::store::Load;
 
+/// Claude Code's limit on lines.
 pub const MOST_LINES: usize = 200;
+/// Claude Code's limit on characters.
 pub const MOST_UNITS: usize = 25_000;
 
-/// The lines that count, with their numbers in the file: all but frontmatter and block comments.
+const EMPTY: Load = Load { lines: 0, most_lines: MOST_LINES, units: 0, most_units: MOST_UNITS, cut_at: None };
+
+/// The lines that count towards the limits, each with its number in the file.
 pub fn loaded_lines(index: &Note) -> impl Iterator<Item = (usize, Span)> {
-    let start = index
-        .header()
-        .filter(|header| header.damage.is_none())
-        .map_or(text::bom_len(&index.text), |header| header.span.end);
-    let lines =
-        text::lines(&index.text).enumerate().map(move |(at, (span, _))| (at + 1, span.start.max(start)..span.end));
+    let start = match index.header() {
+        Some(header) if header.damage.is_none() => header.span.end,
+        // A damaged header loads as text.
+        _ => text::bom_len(&index.text),
+    };
+    // Most indexes have no comment, and need not be parsed to find that out.
     let has_comments = index.text.contains("<!--");
-    lines.filter(move |(_, span)| !(span.is_empty() || (has_comments && index.outline().in_comment(span.start))))
+    text::lines(&index.text).enumerate().filter_map(move |(lines_above, (line, _))| {
+        let span = line.start.max(start)..line.end;
+        if span.is_empty() || (has_comments && index.outline().in_comment(span.start)) {
+            return None;
+        }
+        Some((lines_above + 1, span))
+    })
 }
 
+/// The length of `text` in UTF-16 units.
 pub fn units(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
-const EMPTY: Load = Load { lines: 0, most_lines: MOST_LINES, units: 0, most_units: MOST_UNITS, cut_at: None };
+/// The size of the whole index, and where it is cut.
+pub fn measure(index: &Note) -> Load {
+    running_totals(index).last().unwrap_or(EMPTY)
+}
 
-/// The load up to each line.
-fn growing(index: &Note) -> impl Iterator<Item = Load> {
-    let (mut load, mut line_end) = (EMPTY, 0);
+/// Whether a part of the index does not load. Unlike [`measure`], this stops reading at the cut.
+pub fn is_cut(index: &Note) -> bool {
+    running_totals(index).any(|load| load.cut_at.is_some())
+}
+
+/// The load up to and including each line. A line end counts only once another line follows it.
+fn running_totals(index: &Note) -> impl Iterator<Item = Load> {
+    let mut load = EMPTY;
+    let mut previous_line_end = 0;
     loaded_lines(index).map(move |(number, span)| {
-        let bare = index.at(&span).trim_end_matches(['\r', '\n']);
+        let without_line_end = index.at(&span).trim_end_matches(['\r', '\n']);
         load.lines += 1;
-        load.units += line_end + units(bare);
-        line_end = span.len() - bare.len();
-        if load.lines > MOST_LINES || load.units > MOST_UNITS {
-            load.cut_at.get_or_insert(number);
+        load.units += previous_line_end + units(without_line_end);
+        previous_line_end = span.len() - without_line_end.len();
+        if load.cut_at.is_none() && (load.lines > MOST_LINES || load.units > MOST_UNITS) {
+            load.cut_at = Some(number);
         }
         load
     })
-}
-
-pub fn measure(index: &Note) -> Load {
-    growing(index).last().unwrap_or(EMPTY)
-}
-
-pub fn is_cut(index: &Note) -> bool {
-    growing(index).any(|load| load.cut_at.is_some())
 }

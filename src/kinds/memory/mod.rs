@@ -1,11 +1,17 @@
 //! Claude Code's memory: `MEMORY.md`, which loads at the start of a session, and the notes that it points to.
+//!
+//! `MEMORY.md` is the top index. It may point to second-level indexes, which load only when an agent opens them. A
+//! planned change leaves each note that an index led to within reach, and a top index that loaded whole still does.
 
 pub mod dialect;
 pub mod fit;
 pub mod index;
 pub mod items;
 pub mod layout;
+mod listing;
 pub mod load;
+mod second_level;
+mod upkeep;
 
 use std::path::Path;
 
@@ -17,7 +23,7 @@ use crate::note::{Note, NotePath};
 use crate::store::{KindName, Load, Role, Snapshot, Store};
 use layout::{INDEX, is_index};
 
-/// Claude Code keeps these for itself.
+/// Claude Code keeps these folders for itself.
 const RESERVED: [&str; 4] = ["proposals", "logs", "sessions", "team"];
 
 pub struct Memory;
@@ -28,11 +34,9 @@ impl Kind for Memory {
     }
 
     fn recognises(&self, root: &Path) -> bool {
-        let in_agents = root
-            .parent()
-            .and_then(Path::file_name)
-            .is_some_and(|name| name.to_string_lossy().starts_with("agent-memory"));
-        root.join(INDEX).exists() || root.ends_with("memory") || in_agents
+        let parent_name = root.parent().and_then(Path::file_name).unwrap_or_default();
+        let belongs_to_a_subagent = parent_name.to_string_lossy().starts_with("agent-memory");
+        root.join(INDEX).exists() || root.ends_with("memory") || belongs_to_a_subagent
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
@@ -54,10 +58,11 @@ impl Kind for Memory {
     }
 
     fn derive(&self, step: &mut Step) {
-        index::derive(step);
+        upkeep::derive(step);
     }
 
     fn load<'a>(&self, live: &'a Snapshot) -> Option<(&'a Note, Load)> {
-        index::top(live).map(|top| (top, load::measure(top)))
+        let top = index::top(live)?;
+        Some((top, load::measure(top)))
     }
 }

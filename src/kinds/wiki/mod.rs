@@ -1,4 +1,7 @@
 //! A typed wiki: `aiwiki/`, with a folder and a schema for each type of page.
+//!
+//! The wiki's rules and schemas are its owner's, so we read them and never write them. Dreams wait in `proposed/`,
+//! which is no part of the store.
 
 pub mod index;
 pub mod layout;
@@ -37,8 +40,10 @@ impl Kind for Wiki {
     }
 
     fn role(&self, note: &Note) -> Role {
+        if !is_page(&note.path) {
+            return Role::Aside;
+        }
         match type_folder(&note.path) {
-            _ if !is_page(&note.path) => Role::Aside,
             RAW | SESSIONS | ORACLES => Role::Log,
             _ => Role::Note,
         }
@@ -49,15 +54,24 @@ impl Kind for Wiki {
     }
 
     fn lint(&self, after: &Snapshot, note: &Note) -> Vec<String> {
+        if !is_page(&note.path) {
+            return Vec::new();
+        }
+        let mut faults = Vec::from_iter(Schemas::of(after).lint(note));
         let names = after.names();
-        let broken = note.links().iter().filter(|link| link.is_markdown() && names.follow(note, link).is_none());
-        let broken = broken.filter(|link| link.path().is_some_and(|path| !after.is_unseen(path)));
-        let broken = broken.map(|link| format!("its link to {} leads nowhere", note.at(&link.target)));
-        if is_page(&note.path) { Schemas::of(after).lint(note).into_iter().chain(broken).collect() } else { Vec::new() }
+        for link in note.links() {
+            // A link into a place that we did not read may be sound.
+            let can_be_checked = link.is_markdown() && link.path().is_some_and(|path| !after.is_unseen(path));
+            if can_be_checked && names.follow(note, link).is_none() {
+                faults.push(format!("its link to {} leads nowhere", note.at(&link.target)));
+            }
+        }
+        faults
     }
 
     fn may_merge(&self, a: &Note, b: &Note) -> bool {
-        type_folder(&a.path) == type_folder(&b.path) && type_folder(&a.path) != SESSIONS
+        let page_type = type_folder(&a.path);
+        page_type == type_folder(&b.path) && page_type != SESSIONS
     }
 
     fn rules<'a>(&self, live: &'a Snapshot) -> Option<&'a Note> {

@@ -1,0 +1,155 @@
+//! Adding entries to `MEMORY.md` for the notes that need one after a change.
+//!
+//! A note gets an entry only if no index leads to it yet. Lines are only added: what the index holds stays as it is.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::index::{pointer, reached, separator, top};
+use super::layout::is_index;
+use crate::analysis::succession;
+use crate::dream::IndexEdit;
+use crate::kinds::Step;
+use crate::note::entry::{Entry, entries};
+use crate::note::outline::Heading;
+use crate::note::{Note, NotePath, text};
+use crate::store::{Names, Snapshot};
+
+/// Gives an entry to each note that was asked for, is new, or would otherwise be cut off from the top index.
+pub fn add_missing_entries(step: &mut Step, top_path: &NotePath) {
+    let candidates = candidates(step);
+    if candidates.is_empty() {
+        return;
+    }
+    let notes = notes_to_list(step.after, candidates, top_path);
+    if notes.is_empty() {
+        return;
+    }
+    let text = match top(step.after) {
+        Some(top) => with_entries_for(top, &notes),
+        None => with_entries_for(&Note::new(top_path.clone(), "# Memory\n\n"), &notes),
+    };
+    step.after.put(top_path, text);
+}
+
+/// The paths that may need an entry.
+fn candidates(step: &Step) -> Vec<NotePath> {
+    let mut paths = Vec::new();
+    for edit in step.edits {
+        if let IndexEdit::List(path) = edit {
+            paths.push(path.clone());
+        }
+    }
+    let changed = step.after.changed_since(step.before);
+    for path in &changed {
+        // A store that has no index gets one only when a proposal asks for it.
+        if !step.before.exists(path) && top(step.before).is_some() {
+            paths.push(path.clone());
+        }
+    }
+    let old_names = step.before.names();
+    for old_index in changed.iter().filter_map(|path| step.before.get(path)).filter(|note| is_index(note)) {
+        paths.extend(unlinked_from(old_index, &old_names, step.after));
+    }
+    paths.into_iter().unique().collect()
+}
+
+/// The notes that are still there, and that `old_index` has lost its link to in the change.
+fn unlinked_from(old_index: &Note, old_names: &Names, after: &Snapshot) -> Vec<NotePath> {
+    let new_index = after.get(&old_index.path);
+    let new_text = match new_index {
+        Some(new_index) => new_index.text.as_str(),
+        None => "",
+    };
+    let [changed_lines, _] = text::differing_lines(&old_index.text, new_text);
+    let mut unlinked = Vec::new();
+    for link in old_index.links_in(&changed_lines) {
+        if let Some(path) = old_names.follow(old_index, link)
+            && after.get(&path).is_some()
+        {
+            unlinked.push((old_index.at(&link.target), path));
+        }
+    }
+    // The new index may be large, so its links are parsed only if they can make a difference.
+    if !unlinked.is_empty()
+        && let Some(new_index) = new_index
+    {
+        let kept_targets: FxHashSet<_> = new_index.links().iter().map(|link| new_index.at(&link.target)).collect();
+        unlinked.retain(|(target, _)| !kept_targets.contains(target));
+    }
+    unlinked.into_iter().map(|(_, path)| path).collect()
+}
+
+/// Those of `candidates` that no index leads to, and that no other note has superseded.
+fn notes_to_list<'a>(live: &'a Snapshot, mut candidates: Vec<NotePath>, top_path: &NotePath) -> Vec<&'a Note> {
+    let mut listed = reached(live, top(live));
+    let with_successor = succession::all(live).into_iter().filter(|succession| succession.new.is_some());
+    let superseded = with_successor.map(|succession| &succession.old.path).collect_vec();
+    candidates.retain(|path| path != top_path && !listed.contains(path) && !superseded.contains(&path));
+
+    // Indexes come first, since an entry for one brings all of its notes within reach.
+    let indexes_first = candidates.iter().filter_map(|path| live.get(path)).sorted_by_key(|note| !is_index(note));
+    let mut notes = Vec::new();
+    for note in indexes_first {
+        if listed.contains(&note.path) {
+            continue;
+        }
+        if is_index(note) {
+            listed.extend(reached(live, Some(note)));
+        }
+        notes.push(note.as_ref());
+    }
+    notes
+}
+
+/// The text of `index` with an entry for each of `notes`.
+fn with_entries_for(index: &Note, notes: &[&Note]) -> String {
+    let separator = separator(index);
+    let entries = entries(index);
+    let mut insertions = Vec::new();
+    let mut appended = String::new();
+    for note in notes {
+        let line = entry_for(note, separator);
+        match insertion_point(index, &entries, note) {
+            Some(offset) => insertions.push((offset..offset, text::with_line_ends_of(&index.text, &line))),
+            None => appended.push_str(&line),
+        }
+    }
+    let text = text::splice(&index.text, insertions);
+    let ends_in_table = text.lines().next_back().is_some_and(|last| last.starts_with('|'));
+    if appended.is_empty() {
+        text
+    } else if ends_in_table {
+        text::append_paragraph(&text, &appended)
+    } else {
+        text::append_lines(&text, &appended)
+    }
+}
+
+fn entry_for(note: &Note, separator: &str) -> String {
+    let hook = if is_index(note) && note.label().is_none() {
+        // An index's first line says little about the rest.
+        "More pointers to notes".to_owned()
+    } else {
+        note.gist().unwrap_or_default()
+    };
+    pointer(note.heading().unwrap_or(note.title()), &note.path, separator, &hook)
+}
+
+/// Where the entry for `note` goes: after the last one in the section for its type, or else after the last of all.
+/// `None` is the end of the file.
+fn insertion_point(index: &Note, entries: &[Entry], note: &Note) -> Option<usize> {
+    let last_of_its_type = section_for_type(index, note)
+        .and_then(|section| entries.iter().rfind(|entry| section.content().contains(&entry.span.start)));
+    let previous = last_of_its_type.or(entries.last())?;
+    let is_last_line = previous.span.end >= index.text.len();
+    let is_table_row = index.at(&previous.span).starts_with('|');
+    if previous.continued || is_last_line || is_table_row { None } else { Some(previous.span.end) }
+}
+
+/// The section whose title starts with the note's `type`, as "Projects" does for `project`.
+fn section_for_type<'a>(index: &'a Note, note: &Note) -> Option<&'a Heading> {
+    let note_type = note.field("type")?.to_lowercase();
+    let mut sections = index.outline().headings.iter().filter(|heading| heading.level > 1);
+    sections.find(|section| section.title.to_lowercase().starts_with(&note_type))
+}
