@@ -1,4 +1,7 @@
 //! Which rows the typed filter leaves in the list.
+//!
+//! A row stays only if it matches every typed word, in any case. A word matches if it starts a word of the row's text,
+//! or starts the row's id, or is `rule:` and the full name of the row's rule.
 
 use itertools::Itertools;
 
@@ -7,50 +10,82 @@ use crate::notebook::ledger::Entry;
 use crate::review::LoadedStore;
 
 /// A shorter word would match ids by chance.
-const SHORTEST_ID: usize = 4;
-/// Starts a word that names a rule in full.
-const RULE: &str = "rule:";
+const SHORTEST_ID_PREFIX: usize = 4;
+const RULE_PREFIX: &str = "rule:";
 
-/// Each word must start a word of the row, or its id.
-pub struct Filter(Vec<String>);
+pub struct Filter {
+    /// In lower case.
+    words: Vec<String>,
+}
 
-/// The filter for proposals that do the same, for the same reason.
-pub fn alike(proposal: &Proposal) -> String {
-    format!("{RULE}{} {}", proposal.origin, proposal.action)
+/// What to type to list the proposals that do the same as this one, for the same reason.
+pub fn for_alike(proposal: &Proposal) -> String {
+    format!("{RULE_PREFIX}{} {}", proposal.origin, proposal.action)
 }
 
 impl Filter {
-    pub fn of(typed: &str) -> Self {
-        Self(typed.split_whitespace().map(str::to_lowercase).collect())
+    pub fn parse(typed: &str) -> Self {
+        Self { words: typed.split_whitespace().map(str::to_lowercase).collect() }
     }
 
-    pub fn takes(&self, loaded: &LoadedStore, proposal: &Proposal) -> bool {
-        let Proposal { id, origin, action, confidence, label, targets, rationale, evidence, .. } = proposal;
-        self.finds(id, &origin.to_string(), || {
-            let (targets, evidence) = (targets.iter().join(" "), evidence.iter().map(|one| &one.text).join(" "));
-            format!("{action} {confidence} {} {label} {targets} {rationale} {evidence}", loaded.open.store.name)
-        })
+    pub fn keeps_proposal(&self, loaded: &LoadedStore, proposal: &Proposal) -> bool {
+        self.words.is_empty() || self.keeps(&Searchable::of_proposal(loaded, proposal))
     }
 
-    pub fn takes_entry(&self, loaded: &LoadedStore, entry: &Entry) -> bool {
-        let Entry { proposal_id, rule, decision, action, label, targets, rationale, note, .. } = entry;
-        self.finds(proposal_id, rule, || {
-            let (action, targets, note) =
-                (action.unwrap_or_default(), targets.iter().join(" "), note.as_deref().unwrap_or_default());
-            format!("{decision} {action} {} {label} {targets} {rationale} {note}", loaded.open.store.name)
-        })
+    pub fn keeps_entry(&self, loaded: &LoadedStore, entry: &Entry) -> bool {
+        self.words.is_empty() || self.keeps(&Searchable::of_entry(loaded, entry))
     }
 
-    fn finds(&self, id: &str, rule: &str, text: impl Fn() -> String) -> bool {
-        let text = if self.0.is_empty() { String::new() } else { text().to_lowercase() };
-        let starts_a_word = |word: &str| {
-            let is_inside = |at: usize| text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-            let is_bare = word.starts_with(|c: char| c.is_ascii_alphanumeric());
-            text.match_indices(word).any(|(at, _)| !(is_bare && is_inside(at)))
-        };
-        self.0.iter().all(|word| match word.strip_prefix(RULE) {
-            Some(wanted) => wanted == rule,
-            None => (word.len() >= SHORTEST_ID && id.starts_with(word)) || starts_a_word(word),
-        })
+    fn keeps(&self, row: &Searchable) -> bool {
+        self.words.iter().all(|word| row.matches(word))
     }
+}
+
+/// The parts of a row that a filter looks at.
+struct Searchable<'a> {
+    id: &'a str,
+    rule: String,
+    /// In lower case.
+    text: String,
+}
+
+impl<'a> Searchable<'a> {
+    fn of_proposal(loaded: &LoadedStore, proposal: &'a Proposal) -> Self {
+        let Proposal { action, confidence, label, rationale, .. } = proposal;
+        let store = &loaded.open.store.name;
+        let targets = proposal.targets.iter().join(" ");
+        let evidence = proposal.evidence.iter().map(|evidence| &evidence.text).join(" ");
+        let text = format!("{action} {confidence} {store} {label} {targets} {rationale} {evidence}");
+        Self { id: &proposal.id, rule: proposal.origin.to_string(), text: text.to_lowercase() }
+    }
+
+    fn of_entry(loaded: &LoadedStore, entry: &'a Entry) -> Self {
+        let Entry { decision, label, rationale, .. } = entry;
+        let action = entry.action.unwrap_or_default();
+        let store = &loaded.open.store.name;
+        let targets = entry.targets.iter().join(" ");
+        let note = entry.note.as_deref().unwrap_or_default();
+        let text = format!("{decision} {action} {store} {label} {targets} {rationale} {note}");
+        Self { id: &entry.proposal_id, rule: entry.rule.clone(), text: text.to_lowercase() }
+    }
+
+    fn matches(&self, word: &str) -> bool {
+        if let Some(rule) = word.strip_prefix(RULE_PREFIX) {
+            return rule == self.rule;
+        }
+        let starts_the_id = word.len() >= SHORTEST_ID_PREFIX && self.id.starts_with(word);
+        starts_the_id || starts_a_word_of(&self.text, word)
+    }
+}
+
+/// A word such as `.md`, or one in a script without spaces, may stand anywhere in the text.
+fn starts_a_word_of(text: &str, word: &str) -> bool {
+    if !word.starts_with(is_word_character) {
+        return text.contains(word);
+    }
+    text.match_indices(word).any(|(start, _)| !text[..start].ends_with(is_word_character))
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric()
 }

@@ -1,177 +1,179 @@
-//! The one table of keys. Dispatch, the footer, the help and the manual all come from it.
+//! The one table of keys.
+//!
+//! Dispatch, the footer and the help all come from it, and a test holds the manual to it, so they cannot disagree.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use itertools::Itertools;
 
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumIter)]
-pub enum Mode {
-    Walk,
-    Ledger,
-    Stores,
-    #[strum(to_string = "Amend dialog")]
-    Amend,
-    #[strum(to_string = "Reject and dream dialogs")]
-    Form,
-    #[strum(to_string = "Batch members")]
-    Members,
-    #[strum(to_string = "Confirmation")]
-    Confirm,
-    #[strum(to_string = "Reading")]
-    Pager,
-    Filter,
-}
+use super::command::{Command, Mode};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command {
-    Accept,
-    Reject,
-    Amend,
-    Skip,
-    Undo,
-    Dream,
-    Filter,
-    Help,
-    Quit,
-    RejectWithNote,
-    AcceptDream,
-    RejectDream,
-    Members,
-    Alike,
-    Evidence,
-    Details,
-    Report,
-    DreamWith,
-    Problems,
-    WalkStore,
-    Select(isize),
-    Scroll(isize),
-    /// In halves of the pane.
-    Page(isize),
-    Hunk(isize),
-    File(isize),
-    Context(isize),
-    SideBySide,
-    Zoom,
-    Mouse,
-    Redraw,
-    View(Mode),
-    /// The next or previous option.
-    Cycle(isize),
-    Editor,
-    DropEdit,
-    Save,
-    Toggle,
-    /// A click on a member.
-    ToggleAt(usize),
-    Apply,
-    Close,
-}
-
+/// Keys that belong together, and share a line in the help.
 pub struct Binding {
+    modes: &'static [Mode],
     /// Each key's name, with what it does.
     keys: &'static [(&'static str, Command)],
-    modes: &'static [Mode],
-    /// Its word in the footer, if it is shown there.
-    footer: &'static str,
-    help: &'static str,
+    pub help: &'static str,
+    /// The word that the footer shows after the first key, if the footer shows this binding.
+    footer_word: Option<&'static str>,
 }
 
-const VIEWS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores];
+const fn bind(modes: &'static [Mode], keys: &'static [(&'static str, Command)], help: &'static str) -> Binding {
+    Binding { modes, keys, help, footer_word: None }
+}
+
+impl Binding {
+    const fn in_footer(self, word: &'static str) -> Self {
+        Self { footer_word: Some(word), ..self }
+    }
+
+    /// Such as "q Ctrl-c".
+    pub fn key_names(&self) -> String {
+        self.keys.iter().map(|(name, _)| name).join(" ")
+    }
+}
+
+/// The views, in the order of their tabs.
+pub const VIEWS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores];
+/// The modes that have a list to move through.
 const LISTS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores, Mode::Members];
+/// The views that show diffs.
 const DIFFS: &[Mode] = &[Mode::Walk, Mode::Ledger];
+/// The modes whose main pane scrolls.
 const PANES: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores, Mode::Pager];
+const DIALOGS: &[Mode] = &[Mode::Amend, Mode::Form, Mode::Members, Mode::Confirm, Mode::Pager, Mode::Filter];
 const WALK: &[Mode] = &[Mode::Walk];
-const FAR: isize = 1 << 30;
+const AMEND: &[Mode] = &[Mode::Amend];
+const FORM: &[Mode] = &[Mode::Form];
+const MEMBERS: &[Mode] = &[Mode::Members];
+const CONFIRM: &[Mode] = &[Mode::Confirm];
+const PAGER: &[Mode] = &[Mode::Pager];
 
-const fn bind(
-    keys: &'static [(&'static str, Command)],
-    modes: &'static [Mode],
-    footer: &'static str,
-    help: &'static str,
-) -> Binding {
-    Binding { keys, modes, footer, help }
-}
+/// More steps than any list or document has.
+const ALL_THE_WAY: isize = 1 << 30;
 
-#[rustfmt::skip]
+/// The footer, the help and the manual keep this order.
 static BINDINGS: &[Binding] = {
     use Command::*;
     &[
-        bind(&[("a", Accept)], WALK, "accept", "Accept, and go to the next"),
-        bind(&[("r", Reject)], WALK, "reject", "Reject; it stays away until its text changes"),
-        bind(&[("e", Amend)], WALK, "amend", "Amend: rationale, action or text"),
-        bind(&[("s", Skip)], WALK, "skip", "Skip; it keeps waiting"),
-        bind(&[("u", Undo)], DIFFS, "undo", "Undo the latest decision; in the ledger, the selected one"),
-        bind(&[("d", Dream)], VIEWS, "dream", "Dream now"),
-        bind(&[("/", Filter)], DIFFS, "filter", "Filter the list"),
-        bind(&[("?", Help)], VIEWS, "help", "These keys"),
-        bind(&[("q", Quit), ("Ctrl-c", Quit)], VIEWS, "quit", "Quit"),
-        bind(&[("Enter", Details)], WALK, "", "Read every reason, stance and lost fact in full"),
-        bind(&[("Enter", WalkStore)], &[Mode::Stores], "", "Walk this store's proposals"),
-        bind(&[("o", Evidence)], WALK, "", "Open the evidence: cited lines, commit, other note"),
-        bind(&[("n", RejectWithNote)], WALK, "", "Reject with a note, or for good"),
-        bind(&[("m", Members)], WALK, "", "See each member of a batch alone, and untick some"),
-        bind(&[("*", Alike)], WALK, "", "List only the proposals of this sort, from every store"),
-        bind(&[("A", AcceptDream), ("R", RejectDream)], WALK, "", "Accept or reject the whole dream, or all that a filter shows, after a count"),
-        bind(&[("i", Report)], WALK, "", "Read the dream's report"),
-        bind(&[("D", DreamWith)], VIEWS, "", "Dream with a model"),
-        bind(&[("p", Problems)], VIEWS, "", "Read what could not be loaded"),
-        bind(&[("1", View(Mode::Walk)), ("2", View(Mode::Ledger)), ("3", View(Mode::Stores))], VIEWS, "", "Walk, Ledger, Stores"),
-        bind(&[("j", Select(1)), ("k", Select(-1)), ("Down", Select(1)), ("Up", Select(-1))], LISTS, "", "Next or previous in the list"),
-        bind(&[("g", Select(-FAR)), ("G", Select(FAR))], LISTS, "", "First or last in the list"),
-        bind(&[("J", Scroll(1)), ("K", Scroll(-1))], VIEWS, "", "Scroll by a line"),
-        bind(&[("j", Scroll(1)), ("k", Scroll(-1)), ("Down", Scroll(1)), ("Up", Scroll(-1))], &[Mode::Pager], "scroll", "Scroll by a line"),
-        bind(&[("Space", Page(2)), ("b", Page(-2)), ("PageDown", Page(2)), ("PageUp", Page(-2))], PANES, "", "Scroll by a page"),
-        bind(&[("Ctrl-d", Page(1)), ("Ctrl-u", Page(-1))], PANES, "", "Scroll by half a page"),
-        bind(&[("Home", Scroll(-FAR)), ("End", Scroll(FAR))], PANES, "", "Scroll to the start or the end"),
-        bind(&[("Tab", File(1)), ("Shift-Tab", File(-1)), ("Right", File(1)), ("Left", File(-1))], VIEWS, "", "Next or previous file"),
-        bind(&[("]", Hunk(1)), ("[", Hunk(-1))], DIFFS, "", "Next or previous change"),
-        bind(&[("+", Context(1)), ("-", Context(-1))], DIFFS, "", "More or less context"),
-        bind(&[("v", SideBySide)], DIFFS, "", "Unified or side by side"),
-        bind(&[("z", Zoom)], VIEWS, "", "Give the diff the whole screen"),
-        bind(&[("M", Mouse)], VIEWS, "", "Release the mouse, to select text"),
-        bind(&[("Ctrl-l", Redraw)], VIEWS, "", "Draw the screen again"),
-        bind(&[("Esc", Close)], VIEWS, "", "Cancel a running dream, or clear the filter"),
-        bind(&[("Enter", Apply)], &[Mode::Amend, Mode::Form], "apply", "Apply"),
-        bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("Down", Cycle(1)), ("Up", Cycle(-1))], &[Mode::Amend], "action", "Another action"),
-        bind(&[("Ctrl-e", Editor)], &[Mode::Amend], "editor", "Open the file in view in $VISUAL or $EDITOR"),
-        bind(&[("Ctrl-s", Save)], &[Mode::Amend], "save", "Save the changes, and leave it waiting"),
-        bind(&[("Ctrl-x", DropEdit)], &[Mode::Amend], "", "Go back to the proposed text"),
-        bind(&[("Ctrl-n", File(1))], &[Mode::Amend], "file", "Next file"),
-        bind(&[("PageDown", Page(2)), ("PageUp", Page(-2))], &[Mode::Amend, Mode::Members], "", "Scroll the diff"),
-        bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1))], &[Mode::Form], "option", "Another option"),
-        bind(&[("Down", Select(1)), ("Up", Select(-1))], &[Mode::Form], "", "Another field"),
-        bind(&[("Space", Toggle)], &[Mode::Members], "tick", "Tick or untick; accepting rejects what is unticked"),
-        bind(&[("y", Apply)], &[Mode::Confirm], "yes", "Go ahead"),
-        bind(&[("n", Close)], &[Mode::Confirm], "no", "Do nothing"),
-        bind(&[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("o", Cycle(1))], &[Mode::Pager], "", "Next or previous piece of evidence"),
-        bind(&[("Enter", Apply)], &[Mode::Members], "save", "Save the ticks, and leave it waiting"),
-        bind(&[("Enter", Apply)], &[Mode::Filter], "done", "Back to the list"),
-        bind(&[("Esc", Close), ("Ctrl-c", Close)], &[Mode::Amend, Mode::Form, Mode::Members, Mode::Confirm, Mode::Pager, Mode::Filter], "close", "Close"),
-        bind(&[("q", Close), ("Enter", Close), ("?", Close)], &[Mode::Pager], "", "Close"),
+        bind(WALK, &[("a", Accept)], "Accept, and go to the next").in_footer("accept"),
+        bind(WALK, &[("r", Reject)], "Reject; it stays away until its text changes").in_footer("reject"),
+        bind(WALK, &[("e", Amend)], "Amend: rationale, action or text").in_footer("amend"),
+        bind(WALK, &[("s", Skip)], "Skip; it keeps waiting").in_footer("skip"),
+        bind(DIFFS, &[("u", Undo)], "Undo the latest decision; in the ledger, the selected one").in_footer("undo"),
+        bind(VIEWS, &[("d", Dream)], "Dream now").in_footer("dream"),
+        bind(DIFFS, &[("/", Filter)], "Filter the list").in_footer("filter"),
+        bind(VIEWS, &[("?", Help)], "These keys").in_footer("help"),
+        bind(VIEWS, &[("q", Quit), ("Ctrl-c", Quit)], "Quit").in_footer("quit"),
+        bind(WALK, &[("Enter", Details)], "Read every reason, stance and lost fact in full"),
+        bind(&[Mode::Stores], &[("Enter", WalkStore)], "Walk this store's proposals"),
+        bind(WALK, &[("o", Evidence)], "Open the evidence: cited lines, commit, other note"),
+        bind(WALK, &[("n", RejectWithNote)], "Reject with a note, or for good"),
+        bind(WALK, &[("m", Members)], "See each member of a batch alone, and untick some"),
+        bind(WALK, &[("*", Alike)], "List only the proposals of this sort, from every store"),
+        bind(
+            WALK,
+            &[("A", AcceptDream), ("R", RejectDream)],
+            "Accept or reject the whole dream, or all that a filter shows, after a count",
+        ),
+        bind(WALK, &[("i", Report)], "Read the dream's report"),
+        bind(VIEWS, &[("D", DreamWith)], "Dream with a model"),
+        bind(VIEWS, &[("p", Problems)], "Read what could not be loaded"),
+        bind(
+            VIEWS,
+            &[("1", View(Mode::Walk)), ("2", View(Mode::Ledger)), ("3", View(Mode::Stores))],
+            "Walk, Ledger, Stores",
+        ),
+        bind(
+            LISTS,
+            &[("j", Select(1)), ("k", Select(-1)), ("Down", Select(1)), ("Up", Select(-1))],
+            "Next or previous in the list",
+        ),
+        bind(LISTS, &[("g", Select(-ALL_THE_WAY)), ("G", Select(ALL_THE_WAY))], "First or last in the list"),
+        bind(VIEWS, &[("J", Scroll(1)), ("K", Scroll(-1))], "Scroll by a line"),
+        bind(
+            PAGER,
+            &[("j", Scroll(1)), ("k", Scroll(-1)), ("Down", Scroll(1)), ("Up", Scroll(-1))],
+            "Scroll by a line",
+        )
+        .in_footer("scroll"),
+        bind(
+            PANES,
+            &[("Space", HalfPages(2)), ("b", HalfPages(-2)), ("PageDown", HalfPages(2)), ("PageUp", HalfPages(-2))],
+            "Scroll by a page",
+        ),
+        bind(PANES, &[("Ctrl-d", HalfPages(1)), ("Ctrl-u", HalfPages(-1))], "Scroll by half a page"),
+        bind(PANES, &[("Home", Scroll(-ALL_THE_WAY)), ("End", Scroll(ALL_THE_WAY))], "Scroll to the start or the end"),
+        bind(
+            VIEWS,
+            &[("Tab", File(1)), ("Shift-Tab", File(-1)), ("Right", File(1)), ("Left", File(-1))],
+            "Next or previous file",
+        ),
+        bind(DIFFS, &[("]", Hunk(1)), ("[", Hunk(-1))], "Next or previous change"),
+        bind(DIFFS, &[("+", MoreContext), ("-", LessContext)], "More or less context"),
+        bind(DIFFS, &[("v", SideBySide)], "Unified or side by side"),
+        bind(VIEWS, &[("z", Zoom)], "Give the diff the whole screen"),
+        bind(VIEWS, &[("M", Mouse)], "Release the mouse, to select text"),
+        bind(VIEWS, &[("Ctrl-l", Redraw)], "Draw the screen again"),
+        bind(VIEWS, &[("Esc", Close)], "Cancel a running dream, or clear the filter"),
+        bind(&[Mode::Amend, Mode::Form], &[("Enter", Apply)], "Apply").in_footer("apply"),
+        bind(
+            AMEND,
+            &[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("Down", Cycle(1)), ("Up", Cycle(-1))],
+            "Another action",
+        )
+        .in_footer("action"),
+        bind(AMEND, &[("Ctrl-e", Editor)], "Open the file in view in $VISUAL or $EDITOR").in_footer("editor"),
+        bind(AMEND, &[("Ctrl-s", Save)], "Save the changes, and leave it waiting").in_footer("save"),
+        bind(AMEND, &[("Ctrl-x", DropEdit)], "Go back to the proposed text"),
+        bind(AMEND, &[("Ctrl-n", File(1))], "Next file").in_footer("file"),
+        bind(
+            &[Mode::Amend, Mode::Members],
+            &[("PageDown", HalfPages(2)), ("PageUp", HalfPages(-2))],
+            "Scroll the diff",
+        ),
+        bind(FORM, &[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1))], "Another option").in_footer("option"),
+        bind(FORM, &[("Down", Select(1)), ("Up", Select(-1))], "Another field"),
+        bind(MEMBERS, &[("Space", Toggle)], "Tick or untick; accepting rejects what is unticked").in_footer("tick"),
+        bind(CONFIRM, &[("y", Apply)], "Go ahead").in_footer("yes"),
+        bind(CONFIRM, &[("n", Close)], "Do nothing").in_footer("no"),
+        bind(
+            PAGER,
+            &[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("o", Cycle(1))],
+            "Next or previous piece of evidence",
+        ),
+        bind(MEMBERS, &[("Enter", Apply)], "Save the ticks, and leave it waiting").in_footer("save"),
+        bind(&[Mode::Filter], &[("Enter", Apply)], "Back to the list").in_footer("done"),
+        bind(DIALOGS, &[("Esc", Close), ("Ctrl-c", Close)], "Close").in_footer("close"),
+        bind(PAGER, &[("q", Close), ("Enter", Close), ("?", Close)], "Close"),
     ]
 };
 
+pub fn bindings(mode: Mode) -> impl Iterator<Item = &'static Binding> {
+    BINDINGS.iter().filter(move |binding| binding.modes.contains(&mode))
+}
+
+pub fn command_for(mode: Mode, key: KeyEvent) -> Option<Command> {
+    let pressed = name_of(key)?;
+    let (_, command) = bindings(mode).flat_map(|binding| binding.keys).find(|(name, _)| *name == pressed)?;
+    Some(*command)
+}
+
+/// The key's name as the table spells it. Nothing is bound with Alt.
 fn name_of(key: KeyEvent) -> Option<String> {
-    Some(match key.code {
-        _ if key.modifiers.contains(KeyModifiers::ALT) => return None,
+    if key.modifiers.contains(KeyModifiers::ALT) {
+        return None;
+    }
+    let name = match key.code {
         KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => format!("Ctrl-{c}"),
         KeyCode::Char(' ') => "Space".into(),
         KeyCode::Char(c) => c.to_string(),
         KeyCode::BackTab => "Shift-Tab".into(),
         code => format!("{code:?}"),
-    })
+    };
+    Some(name)
 }
 
-fn bindings(mode: Mode) -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().filter(move |binding| binding.modes.contains(&mode))
-}
-
-pub fn command(mode: Mode, key: KeyEvent) -> Option<Command> {
-    let name = name_of(key)?;
-    bindings(mode).flat_map(|binding| binding.keys).find(|(key, _)| *key == name).map(|(_, command)| *command)
-}
-
-/// A key in the footer.
+/// A key in the footer, such as "a accept".
 pub struct Hint {
     pub key: &'static str,
     pub word: &'static str,
@@ -180,18 +182,19 @@ pub struct Hint {
 
 impl Hint {
     pub fn width(&self) -> usize {
-        self.key.len() + 1 + self.word.len()
+        self.key.len() + " ".len() + self.word.len()
     }
 }
 
-pub fn footer(mode: Mode) -> Vec<Hint> {
-    let shown = bindings(mode).filter(|binding| !binding.footer.is_empty());
-    shown.map(|binding| Hint { key: binding.keys[0].0, word: binding.footer, command: binding.keys[0].1 }).collect()
-}
-
-/// Each line's keys, and what they do.
-pub fn help(mode: Mode) -> Vec<(String, &'static str)> {
-    bindings(mode).map(|binding| (binding.keys.iter().map(|(key, _)| key).join(" "), binding.help)).collect()
+pub fn footer_hints(mode: Mode) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    for binding in bindings(mode) {
+        if let Some(word) = binding.footer_word {
+            let (key, command) = binding.keys[0];
+            hints.push(Hint { key, word, command });
+        }
+    }
+    hints
 }
 
 #[cfg(test)]
@@ -208,17 +211,15 @@ mod tests {
         }
     }
 
+    fn row_in_the_manual(binding: &Binding) -> String {
+        let keys = binding.keys.iter().map(|(key, _)| format!("`{key}`")).join(" ");
+        let modes = if binding.modes == VIEWS { "Every view".into() } else { binding.modes.iter().join(", ") };
+        format!("| {keys} | {} | {modes} |\n", binding.help)
+    }
+
     #[test]
     fn the_manual_has_this_table() {
-        let row = |binding: &Binding| {
-            let keys = binding.keys.iter().map(|(key, _)| format!("`{key}`")).join(" ");
-            format!(
-                "| {keys} | {} | {} |\n",
-                binding.help,
-                if binding.modes == VIEWS { "Every view".into() } else { binding.modes.iter().join(", ") }
-            )
-        };
-        let table: String = BINDINGS.iter().map(row).collect();
+        let table: String = BINDINGS.iter().map(row_in_the_manual).collect();
         assert!(include_str!("../../docs/walk.md").contains(&table), "docs/walk.md should hold:\n{table}");
     }
 }

@@ -1,127 +1,222 @@
 //! The list on the left: its rows in each view, and which one is selected.
+//!
+//! The selection follows a row's key rather than its place, so it stays on the same thing when the list is rebuilt.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::command::Mode;
 use super::filter::Filter;
-use super::keys::Mode;
 use crate::dream::{Dream, Proposal};
 use crate::notebook::ledger::Entry;
 use crate::review::{Inbox, Item, LoadedStore};
 
 #[derive(Clone)]
 pub enum Row {
-    Dream(Arc<LoadedStore>, Arc<Dream>),
+    /// The heading above a dream's proposals.
+    Heading {
+        loaded: Arc<LoadedStore>,
+        dream: Arc<Dream>,
+    },
     Waiting(Box<Item>),
-    /// Decided in this walk. It keeps its place, so that the list does not jump.
-    Decided(Arc<LoadedStore>, usize),
-    Entry(Arc<LoadedStore>, usize),
+    /// A proposal that was decided in this walk. It keeps its place, so that the list does not jump.
+    Decided(LedgerLine),
+    /// A row of the Ledger view.
+    Entry(LedgerLine),
     Store(Arc<LoadedStore>),
 }
 
+/// One entry of one store's ledger.
+#[derive(Clone)]
+pub struct LedgerLine {
+    pub loaded: Arc<LoadedStore>,
+    index: usize,
+}
+
+impl LedgerLine {
+    pub fn entry(&self) -> &Entry {
+        &self.loaded.open.ledger.entries[self.index]
+    }
+
+    /// Whether it is a decision that is still in force.
+    pub fn stands(&self) -> bool {
+        self.loaded.open.ledger.stands(self.index)
+    }
+
+    /// Whether it is a decision that was taken back. An undo's own entry is not.
+    pub fn is_undone(&self) -> bool {
+        !self.stands() && self.entry().undoes.is_none()
+    }
+}
+
+/// What a row is about. The same thing has the same key after a reload.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RowKey(String);
+
+impl RowKey {
+    pub fn of_item(item: &Item) -> Self {
+        Self::of_proposal(&item.loaded, &item.proposal().id)
+    }
+
+    pub fn of_proposal(loaded: &LoadedStore, id: &str) -> Self {
+        Self(format!("{} {id}", loaded.open.store.root.display()))
+    }
+}
+
 impl Row {
-    /// The same for the same thing after a reload. Rows that cannot be selected have none.
-    pub fn key(&self) -> Option<String> {
+    /// Rows that cannot be selected have no key.
+    fn key(&self) -> Option<RowKey> {
         match self {
-            Self::Dream(..) | Self::Decided(..) => None,
-            Self::Waiting(item) => Some(key_of(item)),
-            Self::Entry(loaded, at) => Some(format!("{} {at}", loaded.open.store.root.display())),
-            Self::Store(loaded) => Some(loaded.open.store.root.display().to_string()),
+            Self::Heading { .. } | Self::Decided(_) => None,
+            Self::Waiting(item) => Some(RowKey::of_item(item)),
+            Self::Entry(line) => Some(RowKey(format!("{} {}", line.loaded.open.store.root.display(), line.index))),
+            Self::Store(loaded) => Some(RowKey(loaded.open.store.root.display().to_string())),
         }
     }
 
     pub fn item(&self) -> Option<&Item> {
-        if let Self::Waiting(item) = self { Some(item) } else { None }
+        match self {
+            Self::Waiting(item) => Some(item),
+            _ => None,
+        }
     }
 
     pub fn is_selectable(&self) -> bool {
-        !matches!(self, Self::Dream(..) | Self::Decided(..))
+        !matches!(self, Self::Heading { .. } | Self::Decided(_))
     }
-}
-
-pub fn key_of(item: &Item) -> String {
-    format!("{} {}", item.loaded.open.store.root.display(), item.proposal().id)
 }
 
 #[derive(Default)]
 pub struct Listing {
     pub rows: Vec<Row>,
     pub selected: usize,
-    /// The first row in view.
-    pub offset: usize,
-}
-
-/// Each dream that has something to show, with its proposals.
-fn dreams(inbox: &Inbox, filter: &Filter, since: &str) -> Vec<Row> {
-    let waiting: HashMap<_, _> = inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
-    let of_dream = |(loaded, dream): (&Arc<LoadedStore>, &Arc<Dream>)| {
-        let ledger = &loaded.open.ledger;
-        let decided = |one: &Proposal| {
-            let is_of_this_walk = |entry: &Entry| entry.dream == dream.id && entry.transaction.as_str() >= since;
-            ledger.about(&one.id).rfind(|(at, entry)| ledger.stands(*at) && is_of_this_walk(entry))
-        };
-        let row = |one: &Proposal| match waiting.get(&std::ptr::from_ref(one)) {
-            Some(item) => Some(Row::Waiting(Box::new((*item).clone()))),
-            None => Some(Row::Decided(loaded.clone(), decided(one)?.0)),
-        };
-        let rows = dream.proposals.iter().filter(|one| filter.takes(loaded, one)).filter_map(row).collect_vec();
-        (!rows.is_empty()).then(|| Row::Dream(loaded.clone(), dream.clone())).into_iter().chain(rows)
-    };
-    inbox.dreams().flat_map(of_dream).collect()
+    pub first_in_view: usize,
 }
 
 impl Listing {
-    /// `since` is the first transaction id that belongs to this walk.
-    pub fn rebuild(&mut self, inbox: &Inbox, view: Mode, filter: &str, since: &str) {
-        let was = self.row().and_then(Row::key);
-        let filter = Filter::of(filter);
+    /// `first_transaction` is the lowest transaction id that belongs to this walk.
+    pub fn rebuild(&mut self, inbox: &Inbox, view: Mode, typed_filter: &str, first_transaction: &str) {
+        let was_selected = self.selected_key();
+        let filter = Filter::parse(typed_filter);
         self.rows = match view {
-            Mode::Ledger => {
-                let wanted = inbox.entries().filter(|(loaded, _, entry)| filter.takes_entry(loaded, entry));
-                wanted.map(|(loaded, at, _)| Row::Entry(loaded.clone(), at)).collect_vec().into_iter().rev().collect()
-            }
+            Mode::Ledger => ledger_rows(inbox, &filter),
             Mode::Stores => inbox.stores.iter().cloned().map(Row::Store).collect(),
-            _ => dreams(inbox, &filter, since),
+            _ => walk_rows(inbox, &filter, first_transaction),
         };
-        if !was.is_some_and(|was| self.select(&was)) {
-            self.settle_from(self.selected);
+        match was_selected.and_then(|key| self.index_of(&key)) {
+            Some(index) => self.selected = index,
+            None => self.select_first_from(self.selected),
         }
     }
 
-    pub fn row(&self) -> Option<&Row> {
+    /// `None` if no row can be selected.
+    pub fn selected_row(&self) -> Option<&Row> {
         self.rows.get(self.selected).filter(|row| row.is_selectable())
     }
 
-    /// The proposals that are listed.
+    pub fn selected_key(&self) -> Option<RowKey> {
+        self.selected_row()?.key()
+    }
+
+    /// The waiting proposals that are listed.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.rows.iter().filter_map(Row::item)
     }
 
-    /// Says whether there is such a row.
-    pub fn select(&mut self, key: &str) -> bool {
-        self.rows.iter().position(|row| row.key().as_deref() == Some(key)).map(|at| self.selected = at).is_some()
+    /// Selects the row that has this key, if it is listed.
+    pub fn select(&mut self, key: &RowKey) {
+        if let Some(index) = self.index_of(key) {
+            self.selected = index;
+        }
     }
 
-    /// Selects the first row from `start` on, going round at the end.
-    pub fn settle_from(&mut self, start: usize) {
-        let next = self.selectable().find(|at| *at >= start).or_else(|| self.selectable().next());
+    /// Selects the first row from `start` on that can be selected, going round at the end.
+    pub fn select_first_from(&mut self, start: usize) {
+        let next = self.selectable().find(|index| *index >= start).or_else(|| self.selectable().next());
         self.selected = next.unwrap_or(0);
     }
 
-    pub fn step(&mut self, by: isize) {
-        let all = self.selectable().collect_vec();
-        let at = all.partition_point(|at| *at < self.selected).saturating_add_signed(by);
-        self.selected = all.get(at).or(all.last()).copied().unwrap_or(0);
+    /// Moves over the rows that can be selected, and stops at the ends.
+    pub fn move_selection(&mut self, steps: isize) {
+        let selectable = self.selectable().collect_vec();
+        let current = selectable.partition_point(|index| *index < self.selected);
+        let wanted = current.saturating_add_signed(steps);
+        self.selected = selectable.get(wanted).or(selectable.last()).copied().unwrap_or(0);
+    }
+
+    /// Scrolls as little as it takes to show the selected row in a pane of `height` rows.
+    pub fn scroll_to_selection(&mut self, height: usize) {
+        // The rows on both sides stay in view too. The one above is often the dream's heading.
+        let row_above = self.selected.saturating_sub(1);
+        let row_below = self.selected + 1;
+        let shows_row_below = (row_below + 1).saturating_sub(height.max(2));
+        let shows_last_row = self.rows.len().saturating_sub(height);
+        self.first_in_view = self.first_in_view.min(row_above).max(shows_row_below).min(shows_last_row);
+    }
+
+    /// Such as "3 of 12".
+    pub fn position(&self) -> String {
+        let number = self.selectable().take_while(|index| *index <= self.selected).count();
+        format!("{number} of {}", self.selectable().count())
+    }
+
+    fn index_of(&self, key: &RowKey) -> Option<usize> {
+        self.rows.iter().position(|row| row.key().as_ref() == Some(key))
     }
 
     fn selectable(&self) -> impl Iterator<Item = usize> {
         self.rows.iter().positions(Row::is_selectable)
     }
+}
 
-    /// "3 of 12"
-    pub fn position(&self) -> String {
-        format!("{} of {}", self.selectable().take_while(|at| *at <= self.selected).count(), self.selectable().count())
+/// Every store's decisions, the latest first.
+fn ledger_rows(inbox: &Inbox, filter: &Filter) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (loaded, index, entry) in inbox.entries() {
+        if filter.keeps_entry(loaded, entry) {
+            rows.push(Row::Entry(LedgerLine { loaded: loaded.clone(), index }));
+        }
     }
+    rows.reverse();
+    rows
+}
+
+/// Each dream that has something to show, followed by its proposals.
+fn walk_rows(inbox: &Inbox, filter: &Filter, first_transaction: &str) -> Vec<Row> {
+    // Two dreams can hold the same id, so a proposal is looked up by its address.
+    let waiting: HashMap<_, _> = inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
+    let mut rows = Vec::new();
+    for (loaded, dream) in inbox.dreams() {
+        let mut proposal_rows = Vec::new();
+        for proposal in dream.proposals.iter().filter(|proposal| filter.keeps_proposal(loaded, proposal)) {
+            if let Some(&item) = waiting.get(&std::ptr::from_ref(proposal)) {
+                proposal_rows.push(Row::Waiting(Box::new(item.clone())));
+            } else if let Some(line) = decision_since(first_transaction, loaded, dream, proposal) {
+                proposal_rows.push(Row::Decided(line));
+            }
+        }
+        if !proposal_rows.is_empty() {
+            rows.push(Row::Heading { loaded: loaded.clone(), dream: dream.clone() });
+            rows.extend(proposal_rows);
+        }
+    }
+    rows
+}
+
+/// The standing decision on a dream's proposal, if it was made in `first_transaction` or later.
+fn decision_since(
+    first_transaction: &str,
+    loaded: &Arc<LoadedStore>,
+    dream: &Dream,
+    proposal: &Proposal,
+) -> Option<LedgerLine> {
+    let ledger = &loaded.open.ledger;
+    for (index, entry) in ledger.about(&proposal.id).rev() {
+        if ledger.stands(index) && entry.dream == dream.id && entry.transaction.as_str() >= first_transaction {
+            return Some(LedgerLine { loaded: loaded.clone(), index });
+        }
+    }
+    None
 }

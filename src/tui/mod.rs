@@ -1,82 +1,97 @@
-//! The walk. One loop waits for an event, updates the state, and draws it.
+//! The walk: the full-screen review of what is waiting.
+//!
+//! One loop waits for an [`Event`], lets `update` change the [`App`], and lets `draw` show it. Only this loop holds the
+//! terminal and the state. Other threads do their work and send an event.
 
-mod amend;
 mod app;
+mod background;
+mod command;
 mod dialog;
 mod document;
 mod draw;
+mod event;
 mod filter;
+mod health;
+mod input;
 mod keys;
 mod listing;
 mod shown;
 mod terminal;
 mod theme;
 mod update;
+mod watcher;
 mod workers;
 mod wrap;
 
-use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::pipeline::Digest;
 use crate::review::{Inbox, editor};
 use app::App;
+use background::BackgroundQuery;
+use event::Event;
+use input::InputReader;
 use terminal::Screen;
 use update::Effect;
 
-enum Event {
-    Input(crossterm::event::Event),
-    /// A dream says what it is doing.
-    Step(String),
-    /// Each store's name, with what its pass came to.
-    Dreamt(Vec<(String, Result<Digest>)>),
-    Health(PathBuf, workers::Health),
-    Disk,
-    /// A signal came, or the terminal went away.
-    Stop,
-}
-
-/// Gives what to print once the terminal is the user's again.
+/// Runs the walk until the reviewer quits. Returns what to print once the terminal is the user's again.
 pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
     let (sender, events) = mpsc::channel();
     let mut app = App::new(inbox, config, sender.clone());
-    terminal::stop_on_signals(sender.clone())?;
-    let mut screen = Screen::enter(app.has_mouse)?;
-    let mut query = theme::Query::start(config.theme, &mut screen)?;
-    let next_input = terminal::read_input(sender);
+    input::stop_on_signals(sender.clone())?;
+    let mut screen = Screen::enter(app.mouse)?;
+    let mut background = BackgroundQuery::start(config.theme, &mut screen)?;
+    let reader = InputReader::start(sender);
     while !app.is_done {
         screen.draw(|frame| draw::all(frame, &mut app))?;
-        let event = loop {
-            // The list is on screen before any store is read.
-            match events.recv_timeout(app.patience()) {
-                Ok(event) => break Some(event),
-                Err(RecvTimeoutError::Timeout) if !app.work_while_idle() => {}
-                Err(_) => break None,
-            }
-        };
+        let Some(event) = next_event(&events, &mut app) else { continue };
         match event {
-            None => {}
-            Some(Event::Input(input)) => {
-                match if query.takes(&input, &mut app.theme) { None } else { app.input(input) } {
-                    Some(Effect::Edit(note, line)) => {
-                        app.edited(&note, screen.suspended(|| editor::edit(&note, line))?)
-                    }
-                    Some(Effect::Mouse) => screen.capture_mouse(app.has_mouse)?,
-                    Some(Effect::Redraw) => screen.suspended(|| ())?,
-                    None => {}
+            Event::Input(input) => {
+                if !background.consumes(&input, &mut app.theme)
+                    && let Some(effect) = app.on_input(input)
+                {
+                    carry_out(effect, &mut app, &mut screen)?;
                 }
-                let _ = next_input.send(());
+                reader.read_next();
             }
-            Some(Event::Step(step)) => app.dream_stepped(step),
-            Some(Event::Dreamt(digests)) => app.dreamt(&digests),
-            Some(Event::Health(store, health)) => app.health_known(store, health),
-            Some(Event::Disk) => app.disk_changed(),
-            Some(Event::Stop) => break,
+            Event::DreamStep(step) => app.on_dream_step(step),
+            Event::DreamDone(outcomes) => app.on_dream_done(&outcomes),
+            Event::HealthChecked { store_root, health } => app.on_health_checked(store_root, health),
+            Event::DiskChanged => app.on_disk_changed(),
+            Event::Stop => break,
         }
     }
+    // Closing waits for a running dream, so the terminal is given back first.
     drop(screen);
     Ok(app.close())
+}
+
+/// Waits for an event, and does idle work meanwhile. `None` means that the screen needs drawing without one.
+fn next_event(events: &Receiver<Event>, app: &mut App) -> Option<Event> {
+    loop {
+        match events.recv_timeout(app.time_until_idle_work()) {
+            Ok(event) => return Some(event),
+            Err(RecvTimeoutError::Disconnected) => return None,
+            Err(RecvTimeoutError::Timeout) => {
+                let needs_drawing = app.do_idle_work();
+                if needs_drawing {
+                    return None;
+                }
+            }
+        }
+    }
+}
+
+fn carry_out(effect: Effect, app: &mut App, screen: &mut Screen) -> Result<()> {
+    match effect {
+        Effect::OpenEditor { note, line } => {
+            let edited = screen.while_suspended(|| editor::edit(&note, line))?;
+            app.on_editor_closed(&note, edited);
+            Ok(())
+        }
+        Effect::SetMouse(mouse) => screen.set_mouse(mouse),
+        Effect::Redraw => screen.start_afresh(),
+    }
 }

@@ -1,175 +1,214 @@
-//! One file of a document: its lines with their marks, and which of them are shown.
+//! One file of a document: its lines, their marks, and which of them replace each other.
+//!
+//! Secrets are masked before a file's lines are made, so nothing that is drawn from them can show one.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use super::{Layout, Row, syntax};
+use super::syntax::{self, Coloured};
 use crate::analysis::loss::Lost;
 use crate::analysis::secret;
 use crate::diff::{self, Sign};
 use crate::note::text::BOM;
 use crate::plan::{Change, Op};
 
-/// Said in the gutter, so that it does not depend on colour.
+/// Two lines that start or end with this many equal bytes are taken for one line with a small change.
+const SHARED_END_BYTES: usize = 6;
+
+/// What is special about a line. A sign in the gutter says it, so that it does not depend on colour.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
     None,
+    /// It is removed, and holds a fact that is kept nowhere else.
     Lost,
+    /// The same text is removed in one place and added in another.
     Moved,
+    /// Evidence points at it.
     Cited,
-    /// In the index, and not given to the agent.
+    /// It is in the index, but past what the agent is given.
     Unloaded,
 }
 
-pub struct Text {
-    pub line: diff::Line,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Diff,
+    /// An unchanged file, with line numbers.
+    Numbered,
+    /// Text of our own, with no line numbers.
+    Prose,
+}
+
+/// How much of a file is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// Only what is around its changed or cited lines.
+    Excerpts,
+}
+
+pub struct FileLine {
+    pub diff: diff::Line,
     pub mark: Mark,
-    /// The line that this one replaces, or is replaced by.
+    /// The index of the line that this one replaces, or is replaced by.
     pub partner: Option<usize>,
-    /// Shown next to its partner in one column too, since it is that line with a small change.
-    is_twin: bool,
+    /// Whether it is its partner with a small change. Twins stay next to each other in a unified diff too.
+    pub is_twin: bool,
     pub language: Rc<str>,
-    pub colours: OnceCell<syntax::Colours>,
+    /// These are worked out when the line is first painted.
+    pub colours: OnceCell<Vec<Coloured>>,
 }
 
 pub struct File {
     pub name: String,
-    /// What happens to it, such as `+2 −1` or `deleted`.
-    pub fate: String,
-    pub lines: Vec<Text>,
-    pub is_diff: bool,
-    pub is_whole: bool,
-    pub has_numbers: bool,
-    /// In a low pane, the unchanged parts of long lines would push the change out of sight.
-    pub is_brief: bool,
+    /// What is said after its name, such as `+2 −1` or `deleted`.
+    pub summary: String,
+    pub lines: Vec<FileLine>,
+    pub form: Form,
+    pub extent: Extent,
+    /// Set in a low pane, where the unchanged parts of long lines would push the change out of sight.
+    pub folds_long_lines: bool,
 }
 
 impl File {
-    fn new(name: &str, fate: String, old: &str, new: &str) -> Self {
-        let [old, new] = [old, new].map(|text| secret::mask(text.strip_prefix(BOM).unwrap_or(text)).into_owned());
-        let languages = [&old, &new].map(|text| syntax::languages(name, text));
-        let text = |line: diff::Line| {
-            let language = line
-                .new
-                .map_or_else(|| &languages[0][line.old.unwrap_or(1) - 1], |number| &languages[1][number - 1])
-                .clone();
-            Text { line, mark: Mark::None, partner: None, is_twin: false, language, colours: OnceCell::new() }
-        };
-        let mut lines = diff::lines(&old, &new).into_iter().map(text).collect_vec();
-        let runs = (0..lines.len())
-            .chunk_by(|at| lines[*at].line.sign)
-            .into_iter()
-            .map(|(sign, run)| (sign, run.collect_vec()))
-            .collect_vec();
-        for ((_, removed), (_, added)) in runs
-            .iter()
-            .tuple_windows()
-            .filter(|((first, _), (second, _))| (*first, *second) == (Sign::Removed, Sign::Added))
-        {
-            let is_alike = |(old, new): (&usize, &usize)| shares_an_end(&lines[*old].line.text, &lines[*new].line.text);
-            let are_twins = removed.len() == added.len() && removed.iter().zip(added).all(is_alike);
-            for (removed, added) in removed.iter().zip(added) {
-                (lines[*removed].is_twin, lines[*added].is_twin) = (are_twins, are_twins);
-                (lines[*removed].partner, lines[*added].partner) = (Some(*added), Some(*removed));
-            }
-        }
-        Self { name: name.to_owned(), fate, lines, is_diff: true, is_whole: false, has_numbers: true, is_brief: false }
-    }
-
-    pub fn of_change(change: &Change, lost: &[Lost], is_whole: bool) -> Self {
+    /// A file that is only renamed has no changed lines to take excerpts around, so a rename is always shown whole.
+    pub fn of_change(change: &Change, lost: &[Lost], extent: Extent) -> Self {
+        let name = change.path().as_str();
         let [old, new] = change.texts();
-        let mut file = Self { is_whole, ..Self::new(change.path().as_str(), String::new(), old, new) };
-        let counts = [(Sign::Added, '+'), (Sign::Removed, '−')]
-            .map(|(sign, symbol)| (file.lines.iter().filter(|text| text.line.sign == sign).count(), symbol));
-        let counts =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, symbol)| format!("{symbol}{count}")).join(" ");
-        file.fate = match (change.op(), change.moved_from()) {
-            (Op::Create, _) => "new".into(),
-            (Op::Delete, _) => "deleted".into(),
-            (_, Some(from)) => format!("renamed from {from} {counts}").trim_end().into(),
-            _ => counts,
+        let lines = compare(name, old, new);
+        let mut file = Self {
+            name: name.to_owned(),
+            summary: summary_of(change, &lines),
+            lines,
+            form: Form::Diff,
+            extent: if change.op() == Op::Move { Extent::Whole } else { extent },
+            folds_long_lines: false,
         };
-        file.is_whole |= change.op() == Op::Move;
-        let own = lost.iter().filter(|lost| change.before.as_ref().is_some_and(|note| note.path == lost.path));
-        let lost: HashSet<_> = own.flat_map(|lost| lost.line..=lost.last_line).collect();
+        let lost_numbers = lost_line_numbers(change, lost);
         file.mark(Mark::Lost, |line| {
-            line.sign == Sign::Removed && line.old.is_some_and(|number| lost.contains(&number))
+            line.sign == Sign::Removed && line.old.is_some_and(|number| lost_numbers.contains(&number))
         });
         file
     }
 
-    pub fn whole(name: &str, fate: &str, text: &str) -> Self {
-        Self { is_diff: false, is_whole: true, ..Self::new(name, fate.to_owned(), text, text) }
+    pub fn numbered(name: &str, summary: &str, text: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            summary: summary.to_owned(),
+            lines: compare(name, text, text),
+            form: Form::Numbered,
+            extent: Extent::Whole,
+            folds_long_lines: false,
+        }
     }
 
-    /// Text of our own, with no line numbers.
     pub fn prose(name: &str, text: &str) -> Self {
-        Self { has_numbers: false, ..Self::whole(name, "", text) }
+        Self { form: Form::Prose, ..Self::numbered(name, "", text) }
     }
 
-    /// Only what is around its cited lines, if it has any.
-    pub fn excerpted(self) -> Self {
-        Self { is_whole: self.lines.iter().all(|text| text.mark != Mark::Cited), ..self }
+    pub fn has_cited_line(&self) -> bool {
+        self.lines.iter().any(|line| line.mark == Mark::Cited)
     }
 
-    pub fn retain(&mut self, is_wanted: impl Fn(usize) -> bool) {
-        self.lines.retain(|text| text.line.new.is_some_and(&is_wanted));
+    pub fn keep_only_lines(&mut self, sorted_numbers: &[usize]) {
+        self.lines.retain(|line| line.diff.new.is_some_and(|number| sorted_numbers.binary_search(&number).is_ok()));
     }
 
+    /// A line keeps the first mark that it is given.
     pub fn mark(&mut self, mark: Mark, applies: impl Fn(&diff::Line) -> bool) {
-        self.lines
-            .iter_mut()
-            .filter(|text| text.mark == Mark::None && applies(&text.line))
-            .for_each(|text| text.mark = mark);
-    }
-
-    pub(super) fn rows(&self, file: usize, layout: Layout) -> Vec<Row> {
-        let changed =
-            self.lines.iter().positions(|text| text.line.sign != Sign::Same || text.mark == Mark::Cited).collect_vec();
-        let is_shown = |at: &usize| {
-            self.is_whole
-                || changed
-                    .get(changed.partition_point(|change| change + layout.context < *at))
-                    .is_some_and(|change| *change <= at + layout.context)
-        };
-        let has_two_sides =
-            layout.is_split && self.is_diff && !self.lines.iter().map(|text| text.line.sign).all_equal();
-        let mut rows = Vec::new();
-        for (is_shown, run) in &(0..self.lines.len()).chunk_by(is_shown) {
-            let run = run.collect_vec();
-            if !is_shown && run.len() > 1 {
-                // With little room, the line numbers have to say what is left out above.
-                rows.extend((run[0] > 0 || layout.context > 1).then_some(Row::Gap(run.len())));
-                continue;
-            }
-            for at in run {
-                let text = &self.lines[at];
-                rows.extend(
-                    (text.mark == Mark::Unloaded && (at == 0 || self.lines[at - 1].mark != Mark::Unloaded))
-                        .then_some(Row::Cut),
-                );
-                match (text.line.sign, text.partner) {
-                    (Sign::Added, Some(_)) if has_two_sides || text.is_twin => {}
-                    (Sign::Removed, Some(new)) if text.is_twin && !has_two_sides => {
-                        rows.extend([Row::One(file, at), Row::One(file, new)])
-                    }
-                    _ if !has_two_sides => rows.push(Row::One(file, at)),
-                    (Sign::Same, _) => rows.push(Row::Two(file, Some(at), Some(at))),
-                    (Sign::Removed, partner) => rows.push(Row::Two(file, Some(at), partner)),
-                    (Sign::Added, _) => rows.push(Row::Two(file, None, Some(at))),
-                }
+        for line in &mut self.lines {
+            if line.mark == Mark::None && applies(&line.diff) {
+                line.mark = mark;
             }
         }
-        rows
     }
 }
 
-fn shares_an_end(a: &str, b: &str) -> bool {
-    const ENOUGH: usize = 6;
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let same = |a: Option<&[u8; ENOUGH]>, b| a.is_some() && a == b;
-    same(a.first_chunk(), b.first_chunk()) || same(a.last_chunk(), b.last_chunk())
+/// The lines of the diff between two texts of the file that has this name.
+fn compare(name: &str, old: &str, new: &str) -> Vec<FileLine> {
+    let old = safe_to_show(old);
+    let new = safe_to_show(new);
+    let old_languages = syntax::language_of_each_line(name, &old);
+    let new_languages = syntax::language_of_each_line(name, &new);
+    let mut lines = Vec::new();
+    for line in diff::lines(&old, &new) {
+        let language = match line.new {
+            Some(number) => &new_languages[number - 1],
+            None => &old_languages[line.old.unwrap_or(1) - 1],
+        };
+        lines.push(FileLine {
+            diff: line,
+            mark: Mark::None,
+            partner: None,
+            is_twin: false,
+            language: language.clone(),
+            colours: OnceCell::new(),
+        });
+    }
+    pair_replaced_lines(&mut lines);
+    lines
+}
+
+fn safe_to_show(text: &str) -> Cow<'_, str> {
+    secret::mask(text.strip_prefix(BOM).unwrap_or(text))
+}
+
+/// Where a run of removed lines is followed by a run of added ones, they become partners in order.
+fn pair_replaced_lines(lines: &mut [FileLine]) {
+    let mut start = 0;
+    while start < lines.len() {
+        let removed = run_length(&lines[start..], Sign::Removed);
+        let added = run_length(&lines[start + removed..], Sign::Added);
+        let pairs = (start..start + removed).zip(start + removed..start + removed + added);
+        let are_twins = removed == added && pairs.clone().all(|(old, new)| share_an_end(&lines[old], &lines[new]));
+        for (old, new) in pairs {
+            lines[old].partner = Some(new);
+            lines[new].partner = Some(old);
+            lines[old].is_twin = are_twins;
+            lines[new].is_twin = are_twins;
+        }
+        start += (removed + added).max(1);
+    }
+}
+
+/// How many of the first lines have this sign.
+fn run_length(lines: &[FileLine], sign: Sign) -> usize {
+    lines.iter().take_while(|line| line.diff.sign == sign).count()
+}
+
+fn share_an_end(old: &FileLine, new: &FileLine) -> bool {
+    let old = old.diff.text.as_bytes();
+    let new = new.diff.text.as_bytes();
+    if old.len() < SHARED_END_BYTES {
+        return false;
+    }
+    new.starts_with(&old[..SHARED_END_BYTES]) || new.ends_with(&old[old.len() - SHARED_END_BYTES..])
+}
+
+fn summary_of(change: &Change, lines: &[FileLine]) -> String {
+    match (change.op(), change.moved_from()) {
+        (Op::Create, _) => "new".into(),
+        (Op::Delete, _) => "deleted".into(),
+        (_, Some(from)) => format!("renamed from {from} {}", line_counts(lines)).trim_end().into(),
+        (_, None) => line_counts(lines),
+    }
+}
+
+/// Such as `+2 −1`. A count of zero is left out.
+fn line_counts(lines: &[FileLine]) -> String {
+    let mut counts = Vec::new();
+    for (sign, symbol) in [(Sign::Added, '+'), (Sign::Removed, '−')] {
+        let count = lines.iter().filter(|line| line.diff.sign == sign).count();
+        if count > 0 {
+            counts.push(format!("{symbol}{count}"));
+        }
+    }
+    counts.join(" ")
+}
+
+/// The lines of the changed note's old text that hold a lost fact.
+fn lost_line_numbers(change: &Change, lost: &[Lost]) -> HashSet<usize> {
+    let Some(before) = &change.before else { return HashSet::new() };
+    lost.iter().filter(|fact| fact.path == before.path).flat_map(|fact| fact.line..=fact.last_line).collect()
 }

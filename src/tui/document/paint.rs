@@ -1,22 +1,31 @@
-//! One row as screen lines: gutter, syntax colours, tints and wrapping.
+//! One row of a document as screen lines: its gutter, and its text wrapped and tinted.
+//!
+//! A line of a file is padded to the full width that it is given, so tints reach the edge and two columns line up.
 
 use itertools::Itertools;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use super::{File, Mark, Row, Text, fold, syntax};
-use crate::diff::{Sign, changed_words};
+use super::file::{File, FileLine, Form, Mark};
+use super::highlight;
+use super::row::Content;
+use crate::diff::Sign;
 use crate::note::outline::list_marker;
 use crate::note::text::count;
 use crate::review::facets::Tone;
 use crate::tui::theme::Theme;
-use crate::tui::wrap::{cut, said, visible, wrap};
+use crate::tui::wrap::{Spans, blank, cut, safe_span, width_of, wrap_hanging};
 
-/// A longer line is cut, and says by how much.
-const LONGEST_LINE: usize = 40_000;
 /// Below this width one column of numbers has to do.
-const ROOM_FOR_BOTH_NUMBERS: usize = 64;
+const WIDTH_FOR_BOTH_NUMBERS: usize = 64;
+/// Short files get this many digits too, so that most gutters are equally wide.
+const FEWEST_DIGITS: usize = 2;
+/// The gutter's cell for a mark, and the space before the text.
+const MARK_AND_SPACE: usize = 2;
+/// The text always gets room for one wide character.
+const NARROWEST_TEXT: usize = 2;
 
+/// Which column of a diff a line is painted for.
 #[derive(Clone, Copy)]
 enum Side {
     Old,
@@ -24,145 +33,151 @@ enum Side {
     Both,
 }
 
-pub fn height(files: &[File], which: Row, width: usize, theme: Theme) -> usize {
-    row(files, which, width, theme).len().max(1)
+pub fn row(file: &File, content: Content, width: usize, theme: Theme) -> Vec<Line<'static>> {
+    match content {
+        Content::Title => {
+            let name = safe_span(&file.name, Style::new().bold());
+            let summary = safe_span(&file.summary, theme.faint());
+            vec![rule(vec![name, Span::raw(" "), summary], theme.faint(), width)]
+        }
+        Content::IndexLimit => {
+            let style = theme.tone(Tone::Bad);
+            vec![rule(vec![Span::styled("the agent is not given what follows", style.bold())], style, width)]
+        }
+        Content::Gap { lines } => vec![Line::styled(format!("  ⋯ {}", count(lines, "unchanged line")), theme.faint())],
+        Content::Line(index) => file_line(file, index, Side::Both, width, theme).into_iter().map(Line::from).collect(),
+        Content::Pair { old, new } => side_by_side(file, old, new, width, theme),
+    }
 }
 
-pub fn row(files: &[File], row: Row, width: usize, theme: Theme) -> Vec<Line<'static>> {
-    let rule = |words: Vec<Span<'static>>, style: Style| {
-        let mut spans = cut(&[vec![Span::styled("── ", style)], words, vec![Span::raw(" ")]].concat(), width);
-        spans.push(Span::styled("─".repeat(width.saturating_sub(spans.iter().map(Span::width).sum())), style));
-        vec![Line::from(spans)]
-    };
-    match row {
-        Row::Title(file) => rule(
-            vec![said(&files[file].name, Style::new().bold()), Span::raw(" "), said(&files[file].fate, theme.faint())],
-            theme.faint(),
-        ),
-        Row::Cut => rule(
-            vec![Span::styled("the agent is not given what follows", theme.tone(Tone::Bad).bold())],
-            theme.tone(Tone::Bad),
-        ),
-        Row::Gap(lines) => vec![Line::styled(format!("  ⋯ {}", count(lines, "unchanged line")), theme.faint())],
-        Row::One(file, at) => line(&files[file], at, Side::Both, width, theme).into_iter().map(Line::from).collect(),
-        Row::Two(file, old, new) => {
-            let half = width.saturating_sub(1) / 2;
-            let [old, new] = [(old, Side::Old, half), (new, Side::New, width.saturating_sub(half + 1))]
-                .map(|(at, side, width)| at.map(|at| line(&files[file], at, side, width, theme)).unwrap_or_default());
-            let halves =
-                old.into_iter().zip_longest(new).map(|pair| pair.or(vec![Span::raw(" ".repeat(half))], Vec::new()));
-            halves.map(|(old, new)| Line::from([old, vec![Span::styled("│", theme.faint())], new].concat())).collect()
+/// A horizontal rule with words near its start.
+fn rule(words: Spans, style: Style, width: usize) -> Line<'static> {
+    let mut start = vec![Span::styled("── ", style)];
+    start.extend(words);
+    start.push(Span::raw(" "));
+    let mut spans = cut(&start, width);
+    let rest = width.saturating_sub(width_of(&spans));
+    spans.push(Span::styled("─".repeat(rest), style));
+    Line::from(spans)
+}
+
+fn side_by_side(file: &File, old: Option<usize>, new: Option<usize>, width: usize, theme: Theme) -> Vec<Line<'static>> {
+    let without_divider = width.saturating_sub(1);
+    let left_width = without_divider / 2;
+    let right_width = without_divider - left_width;
+    let left = old.map(|index| file_line(file, index, Side::Old, left_width, theme)).unwrap_or_default();
+    let right = new.map(|index| file_line(file, index, Side::New, right_width, theme)).unwrap_or_default();
+    let mut lines = Vec::new();
+    for halves in left.into_iter().zip_longest(right) {
+        let (left, right) = halves.left_and_right();
+        let mut spans = left.unwrap_or_else(|| vec![blank(left_width)]);
+        spans.push(Span::styled("│", theme.faint()));
+        spans.extend(right.unwrap_or_default());
+        lines.push(Line::from(spans));
+    }
+    lines
+}
+
+/// The screen lines that one line of a file takes.
+fn file_line(file: &File, index: usize, side: Side, width: usize, theme: Theme) -> Vec<Spans> {
+    let line = &file.lines[index];
+    let numbers = line_numbers(file, line, side, width);
+    let gutter_width = numbers.len() + sign_symbol(file, line).len() + MARK_AND_SPACE;
+    let room = width.saturating_sub(gutter_width).max(NARROWEST_TEXT);
+    let text = highlight::spans(file, line, room, theme);
+    let tint = tint_of(line, theme);
+
+    let mut screen_lines = Vec::new();
+    for piece in wrap_hanging(&text, room, hanging_indent(file, &line.diff.text)) {
+        let mut spans = if screen_lines.is_empty() {
+            first_gutter(file, line, &numbers, theme)
+        } else {
+            continuation_gutter(file, line, numbers.len(), theme)
+        };
+        let padding = blank(room.saturating_sub(width_of(&piece)));
+        for span in piece.into_iter().chain([padding]) {
+            spans.push(Span { style: tint.patch(span.style), ..span });
+        }
+        screen_lines.push(spans);
+    }
+    screen_lines
+}
+
+/// Moved text is the same text, so it keeps its sign and gets no tint.
+fn tint_of(line: &FileLine, theme: Theme) -> Style {
+    if line.mark == Mark::Moved { Style::new() } else { theme.changed_line(line.diff.sign) }
+}
+
+/// How far in the later screen lines of `text` start: under a table's second column, a list item's text, or its indent.
+fn hanging_indent(file: &File, text: &str) -> usize {
+    if file.form == Form::Prose
+        && !text.starts_with('#')
+        && let Some(column_gap) = text.find("  ")
+    {
+        return text.len() - text[column_gap..].trim_start().len();
+    }
+    let own_indent = text.len() - text.trim_start().len();
+    list_marker(text).unwrap_or(own_indent)
+}
+
+fn first_gutter(file: &File, line: &FileLine, numbers: &str, theme: Theme) -> Spans {
+    let sign_style = theme.sign(line.diff.sign);
+    vec![
+        Span::styled(numbers.to_owned(), sign_style),
+        mark_symbol(line.mark, theme),
+        Span::styled(format!("{} ", sign_symbol(file, line)), tint_of(line, theme).patch(sign_style)),
+    ]
+}
+
+fn continuation_gutter(file: &File, line: &FileLine, numbers_width: usize, theme: Theme) -> Spans {
+    match file.form {
+        Form::Prose => vec![blank(MARK_AND_SPACE)],
+        Form::Numbered => vec![blank(numbers_width), Span::styled("↪", theme.faint()), Span::raw(" ")],
+        Form::Diff => {
+            vec![blank(numbers_width), Span::raw(" "), Span::styled("↪ ", tint_of(line, theme).patch(theme.faint()))]
         }
     }
 }
 
-/// Each screen line is exactly `width` cells.
-fn line(file: &File, at: usize, side: Side, width: usize, theme: Theme) -> Vec<Vec<Span<'static>>> {
-    let text = &file.lines[at];
-    let (sign, written) = (text.line.sign, &text.line.text);
-    let digits = file.lines.len().to_string().len().max(2);
-    let number =
-        |number: Option<usize>| format!("{:>digits$} ", number.map(|number| number.to_string()).unwrap_or_default());
-    let numbers = match side {
-        _ if !file.has_numbers => String::new(),
-        Side::Both if file.is_diff && width >= ROOM_FOR_BOTH_NUMBERS => number(text.line.old) + &number(text.line.new),
-        Side::Old => number(text.line.old),
-        Side::New | Side::Both => number(text.line.new.or(text.line.old)),
-    };
-    let mark = match text.mark {
+fn line_numbers(file: &File, line: &FileLine, side: Side, width: usize) -> String {
+    if file.form == Form::Prose {
+        return String::new();
+    }
+    let digits = file.lines.len().to_string().len().max(FEWEST_DIGITS);
+    match side {
+        Side::Both if file.form == Form::Diff && width >= WIDTH_FOR_BOTH_NUMBERS => {
+            number_column(line.diff.old, digits) + &number_column(line.diff.new, digits)
+        }
+        Side::Old => number_column(line.diff.old, digits),
+        Side::New | Side::Both => number_column(line.diff.new.or(line.diff.old), digits),
+    }
+}
+
+fn number_column(number: Option<usize>, digits: usize) -> String {
+    match number {
+        Some(number) => format!("{number:>digits$} "),
+        None => " ".repeat(digits + 1),
+    }
+}
+
+fn mark_symbol(mark: Mark, theme: Theme) -> Span<'static> {
+    match mark {
         Mark::Lost => Span::styled("!", theme.tone(Tone::Bad).bold().reversed()),
-        Mark::Moved => Span::styled("»", theme.fg(Color::Blue)),
+        Mark::Moved => Span::styled("»", theme.foreground(Color::Blue)),
         Mark::Cited => Span::styled("▶", theme.accent()),
         Mark::Unloaded => Span::styled("×", theme.tone(Tone::Bad)),
         Mark::None => Span::raw(" "),
-    };
-    // Moved text is the same text, so it keeps its sign and gets no tint.
-    let tint = if text.mark == Mark::Moved { Style::new() } else { theme.change(sign, false) };
-    let symbol = match sign {
-        _ if !file.is_diff => "",
+    }
+}
+
+/// Only a diff has a column for signs.
+fn sign_symbol(file: &File, line: &FileLine) -> &'static str {
+    if file.form != Form::Diff {
+        return "";
+    }
+    match line.diff.sign {
         Sign::Same => " ",
         Sign::Removed => "-",
         Sign::Added => "+",
-    };
-    let room = width.saturating_sub(numbers.len() + symbol.len() + 2).max(2);
-    let hang = written
-        .find("  ")
-        .filter(|_| !file.has_numbers && !written.starts_with('#'))
-        .map(|at| written.len() - written[at..].trim_start().len());
-    let hang = hang.or(list_marker(written)).unwrap_or(written.len() - written.trim_start().len());
-    let pieces = wrap(&styled(file, text, room, theme), room, hang).into_iter().enumerate().map(|(nth, spans)| {
-        let gutter = match nth {
-            0 => [
-                Span::styled(numbers.clone(), theme.sign(sign)),
-                mark.clone(),
-                Span::styled(format!("{symbol} "), tint.patch(theme.sign(sign))),
-            ],
-            _ if !file.has_numbers => [Span::raw(""), Span::raw(" "), Span::raw(" ")],
-            _ if !file.is_diff => {
-                [Span::raw(" ".repeat(numbers.len())), Span::styled("↪", theme.faint()), Span::raw(" ")]
-            }
-            _ => [Span::raw(" ".repeat(numbers.len())), Span::raw(" "), Span::styled("↪ ", tint.patch(theme.faint()))],
-        };
-        let padding = Span::raw(" ".repeat(room.saturating_sub(spans.iter().map(Span::width).sum())));
-        gutter
-            .into_iter()
-            .chain(spans.into_iter().chain([padding]).map(|span| Span { style: tint.patch(span.style), ..span }))
-            .collect()
-    });
-    pieces.collect()
-}
-
-/// Syntax colours in front, and the changed words picked out behind.
-fn styled(file: &File, text: &Text, room: usize, theme: Theme) -> Vec<Span<'static>> {
-    let (sign, whole) = (text.line.sign, text.line.text.as_str());
-    let written = &whole[..whole.floor_char_boundary(LONGEST_LINE)];
-    let colours = text.colours.get_or_init(|| syntax::colours(&text.language, written));
-    let partner = text.partner.map(|partner| &file.lines[partner]);
-    let partner =
-        partner.filter(|other| ![text.mark, other.mark].contains(&Mark::Moved)).map(|other| other.line.text.as_str());
-    let words = partner
-        .and_then(|other| {
-            if sign == Sign::Removed {
-                Some(changed_words(written, other)?.0)
-            } else {
-                Some(changed_words(other, written)?.1)
-            }
-        })
-        .unwrap_or_default();
-    let folds = match text.mark {
-        Mark::Moved if file.is_brief => fold::tail(written, room),
-        Mark::None if file.is_brief && sign == Sign::Same => fold::tail(written, room),
-        Mark::None if file.is_brief && written.len() > 2 * room => fold::around(written, &words),
-        _ => Vec::new(),
-    };
-    let edges = colours
-        .iter()
-        .map(|(span, ..)| span)
-        .chain(&words)
-        .chain(&folds)
-        .flat_map(|span| [span.start, span.end])
-        .chain([0, written.len()])
-        .sorted()
-        .dedup();
-    let pieces = edges.tuple_windows().map(|(from, to)| {
-        if let Some(fold) = folds.iter().find(|fold| fold.contains(&from)) {
-            return Span::styled(if fold.start == from { "⋯" } else { "" }, theme.faint());
-        }
-        let syntax = colours.iter().find(|(span, ..)| span.contains(&from)).map(|(_, colour, modifier)| {
-            if *colour == Color::Reset { Style::new() } else { theme.fg(*colour) }.add_modifier(*modifier)
-        });
-        let emphasis = words.iter().any(|word| word.contains(&from)).then(|| theme.change(sign, true));
-        let style = if text.mark == Mark::Unloaded {
-            theme.faint()
-        } else {
-            syntax.unwrap_or_default().patch(emphasis.unwrap_or_default())
-        };
-        Span::styled(visible(&written[from..to]), style)
-    });
-    pieces
-        .chain(
-            (written.len() < whole.len())
-                .then(|| Span::styled(format!(" … and {} more bytes", whole.len() - written.len()), theme.faint())),
-        )
-        .collect()
+    }
 }

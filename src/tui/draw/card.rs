@@ -1,4 +1,6 @@
-//! The pane above the diff: why, on what evidence, and at what cost.
+//! The card above the diff. For a proposal it says why, on what evidence, and at what cost.
+//!
+//! When there is a diff, the card takes at most half of the height, so the change itself is always in view.
 
 use std::sync::Arc;
 
@@ -9,192 +11,220 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
-use super::Pane;
-use super::fit::fitted;
 use super::list::action_style;
-use crate::dream::Confidence;
+use super::pane::{Captions, Pane};
+use super::{fit, load};
+use crate::dream::{Amendment, Confidence, Proposal};
 use crate::note::date::ago;
 use crate::note::text::count;
 use crate::review::facets::{Detail, Facet, Tone, Topic};
-use crate::review::{Item, LoadedStore, NO_STORE, facets};
-use crate::store::Load;
+use crate::review::{Item, LoadedStore, facets};
 use crate::tui::app::App;
-use crate::tui::keys::Mode;
-use crate::tui::listing::Row;
-use crate::tui::wrap::{indented, said, wrap};
+use crate::tui::document::Size;
+use crate::tui::listing::{LedgerLine, Row};
+use crate::tui::wrap::{Spans, safe_span};
 
-const GAUGE_WIDTH: usize = 20;
-/// From here it pays to decide alike proposals together.
+/// On a very tall screen, rows beyond these are of more use to the diff.
+const HIGHEST_CARD: u16 = 22;
+/// From this many it pays to decide alike proposals together.
 const MANY_ALIKE: usize = 4;
+/// A batch can touch hundreds of notes, and a card has no room to name more than these.
+const MOST_NOTES_NAMED: usize = 20;
+const BYTES_PER_KB: usize = 1024;
 
 #[derive(Default)]
 struct Card {
-    title: Vec<Span<'static>>,
+    title: Spans,
+    /// The paragraph above the facets.
     lead: String,
     facets: Vec<Facet>,
+    /// Keys to try next, for the bottom border.
     hint: String,
 }
 
-fn facet(topic: &'static str, text: impl Into<String>) -> Facet {
-    Topic::Other(topic).says(Tone::Plain, text)
-}
-
-/// Gives the height that it took.
-pub fn draw(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
-    let card = match app.listing.row() {
-        _ if app.is_zoomed => return 0,
-        Some(Row::Waiting(item)) => of_proposal(app, item),
-        Some(Row::Entry(loaded, at)) => of_entry(loaded, *at),
-        Some(Row::Store(loaded)) => of_store(app, loaded),
-        _ => Card::default(),
+/// Draws the card of the selected row, and returns the height that it took.
+pub fn draw(frame: &mut Frame, area: Rect, row: &Row, app: &App, pane: Pane) -> u16 {
+    let card = match row {
+        Row::Waiting(item) => proposal_card(app, item),
+        Row::Entry(line) => entry_card(line),
+        Row::Store(loaded) => store_card(app, loaded),
+        Row::Heading { .. } | Row::Decided(_) => Card::default(),
     };
-    let (rows, columns) = pane.margin();
+    // The first frame has no diff yet, and keeps room for it so that the card does not jump.
     let has_diff = !app.shown.document.files.is_empty() || !app.is_ready;
-    let most = if has_diff { area.height.div_ceil(2).min(22) } else { area.height };
-    let lines = fitted(
-        &card.lead,
-        &card.facets,
-        usize::from(area.width.saturating_sub(columns + 1)).max(1),
-        most.saturating_sub(rows).into(),
-        app.theme,
-    );
-    let height = if has_diff { (lines.len() as u16 + rows).min(area.height) } else { area.height };
-    let inner = pane.draw(frame, Rect { height, ..area }, &card.title, &app.listing.position(), &card.hint);
+    let highest = if has_diff { area.height.div_ceil(2).min(HIGHEST_CARD) } else { area.height };
+    let after_margin = usize::from(pane.inner_width(area)).saturating_sub(1).max(1);
+    let room = Size { width: after_margin, height: highest.saturating_sub(pane.border_rows()).into() };
+    let lines = fit::lines(&card.lead, &card.facets, room, app.theme);
+
+    let height = if has_diff { (lines.len() as u16 + pane.border_rows()).min(area.height) } else { area.height };
+    let captions = Captions { title: &card.title, top_right: &app.listing.position(), bottom_right: &card.hint };
+    let inner = pane.draw_border(frame, Rect { height, ..area }, captions);
     frame.render_widget(Paragraph::new(lines), inner);
     height
 }
 
-fn of_proposal(app: &App, item: &Item) -> Card {
-    let (proposal, amendment, theme) = (item.proposal(), app.amendment(item), app.theme);
+fn plain_facet(topic: &'static str, text: impl Into<String>) -> Facet {
+    Topic::Other(topic).says(Tone::Plain, text)
+}
+
+/// Such as "merge · high confidence · amended".
+fn title(first_word: Span<'static>, parts: &[String]) -> Spans {
+    vec![first_word, Span::raw(" "), safe_span(&format!("· {}", parts.join(" · ")), Style::new())]
+}
+
+fn proposal_card(app: &App, item: &Item) -> Card {
+    let proposal = item.proposal();
+    let amendment = app.amendment(item);
+    Card {
+        title: proposal_title(app, item, &amendment),
+        facets: proposal_facets(app, item, &amendment),
+        lead: amendment.rationale.unwrap_or_else(|| proposal.rationale.clone()),
+        hint: proposal_hint(app, proposal),
+    }
+}
+
+fn proposal_title(app: &App, item: &Item, amendment: &Amendment) -> Spans {
+    let proposal = item.proposal();
+    let confidence = match proposal.confidence {
+        Confidence::Med => "medium".to_owned(),
+        other => other.to_string(),
+    };
+    let mut parts = vec![format!("{confidence} confidence")];
+    if let Some(class) = proposal.class {
+        parts.push(class.to_string());
+    }
+    if let Some(author) = &proposal.author {
+        parts.push(format!("by {author}"));
+    }
+    if !amendment.is_empty() {
+        parts.push("amended".into());
+    }
+    // Without the list, nothing else says which store this is.
+    if app.click_areas.list.is_empty() {
+        parts.push(item.loaded.open.store.title());
+    }
     let action = amendment.outcome(proposal);
-    let confidence =
-        if proposal.confidence == Confidence::Med { "medium".into() } else { proposal.confidence.to_string() };
-    let parts = [
-        Some(format!("{confidence} confidence")),
-        proposal.class.map(|class| class.to_string()),
-        proposal.author.as_ref().map(|author| format!("by {author}")),
-        (!amendment.is_empty()).then(|| "amended".into()),
-        (app.areas.list.is_empty()).then(|| item.loaded.open.store.title()),
-    ];
-    let title = vec![
-        Span::styled(action.to_string(), action_style(action, theme).bold()),
-        Span::raw(" "),
-        said(&format!("· {}", parts.into_iter().flatten().join(" · ")), Style::new()),
-    ];
-    let mut facets = app.shown.preview.as_ref().map(|preview| facets(item, preview, Detail::Brief)).unwrap_or_default();
-    if item.needs_choice(&amendment) {
+    title(Span::styled(action.to_string(), action_style(action, app.theme).bold()), &parts)
+}
+
+fn proposal_facets(app: &App, item: &Item, amendment: &Amendment) -> Vec<Facet> {
+    let mut facets = match &app.shown.preview {
+        Some(preview) => facets(item, preview, Detail::Brief),
+        None => Vec::new(),
+    };
+    if item.needs_choice(amendment) {
         facets.push(Topic::Other("Choose").says(Tone::Caution, "press e, then Tab to the side that is right"));
     } else if app.shown.changes().is_some_and(Vec::is_empty) {
-        facets.push(facet("Effect", "accepting changes no note; e offers other actions, and the editor"));
+        facets.push(plain_facet("Effect", "accepting changes no note; e offers other actions, and the editor"));
     }
-    let is_alike =
-        |other: &&Item| (&other.proposal().origin, other.proposal().action) == (&proposal.origin, proposal.action);
-    let alike = Some(app.inbox.items.iter().filter(is_alike).count())
-        .filter(|alike| *alike >= MANY_ALIKE && app.filter.is_empty());
-    let hints = [
-        alike.map(|alike| format!("* {alike} alike")),
-        (proposal.members.len() > 1).then(|| "m members".into()),
-        Some("o evidence · Enter details".into()),
-    ];
-    let hint = hints.into_iter().flatten().join(" · ");
-    Card { title, lead: amendment.rationale.unwrap_or(proposal.rationale.clone()), facets, hint }
+    facets
 }
 
-fn of_entry(loaded: &LoadedStore, at: usize) -> Card {
-    let (ledger, entry) = (&loaded.open.ledger, &loaded.open.ledger.entries[at]);
-    let facets = [
-        entry.amended_rationale.as_ref().map(|_| facet("Proposed", &entry.rationale)),
-        entry.proposed_action.map(|action| facet("Instead", format!("of {action}"))),
-        entry.note.as_ref().map(|note| facet("Note", note)),
-        entry.never.map(|never| facet("Standing", format!("{never} ({})", entry.rule))),
-        entry.at.map(|time| {
-            facet("When", format!("{}, {}", ago(time, loaded.open.clock.now()), time.strftime("%F %R UTC")))
-        }),
-        (!entry.targets.is_empty()).then(|| facet("Notes", entry.targets.iter().take(20).join(", "))),
-        (!entry.is_ours()).then(|| facet("By", "another tool, so it cannot be undone here")),
-        (!ledger.stands(at) && entry.undoes.is_none()).then(|| Topic::Other("Since").says(Tone::Caution, "undone")),
-    ];
-    let title = vec![
-        Span::styled(entry.decision.to_string(), Style::new().bold()),
-        Span::raw(" "),
-        said(&format!("· {} · {}", loaded.open.store.name, entry.proposal_id), Style::new()),
-    ];
-    let hint = if ledger.stands(at) && entry.is_ours() { "u undoes this" } else { "" }.into();
+fn proposal_hint(app: &App, proposal: &Proposal) -> String {
+    let mut hints = Vec::new();
+    let alike = app.inbox.items.iter().filter(|other| are_alike(other.proposal(), proposal)).count();
+    if alike >= MANY_ALIKE && app.filter.is_empty() {
+        hints.push(format!("* {alike} alike"));
+    }
+    if proposal.members.len() > 1 {
+        hints.push("m members".into());
+    }
+    hints.push("o evidence · Enter details".into());
+    hints.join(" · ")
+}
+
+fn are_alike(a: &Proposal, b: &Proposal) -> bool {
+    a.origin == b.origin && a.action == b.action
+}
+
+fn entry_card(line: &LedgerLine) -> Card {
+    let entry = line.entry();
+    let decision = Span::styled(entry.decision.to_string(), Style::new().bold());
+    let hint = if line.stands() && entry.is_ours() { "u undoes this" } else { "" };
     Card {
-        title,
-        lead: entry.amended_rationale.clone().unwrap_or(entry.rationale.clone()),
-        facets: facets.into_iter().flatten().collect(),
-        hint,
+        title: title(decision, &[line.loaded.open.store.name.clone(), entry.proposal_id.clone()]),
+        lead: entry.amended_rationale.as_ref().unwrap_or(&entry.rationale).clone(),
+        facets: entry_facets(line),
+        hint: hint.into(),
     }
 }
 
-fn of_store(app: &App, loaded: &Arc<LoadedStore>) -> Card {
-    let (open, live) = (&loaded.open, loaded.open.live().ok());
-    let notes = live.iter().flat_map(|live| live.notes()).filter(|note| !note.path.is_outside());
-    let (notes, bytes) = notes.fold((0, 0), |(notes, bytes), note| (notes + 1, bytes + note.text.len()));
-    let oldest = app.inbox.items_of(loaded).map(|item| item.waiting.since()).min();
-    let waiting = oldest.map_or("nothing".into(), |since| {
-        format!(
-            "{}, the oldest from {}",
-            count(app.inbox.items_of(loaded).count(), "proposal"),
-            ago(since, open.clock.now())
-        )
-    });
-    let health = app.health.get(&open.store.root).and_then(|health| Some(health.as_ref()?.tally.clone()));
+fn entry_facets(line: &LedgerLine) -> Vec<Facet> {
+    let entry = line.entry();
+    let mut facets = Vec::new();
+    if entry.amended_rationale.is_some() {
+        facets.push(plain_facet("Proposed", &entry.rationale));
+    }
+    if let Some(action) = entry.proposed_action {
+        facets.push(plain_facet("Instead", format!("of {action}")));
+    }
+    if let Some(note) = &entry.note {
+        facets.push(plain_facet("Note", note));
+    }
+    if let Some(never) = entry.never {
+        facets.push(plain_facet("Standing", format!("{never} ({})", entry.rule)));
+    }
+    if let Some(time) = entry.at {
+        let now = line.loaded.open.clock.now();
+        facets.push(plain_facet("When", format!("{}, {}", ago(time, now), time.strftime("%F %R UTC"))));
+    }
+    if !entry.targets.is_empty() {
+        facets.push(plain_facet("Notes", entry.targets.iter().take(MOST_NOTES_NAMED).join(", ")));
+    }
+    if !entry.is_ours() {
+        facets.push(plain_facet("By", "another tool, so it cannot be undone here"));
+    }
+    if line.is_undone() {
+        facets.push(Topic::Other("Since").says(Tone::Caution, "undone"));
+    }
+    facets
+}
+
+fn store_card(app: &App, loaded: &Arc<LoadedStore>) -> Card {
+    let open = &loaded.open;
+    let health = match app.health_of(loaded) {
+        Some(health) => health.tally.as_str(),
+        None => "checking…",
+    };
     let mut facets = vec![
-        facet("Notes", format!("{notes}, {} KB", bytes.div_ceil(1024))),
-        facet("Waiting", waiting),
-        facet("Health", health.unwrap_or("checking…".into())),
+        plain_facet("Notes", notes_and_size(loaded)),
+        plain_facet("Waiting", what_is_waiting(app, loaded)),
+        plain_facet("Health", health),
     ];
-    facets.extend(live.and_then(|live| open.kind.load(live)).map(|(_, load)| gauge(load)));
+    if let Ok(live) = open.live()
+        && let Some((_, index_load)) = open.kind.load(live)
+    {
+        facets.push(load::gauge(index_load));
+    }
+    let name = safe_span(&open.store.title(), Style::new().bold());
     let folder = open.store.root.strip_prefix(&app.inbox.project).unwrap_or(&open.store.root);
+    let has_waiting = app.inbox.items_of(loaded).next().is_some();
     Card {
-        title: vec![said(&open.store.title(), Style::new().bold()), Span::raw(format!(" · {} store", open.store.kind))],
+        title: vec![name, Span::raw(format!(" · {} store", open.store.kind))],
         lead: folder.display().to_string(),
         facets,
-        hint: if oldest.is_some() { "Enter walks it" } else { "" }.into(),
+        hint: if has_waiting { "Enter walks it".into() } else { String::new() },
     }
 }
 
-fn gauge(load: Load) -> Facet {
-    let full = ((load.fullness() * GAUGE_WIDTH as f64).ceil() as usize).min(GAUGE_WIDTH);
-    let (tone, cut) = match load.cut_at {
-        Some(line) => (Tone::Bad, format!("; cut at line {line}")),
-        None => (if load.fullness() >= 0.9 { Tone::Caution } else { Tone::Good }, String::new()),
-    };
-    Topic::Loads.says(tone, format!("{}{} {load}{cut}", "█".repeat(full), "░".repeat(GAUGE_WIDTH - full)))
+/// Such as "12, 48 KB".
+fn notes_and_size(loaded: &LoadedStore) -> String {
+    let mut notes = 0;
+    let mut bytes = 0;
+    if let Ok(live) = loaded.open.live() {
+        for note in live.notes().filter(|note| !note.path.is_outside()) {
+            notes += 1;
+            bytes += note.text.len();
+        }
+    }
+    format!("{notes}, {} KB", bytes.div_ceil(BYTES_PER_KB))
 }
 
-/// With no row to show: why, and what to press.
-pub fn nothing(frame: &mut Frame, area: Rect, app: &App, pane: Pane) -> u16 {
-    let tally = if app.view == Mode::Walk && app.filter.is_empty() { app.tally() } else { Vec::new() };
-    let stores = app.inbox.stores.iter().map(|loaded| loaded.open.store.title()).join(", ");
-    let held_back: usize = app.inbox.stores.iter().map(|loaded| loaded.held_back).sum();
-    let next = match held_back {
-        0 => "Nothing is waiting. Press d to dream again, u to undo, or q to quit.".into(),
-        more => format!("The last dream held back {more} more. Press d for those, u to undo, or q to quit."),
+fn what_is_waiting(app: &App, loaded: &Arc<LoadedStore>) -> String {
+    let Some(oldest) = app.inbox.items_of(loaded).map(|item| item.waiting.since()).min() else {
+        return "nothing".into();
     };
-    let (title, lines) = match app.view {
-        _ if app.inbox.stores.is_empty() => ("No store", vec![NO_STORE.to_owned()]),
-        Mode::Walk if app.dreaming.is_some() => {
-            ("Dreaming", vec!["Proposals appear here when the dream is done.".into()])
-        }
-        _ if !app.filter.is_empty() => ("No match", vec!["Nothing more matches the filter. Esc clears it.".into()]),
-        Mode::Ledger => ("Ledger", vec!["Nothing has been decided yet. Press 1 for the walk.".into()]),
-        _ if tally.is_empty() && held_back == 0 => (
-            "Nothing is waiting",
-            vec![
-                format!("Press d to dream over {stores}."),
-                "A dream only proposes: no note changes until you accept.".into(),
-            ],
-        ),
-        _ => ("The walk is done", [tally, vec![next]].concat()),
-    };
-    let inner = pane.draw(frame, area, &[Span::styled(title, Style::new().bold())], "", "");
-    let gap = if pane.is_bare { Vec::new() } else { vec![Vec::new()] };
-    let lines = lines.iter().flat_map(|line| {
-        [gap.clone(), wrap(&[said(line, Style::new())], usize::from(inner.width).saturating_sub(2).max(1), 0)].concat()
-    });
-    frame.render_widget(Paragraph::new(lines.map(indented).collect_vec()), inner);
-    area.height
+    let proposals = count(app.inbox.items_of(loaded).count(), "proposal");
+    format!("{proposals}, the oldest from {}", ago(oldest, loaded.open.clock.now()))
 }

@@ -1,96 +1,155 @@
 //! The header, the status line and the footer.
+//!
+//! On a narrow screen each drops its least needed parts first. Whatever tab or key is drawn can be clicked.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::load;
 use crate::note::text::{clip, count};
 use crate::review::facets::Tone;
-use crate::tui::app::App;
+use crate::store::Load;
+use crate::tui::app::{App, Button};
+use crate::tui::command::Command;
 use crate::tui::dialog::Dialog;
-use crate::tui::keys::{self, Command, Hint, Mode};
-use crate::tui::wrap::{clipped, indented, said, spread, visible, wrap};
+use crate::tui::keys::{self, Hint};
+use crate::tui::theme::Theme;
+use crate::tui::workers::RunningDream;
+use crate::tui::wrap::{Spans, indented, limit_height, safe_span, spread, visible, width_of, wrap};
 
-/// In a narrower header, the index's load is a percentage.
-const ROOM_FOR_LOAD: usize = 100;
-const SPINNER: [&str; 4] = ["◐", "◓", "◑", "◒"];
+/// A narrower header leaves the program's name out, to keep room for the tabs.
+const WIDTH_FOR_PROGRAM_NAME: usize = 60;
+/// A narrower header leaves the project's name out.
+const WIDTH_FOR_PROJECT_NAME: usize = 80;
+/// The status gets one line for this many rows of the screen, so that a long message leaves room for the diff.
+const ROWS_PER_STATUS_LINE: u16 = 8;
+const SPINNER_FRAMES: [&str; 4] = ["◐", "◓", "◑", "◒"];
+const MILLISECONDS_PER_SPINNER_FRAME: usize = 150;
+const WIDE_GAP: &str = "  ";
+const NARROW_GAP: &str = " ";
 
 pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
-    let (theme, width) = (app.theme, usize::from(area.width));
-    let project = app.inbox.project.file_name().unwrap_or_default().to_string_lossy();
-    let mut left = Vec::new();
-    left.extend((width >= 60).then(|| Span::styled(" dreamwalk ", theme.accent())));
-    left.extend(
-        (width >= 80).then(|| [said(&clip(&project, width / 6), Style::new()), Span::raw("  ")]).into_iter().flatten(),
-    );
-    app.areas.buttons.clear();
-    for (view, key) in [Mode::Walk, Mode::Ledger, Mode::Stores].into_iter().zip(1..) {
-        let tab = Span::styled(
-            format!(" {key} {view} "),
-            if view == app.view { Style::new().bold().reversed() } else { theme.faint() },
-        );
-        let x = left.iter().map(Span::width).sum::<usize>();
-        app.areas.buttons.push((Rect::new(x as u16, area.y, tab.width() as u16, 1), Command::View(view)));
+    let width = usize::from(area.width);
+    let mut left = names(app, width);
+    for (view, key) in keys::VIEWS.iter().zip(1..) {
+        let style = if *view == app.view { Style::new().bold().reversed() } else { app.theme.faint() };
+        let tab = Span::styled(format!(" {key} {view} "), style);
+        let tab_area = Rect::new(width_of(&left) as u16, area.y, tab.width() as u16, 1);
+        app.click_areas.buttons.push(Button { area: tab_area, command: Command::View(*view) });
         left.push(tab);
     }
-    let loaded = app.item().map(|item| &item.loaded).filter(|_| app.is_ready);
-    let load = loaded.and_then(|loaded| loaded.open.kind.load(loaded.open.live().ok()?)).map(|(_, load)| load);
-    let load = load.map(|load| {
-        let size = if width >= ROOM_FOR_LOAD { load.to_string() } else { format!("{:.0}%", load.fullness() * 100.0) };
-        let style = if load.fullness() >= 0.9 { theme.tone(Tone::Caution) } else { theme.faint() };
-        Span::styled(format!(" · index {size}"), style)
-    });
-    let problems = if app.is_ready { app.inbox.known_problems() } else { 0 };
-    let problems = (problems > 0)
-        .then(|| Span::styled(format!(" · {} (p)", count(problems, "problem")), theme.tone(Tone::Caution)));
-    let mut right: Vec<_> =
-        [Span::raw(format!("{} waiting", app.inbox.items.len()))].into_iter().chain(problems).chain(load).collect();
-    while left.iter().chain(&right).map(Span::width).sum::<usize>() + 1 > width && right.pop().is_some() {}
-    right.push(Span::raw(" "));
+    let margin = Span::raw(" ");
+    let mut right = figures(app, width);
+    while !right.is_empty() && width_of(&left) + width_of(&right) + margin.width() > width {
+        right.pop();
+    }
+    right.push(margin);
     frame.render_widget(spread(&left, right, width), area);
 }
 
-pub fn status(app: &App, area: Rect) -> Vec<Line<'static>> {
-    let theme = app.theme;
-    let spans = match (&app.dialog, &app.status, &app.dreaming) {
-        (Some(Dialog::Filter(_)), ..) => vec![
-            Span::styled("/", theme.accent()),
-            Span::raw(visible(&app.filter)),
-            Span::styled(" ", Style::new().reversed()),
-        ],
-        (_, Some((tone, text)), _) => vec![said(text, theme.tone(*tone))],
-        (_, _, Some(dreaming)) => {
-            let turn = SPINNER[dreaming.started.elapsed().as_millis() as usize / 150 % SPINNER.len()];
-            vec![
-                Span::styled(format!("{turn} Dreaming "), theme.accent()),
-                said(&dreaming.step, Style::new()),
-                Span::styled(" · Esc cancels", theme.faint()),
-            ]
-        }
-        _ if !app.filter.is_empty() => {
-            vec![said(&format!("Filtered by “{}”. Esc clears it.", app.filter), theme.faint())]
-        }
-        _ => return Vec::new(),
-    };
-    let (width, most) = (usize::from(area.width).saturating_sub(2).max(1), usize::from(area.height / 8).max(1));
-    let lines = wrap(&spans, width, 0);
-    clipped(&lines, most.min(lines.len()), width, None).map(indented).collect()
+/// The names of the program and the project, as far as there is room for them.
+fn names(app: &App, width: usize) -> Spans {
+    let mut spans = Vec::new();
+    if width >= WIDTH_FOR_PROGRAM_NAME {
+        spans.push(Span::styled(" dreamwalk ", app.theme.accent()));
+    }
+    if width >= WIDTH_FOR_PROJECT_NAME {
+        let project = app.inbox.project.file_name().unwrap_or_default().to_string_lossy();
+        let a_sixth = width / 6;
+        spans.push(safe_span(&clip(&project, a_sixth), Style::new()));
+        spans.push(Span::raw("  "));
+    }
+    spans
 }
 
-/// When there is no room for all, help and quit are the last to go.
-pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
-    let mut keys = keys::footer(app.mode());
-    let length = |keys: &[Hint], gap: usize| keys.iter().map(|hint| hint.width() + gap).sum::<usize>();
-    while length(&keys, 1) > usize::from(area.width) && keys.len() > 1 {
-        let kept_last = if app.dialog.is_some() { 1 } else { 2 };
-        keys.remove(keys.len().saturating_sub(kept_last + 1));
+/// The right end of the header, with the most needed figure first.
+fn figures(app: &App, width: usize) -> Spans {
+    let mut spans = vec![Span::raw(format!("{} waiting", app.inbox.items.len()))];
+    if !app.is_ready {
+        return spans;
     }
-    let gap = if length(&keys, 2) <= usize::from(area.width) + 1 { "  " } else { " " };
+    // Measuring the load may read the store, which can add to its problems, so it comes first.
+    let index_load = load_of_selected_store(app);
+    let problems = app.inbox.known_problems();
+    if problems > 0 {
+        spans.push(Span::styled(format!(" · {} (p)", count(problems, "problem")), app.theme.tone(Tone::Caution)));
+    }
+    if let Some(index_load) = index_load {
+        spans.push(load::for_header(index_load, width, app.theme));
+    }
+    spans
+}
+
+fn load_of_selected_store(app: &App) -> Option<Load> {
+    let open = &app.selected_item()?.loaded.open;
+    let (_, load) = open.kind.load(open.live().ok()?)?;
+    Some(load)
+}
+
+/// The status, wrapped to fit `screen`. It has no lines when there is nothing to say.
+pub fn status_lines(app: &App, screen: Rect) -> Vec<Line<'static>> {
+    let Some(spans) = status(app) else { return Vec::new() };
+    let between_margins = usize::from(screen.width).saturating_sub(2).max(1);
+    let lines = wrap(&spans, between_margins);
+    let height = usize::from(screen.height / ROWS_PER_STATUS_LINE).max(1).min(lines.len());
+    limit_height(&lines, height, between_margins, None).into_iter().map(indented).collect()
+}
+
+/// The most pressing thing to say, if there is any.
+fn status(app: &App) -> Option<Spans> {
+    let theme = app.theme;
+    if let Some(Dialog::Filter(_)) = app.dialog {
+        let cursor = Span::styled(" ", Style::new().reversed());
+        Some(vec![Span::styled("/", theme.accent()), Span::raw(visible(&app.filter)), cursor])
+    } else if let Some(status) = &app.status {
+        Some(vec![safe_span(&status.text, theme.tone(status.tone))])
+    } else if let Some(dream) = &app.running_dream {
+        Some(progress(dream, theme))
+    } else if !app.filter.is_empty() {
+        Some(vec![safe_span(&format!("Filtered by “{}”. Esc clears it.", app.filter), theme.faint())])
+    } else {
+        None
+    }
+}
+
+fn progress(dream: &RunningDream, theme: Theme) -> Spans {
+    let frames_passed = dream.started.elapsed().as_millis() as usize / MILLISECONDS_PER_SPINNER_FRAME;
+    let spinner = SPINNER_FRAMES[frames_passed % SPINNER_FRAMES.len()];
+    vec![
+        Span::styled(format!("{spinner} Dreaming "), theme.accent()),
+        safe_span(&dream.step, Style::new()),
+        Span::styled(" · Esc cancels", theme.faint()),
+    ]
+}
+
+pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
+    let width = usize::from(area.width);
+    let hints = hints_that_fit(app, width);
+    let gap = if footer_width(&hints, WIDE_GAP) <= width { WIDE_GAP } else { NARROW_GAP };
     let mut line = Line::raw(" ");
-    for hint in keys {
-        app.areas.buttons.push((Rect::new(line.width() as u16, area.y, hint.width() as u16, 1), hint.command));
-        line.extend([Span::styled(hint.key, app.theme.accent()), Span::raw(format!(" {}{gap}", hint.word))]);
+    for hint in hints {
+        let hint_area = Rect::new(line.width() as u16, area.y, hint.width() as u16, 1);
+        app.click_areas.buttons.push(Button { area: hint_area, command: hint.command });
+        line.push_span(Span::styled(hint.key, app.theme.accent()));
+        line.push_span(Span::raw(format!(" {}{gap}", hint.word)));
     }
     frame.render_widget(line, area);
+}
+
+/// Hints are dropped from the right, except for the last: help and quit in a view, and close in a dialog.
+fn hints_that_fit(app: &App, width: usize) -> Vec<Hint> {
+    let kept_at_end = if app.dialog.is_some() { 1 } else { 2 };
+    let mut hints = keys::footer_hints(app.mode());
+    while hints.len() > 1 && footer_width(&hints, NARROW_GAP) > width {
+        hints.remove(hints.len().saturating_sub(kept_at_end + 1));
+    }
+    hints
+}
+
+/// A margin of one cell, and the hints with a gap between each two.
+fn footer_width(hints: &[Hint], gap: &str) -> usize {
+    let gaps = hints.len().saturating_sub(1) * gap.len();
+    1 + hints.iter().map(Hint::width).sum::<usize>() + gaps
 }

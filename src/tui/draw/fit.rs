@@ -1,4 +1,7 @@
 //! Fitting a lead and its facets into the few lines that a card has.
+//!
+//! Long facets are cut before any is dropped, and the gravest are dropped last. A topic that has lost some of its
+//! facets says how many, as in `+3`.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -7,123 +10,175 @@ use itertools::Itertools;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use crate::analysis::secret;
+use super::shorten;
 use crate::review::facets::{Facet, Tone, Topic};
+use crate::tui::document::Size;
 use crate::tui::theme::Theme;
-use crate::tui::wrap::{clipped, indented, said, wrap};
+use crate::tui::wrap::{Spans, indented, limit_height, safe_span, wrap};
 
+/// The column for topics. It holds the longest with a space after it.
 const TOPIC_WIDTH: usize = 9;
-/// More lines of evidence or loss than this would crowd out the diff. Enter shows all.
-const MOST_ALIKE: usize = 6;
-const MOST_LINES_EACH: usize = 3;
-/// Below this width, long paths lose their heads.
-const ROOM_FOR_PATHS: usize = 72;
-const LONG_PATH: usize = 28;
-/// A longer file name loses its middle.
-const LONG_NAME: usize = 44;
-
-type Spans = Vec<Span<'static>>;
+/// More facets of one topic than this would crowd out the diff. Enter shows all.
+const MOST_PER_TOPIC: usize = 6;
+/// Evidence is limited to a third of the card, but that limit is never lower than this.
+const LOWEST_EVIDENCE_LIMIT: usize = 3;
+/// A longer facet is cut, so that it leaves room for the others.
+const MOST_LINES_PER_FACET: usize = 3;
 
 /// A facet with its text wrapped.
 struct Wrapped {
     topic: Topic,
     tone: Tone,
     lines: Vec<Spans>,
-    /// A sample from a long list is not worth a second line.
-    most_lines: usize,
+    /// How many of its lines it gets if there is room.
+    wanted_height: usize,
 }
 
-/// As much as fits. Long lines are cut before any is dropped, and evidence and lost facts keep their first.
-pub fn fitted(lead: &str, facets: &[Facet], width: usize, height: usize, theme: Theme) -> Vec<Line<'static>> {
-    let text_width = width.saturating_sub(TOPIC_WIDTH).max(1);
-    let (mut shown, mut hidden) = (Vec::new(), HashMap::new());
-    for alike in facets.chunk_by(|a, b| a.topic == b.topic) {
-        let most = if alike[0].topic == Topic::Evidence { (height / 3).clamp(3, MOST_ALIKE) } else { MOST_ALIKE };
-        hidden.insert(alike[0].topic, alike.len().saturating_sub(most));
-        shown.extend(alike.iter().take(most).map(|facet| Wrapped {
-            topic: facet.topic,
-            tone: facet.tone(),
-            most_lines: if alike.len() > MOST_ALIKE { 1 } else { MOST_LINES_EACH },
-            lines: wrap(&coloured(facet, width, theme), text_width, 0),
-        }));
-    }
-    let lead =
-        if lead.is_empty() { Vec::new() } else { wrap(&[said(&shortened(lead, width), Style::new())], width, 0) };
-    let lead_height = lead.len().min((height / 2).max(height.saturating_sub(shown.len())).max(1));
-    let room = height.saturating_sub(lead_height);
-    while let Some(at) = next_to_drop(&shown, room.max(1)) {
-        *hidden.entry(shown.remove(at).topic).or_default() += 1;
-    }
-
-    let mut lines = clipped(&lead, lead_height, width, None).map(indented).collect_vec();
-    for (at, (facet, most)) in shown.iter().zip(heights(&shown, room)).enumerate() {
-        let is_first = at == 0 || shown[at - 1].topic != facet.topic;
-        let is_last = shown.get(at + 1).is_none_or(|next| next.topic != facet.topic);
-        let more = hidden.get(&facet.topic).filter(|more| is_last && **more > 0);
-        let more = more.map(|more| Span::styled(format!(" +{more}"), theme.faint()));
-        lines.extend(clipped(&facet.lines, most, text_width, more).enumerate().map(|(nth, spans)| {
-            let topic = if is_first && nth == 0 { facet.topic.to_string() } else { String::new() };
-            indented([vec![Span::styled(format!("{topic:TOPIC_WIDTH$}"), theme.faint())], spans].concat())
-        }));
-    }
-    lines
+/// The facets that a card shows, and how many of each topic it does not.
+#[derive(Default)]
+struct Selection {
+    shown: Vec<Wrapped>,
+    hidden: HashMap<Topic, usize>,
 }
 
-/// A piece of evidence leads with its place.
-fn coloured(facet: &Facet, width: usize, theme: Theme) -> Spans {
-    let place =
-        facet.place.iter().flat_map(|place| [said(&shortened(place, width), theme.fg(Color::Cyan)), Span::raw(" ")]);
-    let parts =
-        facet.parts.iter().flat_map(|(tone, text)| [Span::raw("  "), said(&shortened(text, width), theme.tone(*tone))]);
-    place.chain(parts.skip(1)).collect()
+/// As much as fits in `room`. Each line has a margin of one cell on top of that width.
+pub fn lines(lead: &str, facets: &[Facet], room: Size, theme: Theme) -> Vec<Line<'static>> {
+    let mut selection = first_of_each_topic(facets, room, theme);
+    let lead = wrap_lead(lead, room.width);
+    // The lead gets half of the card, or all that one line for each facet leaves.
+    let lead_limit = (room.height / 2).max(room.height.saturating_sub(selection.shown.len())).max(1);
+    let lead_height = lead.len().min(lead_limit);
+    let facets_height = room.height.saturating_sub(lead_height);
+    while let Some(index) = next_to_drop(&selection.shown, facets_height.max(1)) {
+        let dropped = selection.shown.remove(index);
+        *selection.hidden.entry(dropped.topic).or_default() += 1;
+    }
+
+    let mut lines = limit_height(&lead, lead_height, room.width, None);
+    for (index, height) in share_out_lines(&selection.shown, facets_height).into_iter().enumerate() {
+        lines.extend(facet_lines(&selection, index, Size { height, ..room }, theme));
+    }
+    lines.into_iter().map(indented).collect()
 }
 
-/// The end of a path says most, and would be the part to be cut.
-fn shortened(text: &str, width: usize) -> String {
-    let short = |word: &str| match word.rmatch_indices('/').nth(1) {
-        Some((at, _)) if width < ROOM_FOR_PATHS && word.len() > LONG_PATH && !word.contains("://") => {
-            let start = word.len() - word.trim_start_matches(['`', '(', '“']).len();
-            format!("{}…{}", &word[..start], &word[at..])
+fn wrap_lead(lead: &str, width: usize) -> Vec<Spans> {
+    if lead.is_empty() {
+        return Vec::new();
+    }
+    wrap(&[safe_span(&shorten::paths_in(lead, width), Style::new())], width)
+}
+
+/// What is left of a card's width after the column for topics.
+fn text_width(card_width: usize) -> usize {
+    card_width.saturating_sub(TOPIC_WIDTH).max(1)
+}
+
+fn first_of_each_topic(facets: &[Facet], room: Size, theme: Theme) -> Selection {
+    let mut selection = Selection::default();
+    for same_topic in facets.chunk_by(|a, b| a.topic == b.topic) {
+        let topic = same_topic[0].topic;
+        let limit = match topic {
+            Topic::Evidence => (room.height / 3).clamp(LOWEST_EVIDENCE_LIMIT, MOST_PER_TOPIC),
+            _ => MOST_PER_TOPIC,
+        };
+        selection.hidden.insert(topic, same_topic.len().saturating_sub(limit));
+        // A sample from a long list is not worth a second line.
+        let most_lines = if same_topic.len() > MOST_PER_TOPIC { 1 } else { MOST_LINES_PER_FACET };
+        for facet in same_topic.iter().take(limit) {
+            let lines = wrap(&facet_spans(facet, room.width, theme), text_width(room.width));
+            let wanted_height = lines.len().min(most_lines);
+            selection.shown.push(Wrapped { topic, tone: facet.tone(), lines, wanted_height });
         }
-        None if width < ROOM_FOR_PATHS && word.len() > LONG_NAME && word.is_ascii() => {
-            format!("{}…{}", &word[..LONG_PATH], &word[word.len() - 6..])
-        }
-        _ => word.to_owned(),
-    };
-    let text = secret::mask(text);
-    // Two paths may differ only in their heads.
-    let bare = |word: String| word.trim_end_matches([',', '.']).to_owned();
-    let distinct = |spell: &dyn Fn(&str) -> String| text.split(' ').map(spell).map(bare).unique().count();
-    if distinct(&short) < distinct(&str::to_owned) { text.into_owned() } else { text.split(' ').map(short).join(" ") }
+    }
+    selection
 }
 
-/// Further evidence gives way to the whole of a warning. Otherwise a facet goes only when it has no line at all.
-fn next_to_drop(shown: &[Wrapped], room: usize) -> Option<usize> {
+/// A facet's parts, each in its tone. A piece of evidence leads with its place.
+fn facet_spans(facet: &Facet, card_width: usize, theme: Theme) -> Spans {
+    let mut spans = Vec::new();
+    if let Some(place) = &facet.place {
+        spans.push(safe_span(&shorten::paths_in(place, card_width), theme.foreground(Color::Cyan)));
+        spans.push(Span::raw(" "));
+    }
+    for (index, (tone, text)) in facet.parts.iter().enumerate() {
+        if index > 0 {
+            spans.push(Span::raw("  "));
+        }
+        spans.push(safe_span(&shorten::paths_in(text, card_width), theme.tone(*tone)));
+    }
+    spans
+}
+
+/// How much a facet deserves to stay. The fields are compared in this order, and the least is dropped first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Worth {
+    /// How many facets its topic could do without. The topic with the most gives one up first.
+    spare_in_topic: Reverse<usize>,
+    is_bad: bool,
+    is_evidence: bool,
+    is_caution: bool,
+    is_loss: bool,
+}
+
+impl Worth {
+    fn of(facet: &Wrapped, count_in_topic: usize) -> Self {
+        // A topic needs its first facet. The first about lost facts only counts them, so that topic needs two.
+        let needed = if facet.topic == Topic::Lost { 2 } else { 1 };
+        Self {
+            spare_in_topic: Reverse(count_in_topic.saturating_sub(needed)),
+            is_bad: facet.tone == Tone::Bad,
+            is_evidence: facet.topic == Topic::Evidence,
+            is_caution: facet.tone == Tone::Caution,
+            is_loss: facet.topic == Topic::Lost,
+        }
+    }
+
+    fn is_spare_evidence(self) -> bool {
+        self.is_evidence && self.spare_in_topic.0 > 0
+    }
+}
+
+/// A facet is dropped when there is not even a line for each. Spare evidence also gives way to the whole of a warning.
+fn next_to_drop(shown: &[Wrapped], height: usize) -> Option<usize> {
     let counts = shown.iter().map(|facet| facet.topic).counts();
-    let spare = |facet: &Wrapped| counts[&facet.topic].saturating_sub(1 + usize::from(facet.topic == Topic::Lost));
-    let worth = |(_, facet): &(usize, &Wrapped)| {
-        let Wrapped { topic, tone, .. } = facet;
-        (
-            Reverse(spare(facet)),
-            *tone == Tone::Bad,
-            *topic == Topic::Evidence,
-            *tone == Tone::Caution,
-            *topic == Topic::Lost,
-        )
-    };
-    let (at, least) = shown.iter().enumerate().rev().min_by_key(worth)?;
-    let wanted =
-        |facet: &Wrapped| if facet.tone == Tone::Caution { facet.lines.len().min(facet.most_lines) } else { 1 };
-    let is_crowded = shown.iter().map(wanted).sum::<usize>() > room;
-    (shown.len() > room || (is_crowded && least.topic == Topic::Evidence && spare(least) > 0)).then_some(at)
+    let worths = shown.iter().map(|facet| Worth::of(facet, counts[&facet.topic]));
+    // Of facets that are worth the same, the last is dropped.
+    let (index, least) = worths.enumerate().rev().min_by_key(|(_, worth)| *worth)?;
+    let lacks_a_line_for_each = shown.len() > height;
+    let would_cut_a_warning = shown.iter().map(height_with_whole_warnings).sum::<usize>() > height;
+    if lacks_a_line_for_each || (would_cut_a_warning && least.is_spare_evidence()) { Some(index) } else { None }
 }
 
-/// A line for each, and what is left over for the gravest first.
-fn heights(shown: &[Wrapped], room: usize) -> Vec<usize> {
-    let (mut heights, mut spare) = (vec![1; shown.len()], room.saturating_sub(shown.len()));
-    for at in (0..shown.len()).sorted_by_key(|at| Reverse(shown[*at].tone)) {
-        let more = (shown[at].lines.len().min(shown[at].most_lines) - 1).min(spare);
-        (heights[at], spare) = (1 + more, spare - more);
+fn height_with_whole_warnings(facet: &Wrapped) -> usize {
+    if facet.tone == Tone::Caution { facet.wanted_height } else { 1 }
+}
+
+/// The height of each facet: one line, and of what is left over as much as it wants, the gravest first.
+fn share_out_lines(shown: &[Wrapped], height: usize) -> Vec<usize> {
+    let mut heights = vec![1; shown.len()];
+    let mut left_over = height.saturating_sub(shown.len());
+    for (index, facet) in shown.iter().enumerate().sorted_by_key(|(_, facet)| Reverse(facet.tone)) {
+        let extra = (facet.wanted_height - 1).min(left_over);
+        heights[index] += extra;
+        left_over -= extra;
     }
     heights
+}
+
+/// The lines of one shown facet. The first of a topic names it, and the last says how many are hidden.
+fn facet_lines(selection: &Selection, index: usize, room: Size, theme: Theme) -> Vec<Spans> {
+    let facet = &selection.shown[index];
+    let opens_topic = index == 0 || selection.shown[index - 1].topic != facet.topic;
+    let closes_topic = selection.shown.get(index + 1).is_none_or(|next| next.topic != facet.topic);
+    let hidden = selection.hidden.get(&facet.topic).copied().unwrap_or(0);
+    let mut suffix = None;
+    if closes_topic && hidden > 0 {
+        suffix = Some(Span::styled(format!(" +{hidden}"), theme.faint()));
+    }
+    let mut lines = limit_height(&facet.lines, room.height, text_width(room.width), suffix);
+    for (line_index, spans) in lines.iter_mut().enumerate() {
+        let label = if opens_topic && line_index == 0 { facet.topic.to_string() } else { String::new() };
+        spans.insert(0, Span::styled(format!("{label:TOPIC_WIDTH$}"), theme.faint()));
+    }
+    lines
 }

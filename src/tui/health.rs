@@ -1,0 +1,45 @@
+//! What `dreamwalk check` would say of a store, as text for the Stores view.
+//!
+//! A check that fails is reported in place of the tally, so every store has a health to show.
+
+use itertools::Itertools;
+
+use crate::note::text::{count, one_line};
+use crate::pipeline::{self, Checked};
+use crate::review::LoadedStore;
+
+/// The pane is for a look at the gravest findings. `dreamwalk check` prints the rest.
+const MOST_FINDINGS: usize = 500;
+/// The longest name of a severity fits in this, so that the findings line up after it.
+const SEVERITY_WIDTH: usize = 9;
+
+pub struct Health {
+    /// Such as "1 error, 3 warnings".
+    pub tally: String,
+    /// A line for each finding, the gravest first.
+    pub findings: Vec<String>,
+}
+
+impl Health {
+    /// Runs every rule, which is too slow for the loop's own thread.
+    pub fn check(loaded: &LoadedStore) -> Self {
+        match pipeline::check(&loaded.open, false) {
+            Ok(checked) => Self { tally: checked.tally(), findings: finding_lines(&checked) },
+            Err(cause) => Self { tally: format!("{cause:#}"), findings: Vec::new() },
+        }
+    }
+}
+
+fn finding_lines(checked: &Checked) -> Vec<String> {
+    let gravest_first = checked.findings.iter().sorted_by_key(|finding| finding.severity);
+    let mut lines = Vec::new();
+    for finding in gravest_first.take(MOST_FINDINGS) {
+        let severity = finding.severity.to_string();
+        lines.push(format!("{severity:<SEVERITY_WIDTH$}{}", one_line(&finding.to_string())));
+    }
+    let left_out = checked.findings.len() - lines.len();
+    if left_out > 0 {
+        lines.push(format!("and {}; `dreamwalk check` prints all", count(left_out, "other")));
+    }
+    lines
+}

@@ -1,0 +1,164 @@
+//! What each command does in the Walk, Ledger and Stores views.
+//!
+//! Scrolling works in every mode. Any other command goes to the open dialog if there is one, and never past it.
+
+use super::batch::Verdict;
+use super::effect::Effect;
+use crate::note::text::count;
+use crate::review::Item;
+use crate::review::facets::Tone;
+use crate::tui::app::App;
+use crate::tui::command::Command;
+use crate::tui::dialog::{Dialog, DreamForm, Members, Pager, RejectForm, TextField};
+use crate::tui::document::{Columns, Document, FULL_CONTEXT};
+use crate::tui::filter;
+use crate::tui::terminal::Mouse;
+
+/// More lines than any note has. The limit keeps doubling from overflowing.
+const MOST_CONTEXT: usize = 1 << 20;
+
+impl App {
+    pub(super) fn run_command(&mut self, command: Command) -> Option<Effect> {
+        let theme = self.theme;
+        match command {
+            Command::Scroll(lines) => self.document_in_front().scroll(lines, theme),
+            Command::HalfPages(halves) => self.document_in_front().scroll_half_pages(halves, theme),
+            Command::Hunk(steps) if steps > 0 => self.document_in_front().turn_to_next_hunk(),
+            Command::Hunk(_) => self.document_in_front().turn_to_previous_hunk(),
+            Command::File(steps) => self.document_in_front().turn_to_file(steps),
+            _ if self.dialog.is_some() => return self.run_in_dialog(command),
+            _ => return self.run_in_view(command),
+        }
+        None
+    }
+
+    fn document_in_front(&mut self) -> &mut Document {
+        match &mut self.dialog {
+            Some(Dialog::Pager(pager)) => &mut pager.document,
+            _ => &mut self.shown.document,
+        }
+    }
+
+    fn run_in_view(&mut self, command: Command) -> Option<Effect> {
+        let context = self.last_layout.context;
+        match command {
+            Command::Select(steps) => self.listing.move_selection(steps),
+            Command::MoreContext => self.chosen_context = Some((context * 2).clamp(FULL_CONTEXT, MOST_CONTEXT)),
+            Command::LessContext => self.chosen_context = Some(context / 2),
+            Command::SideBySide => self.toggle_columns(),
+            Command::Zoom => self.is_zoomed = !self.is_zoomed,
+            Command::Redraw => return Some(Effect::Redraw),
+            Command::Mouse => return Some(self.toggle_mouse()),
+            Command::View(view) if view == self.view => {}
+            Command::View(view) => self.turn_to_view(view),
+            Command::Filter => self.dialog = Some(Dialog::Filter(Box::new(TextField::new(&self.filter)))),
+            Command::Help => self.dialog = Some(Dialog::Pager(Pager::help(self.view))),
+            Command::Problems => self.dialog = Some(Dialog::Pager(Pager::problems(&self.inbox))),
+            Command::Quit => self.is_done = true,
+            Command::Close => self.cancel_dream_or_show_all(),
+            Command::Dream => self.dream(),
+            Command::DreamWith => self.dialog = Some(Dialog::Dream(DreamForm::new(&self.settings))),
+            Command::Undo => self.undo(),
+            Command::WalkStore => self.walk_selected_store(),
+            _ => self.run_on_selected_proposal(command),
+        }
+        None
+    }
+
+    fn toggle_columns(&mut self) {
+        let other = match self.last_layout.columns {
+            Columns::Unified => Columns::SideBySide,
+            Columns::SideBySide => Columns::Unified,
+        };
+        self.chosen_columns = Some(other);
+    }
+
+    fn toggle_mouse(&mut self) -> Effect {
+        match self.mouse {
+            Mouse::Captured => {
+                self.mouse = Mouse::Released;
+                self.say(Tone::Plain, "The mouse is released, so you can select text. M takes it back.");
+            }
+            Mouse::Released => {
+                self.mouse = Mouse::Captured;
+                self.say(Tone::Plain, "The mouse scrolls and selects rows.");
+            }
+        }
+        Effect::SetMouse(self.mouse)
+    }
+
+    fn cancel_dream_or_show_all(&mut self) {
+        if let Some(dream) = &mut self.running_dream {
+            dream.cancel();
+            return;
+        }
+        self.filter.clear();
+        self.is_zoomed = false;
+        self.rebuild_list();
+    }
+
+    fn run_on_selected_proposal(&mut self, command: Command) {
+        let Some(item) = self.selected_item().cloned() else {
+            // While a dream runs, the status line is left to its progress.
+            if self.running_dream.is_none() {
+                self.say(Tone::Plain, "No proposal is selected. Press d to dream.");
+            }
+            return;
+        };
+        match command {
+            Command::Accept => self.accept(&item, self.amendment(&item)),
+            Command::Reject => self.reject(&item, None, None),
+            Command::RejectWithNote => self.dialog = Some(Dialog::Reject(Box::new(RejectForm::new(&item)))),
+            Command::Amend => self.open_amend_dialog(&item),
+            Command::AcceptDream => self.ask_to_decide_all(&item, Verdict::Accept),
+            Command::RejectDream => self.ask_to_decide_all(&item, Verdict::Reject),
+            Command::Skip => self.skip(),
+            Command::Members => self.open_members(item),
+            Command::Alike => self.list_alike(&item),
+            Command::Details => self.open_details(&item),
+            Command::Report => self.dialog = Some(Dialog::Pager(Pager::report(&self.inbox, &item))),
+            Command::Evidence => self.open_evidence(&item),
+            _ => {}
+        }
+    }
+
+    fn skip(&mut self) {
+        let skipped = self.listing.selected;
+        self.listing.select_first_from(skipped + 1);
+        if self.listing.selected > skipped {
+            self.say(Tone::Plain, "Skipped; it keeps waiting.");
+        } else {
+            self.say(Tone::Plain, "That was the last. What you skipped keeps waiting.");
+        }
+    }
+
+    fn open_members(&mut self, item: Item) {
+        if item.proposal().members.len() <= 1 {
+            self.say(Tone::Plain, "This is a single change. To edit it, press e, then Ctrl-e.");
+            return;
+        }
+        let amendment = self.amendment(&item);
+        self.dialog = Some(Dialog::Members(Box::new(Members { item, cursor: 0, amendment })));
+        self.show_selection_from_top();
+    }
+
+    fn list_alike(&mut self, item: &Item) {
+        self.filter = filter::for_alike(item.proposal());
+        self.rebuild_list();
+        let alike = count(self.listing.items().count(), "proposal");
+        self.say(Tone::Plain, format!("{alike} of this sort. A or R decides them all; Esc shows the rest."));
+    }
+
+    fn open_details(&mut self, item: &Item) {
+        if let Some(preview) = &self.shown.preview {
+            self.dialog = Some(Dialog::Pager(Pager::details(item, preview)));
+        }
+    }
+
+    fn open_evidence(&mut self, item: &Item) {
+        match Pager::first_evidence(item) {
+            Some(pager) => self.dialog = Some(Dialog::Pager(pager)),
+            None => self.say(Tone::Plain, "Its evidence names no file or commit to open."),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Noticing when a store or a notebook changes on disk.
+//!
+//! Watching only keeps the screen fresh. Accepting plans again from the disk, so a watch that fails is not reported.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::event::Event;
+use crate::review::{Inbox, LoadedStore};
+
+struct Watch {
+    folder: PathBuf,
+    mode: RecursiveMode,
+}
+
+pub struct Watcher {
+    requests: Sender<Vec<Watch>>,
+}
+
+impl Watcher {
+    /// Setting up watches takes a while in a large store, so it is done on a thread.
+    pub fn start(events: Sender<Event>) -> Self {
+        let (requests, received) = mpsc::channel();
+        thread::spawn(move || serve(received, &events));
+        Self { requests }
+    }
+
+    /// Watches whichever of the inbox's folders are not watched yet.
+    pub fn watch(&self, inbox: &Inbox) {
+        let watches = inbox.stores.iter().flat_map(|loaded| watches_for(loaded)).collect();
+        let _ = self.requests.send(watches);
+    }
+}
+
+/// The store and its notebook, and the folders in which a notebook or another tool's dream would appear.
+fn watches_for(loaded: &LoadedStore) -> Vec<Watch> {
+    let root = &loaded.open.store.root;
+    let notebook = &loaded.open.notebook.folder;
+    let mut watches = vec![
+        Watch { folder: root.clone(), mode: RecursiveMode::Recursive },
+        Watch { folder: notebook.clone(), mode: RecursiveMode::Recursive },
+    ];
+    for dream in &loaded.dreams {
+        let is_covered = dream.folder.starts_with(root) || dream.folder.starts_with(notebook);
+        if !is_covered && let Some(shelf) = dream.folder.parent() {
+            watches.push(Watch { folder: shelf.to_owned(), mode: RecursiveMode::Recursive });
+        }
+    }
+    if !notebook.exists()
+        && let Some(highest) = root.parent()
+    {
+        for above in notebook.ancestors().skip(1).take_while(|above| above.starts_with(highest)) {
+            watches.push(Watch { folder: above.to_owned(), mode: RecursiveMode::NonRecursive });
+        }
+    }
+    watches
+}
+
+/// Sets up the watches that are asked for, until the walk is over.
+fn serve(requests: Receiver<Vec<Watch>>, events: &Sender<Event>) {
+    let Ok(mut watcher) = watcher_that_sends_to(events.clone()) else { return };
+    let mut watched = HashSet::new();
+    for (round, watches) in requests.into_iter().enumerate() {
+        let mut has_new_watch = false;
+        for Watch { folder, mode } in watches {
+            let is_new = folder.is_dir() && watched.insert(folder.clone());
+            if is_new && watcher.watch(&folder, mode).is_ok() {
+                has_new_watch = true;
+            }
+        }
+        // A folder that has just appeared may have filled before its watch began.
+        if has_new_watch && round > 0 {
+            let _ = events.send(Event::DiskChanged);
+        }
+    }
+}
+
+fn watcher_that_sends_to(events: Sender<Event>) -> notify::Result<RecommendedWatcher> {
+    let config = notify::Config::default().with_follow_symlinks(false);
+    RecommendedWatcher::new(move |event| report_change(event, &events), config)
+}
+
+fn report_change(event: notify::Result<notify::Event>, events: &Sender<Event>) {
+    let Ok(event) = event else { return };
+    if !matches!(event.kind, EventKind::Access(_)) {
+        let _ = events.send(Event::DiskChanged);
+    }
+}
