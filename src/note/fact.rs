@@ -1,4 +1,7 @@
-//! The smallest piece of a note that can be lost, repeated or contradicted.
+//! The smallest piece of a note that can be lost, repeated or contradicted, and how two such pieces compare.
+//!
+//! Facts are compared by their terms and never by their text, so markup, letter case and word endings make no
+//! difference. Ordinary words may be reworded. Values, numbers and negations may not.
 
 use super::text::Span;
 use super::word::Term;
@@ -19,14 +22,26 @@ pub enum Form {
 pub struct Fact {
     pub span: Span,
     pub form: Form,
-    /// The lists of a [`Draft`], one after another. A large store has millions of facts.
-    terms: Box<[Term]>,
-    ends: [u32; 4],
-    /// How many of its words are no terms, such as "the" and "by".
+    /// The five lists of a [`Draft`], one after another. They share one allocation, since a large store has millions
+    /// of facts.
+    lists: Box<[Term]>,
+    ends: ListEnds,
+    /// How many of the fact's words are no terms, such as "the" and "by".
     fillers: u32,
 }
 
+/// Where each of the first four lists ends in [`Fact::lists`]. The fifth takes the rest.
+#[derive(Clone, Copy, Debug)]
+struct ListEnds {
+    words: u32,
+    values: u32,
+    numbers: u32,
+    negated: u32,
+}
+
 /// A fact's terms while they are being read. Its buffers serve one fact after another.
+///
+/// Each list is described at the method of [`Fact`] that has its name.
 #[derive(Default)]
 pub(super) struct Draft {
     pub words: Vec<Term>,
@@ -38,117 +53,142 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Leaves the draft empty.
+    /// Makes a fact of what has been read, and leaves the draft empty.
     pub fn finish(&mut self, span: Span, form: Form) -> Fact {
         for set in [&mut self.words, &mut self.values] {
             set.sort_unstable();
             set.dedup();
         }
-        let lists = [&mut self.words, &mut self.values, &mut self.numbers, &mut self.negated, &mut self.order];
-        let mut terms = Vec::with_capacity(lists.iter().map(|list| list.len()).sum());
-        let [ends @ .., _] = lists.map(|list| {
-            terms.append(list);
-            terms.len() as u32
-        });
-        Fact { span, form, terms: terms.into(), ends, fillers: std::mem::take(&mut self.fillers) }
+        let length = self.words.len() + self.values.len() + self.numbers.len() + self.negated.len() + self.order.len();
+        let mut lists = Vec::with_capacity(length);
+        let ends = ListEnds {
+            words: move_list(&mut self.words, &mut lists),
+            values: move_list(&mut self.values, &mut lists),
+            numbers: move_list(&mut self.numbers, &mut lists),
+            negated: move_list(&mut self.negated, &mut lists),
+        };
+        lists.append(&mut self.order);
+        Fact { span, form, lists: lists.into(), ends, fillers: std::mem::take(&mut self.fillers) }
     }
 }
 
+/// Empties `list` onto the end of `lists`, and returns where it ends there.
+fn move_list(list: &mut Vec<Term>, lists: &mut Vec<Term>) -> u32 {
+    lists.append(list);
+    lists.len() as u32
+}
+
 impl Fact {
-    /// Its ordinary words, sorted.
+    /// The distinct ordinary words, sorted.
     pub fn words(&self) -> &[Term] {
-        &self.terms[..self.ends[0] as usize]
+        &self.lists[..self.ends.words as usize]
     }
 
-    /// What must survive exactly: code, paths, URLs and decisive words. Sorted.
+    /// What must survive exactly: code, paths, URLs and decisive words. Distinct and sorted.
     pub fn values(&self) -> &[Term] {
-        &self.terms[self.ends[0] as usize..self.ends[1] as usize]
+        &self.lists[self.ends.words as usize..self.ends.values as usize]
     }
 
-    /// In the order written.
+    /// The numbers, versions and dates, in the order written.
     pub fn numbers(&self) -> &[Term] {
-        &self.terms[self.ends[1] as usize..self.ends[2] as usize]
+        &self.lists[self.ends.values as usize..self.ends.numbers as usize]
     }
 
-    /// The first word after each negation.
+    /// The first term after each negation.
     pub fn negated(&self) -> &[Term] {
-        &self.terms[self.ends[2] as usize..self.ends[3] as usize]
+        &self.lists[self.ends.numbers as usize..self.ends.negated as usize]
     }
 
-    /// Its terms as written.
+    /// Every term, in the order written.
     fn order(&self) -> &[Term] {
-        &self.terms[self.ends[3] as usize..]
+        &self.lists[self.ends.negated as usize..]
     }
 
-    /// Its words, values and numbers.
+    /// The words, then the values, then the numbers.
     pub fn terms(&self) -> &[Term] {
-        &self.terms[..self.size()]
+        &self.lists[..self.size()]
     }
 
+    /// How many words, values and numbers the fact has.
     pub fn size(&self) -> usize {
-        self.ends[2] as usize
+        self.ends.numbers as usize
     }
 
-    /// Headings and descriptions only name what a note says.
+    /// Whether the fact is part of what its note says. Headings and descriptions only name that.
     pub fn is_body(&self) -> bool {
         !matches!(self.form, Form::Heading | Form::Label)
     }
 
+    /// Whether `term` is among the words or the values.
     pub fn has(&self, term: &Term) -> bool {
         self.words().binary_search(term).is_ok() || self.values().binary_search(term).is_ok()
     }
 
-    /// The share of this fact's words that `other` has too.
+    /// The share of this fact's words that `other` has too, from 0 to 1.
     pub fn share_in(&self, other: &Self) -> f32 {
         if self.words().is_empty() {
             return 1.0;
         }
-        self.words().iter().filter(|term| other.has(term)).count() as f32 / self.words().len() as f32
+        let shared = self.words().iter().filter(|term| other.has(term)).count();
+        shared as f32 / self.words().len() as f32
     }
 
     /// Whether `other` has the same values, numbers and negations, and at least `share` of the words.
     pub fn is_said_by(&self, other: &Self, share: f32) -> bool {
-        let mut numbers = other.numbers().iter();
-        self.values().iter().all(|value| other.has(value))
-            && self.numbers().iter().all(|number| numbers.any(|found| found == number))
-            && self.share_in(other) >= share
-            && !self.is_negated_by(other)
-            && ((share < 1.0 && self.is_reworded_in(other)) || self.keeps_order_in(other))
+        let has_the_terms = self.values().iter().all(|value| other.has(value))
+            && is_subsequence(self.numbers(), other.numbers().iter())
+            && self.share_in(other) >= share;
+        if !has_the_terms || self.is_negated_by(other) {
+            return false;
+        }
+        // A reworded fact may have its terms in any order, as "B is deleted by A" has those of "A deletes B".
+        let allows_rewording = share < 1.0;
+        (allows_rewording && self.is_reworded_in(other)) || self.keeps_order_in(other)
     }
 
-    /// Other words may come in another order, as in "B is deleted by A".
+    /// Whether the two differ in more than the order of their words.
     fn is_reworded_in(&self, other: &Self) -> bool {
         self.fillers != other.fillers || self.terms() != other.terms()
     }
 
-    /// One clause may have moved. Any more, and "A deletes B" could pass for "B deletes A".
+    /// Whether `other` has this fact's terms in the same order. Going through `other` twice lets one clause move.
+    /// Any more freedom, and "A deletes B" could pass for "B deletes A".
     fn keeps_order_in(&self, other: &Self) -> bool {
-        let mut twice = other.order().iter().chain(other.order());
-        self.order().iter().all(|term| twice.any(|found| found == term))
+        is_subsequence(self.order(), other.order().iter().chain(other.order()))
     }
 
-    /// Whether a word that one of them negates stands plain in the other.
+    /// Whether `other` has dropped a negation of this fact, or has added one to it.
     pub fn is_negated_by(&self, other: &Self) -> bool {
-        let dropped = self
-            .negated()
-            .iter()
-            .any(|term| !other.negated().contains(term) && (other.has(term) || other.negated().is_empty()));
-        dropped || other.negated().iter().any(|term| self.has(term) && !self.negated().contains(term))
+        let has_lost_all_negation = !self.negated().is_empty() && other.negated().is_empty();
+        has_lost_all_negation || self.negates_a_plain_term_of(other) || other.negates_a_plain_term_of(self)
     }
 
-    /// Stricter than `is_negated_by`: one negates a word that the other has, and the other negates nothing.
+    /// Whether this fact negates a term that `other` has and does not negate.
+    fn negates_a_plain_term_of(&self, other: &Self) -> bool {
+        self.negated().iter().any(|term| other.has(term) && !other.negated().contains(term))
+    }
+
+    /// Stricter than [`Self::is_negated_by`]: one negates a term that the other has, and the other negates nothing.
     pub fn opposes(&self, other: &Self) -> bool {
-        let negates =
-            |one: &Self, other: &Self| other.negated().is_empty() && one.negated().iter().any(|term| other.has(term));
-        negates(self, other) || negates(other, self)
+        (other.negated().is_empty() && self.negates_a_plain_term_of(other))
+            || (self.negated().is_empty() && other.negates_a_plain_term_of(self))
     }
 
     /// This fact and the next as one, for a sentence that was split in two.
     pub fn joined(&self, next: &Self) -> Self {
-        let both = |list: fn(&Self) -> &[Term]| [list(self), list(next)].concat();
-        let [words, values, numbers, negated, order] =
-            [Self::words, Self::values, Self::numbers, Self::negated, Self::order].map(both);
-        let fillers = self.fillers + next.fillers;
-        Draft { words, values, numbers, negated, order, fillers }.finish(self.span.start..next.span.end, self.form)
+        let mut draft = Draft {
+            words: [self.words(), next.words()].concat(),
+            values: [self.values(), next.values()].concat(),
+            numbers: [self.numbers(), next.numbers()].concat(),
+            negated: [self.negated(), next.negated()].concat(),
+            order: [self.order(), next.order()].concat(),
+            fillers: self.fillers + next.fillers,
+        };
+        draft.finish(self.span.start..next.span.end, self.form)
     }
+}
+
+/// Whether `sequence` holds all of `wanted` in the same order, perhaps with other terms between.
+fn is_subsequence<'a>(wanted: &[Term], mut sequence: impl Iterator<Item = &'a Term>) -> bool {
+    wanted.iter().all(|term| sequence.any(|found| found == term))
 }

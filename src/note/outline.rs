@@ -1,12 +1,18 @@
-//! The block structure of a note's body.
+//! The block structure of a note's body: its headings, code and comments.
+//!
+//! Every list in an outline is in the order written, and its spans do not overlap, so each look-up is a binary search.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::text::{self, Span};
 
+/// A longer number at the start of a line is more likely a year that ends a sentence than the number of an item.
+const MOST_DIGITS_IN_MARKER: usize = 3;
+
 #[derive(Debug, Default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
+    /// Fenced blocks only, since indented text in a note is seldom code.
     pub code_blocks: Vec<CodeBlock>,
     /// Inline code, backticks included.
     pub code_spans: Vec<Span>,
@@ -18,52 +24,43 @@ pub struct Outline {
 pub struct Heading {
     pub level: usize,
     pub title: String,
-    /// Its own line or lines.
+    /// The heading's own line or lines.
     pub span: Span,
-    /// Where its section ends: at the next heading of the same or a higher level.
+    /// Where the heading's section ends: at the next heading of the same or a higher level.
     pub end: usize,
 }
 
 #[derive(Debug)]
 pub struct CodeBlock {
+    /// Whole lines, the fences included.
     pub span: Span,
+    /// In lower case. Empty if the fence names none.
     pub language: String,
 }
 
 impl Outline {
+    /// The outline of `text` from `body_start` on. Its spans count from the start of `text`.
     pub fn parse(text: &str, body_start: usize) -> Self {
         let mut outline = Self::default();
-        for (event, at) in Parser::new_ext(&text[body_start..], Options::ENABLE_TABLES).into_offset_iter() {
-            let span = at.start + body_start..at.end + body_start;
+        let parser = Parser::new_ext(&text[body_start..], Options::ENABLE_TABLES);
+        for (event, in_body) in parser.into_offset_iter() {
+            let span = body_start + in_body.start..body_start + in_body.end;
             match event {
                 Event::Code(_) => outline.code_spans.push(span),
                 Event::Start(Tag::Heading { level, .. }) => {
-                    let title = text[span.clone()].lines().next().unwrap_or_default();
-                    let title = title.trim_start_matches('#').trim().trim_end_matches(" #").to_owned();
-                    let span = text::whole_lines(text, span);
-                    outline.headings.push(Heading { level: level as usize, title, span, end: text.len() });
+                    outline.headings.push(Heading::new(text, span, level as usize));
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                     let language = info.split([' ', ',']).next().unwrap_or_default().to_lowercase();
                     outline.code_blocks.push(CodeBlock { span: text::whole_lines(text, span), language });
                 }
-                Event::Start(Tag::HtmlBlock) => {
-                    let html = text[span.clone()].trim();
-                    if html.starts_with("<!--") && html.ends_with("-->") {
-                        outline.comments.push(text::whole_lines(text, span));
-                    }
+                Event::Start(Tag::HtmlBlock) if is_comment(&text[span.clone()]) => {
+                    outline.comments.push(text::whole_lines(text, span));
                 }
                 _ => {}
             }
         }
-        let mut open: Vec<usize> = Vec::new();
-        for at in 0..outline.headings.len() {
-            let (level, start) = (outline.headings[at].level, outline.headings[at].span.start);
-            while let Some(closed) = open.pop_if(|outer| outline.headings[*outer].level >= level) {
-                outline.headings[closed].end = start;
-            }
-            open.push(at);
-        }
+        end_sections(&mut outline.headings);
         outline
     }
 
@@ -79,6 +76,7 @@ impl Outline {
         holding(&self.comments, |span| span, offset).is_some()
     }
 
+    /// The heading whose own lines hold `offset`.
     pub fn heading_at(&self, offset: usize) -> Option<&Heading> {
         holding(&self.headings, |heading| &heading.span, offset)
     }
@@ -94,32 +92,58 @@ impl Outline {
         self.above(offset).next().filter(|heading| heading.level > 1)
     }
 
+    /// The first heading with this title, in any letter case and with or without a colon.
     pub fn section(&self, title: &str) -> Option<&Heading> {
         self.headings.iter().find(|heading| heading.title.trim_end_matches(':').eq_ignore_ascii_case(title))
     }
 }
 
 impl Heading {
+    /// A heading whose section runs to the end of `text`, until [`end_sections`] finds an earlier end.
+    fn new(text: &str, span: Span, level: usize) -> Self {
+        let first_line = text[span.clone()].lines().next().unwrap_or_default();
+        let title = first_line.trim_start_matches('#').trim().trim_end_matches(" #").to_owned();
+        Self { level, title, span: text::whole_lines(text, span), end: text.len() }
+    }
+
     /// The section's text, without the heading.
     pub fn content(&self) -> Span {
         self.span.end..self.end.max(self.span.end)
     }
 }
 
-/// The item whose span holds `offset`, among items that are in order.
-pub fn holding<T>(items: &[T], span: impl Fn(&T) -> &Span, offset: usize) -> Option<&T> {
-    let at = items.partition_point(|item| span(item).end <= offset);
-    items.get(at).filter(|item| span(item).contains(&offset))
+/// Ends each heading's section at the next heading of the same or a higher level.
+fn end_sections(headings: &mut [Heading]) {
+    // The headings whose sections have not ended yet, outermost first.
+    let mut open: Vec<&mut Heading> = Vec::new();
+    for heading in headings {
+        while let Some(ended) = open.pop_if(|earlier| earlier.level >= heading.level) {
+            ended.end = heading.span.start;
+        }
+        open.push(heading);
+    }
 }
 
-/// The length of a line's indent and list marker, if it starts a list item.
+fn is_comment(html: &str) -> bool {
+    let html = html.trim();
+    html.starts_with("<!--") && html.ends_with("-->")
+}
+
+/// The item whose span holds `offset`, among items that are in order.
+pub fn holding<T>(items: &[T], span_of: impl Fn(&T) -> &Span, offset: usize) -> Option<&T> {
+    let ended_before = items.partition_point(|item| span_of(item).end <= offset);
+    items.get(ended_before).filter(|item| span_of(item).contains(&offset))
+}
+
+/// The length of a line's indent, its list marker and one space, if the line starts a list item.
 pub fn list_marker(line: &str) -> Option<usize> {
-    let rest = line.trim_start();
-    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-    let after = match digits {
-        0 => rest.strip_prefix(['-', '*', '+', '•']),
-        1..=3 => rest[digits..].strip_prefix(['.', ')']),
-        _ => None,
-    }?;
-    after.starts_with([' ', '\t']).then(|| line.len() - after.len() + 1)
+    let unindented = line.trim_start();
+    let digits = unindented.bytes().take_while(u8::is_ascii_digit).count();
+    let after_marker = match digits {
+        0 => unindented.strip_prefix(['-', '*', '+', '•'])?,
+        1..=MOST_DIGITS_IN_MARKER => unindented[digits..].strip_prefix(['.', ')'])?,
+        _ => return None,
+    };
+    let content = after_marker.strip_prefix([' ', '\t'])?;
+    Some(line.len() - content.len())
 }

@@ -1,4 +1,7 @@
 //! Paths relative to a store's folder.
+//!
+//! Every path is normalised when it is made, even one that is read from JSON. Only its start can hold `..`, so a
+//! test of its prefix tells where it really leads.
 
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
@@ -6,8 +9,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-/// A normalised relative path with forward slashes. Only its start can hold `..`,
-/// so a prefix test on it means what it says.
+use super::date;
+
+/// The length of `2026-01-31-`, with which the name of a log may start.
+const DATE_PREFIX_LENGTH: usize = 11;
+
+/// A normalised relative path with forward slashes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct NotePath(Arc<str>);
@@ -15,22 +22,19 @@ pub struct NotePath(Arc<str>);
 impl NotePath {
     /// `None` for an empty or absolute path, or one that some system would read differently.
     pub fn new(written: &str) -> Option<Self> {
-        let foreign = written.contains(['\\', '\0']) || (cfg!(windows) && written.contains(':'));
-        if written.starts_with('/') || foreign {
+        let is_unportable = written.contains(['\\', '\0']) || (cfg!(windows) && written.contains(':'));
+        if written.starts_with('/') || is_unportable {
             return None;
         }
-        if written.split('/').all(|part| !matches!(part, "" | "." | "..")) {
+        let is_normalised = written.split('/').all(|part| !matches!(part, "" | "." | ".."));
+        if is_normalised {
             return Some(Self(written.into()));
         }
-        let mut parts = Vec::new();
-        for part in written.split('/') {
-            match part {
-                "" | "." => {}
-                ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-                _ => parts.push(part),
-            }
+        let parts = normalised_parts(written);
+        if parts.is_empty() {
+            return None;
         }
-        (!parts.is_empty()).then(|| Self(parts.join("/").into()))
+        Some(Self(parts.join("/").into()))
     }
 
     /// A path that is written in our source, or built from a slug.
@@ -40,11 +44,14 @@ impl NotePath {
 
     /// The path of `file`, which lies under `root`.
     pub fn under(root: &Path, file: &Path) -> Option<Self> {
-        let parts = file.strip_prefix(root).ok()?.components().map(|part| match part {
-            Component::Normal(name) => name.to_str(),
-            _ => None,
-        });
-        Self::new(&parts.collect::<Option<Vec<_>>>()?.join("/"))
+        let mut parts = Vec::new();
+        for component in file.strip_prefix(root).ok()?.components() {
+            let Component::Normal(name) = component else {
+                return None;
+            };
+            parts.push(name.to_str()?);
+        }
+        Self::new(&parts.join("/"))
     }
 
     pub fn as_str(&self) -> &str {
@@ -66,30 +73,42 @@ impl NotePath {
 
     /// The folder, or "" at the top.
     pub fn folder(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+        match self.0.rsplit_once('/') {
+            Some((folder, _)) => folder,
+            None => "",
+        }
     }
 
     pub fn file_name(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+        match self.0.rsplit_once('/') {
+            Some((_, name)) => name,
+            None => &self.0,
+        }
     }
 
+    /// The file's name without its extension.
     pub fn stem(&self) -> &str {
         let name = self.file_name();
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+        match name.rsplit_once('.') {
+            Some((stem, _)) => stem,
+            None => name,
+        }
     }
 
     /// The stem without a date at its start.
     pub fn topic(&self) -> &str {
-        let dated = self.stem().split_at_checked(11).filter(|(date, rest)| {
-            !rest.is_empty() && !date.contains(char::is_alphabetic) && super::date::parse(date).is_some()
-        });
-        dated.map_or(self.stem(), |(_, rest)| rest)
+        let stem = self.stem();
+        match stem.split_at_checked(DATE_PREFIX_LENGTH) {
+            Some((prefix, rest)) if !rest.is_empty() && is_numeric_date(prefix) => rest,
+            _ => stem,
+        }
     }
 
     pub fn is_markdown(&self) -> bool {
         is_markdown(&self.0)
     }
 
+    /// Whether the path leads out of the store's folder.
     pub fn is_outside(&self) -> bool {
         self.0.split('/').next() == Some("..")
     }
@@ -99,14 +118,17 @@ impl NotePath {
         self.is_markdown() && !self.0.split('/').any(|part| part.starts_with('.'))
     }
 
+    /// Whether the path lies in `folder`, at any depth.
     pub fn is_in(&self, folder: &str) -> bool {
         self.0.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
     }
 
     /// Where `relative` leads when it is written in this file.
     pub fn resolve(&self, relative: &str) -> Option<Self> {
+        if relative.starts_with('/') {
+            return None;
+        }
         match self.folder() {
-            _ if relative.starts_with('/') => None,
             "" => Self::new(relative),
             folder => Self::new(&format!("{folder}/{relative}")),
         }
@@ -128,8 +150,28 @@ impl NotePath {
     }
 }
 
+/// The parts of `written`, without those that lead nowhere and those that a later `..` takes back.
+fn normalised_parts(written: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for part in written.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => {
+                parts.pop();
+            }
+            _ => parts.push(part),
+        }
+    }
+    parts
+}
+
+fn is_numeric_date(text: &str) -> bool {
+    !text.contains(char::is_alphabetic) && date::parse(text).is_some()
+}
+
+/// Whether `name` ends in `.md`, in any letter case.
 pub fn is_markdown(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("md"))
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
 impl fmt::Display for NotePath {

@@ -11,6 +11,7 @@ pub mod columns;
 pub mod generated;
 pub mod pinned;
 pub mod schemas;
+pub mod grammar;
 pub mod succession;
 
 use std::sync::OnceLock;

@@ -1,63 +1,70 @@
 //! Changing a header without touching any other byte.
+//!
+//! The other fields keep their order, quotes and comments, and new lines take the line ends of the note.
 
-use super::{Damage, Header};
-use crate::note::text::{self};
+use super::fences::{Damage, Header};
+use super::yaml;
+use crate::note::text;
 
-/// Whether YAML reads `value` back as the same string without quotes.
-pub fn needs_no_quotes(value: &str) -> bool {
-    const KEYWORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
-    value.starts_with(char::is_alphabetic)
-        && !value.ends_with([':', ' '])
-        && (memchr::memchr2(b':', b'#', value.as_bytes()).is_none() || !(value.contains(": ") || value.contains(" #")))
-        && (text::is_plain_ascii(value) || !value.contains(|c| text::stand_in(c).is_some()))
-        && !KEYWORDS.iter().any(|keyword| value.eq_ignore_ascii_case(keyword))
-}
-
-/// `value` as a YAML scalar that reads back as the same string.
-fn scalar(value: &str) -> String {
-    if needs_no_quotes(value) {
-        return value.to_owned();
-    } else if value.contains(['"', '\\']) && !value.contains(|c| c == '\'' || text::stand_in(c).is_some()) {
-        return format!("'{value}'");
-    }
-    let escaped = value.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if text::stand_in(c).is_some() => format!("\\u{:04x}", c as u32),
-        _ => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
-}
+/// The indent of a key under `metadata` when there is no other to copy.
+const NESTED_INDENT: usize = 2;
 
 /// `text` with both fences where a parser looks for them.
 pub fn with_fences_mended(text: &str) -> String {
-    let Some(header) = Header::parse(text) else { return text.to_owned() };
-    let (start, end) = (text::bom_len(text), header.span.end);
-    let mut head = format!("{}{}", &text[..start], &text[header.span.start..end]);
+    let Some(header) = Header::parse(text) else {
+        return text.to_owned();
+    };
+    let bom = &text[..text::bom_len(text)];
+    let body = &text[header.span.end..];
+    // Blank lines between the BOM and the first fence are left out.
+    let mut head = format!("{bom}{}", &text[header.span]);
     if header.damage == Some(Damage::Unclosed) {
         head = text::append_lines(&head, "---\n");
     }
-    head + &text[end..]
+    head + body
 }
 
 /// `text` with `key` set, and no other byte changed. `nested` places a new key under `metadata`.
 pub fn with_field(text: &str, key: &str, value: &str, nested: bool) -> String {
-    let value = scalar(value);
-    let insert = |at: usize, new: String| text::splice(text, vec![(at..at, text::with_line_ends_of(text, &new))]);
-    let entry = |nested| if nested { format!("metadata:\n  {key}: {value}\n") } else { format!("{key}: {value}\n") };
-    let Some(header) = Header::parse(text) else {
-        return insert(text::bom_len(text), format!("---\n{}---\n\n", entry(nested)));
-    };
-    if let Some(field) = header.field(key) {
+    let value = yaml::scalar(value);
+    let header = Header::parse(text);
+    if let Some(field) = header.as_ref().and_then(|header| header.field(key)) {
         return text::splice(text, vec![(field.raw.clone(), format!(" {value}"))]);
     }
-    match header.field("metadata") {
-        Some(parent) if nested && parent.raw.is_empty() => {
-            let indent = header.fields.iter().find(|field| field.nested).map_or(2, |child| child.indent);
-            insert(parent.raw.end, format!("\n{}{key}: {value}", " ".repeat(indent)))
-        }
-        parent => {
-            let gap = if text[..header.inner.end].ends_with('\n') { "" } else { "\n" };
-            insert(header.inner.end, format!("{gap}{}", entry(nested && parent.is_none())))
-        }
+    let pair = format!("{key}: {value}");
+    if nested {
+        with_pair_under_metadata(text, header.as_ref(), &pair)
+    } else {
+        with_last_lines(text, header.as_ref(), &pair)
     }
+}
+
+fn with_pair_under_metadata(text: &str, header: Option<&Header>, pair: &str) -> String {
+    if let Some(header) = header
+        && let Some(metadata) = header.field("metadata")
+    {
+        if !metadata.raw.is_empty() {
+            // No line can be put under a `metadata` that has a value of its own.
+            return with_last_lines(text, Some(header), pair);
+        }
+        let indent = match header.fields.iter().find(|field| field.nested) {
+            Some(sibling) => sibling.indent,
+            None => NESTED_INDENT,
+        };
+        return with_insertion(text, metadata.raw.end, &format!("\n{}{pair}", " ".repeat(indent)));
+    }
+    with_last_lines(text, header, &format!("metadata:\n{}{pair}", " ".repeat(NESTED_INDENT)))
+}
+
+/// `text` with `lines` at the end of its header, or in a new header if it has none.
+fn with_last_lines(text: &str, header: Option<&Header>, lines: &str) -> String {
+    let Some(header) = header else {
+        return with_insertion(text, text::bom_len(text), &format!("---\n{lines}\n---\n\n"));
+    };
+    let gap = if text[..header.inner.end].ends_with('\n') { "" } else { "\n" };
+    with_insertion(text, header.inner.end, &format!("{gap}{lines}\n"))
+}
+
+fn with_insertion(text: &str, offset: usize, new: &str) -> String {
+    text::splice(text, vec![(offset..offset, text::with_line_ends_of(text, new))])
 }
