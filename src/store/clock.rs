@@ -1,4 +1,4 @@
-//! The time, which `DREAMWALK_NOW` can fix.
+//! The time, which `DREAMWALK_NOW` can fix so that a run can be repeated exactly.
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -13,9 +13,12 @@ pub struct Clock {
 
 impl Clock {
     pub fn from_env() -> Result<Self> {
-        let written = std::env::var("DREAMWALK_NOW").ok().filter(|written| !written.is_empty());
-        let fixed = written.map(|written| written.parse()).transpose();
-        Ok(Self { fixed: fixed.context("cannot read DREAMWALK_NOW; write it like 2026-01-31T09:00:00Z")? })
+        let written = std::env::var("DREAMWALK_NOW").unwrap_or_default();
+        if written.is_empty() {
+            return Ok(Self { fixed: None });
+        }
+        let fixed = written.parse().context("cannot read DREAMWALK_NOW; write it like 2026-01-31T09:00:00Z")?;
+        Ok(Self { fixed: Some(fixed) })
     }
 
     pub fn now(self) -> Timestamp {

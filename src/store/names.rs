@@ -1,10 +1,12 @@
 //! Following links within one snapshot.
+//!
+//! The table of names is built on first use. It borrows its snapshot, so no change can put it out of date.
 
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Snapshot;
+use super::snapshot::Snapshot;
 use crate::note::link::{Link, Style, Target};
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
@@ -14,41 +16,62 @@ pub struct Names<'a> {
     by_name: OnceLock<FxHashMap<String, &'a NotePath>>,
 }
 
-impl<'a> Names<'a> {
-    pub(super) fn of(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, by_name: OnceLock::new() }
+impl Snapshot {
+    /// A way to follow links in this snapshot. Keep it for many links, since each builds its own table.
+    pub fn names(&self) -> Names<'_> {
+        Names { snapshot: self, by_name: OnceLock::new() }
     }
+}
 
+impl<'a> Names<'a> {
     pub fn get(&self, path: &NotePath) -> Option<&'a Note> {
         self.snapshot.get(path).map(AsRef::as_ref)
     }
 
     /// The note with this folded `name`, else with this stem.
     pub fn named(&self, name: &str) -> Option<&NotePath> {
-        let by_name = self.by_name.get_or_init(|| {
-            let notes = || self.snapshot.notes().filter(|note| !note.path.is_outside());
-            let stems = notes().map(|note| (fold(note.path.stem()), &note.path));
-            stems.chain(notes().filter_map(|note| Some((fold(note.field("name")?), &note.path)))).collect()
-        });
-        by_name.get(name).copied()
+        self.by_name.get_or_init(|| index_names(self.snapshot)).get(name).copied()
     }
 
+    /// Whether `link`, which stands in `note`, leads to `path`.
     pub fn leads_to(&self, note: &Note, link: &Link, path: &NotePath) -> bool {
         // An index has thousands of links, and their spelling rules out nearly all.
-        let is_other = |own: &NotePath| {
-            let (own, wanted) = (own.as_str(), path.as_str());
-            link.style != Style::Key && own.is_ascii() && wanted.is_ascii() && !own.eq_ignore_ascii_case(wanted)
-        };
-        !link.path().is_some_and(is_other) && self.follow(note, link).as_ref() == Some(path)
+        !clearly_leads_elsewhere(link, path) && self.follow(note, link).as_ref() == Some(path)
     }
 
+    /// The file or folder to which `link`, which stands in `note`, leads.
     pub fn follow(&self, note: &Note, link: &Link) -> Option<NotePath> {
-        match link.to.as_ref()? {
-            Target::Name(name) => self.named(name).cloned(),
-            Target::Path(path) => self.snapshot.find(path).or_else(|| {
-                let from_top = NotePath::new(note.at(&link.target)).filter(|_| link.style == Style::Key)?;
-                self.snapshot.find(&from_top)
-            }),
+        let path = match link.to.as_ref()? {
+            Target::Name(name) => return self.named(name).cloned(),
+            Target::Path(path) => path,
+        };
+        let found = self.snapshot.find(path);
+        if found.is_none() && link.style == Style::Key {
+            // A path in a header may as well start at the top of the store.
+            return self.snapshot.find(&NotePath::new(note.at(&link.target))?);
         }
+        found
     }
+}
+
+fn index_names(snapshot: &Snapshot) -> FxHashMap<String, &NotePath> {
+    let stems = notes_inside(snapshot).map(|note| (fold(note.path.stem()), &note.path));
+    let names = notes_inside(snapshot).filter_map(|note| Some((fold(note.field("name")?), &note.path)));
+    // The names come last, so that a name wins over another note's stem.
+    stems.chain(names).collect()
+}
+
+fn notes_inside(snapshot: &Snapshot) -> impl Iterator<Item = &Note> {
+    snapshot.notes().map(AsRef::as_ref).filter(|note| !note.path.is_outside())
+}
+
+/// Whether the spelling alone shows that `link` does not lead to `path`. It cannot show that for a name, for a path in
+/// a header, which has two readings, or beyond ASCII, where one path has several spellings.
+fn clearly_leads_elsewhere(link: &Link, path: &NotePath) -> bool {
+    let Some(spelled) = link.path() else {
+        return false;
+    };
+    let spelled = spelled.as_str();
+    let path = path.as_str();
+    link.style != Style::Key && spelled.is_ascii() && path.is_ascii() && !spelled.eq_ignore_ascii_case(path)
 }

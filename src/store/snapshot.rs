@@ -1,4 +1,6 @@
 //! A store's files at one moment, with room to try changes on top.
+//!
+//! What was read from the disk is never altered. Changes lie over it, and every look-up sees them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -8,7 +10,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::disk::Disk;
-use super::{Names, Problem};
+use super::problem::Problem;
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
 
@@ -16,7 +18,7 @@ use crate::note::{Note, NotePath};
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     disk: Arc<Disk>,
-    /// `None` is a deletion.
+    /// The changes on top of `disk`. `None` is a deletion.
     changed: BTreeMap<NotePath, Option<Arc<Note>>>,
 }
 
@@ -29,7 +31,8 @@ impl Snapshot {
         companions: &[NotePath],
         earlier: &Self,
     ) -> Result<Self> {
-        Ok(Self { disk: Arc::new(Disk::read(root, wanted, companions, &earlier.disk)?), changed: BTreeMap::new() })
+        let disk = Disk::read(root, wanted, companions, &earlier.disk)?;
+        Ok(Self { disk: Arc::new(disk), changed: BTreeMap::new() })
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -39,38 +42,45 @@ impl Snapshot {
     pub fn get(&self, path: &NotePath) -> Option<&Arc<Note>> {
         match self.changed.get(path) {
             Some(changed) => changed.as_ref(),
-            None => self.disk.notes.get(path).map(|(note, _)| note),
+            None => self.disk.notes.get(path).map(|stored| &stored.note),
         }
     }
 
-    /// In path order.
+    /// Every note, in path order.
     pub fn notes(&self) -> impl Iterator<Item = &Arc<Note>> {
-        let mut rest = self.disk.in_order.as_slice();
-        self.changed.iter().map(Some).chain([None]).flat_map(move |change| {
-            let before = change.map_or(rest.len(), |(path, _)| rest.partition_point(|note| note.path < *path));
-            let (kept, tail) = rest.split_at(before);
-            let is_replaced = tail.first().zip(change).is_some_and(|(note, (path, _))| note.path == *path);
-            rest = &tail[usize::from(is_replaced)..];
-            kept.iter().chain(change.and_then(|(_, note)| note.as_ref()))
-        })
+        let as_read = self.disk.in_order.as_slice();
+        let after_last_change = match self.changed.last_key_value() {
+            Some((last, _)) => &as_read[as_read.partition_point(|note| note.path <= *last)..],
+            None => as_read,
+        };
+        // Between two changes the notes are passed on as one slice, so that their paths need not be compared.
+        let mut rest = as_read;
+        let changes = self.changed.iter();
+        changes
+            .flat_map(move |(path, changed)| take_before(&mut rest, path).iter().chain(changed))
+            .chain(after_last_change)
     }
 
     /// The notes that may link to a note by one of these folded names, and perhaps some others.
     pub fn linking_by(&self, names: &[String]) -> BTreeSet<NotePath> {
-        let known = names.iter().filter_map(|name| self.disk.linkers().get(name)).flatten();
-        let changed = self.changed.keys().filter(|_| !names.is_empty());
-        known.map(|at| &self.disk.in_order[*at].path).chain(changed).cloned().collect()
+        if names.is_empty() {
+            return BTreeSet::new();
+        }
+        let as_read = names.iter().flat_map(|name| self.disk.notes_linking_by(name));
+        // Only the links of what was read are indexed, so any changed note may hold such a link.
+        as_read.chain(self.changed.keys()).cloned().collect()
     }
 
+    /// Whether there is a note, another file or a folder at exactly this path.
     pub fn exists(&self, path: &NotePath) -> bool {
         self.get(path).is_some() || self.disk.others.contains(path)
     }
 
     /// Whether `path` lies behind something that was not read, so that its absence proves nothing.
     pub fn is_unseen(&self, path: &NotePath) -> bool {
-        let unread = self.disk.problems.iter().map(|problem| problem.path.as_str());
-        let mut unread = unread.chain(self.disk.skipped.iter().map(NotePath::as_str));
-        !path.is_plain_note() || unread.any(|unread| path.as_str() == unread || path.is_in(unread))
+        let unreadable = self.disk.problems.iter().map(|problem| problem.path.as_str());
+        let skipped = self.disk.skipped.iter().map(NotePath::as_str);
+        !path.is_plain_note() || unreadable.chain(skipped).any(|unread| path.as_str() == unread || path.is_in(unread))
     }
 
     /// Whether a link to `path` certainly leads nowhere.
@@ -84,8 +94,9 @@ impl Snapshot {
             return Some(path.clone());
         }
         let folded = fold(path.as_str());
+        let as_read = self.disk.path_folding_to(&folded);
         let added = self.changed.keys().filter(|added| fold(added.as_str()) == folded);
-        self.disk.by_folded_path().get(&folded).into_iter().chain(added).find(|path| self.exists(path)).cloned()
+        as_read.into_iter().chain(added).find(|candidate| self.exists(candidate)).cloned()
     }
 
     /// `wanted`, or the first numbered form of it that is free on any file system.
@@ -93,28 +104,42 @@ impl Snapshot {
         wanted.numbered().find(|path| self.find(path).is_none()).unwrap_or_else(|| wanted.clone())
     }
 
+    /// When the file that was read from `path` was last written.
     pub fn modified(&self, path: &NotePath) -> Option<Timestamp> {
-        self.disk.notes.get(path)?.1?.try_into().ok()
+        let modified = self.disk.notes.get(path)?.modified?;
+        modified.try_into().ok()
     }
 
+    /// Gives `path` this text, in the snapshot only.
     pub fn put(&mut self, path: &NotePath, text: impl Into<String>) {
         self.set(path, Some(Arc::new(Note::new(path.clone(), text))));
     }
 
+    /// Puts `note` at `path`, or for `None` deletes what is there, in the snapshot only.
     pub fn set(&mut self, path: &NotePath, note: Option<Arc<Note>>) {
         self.changed.insert(path.clone(), note);
     }
 
     /// The paths whose text differs from `earlier`, a snapshot that this one was cloned from.
     pub fn changed_since(&self, earlier: &Self) -> Vec<NotePath> {
-        let differs = |path: &&NotePath| match (self.get(path), earlier.get(path)) {
-            (Some(new), Some(old)) => !Arc::ptr_eq(new, old) && new.text != old.text,
-            (new, old) => new.is_some() != old.is_some(),
-        };
-        self.changed.keys().filter(differs).cloned().collect()
+        self.changed.keys().filter(|path| !has_same_text(self.get(path), earlier.get(path))).cloned().collect()
     }
+}
 
-    pub fn names(&self) -> Names<'_> {
-        Names::of(self)
+/// Splits off the notes that sort before `path`. The note at `path` itself is dropped, since a change replaces it.
+fn take_before<'a>(notes: &mut &'a [Arc<Note>], path: &NotePath) -> &'a [Arc<Note>] {
+    let (before, from_path) = notes.split_at(notes.partition_point(|note| note.path < *path));
+    *notes = match from_path {
+        [replaced, after @ ..] if replaced.path == *path => after,
+        _ => from_path,
+    };
+    before
+}
+
+fn has_same_text(a: Option<&Arc<Note>>, b: Option<&Arc<Note>>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => Arc::ptr_eq(a, b) || a.text == b.text,
+        (None, None) => true,
+        (Some(_), None) | (None, Some(_)) => false,
     }
 }
