@@ -1,31 +1,44 @@
 //! Our own dreams on disk: a manifest, and the files as they would be after accepting all.
+//!
+//! A dream appears whole or not at all, and its name sorts after those of all earlier dreams. Whether a proposal
+//! still waits is not stored with it, but follows from the ledger.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::disk;
+use super::files::Notebook;
 use super::ledger::Ledger;
-use super::{Notebook, disk, folders_in, names_in};
+use super::listing::{folders_in, names_in};
 use crate::dream::{Dream, Generator, Proposal, ensure_known};
 use crate::store::{Problem, json_from, name_of};
 
 pub const MANIFEST: &str = ".dream-manifest.json";
 const RETIRED: &str = "retired.json";
+const STAGING_FOLDER: &str = ".dreamwalk-new.tmp";
+
+/// How many of a dream's files are open together, which must stay below the system's limit on open files.
 const OPEN_AT_ONCE: usize = 128;
-const STAMP: &str = "%Y%m%dT%H%M%SZ";
+
+/// The time at the start of a dream's name, in UTC. We write a `Z` after it, but do not insist on one.
+const STAMP_FORMAT: &str = "%Y%m%dT%H%M%S";
+const STAMP_LENGTH: usize = "20260131T090000".len();
 
 /// Where a kind keeps our dreams.
 pub struct Shelf {
     pub folder: PathBuf,
     /// The folder within a dream that mirrors the store.
     pub mirror: &'static str,
-    /// Other tools read these folders too, so their names are bare times and we remove none unasked.
+    /// Whether other tools read these dreams too. If so, their names are bare times and we remove none unasked.
     pub shared: bool,
 }
 
@@ -36,101 +49,140 @@ pub fn retired(notebook: &Notebook) -> Result<Retired> {
     Ok(notebook.read(RETIRED)?.unwrap_or_default())
 }
 
+/// Replaces the record of retired dreams.
 pub fn retire(notebook: &Notebook, retired: &Retired) -> Result<()> {
     notebook.write(RETIRED, retired)
 }
 
 /// Whether a proposal of `dream` waits for a decision.
 pub fn is_pending(proposal: &Proposal, dream: &Dream, ledger: &Ledger, retired: &Retired) -> bool {
-    let reopened_since = |length: &usize| {
-        ledger.about(&proposal.id).any(|(at, entry)| at >= *length && entry.undoes.is_some() && entry.dream == dream.id)
-    };
-    ledger.decision(&proposal.id, dream.ledger_length).is_none() && retired.get(&dream.id).is_none_or(reopened_since)
+    if ledger.decision(&proposal.id, dream.ledger_length).is_some() {
+        return false;
+    }
+    match retired.get(&dream.id) {
+        Some(&length_at_retirement) => was_undone_since(proposal, dream, ledger, length_at_retirement),
+        None => true,
+    }
 }
 
+/// Whether a decision on `proposal` was undone from the place `since` on, which reopens it even in a retired dream.
+fn was_undone_since(proposal: &Proposal, dream: &Dream, ledger: &Ledger, since: usize) -> bool {
+    ledger.about(&proposal.id).any(|(place, entry)| place >= since && entry.undoes.is_some() && entry.dream == dream.id)
+}
+
+/// `time` as it is written in a dream's name.
 pub fn stamp(time: Timestamp) -> String {
-    time.strftime(STAMP).to_string()
+    format!("{}Z", time.strftime(STAMP_FORMAT))
 }
 
 /// The time that a dream's name starts with.
 pub fn time_of(name: &str) -> Option<Timestamp> {
-    let civil = jiff::civil::DateTime::strptime(&STAMP[..STAMP.len() - 1], name.get(..15)?).ok()?;
-    jiff::tz::TimeZone::UTC.to_timestamp(civil).ok()
+    let civil = DateTime::strptime(STAMP_FORMAT, name.get(..STAMP_LENGTH)?).ok()?;
+    TimeZone::UTC.to_timestamp(civil).ok()
+}
+
+/// The part of a manifest that says who wrote it, which can be read even if the rest cannot.
+#[derive(Deserialize)]
+struct Signature {
+    generator: Generator,
+    version: u32,
 }
 
 /// The dream in `folder`, or `None` if another tool wrote it.
 pub fn read(folder: &Path) -> Result<Option<Dream>> {
-    #[derive(Deserialize)]
-    struct Mark {
-        generator: Generator,
-        version: u32,
-    }
     let file = folder.join(MANIFEST);
     let dream = json_from::<Dream>(&file);
-    let mark = match &dream {
-        Ok(dream) => Some(Mark { generator: dream.generator, version: dream.version }),
+    let signature = match &dream {
+        Ok(dream) => Some(Signature { generator: dream.generator, version: dream.version }),
         Err(_) => json_from(&file).ok(),
     };
-    let Some(Mark { generator: Generator::Dreamwalk, version }) = mark else { return Ok(None) };
+    let Some(Signature { generator: Generator::Dreamwalk, version }) = signature else {
+        return Ok(None);
+    };
+    // A later format is the better explanation for a manifest that could not be parsed, so it is reported first.
     ensure_known(version)?;
-    Ok(Some(Dream { id: name_of(folder), folder: folder.to_owned(), ..dream? }))
+    let dream = dream?;
+    Ok(Some(Dream { id: name_of(folder), folder: folder.to_owned(), ..dream }))
 }
 
 impl Shelf {
+    /// The folder that mirrors the store, within the folder `dream`.
     pub fn mirror_in(&self, dream: &Path) -> PathBuf {
         dream.join(self.mirror.trim_end_matches('/'))
     }
 
     /// Our dreams, oldest first, and the folders that hold something else.
     pub fn read(&self, problems: &mut Vec<Problem>) -> (Vec<Dream>, Vec<PathBuf>) {
-        let (mut ours, mut others) = (Vec::new(), Vec::new());
-        // The newest is mostly the largest, so it is begun first.
-        let all: Vec<_> =
-            folders_in(&self.folder).into_par_iter().rev().map(|folder| (read(&folder), folder)).collect();
-        for (dream, folder) in all.into_iter().rev() {
-            match dream {
+        let folders = folders_in(&self.folder);
+        // The newest dream is usually the largest, so it is begun first.
+        let newest_first: Vec<_> = folders.par_iter().rev().map(|folder| read(folder)).collect();
+        let mut ours = Vec::new();
+        let mut others = Vec::new();
+        for (folder, outcome) in folders.into_iter().zip(newest_first.into_iter().rev()) {
+            match outcome {
                 Ok(Some(dream)) => ours.push(dream),
                 Ok(None) => others.push(folder),
-                Err(cause) => problems
-                    .push(Problem::new(folder.join(MANIFEST).display(), cause.context("not read, and left as it is"))),
+                Err(cause) => {
+                    let message = cause.context("not read, and left as it is");
+                    problems.push(Problem::new(folder.join(MANIFEST).display(), message));
+                }
             }
         }
         (ours, others)
     }
 
-    /// A name that sorts after every dream here and was never used, whatever the clock says.
-    pub fn next_id<'a>(&self, now: Timestamp, mark: &str, used: impl Iterator<Item = &'a String>) -> String {
-        let latest = names_in(&self.folder).into_iter().chain(used.cloned()).filter_map(|name| time_of(&name)).max();
-        let after = latest.and_then(|latest| latest.checked_add(SignedDuration::from_secs(1)).ok());
-        let stamp = stamp(after.map_or(now, |after| after.max(now)));
-        if self.shared { stamp } else { format!("{stamp}-{mark}") }
+    /// A name that sorts after every dream here and every name that was `used`, whatever the clock says.
+    pub fn next_id<'a>(&self, now: Timestamp, suffix: &str, used: impl Iterator<Item = &'a String>) -> String {
+        let names = names_in(&self.folder).into_iter().chain(used.cloned());
+        let mut time = now;
+        if let Some(latest) = names.filter_map(|name| time_of(&name)).max()
+            && let Ok(just_after) = latest.checked_add(SignedDuration::from_secs(1))
+        {
+            time = time.max(just_after);
+        }
+        if self.shared { stamp(time) } else { format!("{}-{suffix}", stamp(time)) }
     }
 
     /// Writes a dream out of sight and then renames it, so that it is there whole or not at all.
+    ///
+    /// `more_keys` are added to the manifest. Each of `files` is a path within the dream's folder, and a text.
     pub fn write(&self, dream: &Dream, more_keys: Map<String, Value>, files: &[(String, String)]) -> Result<()> {
         let mut manifest = serde_json::to_value(dream)?;
         if let Some(keys) = manifest.as_object_mut() {
             keys.extend(more_keys);
         }
-        let staged = self.folder.join(".dreamwalk-new.tmp");
-        let write = || {
-            disk::clear_folder(&staged)?;
-            disk::make_folder(&self.folder, None)?;
-            disk::make_folder(&staged, Some(0o700))?;
-            let own = [(MANIFEST.to_owned(), format!("{manifest:#}\n")), (".gitignore".into(), "*\n".into())];
-            let create = |(name, text): &(String, String)| {
-                let file = staged.join(name);
-                disk::make_folder(file.parent().unwrap_or(&staged), None)?;
-                disk::create(&file, text.as_bytes(), disk::PRIVATE)
-            };
-            // A file system makes files that were written together durable in one go.
-            for together in &own.iter().chain(files).chunks(OPEN_AT_ONCE) {
-                together.map(create).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(disk::Unsynced::sync)?;
-            }
-            disk::rename(&staged, &dream.folder)
-        };
-        write()
-            .inspect_err(|_| drop(disk::clear_folder(&staged)))
-            .with_context(|| format!("cannot write the dream {}", dream.folder.display()))
+        let own_files = [(MANIFEST.to_owned(), format!("{manifest:#}\n")), (".gitignore".into(), "*\n".into())];
+        let staged = self.folder.join(STAGING_FOLDER);
+        let written =
+            self.stage(&staged, own_files.iter().chain(files)).and_then(|()| disk::rename(&staged, &dream.folder));
+        if written.is_err() {
+            // The first error is the one to report. If the staging folder stays, the next dream clears it.
+            let _ = disk::clear_folder(&staged);
+        }
+        written.with_context(|| format!("cannot write the dream {}", dream.folder.display()))
     }
+
+    fn stage<'a>(&self, staged: &Path, files: impl Iterator<Item = &'a (String, String)>) -> Result<()> {
+        disk::clear_folder(staged)?;
+        disk::make_folder(&self.folder, None)?;
+        disk::make_folder(staged, disk::PRIVATE_FOLDER)?;
+        for batch in &files.chunks(OPEN_AT_ONCE) {
+            write_together(staged, batch)?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes all the files before it syncs any, since a file system can then make them durable in one go.
+fn write_together<'a>(folder: &Path, files: impl Iterator<Item = &'a (String, String)>) -> Result<()> {
+    let mut unsynced = Vec::new();
+    for (name, text) in files {
+        let file = folder.join(name);
+        disk::make_folder(file.parent().unwrap_or(folder), None)?;
+        unsynced.push(disk::create(&file, text.as_bytes(), disk::PRIVATE)?);
+    }
+    for file in unsynced {
+        file.sync()?;
+    }
+    Ok(())
 }

@@ -1,4 +1,11 @@
 //! Every write that dreamwalk makes to a store or a notebook, each one durable before the next.
+//!
+//! A file is never overwritten in place. Its new bytes are staged under another name, synced, and renamed over it, so
+//! after a crash it is either wholly old or wholly new. Each change to the disk goes through [`step`], where a test
+//! can make it fail.
+
+#[cfg(test)]
+pub mod fault;
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -8,7 +15,15 @@ use anyhow::{Context, Result};
 
 use crate::note::short_id;
 
+/// The mode of a file that only its owner may read. Wherever a mode is asked for, `None` leaves it to the system.
 pub const PRIVATE: Option<u32> = Some(0o600);
+
+/// The mode of a folder that only its owner may enter.
+pub const PRIVATE_FOLDER: Option<u32> = Some(0o700);
+
+/// Read, write and execute for owner, group and others. Bits such as set-user-id are never carried over.
+#[cfg(unix)]
+const PERMISSION_BITS: u32 = 0o777;
 
 /// Where the new bytes of `file` wait. The name is fixed so that recovery can find it.
 pub fn staged(file: &Path) -> PathBuf {
@@ -26,19 +41,22 @@ pub fn write(file: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
     write_if(file, bytes, mode, || Ok(()))
 }
 
-/// As [`write`], asking `unchanged` at the last moment before the file is replaced.
-pub fn write_if(file: &Path, bytes: &[u8], mode: Option<u32>, unchanged: impl Fn() -> Result<()>) -> Result<()> {
+/// As [`write`], unless `ensure_unchanged` fails. That is asked at the last moment before the file is replaced.
+pub fn write_if(file: &Path, bytes: &[u8], mode: Option<u32>, ensure_unchanged: impl Fn() -> Result<()>) -> Result<()> {
     let staged = staged(file);
-    let written = (|| {
-        remove_if_there(&staged)?;
-        create(&staged, bytes, mode)?.sync()?;
-        unchanged()?;
-        rename(&staged, file)
-    })();
+    let written = stage(&staged, bytes, mode).and_then(|()| ensure_unchanged()).and_then(|()| rename(&staged, file));
     if written.is_err() {
+        // The first error is the one to report. If the staged file stays, the next write removes it.
         let _ = step(|| fs::remove_file(&staged));
     }
     written.with_context(|| format!("cannot write {}", file.display()))
+}
+
+fn stage(staged: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
+    if is_there(staged) {
+        step(|| fs::remove_file(staged))?;
+    }
+    create(staged, bytes, mode)?.sync()
 }
 
 /// A new file whose bytes may not have reached the disk yet.
@@ -50,6 +68,7 @@ impl Unsynced {
     }
 }
 
+/// Writes a file that must not exist yet. Its mode is set before it holds any bytes.
 pub fn create(file: &Path, bytes: &[u8], mode: Option<u32>) -> Result<Unsynced> {
     let mut handle = step(|| File::create_new(file))?;
     set_mode(file, mode)?;
@@ -64,32 +83,50 @@ pub fn rename(from: &Path, to: &Path) -> Result<()> {
 
 /// Adds whole lines. A last line that was cut short is ended first, so that it cannot swallow them.
 pub fn append_lines(file: &Path, lines: &str) -> Result<()> {
-    let append = || -> io::Result<()> {
-        let is_new = !file.exists();
-        let mut handle = step(|| OpenOptions::new().read(true).append(true).create(true).open(file))?;
-        set_mode(file, PRIVATE.filter(|_| is_new))?;
-        let mut last = [b'\n'];
-        if handle.seek(SeekFrom::End(-1)).is_ok() {
-            handle.read_exact(&mut last)?;
-        }
-        let gap = if last == [b'\n'] { "" } else { "\n" };
-        write_in_halves(&mut handle, format!("{gap}{lines}").as_bytes())?;
-        step(|| handle.sync_all())?;
-        sync_parent(file)
-    };
-    append().with_context(|| format!("cannot add to {}", file.display()))
+    append_and_sync(file, lines).with_context(|| format!("cannot add to {}", file.display()))
 }
 
+fn append_and_sync(file: &Path, lines: &str) -> io::Result<()> {
+    let is_new = !file.exists();
+    let mut handle = step(|| OpenOptions::new().read(true).append(true).create(true).open(file))?;
+    if is_new {
+        set_mode(file, PRIVATE)?;
+    }
+    let gap = if ends_mid_line(&mut handle)? { "\n" } else { "" };
+    write_in_halves(&mut handle, format!("{gap}{lines}").as_bytes())?;
+    step(|| handle.sync_all())?;
+    sync_parent(file)
+}
+
+fn ends_mid_line(handle: &mut File) -> io::Result<bool> {
+    let is_empty = handle.seek(SeekFrom::End(-1)).is_err();
+    if is_empty {
+        return Ok(false);
+    }
+    let mut last_byte = [0];
+    handle.read_exact(&mut last_byte)?;
+    Ok(last_byte != [b'\n'])
+}
+
+/// Removes `file`, if it is there.
 pub fn remove(file: &Path) -> Result<()> {
-    let removed = remove_if_there(file).and_then(|was_there| if was_there { sync_parent(file) } else { Ok(()) });
+    if !is_there(file) {
+        return Ok(());
+    }
+    let removed = step(|| fs::remove_file(file)).and_then(|()| sync_parent(file));
     removed.with_context(|| format!("cannot remove {}", file.display()))
 }
 
-/// The folder is first renamed out of sight, so that nobody finds half of it.
+/// Removes `folder` and all in it. It is first renamed out of sight, so that nobody finds half of it.
 pub fn remove_folder(folder: &Path) -> Result<()> {
+    hide_and_clear(folder).with_context(|| format!("cannot remove {}", folder.display()))
+}
+
+fn hide_and_clear(folder: &Path) -> Result<()> {
     let hidden = staged(folder);
-    let removed = clear_folder(&hidden).and_then(|()| rename(folder, &hidden)).and_then(|()| clear_folder(&hidden));
-    removed.with_context(|| format!("cannot remove {}", folder.display()))
+    clear_folder(&hidden)?;
+    rename(folder, &hidden)?;
+    clear_folder(&hidden)
 }
 
 /// Removes a staging folder, if it is there.
@@ -104,30 +141,41 @@ pub fn clear_folder(folder: &Path) -> Result<()> {
 pub fn make_folder(folder: &Path, mode: Option<u32>) -> Result<()> {
     let missing: Vec<_> = folder.ancestors().take_while(|above| !above.exists()).collect();
     for new in missing.into_iter().rev() {
-        let made = step(|| fs::create_dir_all(new)).and_then(|()| set_mode(new, mode)).and_then(|()| sync_parent(new));
-        made.with_context(|| format!("cannot make the folder {}", new.display()))?;
+        make_one_folder(new, mode).with_context(|| format!("cannot make the folder {}", new.display()))?;
     }
     Ok(())
 }
 
-/// Removes up to `most` empty folders above `file`.
+fn make_one_folder(folder: &Path, mode: Option<u32>) -> io::Result<()> {
+    // Unlike `create_dir`, this does not fail if another process has just made the folder.
+    step(|| fs::create_dir_all(folder))?;
+    set_mode(folder, mode)?;
+    sync_parent(folder)
+}
+
+/// Removes up to `most` folders above `file`, and stops at the first that is not empty.
 pub fn remove_empty_parents(file: &Path, most: usize) {
-    let _ = file.ancestors().skip(1).take(most).try_for_each(|folder| step(|| fs::remove_dir(folder)));
-}
-
-fn remove_if_there(file: &Path) -> io::Result<bool> {
-    if file.symlink_metadata().is_err() {
-        return Ok(false);
+    for folder in file.ancestors().skip(1).take(most) {
+        if step(|| fs::remove_dir(folder)).is_err() {
+            break;
+        }
     }
-    step(|| fs::remove_file(file)).map(|()| true)
 }
 
-/// Under test a write can fail halfway, as it does on a full disk.
+/// Unlike `Path::exists`, this follows no symlink, so one that leads nowhere is there too.
+pub fn is_there(file: &Path) -> bool {
+    file.symlink_metadata().is_ok()
+}
+
+/// Under test the bytes are written in two steps, so that a write can fail partway, as it does on a full disk.
 fn write_in_halves(handle: &mut File, bytes: &[u8]) -> io::Result<()> {
-    let halves = bytes.split_at(if cfg!(test) { bytes.len() * 2 / 3 } else { 0 });
-    [halves.0, halves.1].into_iter().try_for_each(|half| step(|| handle.write_all(half)))
+    let first_length = if cfg!(test) { bytes.len() * 2 / 3 } else { 0 };
+    let (first, second) = bytes.split_at(first_length);
+    step(|| handle.write_all(first))?;
+    step(|| handle.write_all(second))
 }
 
+/// A name that was added or removed is durable only once its folder is synced. Only Unix can do that.
 fn sync_parent(file: &Path) -> io::Result<()> {
     match file.parent() {
         Some(folder) if cfg!(unix) => step(|| File::open(folder)?.sync_all()),
@@ -138,13 +186,16 @@ fn sync_parent(file: &Path) -> io::Result<()> {
 #[cfg(unix)]
 pub fn mode_of(file: &Path) -> Option<u32> {
     use std::os::unix::fs::PermissionsExt;
-    Some(file.symlink_metadata().ok()?.permissions().mode() & 0o777)
+    Some(file.symlink_metadata().ok()?.permissions().mode() & PERMISSION_BITS)
 }
 
 #[cfg(unix)]
 fn set_mode(file: &Path, mode: Option<u32>) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
-    mode.map_or(Ok(()), |mode| fs::set_permissions(file, fs::Permissions::from_mode(mode & 0o777)))
+    match mode {
+        Some(mode) => fs::set_permissions(file, fs::Permissions::from_mode(mode & PERMISSION_BITS)),
+        None => Ok(()),
+    }
 }
 
 #[cfg(not(unix))]
@@ -157,35 +208,9 @@ fn set_mode(_: &Path, _: Option<u32>) -> io::Result<()> {
     Ok(())
 }
 
+/// Makes one change to the disk, unless a test wants this step to fail.
 fn step<T>(operation: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     #[cfg(test)]
-    fault::next()?;
+    fault::take_step()?;
     operation()
-}
-
-/// Lets a test fail any one step, or every step from there on as a crash does.
-#[cfg(test)]
-pub mod fault {
-    use std::cell::Cell;
-    use std::io;
-    use std::ops::Range;
-
-    thread_local! {
-        static TAKEN: Cell<usize> = const { Cell::new(0) };
-        static FAILING: Cell<(usize, usize, io::ErrorKind)> = const { Cell::new((0, 0, io::ErrorKind::Other)) };
-    }
-
-    /// Runs `work` with the given steps failing, and says how many steps it tried.
-    pub fn inject<T>(steps: Range<usize>, kind: io::ErrorKind, work: impl FnOnce() -> T) -> (T, usize) {
-        TAKEN.set(0);
-        FAILING.set((steps.start, steps.end, kind));
-        let result = work();
-        FAILING.set((0, 0, kind));
-        (result, TAKEN.get())
-    }
-
-    pub(super) fn next() -> io::Result<()> {
-        let (from, to, kind) = FAILING.get();
-        if (from..to).contains(&TAKEN.replace(TAKEN.get() + 1)) { Err(kind.into()) } else { Ok(()) }
-    }
 }

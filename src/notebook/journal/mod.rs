@@ -3,33 +3,44 @@
 //! The order is: copies, journal, files, ledger. The first ledger line is the point of no
 //! return: before it a cut-short transaction is rolled back, after it the ledger is completed.
 
+mod net;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::copies::copy_name;
+use super::disk;
+use super::files::Notebook;
 use super::ledger::{Entry, Ledger};
-use super::{Notebook, disk};
 use crate::diff::rebase;
-use crate::dream::{Action, Refused, refuse};
+use crate::dream::{Action, refuse};
 use crate::note::{Hash, NotePath};
 use crate::store::{ensure_no_symlink, read_bytes};
+use net::{Effect, NetChange, path_changes};
 
 pub const FILE: &str = "journal.json";
 
 /// The entries about to be appended. They name every file with its hash before and after.
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
-struct Journal(Vec<Entry>);
+struct Journal {
+    entries: Vec<Entry>,
+}
 
-/// The sum of a transaction's changes to one file.
-#[derive(Default)]
-struct Net {
-    before: Option<Hash>,
-    after: Option<Hash>,
-    mode: Option<u32>,
-    folders: usize,
+/// Each file that a transaction changes, by its place on disk.
+type NetChanges = BTreeMap<PathBuf, NetChange>;
+
+/// What became of a transaction that was cut short.
+pub enum Recovery {
+    Completed,
+    RolledBack {
+        /// A message for each file that could not be put back, because someone had written to it in between.
+        left: Vec<String>,
+    },
 }
 
 /// A store's files, and the rule for which of them may be written.
@@ -42,137 +53,167 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// Applies `entries`, whose texts are already among the copies. Call [`Self::close`] afterwards.
     pub fn commit(&self, entries: Vec<Entry>) -> Result<()> {
-        let journal = Journal(entries);
-        let files = self.files(&journal)?;
-        files.iter().try_for_each(|(file, net)| expect(file, net.before))?;
-        let applied = self.notebook.write(FILE, &journal).and_then(|()| {
-            // New text lands before old text goes, so that at no moment is it nowhere.
-            let mut order: Vec<_> = files.iter().collect();
-            order.sort_by_key(|(_, net)| (net.after.is_none(), net.before.is_some()));
-            order
-                .into_iter()
-                .try_for_each(|(file, net)| self.put(file, net.before, self.text(net.after)?.as_deref(), net))?;
-            Ledger::append(self.notebook, &journal.0)
-        });
-        let Err(cause) = applied else { return Ok(()) };
+        let journal = Journal { entries };
+        let changes = self.net_changes(&journal)?;
+        for (file, change) in &changes {
+            ensure_hash(file, change.before)?;
+        }
+        match self.apply(&journal, &changes) {
+            Ok(()) => Ok(()),
+            Err(cause) => self.recover_from(cause),
+        }
+    }
+
+    fn apply(&self, journal: &Journal, changes: &NetChanges) -> Result<()> {
+        self.notebook.write(FILE, journal)?;
+        for (file, change) in changes.iter().sorted_by_key(|(_, change)| change.effect()) {
+            let after = self.copy_of(change.after)?;
+            self.put(file, change.before, after.as_deref(), change)?;
+        }
+        Ledger::append(self.notebook, &journal.entries)
+    }
+
+    /// Recovers at once from a commit that failed. That is a success if the commit had passed the point of no return.
+    fn recover_from(&self, cause: anyhow::Error) -> Result<()> {
         match self.recover() {
             Ok(Some(Recovery::Completed)) => Ok(()),
-            Ok(_) => Err(match self.close() {
-                Ok(()) => cause.context("nothing was changed"),
-                Err(_) => cause,
-            }),
+            Ok(Some(Recovery::RolledBack { .. }) | None) => match self.close() {
+                Ok(()) => Err(cause.context("nothing was changed")),
+                Err(_) => Err(cause),
+            },
             Err(_) => Err(cause.context("the next run of dreamwalk will put the files in order")),
         }
     }
 
+    /// Ends the transaction by removing its journal.
     pub fn close(&self) -> Result<()> {
         self.notebook.remove(FILE)
     }
 
-    /// Completes or rolls back a transaction that was cut short. Call [`Self::close`] afterwards.
+    /// Completes or rolls back a transaction that was cut short, if there is one. Call [`Self::close`] afterwards.
     pub fn recover(&self) -> Result<Option<Recovery>> {
-        let Some(journal) = self.notebook.read::<Journal>(FILE)? else { return Ok(None) };
-        let files = self.files(&journal)?;
+        let Some(journal) = self.notebook.read::<Journal>(FILE)? else {
+            return Ok(None);
+        };
+        let changes = self.net_changes(&journal)?;
         let ledger = Ledger::read(self.notebook)?;
-        let is_written =
-            |entry: &Entry| ledger.about(&entry.proposal_id).any(|(_, found)| found.transaction == entry.transaction);
-        let missing: Vec<_> = journal.0.iter().filter(|entry| !is_written(entry)).cloned().collect();
-        if missing.len() < journal.0.len() {
-            Ledger::append(self.notebook, &missing)?;
+        let unrecorded: Vec<_> = journal.entries.iter().filter(|entry| !is_recorded(entry, &ledger)).cloned().collect();
+        let is_past_point_of_no_return = unrecorded.len() < journal.entries.len();
+        if is_past_point_of_no_return {
+            Ledger::append(self.notebook, &unrecorded)?;
             return Ok(Some(Recovery::Completed));
         }
         let mut left = Vec::new();
-        let mut order: Vec<_> = files.iter().collect();
-        order.sort_by_key(|(_, net)| net.before.is_none());
-        for (file, net) in order {
+        // Files that the transaction created go last, once the old text is back in its place.
+        for (file, change) in changes.iter().sorted_by_key(|(_, change)| change.effect() == Effect::Create) {
             disk::remove(&disk::staged(file))?;
-            left.extend(self.roll_back(file, net)?);
+            if let Some(message) = self.roll_back(file, change)? {
+                left.push(message);
+            }
         }
         Ok(Some(Recovery::RolledBack { left }))
     }
 
-    /// Says what it had to leave, if someone has written to the file in between.
-    fn roll_back(&self, file: &Path, net: &Net) -> Result<Option<String>> {
+    /// Takes `change` back and keeps what others have written since. If both cannot be done, the file is left alone
+    /// and a message says so.
+    fn roll_back(&self, file: &Path, change: &NetChange) -> Result<Option<String>> {
         let live = bytes_of(file)?;
-        let hash = live.as_ref().map(Hash::of);
-        if hash == net.before {
-            disk::remove_empty_parents(file, net.folders);
+        let live_hash = live.as_ref().map(Hash::of);
+        if live_hash == change.before {
+            // The file was never written, but its folders may have been made.
+            disk::remove_empty_parents(file, change.made_folders);
             return Ok(None);
         }
-        let before = self.text(net.before)?;
-        if hash == net.after {
-            return self.put(file, hash, before.as_deref(), net).map(|()| None);
+        let before = self.copy_of(change.before)?;
+        if live_hash == change.after {
+            self.put(file, live_hash, before.as_deref(), change)?;
+            return Ok(None);
         }
-        let texts =
-            before.as_ref().zip(self.text(net.after)?).zip(live.and_then(|bytes| String::from_utf8(bytes).ok()));
-        if let Some(merged) = texts.and_then(|((before, after), live)| rebase(&after, before, &live).ok()) {
-            return self.put(file, hash, Some(&merged), net).map(|()| None);
+        let after = self.copy_of(change.after)?;
+        if let (Some(before), Some(after), Some(live)) = (before, after, live)
+            && let Ok(live) = String::from_utf8(live)
+            && let Ok(merged) = rebase(&after, &before, &live)
+        {
+            self.put(file, live_hash, Some(&merged), change)?;
+            return Ok(None);
         }
-        let copy = net.before.map(|hash| {
-            format!("; its earlier text is in {}", self.notebook.folder.join(super::copy_name(hash)).display())
-        });
-        Ok(Some(format!("{} was written in between and is left as it is{}", file.display(), copy.unwrap_or_default())))
+        Ok(Some(self.left_alone_message(file, change)))
     }
 
-    fn put(&self, file: &Path, expected: Option<Hash>, text: Option<&str>, net: &Net) -> Result<()> {
+    fn left_alone_message(&self, file: &Path, change: &NetChange) -> String {
+        let mut message = format!("{} was written in between and is left as it is", file.display());
+        if let Some(hash) = change.before {
+            let copy = self.notebook.folder.join(copy_name(hash));
+            message.push_str(&format!("; its earlier text is in {}", copy.display()));
+        }
+        message
+    }
+
+    /// Gives `file` this `text`, or for `None` removes it. Refuses unless the file still has the `expected` hash.
+    fn put(&self, file: &Path, expected: Option<Hash>, text: Option<&str>, change: &NetChange) -> Result<()> {
         let Some(text) = text else {
-            expect(file, expected)?;
+            ensure_hash(file, expected)?;
             disk::remove(file)?;
-            disk::remove_empty_parents(file, net.folders);
+            disk::remove_empty_parents(file, change.made_folders);
             return Ok(());
         };
         disk::make_folder(file.parent().unwrap_or(self.root), None)?;
-        disk::write_if(file, text.as_bytes(), disk::mode_of(file).or(net.mode), || expect(file, expected))
+        let mode = disk::mode_of(file).or(change.mode);
+        disk::write_if(file, text.as_bytes(), mode, || ensure_hash(file, expected))
     }
 
-    fn text(&self, hash: Option<Hash>) -> Result<Option<String>> {
-        hash.map(|hash| self.notebook.copy(hash).with_context(|| format!("the notebook has no copy of {hash}")))
-            .transpose()
+    /// The text with this hash. No hash stands for no file, and so gives no text.
+    fn copy_of(&self, hash: Option<Hash>) -> Result<Option<String>> {
+        let Some(hash) = hash else {
+            return Ok(None);
+        };
+        let text = self.notebook.copy(hash).with_context(|| format!("the notebook has no copy of {hash}"))?;
+        Ok(Some(text))
     }
 
-    fn files(&self, journal: &Journal) -> Result<BTreeMap<PathBuf, Net>> {
-        let mut files = BTreeMap::new();
-        for (entry, change) in journal.0.iter().flat_map(|entry| entry.files.iter().map(move |change| (entry, change)))
-        {
-            let steps = match &change.from {
-                Some(from) => vec![(from, change.before, None), (&change.path, None, change.after)],
-                None => vec![(&change.path, change.before, change.after)],
-            };
-            for (path, before, after) in steps {
-                if !(self.may_write)(path, entry.action.unwrap_or_default()) {
-                    refuse!("{path} is not a path that may be written in this store");
-                }
-                let file = path.on_disk(self.root);
-                if let Err(cause) = ensure_no_symlink(self.root, &file) {
-                    refuse!("cannot write {path}: {cause}");
-                }
-                let net = files.entry(file).or_insert(Net { before, mode: change.mode, ..Net::default() });
-                net.after = after;
-                // A count that no longer matches could only remove empty folders inside the store.
-                let depth = path.as_str().split('/').filter(|part| *part != "..").count() - 1;
-                let was_made_here = change.from.is_none() || entry.undoes.is_some() == after.is_none();
-                net.folders = change.folders.filter(|_| was_made_here).unwrap_or(0).min(depth);
+    /// Adds up the journal's changes. Every path is checked here, since a journal on disk may have come from anywhere.
+    fn net_changes(&self, journal: &Journal) -> Result<NetChanges> {
+        let mut changes = NetChanges::new();
+        for entry in &journal.entries {
+            for change in entry.files.iter().flat_map(|change| path_changes(entry, change)) {
+                let file = self.writable_file(change.path, entry.action.unwrap_or_default())?;
+                changes.entry(file).or_insert_with(|| NetChange::before(&change)).add(&change);
             }
         }
-        files.retain(|_, net| net.before != net.after);
-        Ok(files)
+        changes.retain(|_, change| change.before != change.after);
+        Ok(changes)
+    }
+
+    /// Where `path` is on disk, if `action` may write there.
+    fn writable_file(&self, path: &NotePath, action: Action) -> Result<PathBuf> {
+        if !(self.may_write)(path, action) {
+            refuse!("{path} is not a path that may be written in this store");
+        }
+        let file = path.on_disk(self.root);
+        if let Err(cause) = ensure_no_symlink(self.root, &file) {
+            refuse!("cannot write {path}: {cause}");
+        }
+        Ok(file)
     }
 }
 
-pub enum Recovery {
-    Completed,
-    RolledBack { left: Vec<String> },
+fn is_recorded(entry: &Entry, ledger: &Ledger) -> bool {
+    ledger.about(&entry.proposal_id).any(|(_, recorded)| recorded.transaction == entry.transaction)
 }
 
+/// `None` if there is no such file.
 fn bytes_of(file: &Path) -> Result<Option<Vec<u8>>> {
-    if file.symlink_metadata().is_err() {
+    if !disk::is_there(file) {
         return Ok(None);
     }
-    read_bytes(file).map(Some).with_context(|| format!("cannot read {}", file.display()))
+    let bytes = read_bytes(file).with_context(|| format!("cannot read {}", file.display()))?;
+    Ok(Some(bytes))
 }
 
-fn expect(file: &Path, hash: Option<Hash>) -> Result<()> {
-    let changed = format!("{} changed a moment ago; look at it again", file.display());
-    ensure!(bytes_of(file)?.map(Hash::of) == hash, Refused(changed));
+/// Refuses unless `file` has the `expected` hash, or for `None` is absent.
+fn ensure_hash(file: &Path, expected: Option<Hash>) -> Result<()> {
+    if bytes_of(file)?.map(Hash::of) != expected {
+        refuse!("{} changed a moment ago; look at it again", file.display());
+    }
     Ok(())
 }
