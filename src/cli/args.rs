@@ -5,12 +5,14 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::config::ThemeName;
 use crate::dream::{Action, Trigger};
 use crate::notebook::ledger::Never;
 use crate::provider::ProviderName;
+use crate::rules;
 use crate::store::KindName;
 
 const EXIT_STATUS_HELP: &str =
@@ -83,7 +85,9 @@ pub enum Command {
     /// Say how many proposals wait in each store, and since when
     Status,
     /// Print every finding. Writes nothing
-    Check,
+    Check(CheckArgs),
+    /// List the rules, or explain one
+    Rules(RulesArgs),
     /// Print a dream as Markdown
     Report {
         /// A dream's id [default: each dream with something waiting]
@@ -117,6 +121,9 @@ pub struct DreamArgs {
     /// What prompted it; the last two also refine a wiki's session page
     #[arg(long, default_value = "manual")]
     pub trigger: Trigger,
+    /// Run only this rule (repeatable); `dreamwalk rules` lists them
+    #[arg(long, value_name = "NAME", value_parser = rule_names(), hide_possible_values = true)]
+    pub rule: Vec<String>,
     /// Only propose changes under this folder of the store (repeatable)
     #[arg(long, value_name = "SUBFOLDER")]
     pub scope: Vec<String>,
@@ -210,4 +217,28 @@ pub struct GcArgs {
     /// Only say what would go
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Run only this rule (repeatable); `dreamwalk rules` lists them
+    #[arg(long, value_name = "NAME", value_parser = rule_names(), hide_possible_values = true)]
+    pub rule: Vec<String>,
+    /// Check as a dream with this trigger would
+    #[arg(long, default_value = "manual")]
+    pub trigger: Trigger,
+}
+
+#[derive(Args)]
+pub struct RulesArgs {
+    /// The rule to explain
+    #[arg(value_parser = rule_names(), hide_possible_values = true)]
+    pub name: Option<String>,
+    /// Print every rule's entry as one Markdown page
+    #[arg(long, conflicts_with = "name")]
+    pub markdown: bool,
+}
+
+fn rule_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(rules::all().map(|rule| rule.name))
 }

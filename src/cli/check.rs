@@ -6,26 +6,28 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::args::CheckArgs;
 use super::exit::{self, Exit};
 use super::output::{self, Output};
 use crate::dream::{Finding, Proposal, Severity};
 use crate::note::text::one_line;
-use crate::pipeline::{self, Checked};
+use crate::pipeline::{self, CheckFor, Checked};
 use crate::review::NO_STORE;
 use crate::store::{Clock, Problem, Store};
-use crate::workspace::{Found, OpenStore};
+use crate::workspace::{Found, OpenStore, Options};
 
 struct CheckedStore<'a> {
     store: &'a Store,
     checked: Checked,
 }
 
-pub fn run(found: Found, clock: Clock, out: Output) -> Result<Exit> {
+pub fn run(found: Found, args: &CheckArgs, clock: Clock, out: Output) -> Result<Exit> {
+    let options = Options { rules: args.rule.clone(), trigger: args.trigger, ..Options::default() };
     let mut problems = found.problems;
     let mut exit = Exit::Done;
     let mut results = Vec::new();
     for store in &found.stores {
-        match check_store(store, clock, out, &mut problems) {
+        match check_store(store, &options, clock, out, &mut problems) {
             Ok(checked) => results.push(CheckedStore { store, checked }),
             Err(cause) => {
                 problems.push(Problem::new(store.root.display(), &cause));
@@ -44,11 +46,17 @@ pub fn run(found: Found, clock: Clock, out: Output) -> Result<Exit> {
 }
 
 /// Adds the notes that cannot be read to `problems`.
-fn check_store(store: &Store, clock: Clock, out: Output, problems: &mut Vec<Problem>) -> Result<Checked> {
+fn check_store(
+    store: &Store,
+    options: &Options,
+    clock: Clock,
+    out: Output,
+    problems: &mut Vec<Problem>,
+) -> Result<Checked> {
     let open = OpenStore::new(store, clock)?;
     problems.extend_from_slice(open.live()?.problems());
-    let lists_proposals = out == Output::Text;
-    pipeline::check(&open, lists_proposals)
+    let wanted = if out == Output::Text { CheckFor::FindingsAndProposals } else { CheckFor::Findings };
+    pipeline::check(&open, options, wanted)
 }
 
 fn has_error_or_warning(result: &CheckedStore) -> bool {

@@ -28,7 +28,13 @@ pub fn run(inbox: &Inbox, args: &DreamArgs, out: Output) -> Result<Exit> {
     if args.cancel_job {
         return cancel_jobs(inbox, &settings, out);
     }
-    let options = Options { limit: args.limit, trigger: args.trigger, scopes: args.scope.clone(), max: args.max };
+    let options = Options {
+        limit: args.limit,
+        trigger: args.trigger,
+        scopes: args.scope.clone(),
+        max: args.max,
+        rules: args.rule.clone(),
+    };
     dream_over_all(inbox, &options, &settings, out)
 }
 

@@ -20,6 +20,7 @@ mod output;
 mod proposal;
 mod receipt;
 mod report;
+mod rules;
 mod show;
 mod status;
 mod undo;
@@ -89,7 +90,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Status => globals.with_inbox(|inbox| status::run(inbox, out)),
         Command::Report { dream } => globals.with_inbox(|inbox| report::run(inbox, dream.as_deref(), out)),
         Command::Gc(args) => globals.with_inbox(|inbox| gc::run(inbox, &args, out)),
-        Command::Check => check::run(globals.search.run()?, globals.clock, out),
+        Command::Check(args) => check::run(globals.search.run()?, &args, globals.clock, out),
+        Command::Rules(args) => Ok(rules::run(&args, out)),
         Command::Hook { event } => hook::run(event, &globals.search, globals.clock),
         Command::Completions { shell } => print_completions(shell, out),
         Command::Man => man::run(out),

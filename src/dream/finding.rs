@@ -1,8 +1,10 @@
-//! What is wrong or notable, and the rules that say so.
+//! Something that a rule found wrong or notable, with its place.
+//!
+//! Findings are worked out anew in every pass and never stored. `check --json` prints them with these keys.
 
 use serde::Serialize;
 
-use crate::note::{Note, NotePath};
+use crate::note::NotePath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -24,17 +26,6 @@ impl Severity {
     }
 }
 
-/// Worst first. Proposals are ranked by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Harm {
-    Secret,
-    Loss,
-    Wrong,
-    Unloaded,
-    Duplicate,
-    Untidy,
-}
-
 /// The sections of `check`'s report, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Group {
@@ -48,71 +39,24 @@ pub enum Group {
     Renames,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Rule {
-    pub name: &'static str,
-    pub severity: Severity,
-    pub harm: Harm,
-    pub group: Group,
-    pub batch: Option<Batch>,
-}
-
-/// How the mechanical fixes of one rule travel as one proposal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Batch {
-    /// Fewer than this are proposed one by one.
-    pub from: usize,
-    /// The rationale is the counted noun, then the rest.
-    pub noun: &'static str,
-    pub rest: &'static str,
-}
-
-impl Rule {
-    pub const fn new(name: &'static str, severity: Severity, harm: Harm, group: Group) -> Self {
-        Self { name, severity, harm, group, batch: None }
-    }
-
-    pub const fn batched(self, from: usize, noun: &'static str, rest: &'static str) -> Self {
-        Self { batch: Some(Batch { from, noun, rest }), ..self }
-    }
-
-    pub fn on(&'static self, path: &NotePath, message: impl Into<String>) -> Finding {
-        Finding {
-            rule: self.name,
-            group: self.group,
-            old: self,
-            severity: self.severity,
-            path: path.clone(),
-            line: None,
-            message: message.into(),
-            subject: None,
-            suggestion: None,
-            score: None,
-        }
-    }
-
-    pub fn at(&'static self, note: &Note, offset: usize, message: impl Into<String>) -> Finding {
-        Finding { line: Some(note.line_of(offset)), ..self.on(&note.path, message) }
-    }
-}
-
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     /// The name of the rule that found it.
     pub rule: &'static str,
     #[serde(skip)]
     pub group: Group,
-    #[serde(skip)]
-    pub old: &'static Rule,
     pub severity: Severity,
     pub path: NotePath,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     pub message: String,
+    /// What it is about, such as the citation as written or the other note of a pair.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    /// What the subject should be instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
+    /// Among the findings of one rule, the highest is reported first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
 }
@@ -126,6 +70,11 @@ impl Finding {
         Self { suggestion: Some(suggestion.to_string()), ..self }
     }
 
+    pub fn scored(self, score: f64) -> Self {
+        Self { score: Some(score), ..self }
+    }
+
+    /// For a case that is more or less serious than its rule's others.
     pub fn rated(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
@@ -133,13 +82,10 @@ impl Finding {
 
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            f,
-            "{}{}: {} [{}]",
-            self.path,
-            self.line.map(|line| format!(":{line}")).unwrap_or_default(),
-            self.message,
-            self.rule
-        )
+        let Self { path, line, message, rule, .. } = self;
+        match line {
+            Some(line) => write!(f, "{path}:{line}: {message} [{rule}]"),
+            None => write!(f, "{path}: {message} [{rule}]"),
+        }
     }
 }

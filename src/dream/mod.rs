@@ -20,7 +20,7 @@ use crate::note::{Hash, NotePath};
 pub use amendment::{Amendment, ReviewerEdit};
 pub use edit::{Base, Edit, Forwarding, IndexEdit};
 pub use evidence::Evidence;
-pub use finding::{Batch, Finding, Group, Harm, Rule, Severity};
+pub use finding::{Finding, Group, Severity};
 pub use origin::Origin;
 pub use proposal::{AGAIN, Action, Choice, Class, Confidence, Lowered, Member, Proposal, first_id};
 pub use stance::{Angle, Stance, Verdict};

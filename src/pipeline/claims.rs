@@ -1,4 +1,7 @@
-//! What the proposals of one dream have laid claim to, so that any subset applies in any order.
+//! What the proposals of one dream have laid claim to.
+//!
+//! No two of them edit the same text, and none touches a note that another needs whole. So any subset of a dream
+//! applies, in any order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,15 +11,44 @@ use crate::note::NotePath;
 use crate::note::text::{Span, overlap};
 use crate::store::Snapshot;
 
-#[derive(Default)]
-pub struct Claims {
-    /// Made, moved, deleted, or relied on as a whole.
+pub struct Claims<'a> {
+    live: &'a Snapshot,
+    /// The notes that are made, moved, deleted, or relied on as a whole.
     whole: FxHashSet<NotePath>,
-    targeted: FxHashSet<NotePath>,
-    anchors: FxHashMap<NotePath, Vec<Span>>,
+    /// Those, and the notes that are touched in any other way.
+    touched: FxHashSet<NotePath>,
+    passages: FxHashMap<NotePath, Vec<Span>>,
 }
 
-fn wholes(member: &Member) -> impl Iterator<Item = &NotePath> {
+impl<'a> Claims<'a> {
+    pub fn new(live: &'a Snapshot) -> Self {
+        Self { live, whole: FxHashSet::default(), touched: FxHashSet::default(), passages: FxHashMap::default() }
+    }
+
+    pub fn allow(&self, member: &Member) -> bool {
+        !member.paths().any(|path| self.whole.contains(path))
+            && !whole_notes(member).any(|path| self.touched.contains(path))
+            && !member.edits.iter().any(|edit| self.has_passage_of(edit))
+    }
+
+    pub fn add(&mut self, members: &[Member]) {
+        for member in members {
+            self.whole.extend(whole_notes(member).cloned());
+            self.touched.extend(member.paths().chain(whole_notes(member)).cloned());
+            for (path, spans) in member.edits.iter().filter_map(|edit| passages(edit, self.live)) {
+                self.passages.entry(path.clone()).or_default().extend(spans);
+            }
+        }
+    }
+
+    fn has_passage_of(&self, edit: &Edit) -> bool {
+        let Some((path, spans)) = passages(edit, self.live) else { return false };
+        let mut taken = self.passages.get(path).into_iter().flatten();
+        taken.any(|taken| spans.iter().any(|span| overlap(taken, span)))
+    }
+}
+
+fn whole_notes(member: &Member) -> impl Iterator<Item = &NotePath> {
     member.edits.iter().flat_map(|edit| match edit {
         Edit::Move { path, to } => vec![path, to],
         Edit::Create { path, .. }
@@ -27,32 +59,16 @@ fn wholes(member: &Member) -> impl Iterator<Item = &NotePath> {
     })
 }
 
-fn anchors<'a>(member: &'a Member, live: &'a Snapshot) -> impl Iterator<Item = (&'a NotePath, Span)> {
-    let spans = |edit: &'a Edit| match edit {
+/// The parts of a note that `edit` changes, if it changes only parts.
+fn passages<'e>(edit: &'e Edit, live: &Snapshot) -> Option<(&'e NotePath, Vec<Span>)> {
+    match edit {
         Edit::Replace { path, old, which, of, .. } => {
             Some((path, Edit::anchors(&live.get(path)?.text, old, which, *of)?))
         }
         Edit::Redact { path, .. } => {
-            Some((path, secret::find(&live.get(path)?.text).into_iter().map(|secret| secret.span).collect()))
+            let secrets = secret::find(&live.get(path)?.text);
+            Some((path, secrets.into_iter().map(|secret| secret.span).collect()))
         }
         _ => None,
-    };
-    member.edits.iter().filter_map(spans).flat_map(|(path, spans)| spans.into_iter().map(move |span| (path, span)))
-}
-
-impl Claims {
-    pub fn allow(&self, member: &Member, live: &Snapshot) -> bool {
-        let is_taken = |(path, span): (&NotePath, Span)| {
-            self.anchors.get(path).is_some_and(|taken| taken.iter().any(|other| overlap(other, &span)))
-        };
-        !member.paths().any(|path| self.whole.contains(path))
-            && !wholes(member).any(|path| self.targeted.contains(path))
-            && !anchors(member, live).any(is_taken)
-    }
-
-    pub fn add(&mut self, member: &Member, live: &Snapshot) {
-        self.whole.extend(wholes(member).cloned());
-        self.targeted.extend(member.paths().chain(wholes(member)).cloned());
-        anchors(member, live).for_each(|(path, span)| self.anchors.entry(path.clone()).or_default().push(span));
     }
 }

@@ -1,25 +1,27 @@
-//! From drafts to the few proposals of a dream: batched, put to the reducers and the gate, worst harm first.
+//! From drafts to the few proposals of a dream: batched, vetted, and worst harm first.
+//!
+//! Secrets and lost text take all the places that they need. Every other rule gets one place before any gets a second.
+//! What finds no place, or would overlap a proposal that has one, is held back for a later dream.
 
 use std::collections::VecDeque;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
 use super::mentions;
-use super::model::Session;
-use crate::analysis::secret;
-use crate::dream::{Action, Batch, Dropped, Edit, Harm, Proposal, Rule};
+use crate::dream::{Dropped, Proposal};
 use crate::interop;
 use crate::note::text::count;
 use crate::note::{NotePath, short_id};
-use crate::plan::{self, History};
-use crate::rules::{Draft, Pass};
-use crate::vet::gate;
-use crate::vet::reducers::{self, Case};
+use crate::rules::{Batch, Draft, Harm, Pass, Proposer};
+use crate::vet::{SecondOpinion, Vetted, Vetter, holds_secret};
+use crate::workspace::OpenStore;
 
 /// How many of a rule's drafts are tried for each place in the dream, so that a run of bad ones costs little.
 const TRIES_PER_PLACE: usize = 4;
+/// A batch keeps one piece of evidence for each of this many members. Nobody reads further.
 const MOST_EVIDENCE: usize = 200;
 
 #[derive(Default)]
@@ -30,73 +32,50 @@ pub struct Selection {
     pub held_back: Vec<Vec<NotePath>>,
 }
 
-/// One rule's drafts.
+/// The drafts of one rule, best first.
 struct Queue {
-    rule: &'static Rule,
+    proposer: Proposer,
     drafts: VecDeque<Proposal>,
     chosen: Vec<Proposal>,
     tries: usize,
 }
 
-struct Ranker<'a, 'p, 's> {
-    pass: &'a Pass<'a>,
-    model: Option<&'s mut Session<'p>>,
-    history: History,
-    claims: Claims,
-    deletions: usize,
-    selection: Selection,
-}
-
 impl Queue {
+    /// How its drafts are batched, if there are enough of them and none has gone alone.
     fn batch(&self) -> Option<Batch> {
-        self.rule.batch.filter(|batch| self.chosen.is_empty() && self.drafts.len() >= batch.from)
+        self.proposer.ranking.batch.filter(|batch| self.chosen.is_empty() && self.drafts.len() >= batch.smallest)
+    }
+
+    fn is_urgent(&self) -> bool {
+        self.proposer.ranking.harm <= Harm::Loss
     }
 }
 
 /// `carried` come from older dreams, and keep their places.
-pub fn select(
-    pass: &Pass,
+pub fn select<'a>(
+    open: &'a OpenStore,
+    pass: &'a Pass,
     drafts: Vec<Draft>,
     carried: Vec<Proposal>,
-    model: Option<&mut Session>,
+    second_opinion: Option<&'a mut dyn SecondOpinion>,
 ) -> Result<Selection> {
-    let mut queues = queues(pass, drafts, &carried);
-    let mut ranker = Ranker {
-        pass,
-        model,
-        history: History::of(&pass.open.ledger),
-        claims: Claims::default(),
-        deletions: 0,
-        selection: Selection::default(),
-    };
+    let vetter = Vetter::new(open, pass.live, interop::protocol(open).most_stances(), second_opinion);
+    let mut ranker = Ranker { open, vetter, claims: Claims::new(pass.live), selection: Selection::default() };
     // An outdated one is only kept for the reviewer's edit, and must not hold up its successor.
-    let applies = |old: &&Proposal| plan::plan(pass.open, pass.live, &ranker.history, &(*old).into()).is_ok();
-    carried.iter().filter(applies).flat_map(|old| &old.members).for_each(|member| ranker.claims.add(member, pass.live));
-    let limit = if pass.options.limit == 0 { usize::MAX } else { pass.options.limit };
-    let mut places = limit;
+    for old in carried.iter().filter(|old| ranker.vetter.applies(old)) {
+        ranker.claims.add(&old.members);
+    }
+    let mut queues = queues(pass, drafts, &carried);
+    ranker.fill_places(&mut queues, if pass.options.limit == 0 { usize::MAX } else { pass.options.limit })?;
 
-    // Each rule gets a place before any gets a second. Batches are filled last, with what no single proposal has claimed.
-    let mut batches = Vec::new();
-    let mut open = (0..queues.len()).collect::<VecDeque<_>>();
-    while let Some(at) = open.pop_front().filter(|_| places > 0) {
-        let queue = &mut queues[at];
-        let is_urgent = queue.rule.harm <= Harm::Loss;
-        if queue.batch().is_some() && !is_urgent {
-            batches.push(at);
-            places -= 1;
-        } else if ranker.take_next(queue, limit.saturating_mul(TRIES_PER_PLACE))? {
-            places -= 1;
-            if is_urgent { open.push_front(at) } else { open.push_back(at) }
-        }
-    }
-    for at in batches {
-        ranker.take_next(&mut queues[at], usize::MAX)?;
-    }
     let mut selection = ranker.selection;
     for queue in queues {
-        match queue.batch() {
-            Some(_) => selection.held_back.push(queue.drafts.into_iter().flat_map(|draft| draft.targets).collect()),
-            None => selection.held_back.extend(queue.drafts.into_iter().map(|draft| draft.targets)),
+        let is_batch = queue.batch().is_some();
+        let unplaced = queue.drafts.into_iter().map(|draft| draft.targets);
+        if is_batch {
+            selection.held_back.push(unplaced.flatten().collect());
+        } else {
+            selection.held_back.extend(unplaced);
         }
         selection.proposals.extend(queue.chosen);
     }
@@ -105,39 +84,72 @@ pub fn select(
     Ok(selection)
 }
 
-/// The drafts that the reviewer has not already answered, by rule, worst harm first.
+/// The drafts that are neither declined nor waiting already, by rule, worst harm first.
 fn queues(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Queue> {
-    let mut declined = pass.open.ledger.declined();
-    declined.closed.extend(carried.iter().flat_map(|proposal| &proposal.members).map(|member| member.key.as_str()));
+    let waiting: FxHashSet<_> = carried.iter().flat_map(|old| &old.members).map(|member| &member.key).collect();
     let mut queues: Vec<Queue> = Vec::new();
-    for Draft { rule, mut proposal } in drafts.into_iter().unique_by(|draft| draft.proposal.id.clone()) {
+    for Draft { ranking, mut proposal } in drafts.into_iter().unique_by(|draft| draft.proposal.id.clone()) {
+        let rule = proposal.origin.to_string();
         proposal.members.retain(|member| {
-            !declined.closed.contains(member.key.as_str()) && !declined.forbid(rule.name, &member.targets)
+            !waiting.contains(&member.key)
+                && !pass.declined.closed.contains(member.key.as_str())
+                && !pass.declined.forbid(&rule, &member.targets)
         });
         if proposal.members.is_empty() || !pass.focus.has_any(&proposal.targets) {
             continue;
         }
-        match queues.iter_mut().find(|queue| queue.rule == rule) {
+        let proposer = Proposer { origin: proposal.origin.clone(), ranking };
+        match queues.iter_mut().find(|queue| queue.proposer == proposer) {
             Some(queue) => queue.drafts.push_back(proposal),
-            None => queues.push(Queue { rule, drafts: [proposal].into(), chosen: Vec::new(), tries: 0 }),
+            None => queues.push(Queue { proposer, drafts: [proposal].into(), chosen: Vec::new(), tries: 0 }),
         }
     }
-    queues.sort_by_key(|queue| queue.rule.harm);
+    queues.sort_by_key(|queue| queue.proposer.ranking.harm);
     queues
 }
 
-impl Ranker<'_, '_, '_> {
+struct Ranker<'a> {
+    open: &'a OpenStore,
+    vetter: Vetter<'a>,
+    claims: Claims<'a>,
+    /// Without the proposals, which stay with their queues until all are chosen.
+    selection: Selection,
+}
+
+impl Ranker<'_> {
+    fn fill_places(&mut self, queues: &mut [Queue], limit: usize) -> Result<()> {
+        let mut places = limit;
+        let mut turns: VecDeque<_> = queues.iter_mut().collect();
+        // A batch reserves its place, and is filled last, with what no single proposal has claimed.
+        let mut batches = Vec::new();
+        while places > 0
+            && let Some(queue) = turns.pop_front()
+        {
+            if queue.batch().is_some() && !queue.is_urgent() {
+                places -= 1;
+                batches.push(queue);
+            } else if self.choose_next(queue, limit.saturating_mul(TRIES_PER_PLACE))? {
+                places -= 1;
+                if queue.is_urgent() { turns.push_front(queue) } else { turns.push_back(queue) }
+            }
+        }
+        for queue in batches {
+            self.choose_next(queue, usize::MAX)?;
+        }
+        Ok(())
+    }
+
     /// Says whether the queue gave a proposal.
-    fn take_next(&mut self, queue: &mut Queue, most_tries: usize) -> Result<bool> {
+    fn choose_next(&mut self, queue: &mut Queue, most_tries: usize) -> Result<bool> {
         while !queue.drafts.is_empty() && queue.tries < most_tries {
             let candidate = match queue.batch() {
-                Some(batch) => self.batched(queue.drafts.drain(..), batch),
-                None => queue.drafts.pop_front().and_then(|draft| self.unclaimed(draft)),
+                Some(batch) => self.batch_of(queue.drafts.drain(..), batch),
+                None => queue.drafts.pop_front().and_then(|draft| self.free_part_of(draft)),
             };
             let Some(candidate) = candidate else { continue };
             queue.tries += 1;
             if let Some(proposal) = self.vetted(candidate)? {
-                proposal.members.iter().for_each(|member| self.claims.add(member, self.pass.live));
+                self.claims.add(&proposal.members);
                 queue.chosen.push(proposal);
                 return Ok(true);
             }
@@ -146,10 +158,8 @@ impl Ranker<'_, '_, '_> {
     }
 
     /// The draft without the members that must wait: for another proposal, or for a secret to be redacted.
-    fn unclaimed(&mut self, mut draft: Proposal) -> Option<Proposal> {
-        let holds_secret =
-            |edits: &[Edit]| serde_json::to_value(edits).is_ok_and(|mut edits| secret::mask_json(&mut edits));
-        draft.members.retain(|member| self.claims.allow(member, self.pass.live) && !holds_secret(&member.edits));
+    fn free_part_of(&mut self, mut draft: Proposal) -> Option<Proposal> {
+        draft.members.retain(|member| self.claims.allow(member) && !holds_secret(&member.edits));
         if draft.members.is_empty() || draft.choices.iter().any(|choice| holds_secret(&choice.edits)) {
             self.selection.held_back.push(draft.targets);
             return None;
@@ -157,86 +167,41 @@ impl Ranker<'_, '_, '_> {
         Some(draft)
     }
 
-    fn batched(&mut self, drafts: impl Iterator<Item = Proposal>, batch: Batch) -> Option<Proposal> {
-        let claim = |draft| {
-            let draft = self.unclaimed(draft)?;
-            draft.members.iter().for_each(|member| self.claims.add(member, self.pass.live));
-            Some(draft)
-        };
-        let mut drafts = drafts.filter_map(claim).collect_vec();
-        if drafts.len() <= 1 {
-            return drafts.pop();
+    fn batch_of(&mut self, drafts: impl Iterator<Item = Proposal>, batch: Batch) -> Option<Proposal> {
+        let mut parts = Vec::new();
+        for draft in drafts {
+            if let Some(part) = self.free_part_of(draft) {
+                self.claims.add(&part.members);
+                parts.push(part);
+            }
         }
-        let counted = count(drafts.len(), batch.noun);
-        let firsts = drafts.iter().filter_map(|draft| draft.evidence.first());
+        if parts.len() <= 1 {
+            return parts.pop();
+        }
+        let counted = count(parts.len(), batch.noun);
         Some(Proposal {
-            rationale: format!("{counted} {}", batch.rest),
+            rationale: format!("{counted} {}", batch.predicate),
             label: counted,
-            targets: drafts.iter().flat_map(|draft| &draft.targets).unique().cloned().collect(),
-            confidence: drafts.iter().map(|draft| draft.confidence).min()?,
-            evidence: firsts.take(MOST_EVIDENCE).cloned().collect(),
-            members: drafts.iter().flat_map(|draft| &draft.members).cloned().collect(),
+            targets: parts.iter().flat_map(|part| &part.targets).unique().cloned().collect(),
+            confidence: parts.iter().map(|part| part.confidence).min()?,
+            evidence: parts.iter().filter_map(|part| part.evidence.first()).take(MOST_EVIDENCE).cloned().collect(),
+            members: parts.iter().flat_map(|part| &part.members).cloned().collect(),
             choices: Vec::new(),
-            ..drafts[0].clone()
+            ..parts[0].clone()
         })
     }
 
-    /// The proposal with its stances, lowered if the gate stops it; or `None`, with the reason kept.
+    /// The proposal under its lasting id and with its stances, if it may go into the dream.
     fn vetted(&mut self, mut proposal: Proposal) -> Result<Option<Proposal>> {
-        let (open, live) = (self.pass.open, self.pass.live);
-        let store = open.store.folder_name();
-        proposal.id =
-            short_id([store.as_str()].into_iter().chain(proposal.members.iter().map(|member| member.key.as_str())));
-        let Some(id) = interop::protocol(open).id_for(open, &proposal) else { return Ok(None) };
-        proposal.id = id;
-        let plan = match plan::plan(open, live, &self.history, &(&proposal).into()) {
-            Ok(plan) => plan,
-            Err(why) => return Ok(self.drop(proposal, why.0)),
-        };
-        let case = Case {
-            open,
-            live,
-            proposal: &proposal,
-            plan: &plan,
-            loss: &plan.loss(open, &proposal.targets),
-            siblings: &[],
-        };
-        let is_destructive = proposal.action.is_destructive();
-        self.deletions += if is_destructive { proposal.deletions().count() } else { 0 };
-        let mut stances = if is_destructive && self.deletions > interop::protocol(open).most_stances() {
-            Vec::new()
-        } else {
-            reducers::stances(&case)
-        };
-        let mut objection = gate::objection(&stances).filter(|_| is_destructive);
-        if let Some(model) = self.model.as_mut().filter(|_| is_destructive && objection.is_none()) {
-            let Some(own) = model.stances(&case)? else {
-                self.selection.held_back.push(proposal.targets);
-                return Ok(None);
-            };
-            objection = gate::objection(&own);
-            stances.extend(own);
+        let store = self.open.store.folder_name();
+        let keys = proposal.members.iter().map(|member| member.key.as_str());
+        proposal.id = short_id([store.as_str()].into_iter().chain(keys));
+        let Some(id) = interop::protocol(self.open).id_for(self.open, &proposal) else { return Ok(None) };
+        match self.vetter.vet(Proposal { id, ..proposal })? {
+            Vetted::Passed(proposal) => return Ok(Some(proposal)),
+            Vetted::PutOff(proposal) => self.selection.held_back.push(proposal.targets),
+            Vetted::Dropped(dropped) => self.selection.dropped.push(dropped),
         }
-        proposal.stances = stances;
-        if let Some(objection) = objection {
-            if proposal.choices.iter().all(|choice| choice.action != Action::Revise) {
-                return Ok(self.drop(proposal, objection));
-            }
-            proposal = gate::lower(proposal, objection);
-            proposal.rationale += " The note stays, and is marked in place instead.";
-        }
-        let mut shown = serde_json::to_value(&proposal)?;
-        Ok(Some(if secret::mask_json(&mut shown) { serde_json::from_value(shown)? } else { proposal }))
-    }
-
-    fn drop(&mut self, proposal: Proposal, reason: String) -> Option<Proposal> {
-        let reason = secret::mask(&reason).into_owned();
-        self.selection.dropped.push(Dropped {
-            action: proposal.action,
-            targets: proposal.targets,
-            reason,
-            stances: proposal.stances,
-        });
-        None
+        Ok(None)
     }
 }

@@ -1,20 +1,45 @@
-//! The rules.
+//! What is wrong in a store, and how to mend it.
+//!
+//! Each rule is one file in the folder of its family, with its entry for the manual at the top. `registry.rs` lists
+//! them all. What several rules need is worked out once, in `shared/`, and reaches them through the [`Context`]. No
+//! rule reads another's output, and none can write.
 
-mod harvest;
-pub mod old;
+mod conflicts;
+mod context;
+mod drift;
+mod duplicates;
+mod headers;
+mod ideas;
+mod index;
+pub mod manual;
+mod memory;
+mod output;
 mod pass;
+mod perk;
+mod ranking;
+mod registry;
 pub mod request;
+mod rule;
+mod safety;
+mod shared;
+mod wiki;
 
-pub use crate::dream::Rule;
-pub use harvest::{Draft, Harvest};
-pub use old::BAD_SCHEMA as SCHEMA_UNREADABLE;
-pub use old::checks::{
-    DISTILLATION, EMPTY_CLUSTER, HAZARD as CUE_HAZARD, LONG_CUE as OVERLONG_CUE, NO_HEADER as MISSING_FRONTMATTER,
-    SAME_CUE as DUPLICATE_CUE, SOURCE_BLOCK as SOURCE_CODE_BLOCK,
+pub use context::Context;
+use output::Output;
+pub use output::Results;
+pub use pass::{Judges, Pass};
+pub use ranking::{Batch, Draft, Harm, Proposer, Ranking};
+pub use registry::{all, named, run};
+pub use rule::Rule;
+use rule::Stores;
+pub use shared::losses::without_secrets;
+// The rules whose findings go into other tools' files.
+pub use {
+    drift::broken_link::RULE as BROKEN_LINK, drift::citation_missing::RULE as CITATION_MISSING,
+    drift::citation_symbol::RULE as CITATION_SYMBOL, duplicates::duplicate::RULE as DUPLICATE,
+    headers::cue_hazard::RULE as CUE_HAZARD, headers::missing_frontmatter::RULE as MISSING_FRONTMATTER,
+    perk::distillation::RULE as DISTILLATION, perk::duplicate_cue::RULE as DUPLICATE_CUE,
+    perk::empty_cluster::RULE as EMPTY_CLUSTER, perk::overlong_cue::RULE as OVERLONG_CUE,
+    perk::source_code_block::RULE as SOURCE_CODE_BLOCK, wiki::raw_incomplete::RULE as RAW_INCOMPLETE,
+    wiki::schema_unreadable::RULE as SCHEMA_UNREADABLE, wiki::session_file_missing::RULE as SESSION_FILE_MISSING,
 };
-pub use old::citations::links::BROKEN as BROKEN_LINK;
-pub use old::citations::{MISSING as CITATION_MISSING, SYMBOL as CITATION_SYMBOL};
-pub use old::duplicates::DUPLICATE;
-pub use old::promote::INCOMPLETE as RAW_INCOMPLETE;
-pub use old::session::MISSING as SESSION_FILE_MISSING;
-pub use pass::Pass;

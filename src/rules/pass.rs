@@ -1,4 +1,6 @@
-//! What an analyst is given.
+//! One store as a pass sees it: its notes, its project, and what the reviewer has declined.
+//!
+//! It holds no notebook, so whatever is given only a [`Pass`] has no way to write.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -10,49 +12,84 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::secret;
+use crate::kinds::Kind;
 use crate::note::date::day_of;
 use crate::note::entry::entry_at;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
-use crate::store::{Role, Snapshot};
+use crate::notebook::ledger::Declined;
+use crate::project::Project;
+use crate::store::{Role, Snapshot, Store};
 use crate::workspace::{Focus, OpenStore, Options};
 
+/// A store is in git as a whole or not at all, so its first few notes tell which.
+const NOTES_SAMPLED_FOR_GIT: usize = 20;
+
+/// Who judges the notes in a pass.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judges {
+    RulesOnly,
+    RulesAndModel,
+}
+
 pub struct Pass<'a> {
-    pub open: &'a OpenStore,
+    pub store: &'a Store,
+    pub kind: &'static dyn Kind,
+    pub project: &'a Project,
+    /// The store's files as they were when the pass began.
     pub live: &'a Snapshot,
+    /// The project's files that an agent is given in every session.
+    pub instructions: &'a [Note],
     pub options: &'a Options,
     pub focus: Focus,
     pub today: Date,
-    /// Whether a model is there to answer requests.
-    pub has_model: bool,
+    pub declined: Declined<'a>,
+    /// How many entries the ledger has.
+    pub ledger_length: usize,
     /// Whether agents are given an index of this store in every session.
     pub has_loaded_index: bool,
     /// The notes that hold a token or key, in path order.
     pub with_secrets: Vec<&'a Note>,
+    judges: Judges,
+    /// Every note, in path order.
     roles: Vec<(&'a Note, Role)>,
     by_file_name: OnceLock<HashMap<String, Vec<NotePath>>>,
-    committed: OnceLock<FxHashMap<String, Date>>,
+    last_committed: OnceLock<FxHashMap<String, Date>>,
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(open: &'a OpenStore, options: &'a Options, focus: Focus, has_model: bool) -> Result<Self> {
+    pub fn new(open: &'a OpenStore, options: &'a Options, focus: Focus, judges: Judges) -> Result<Self> {
         let live = open.live()?;
         let notes = live.notes().map(AsRef::as_ref).collect_vec();
         let roles = notes.par_iter().map(|note| (*note, open.role(note))).collect();
         let with_secrets = notes.into_par_iter().filter(|note| !secret::find(&note.text).is_empty()).collect();
         Ok(Self {
-            open,
+            store: &open.store,
+            kind: open.kind,
+            project: &open.project,
             live,
+            instructions: open.instructions(),
             options,
             focus,
             today: open.clock.today(),
-            has_model,
+            declined: open.ledger.declined(),
+            ledger_length: open.ledger.entries.len(),
             has_loaded_index: open.kind.load(live).is_some(),
             with_secrets,
+            judges,
             roles,
             by_file_name: OnceLock::new(),
-            committed: OnceLock::new(),
+            last_committed: OnceLock::new(),
         })
+    }
+
+    /// Whether a model is there to answer requests.
+    pub fn has_model(&self) -> bool {
+        self.judges == Judges::RulesAndModel
+    }
+
+    pub fn notes_can_go_stale(&self) -> bool {
+        self.kind.profile().notes_can_go_stale
     }
 
     /// The notes in any of these roles, in path order.
@@ -60,64 +97,95 @@ impl<'a> Pass<'a> {
         self.roles.iter().filter(|(_, role)| roles.contains(role)).map(|(note, _)| *note).collect()
     }
 
-    pub fn role(&self, path: &NotePath) -> Option<Role> {
-        self.roles.binary_search_by(|(note, _)| note.path.cmp(path)).ok().map(|at| self.roles[at].1)
+    /// Whether `note` is in the store, and in this role.
+    pub fn is(&self, note: &Note, role: Role) -> bool {
+        let place = self.roles.binary_search_by(|(other, _)| other.path.cmp(&note.path));
+        place.is_ok_and(|place| self.roles[place].1 == role)
     }
 
     /// Whether `span` lies on a line of an index that points to notes.
     pub fn is_entry(&self, note: &Note, span: &Span) -> bool {
-        self.role(&note.path) == Some(Role::Index)
-            && entry_at(note, text::whole_lines(&note.text, span.clone())).is_some()
+        self.is(note, Role::Index) && entry_at(note, text::whole_lines(&note.text, span.clone())).is_some()
+    }
+
+    /// Where a note lies in the project, if it does.
+    pub fn place_of(&self, path: &NotePath) -> Option<NotePath> {
+        self.project.relative(&path.on_disk(&self.store.root))
+    }
+
+    pub fn is_tracked(&self, path: &NotePath) -> bool {
+        self.place_of(path).is_some_and(|place| self.project.tracks(place.as_str()))
     }
 
     /// Where a missing note is now: the one note of the same name, or where git saw it go.
     pub fn moved_note(&self, missing: &NotePath) -> Option<NotePath> {
-        let by_name = self.by_file_name.get_or_init(|| {
+        self.only_namesake(missing).or_else(|| self.renamed_in_git(missing))
+    }
+
+    fn only_namesake(&self, missing: &NotePath) -> Option<NotePath> {
+        let by_file_name = self.by_file_name.get_or_init(|| {
             self.roles.iter().map(|(note, _)| note.path.clone()).into_group_map_by(|path| path.file_name().to_owned())
         });
-        let namesake = by_name.get(missing.file_name()).filter(|paths| paths.len() == 1).map(|paths| paths[0].clone());
-        namesake.or_else(|| {
-            let was = self.open.place_of(missing).filter(|_| self.is_tracked())?;
-            let now = self.open.project.fates(was.as_str()).into_iter().find(|fate| fate.was == was.as_str())?.now?;
-            NotePath::under(&self.open.store.root, &self.open.project.root.as_ref()?.join(now))
-                .filter(|path| self.live.exists(path))
-        })
+        match by_file_name.get(missing.file_name())?.as_slice() {
+            [only] => Some(only.clone()),
+            _ => None,
+        }
     }
 
-    fn is_tracked(&self) -> bool {
-        self.roles.iter().take(20).any(|(note, _)| {
-            self.open.place_of(&note.path).is_some_and(|place| self.open.project.tracks(place.as_str()))
-        })
+    fn renamed_in_git(&self, missing: &NotePath) -> Option<NotePath> {
+        let old_place = self.place_of(missing)?;
+        if !self.roles.iter().take(NOTES_SAMPLED_FOR_GIT).any(|(note, _)| self.is_tracked(&note.path)) {
+            return None;
+        }
+        let fate = self.project.fates(old_place.as_str()).into_iter().find(|fate| fate.was == old_place.as_str())?;
+        let new_file = self.project.root.as_ref()?.join(fate.now?);
+        NotePath::under(&self.store.root, &new_file).filter(|path| self.live.exists(path))
     }
 
-    /// When each note was last written: by its own word, else by git, else by its file's time. Ask for all at once.
-    pub fn written(&self, notes: &[&Note]) -> FxHashMap<NotePath, Date> {
-        let undated = notes.iter().filter(|note| note.date().is_none()).unique_by(|note| &note.path);
-        let placed = undated.filter_map(|note| Some((note, self.open.place_of(&note.path)?))).collect_vec();
-        let in_head = self.open.project.contents("HEAD", &placed.iter().map(|(_, place)| place.as_str()).collect_vec());
-        let unchanged = placed
-            .iter()
-            .zip(in_head)
-            .filter(|((note, _), text)| text.as_ref().is_some_and(|text| text.lines().eq(note.text.lines())));
-        let by_git: FxHashMap<_, _> = unchanged
-            .filter_map(|((note, place), _)| Some((&note.path, *self.committed().get(place.as_str())?)))
-            .collect();
-        let date = |note: &Note| {
-            note.date()
+    /// When each note was last written: by its own word, else by git, else by its file's time.
+    /// Ask for all at once, since each question is a call to git.
+    pub fn last_written(&self, notes: &[&Note]) -> FxHashMap<NotePath, Date> {
+        let by_git = self.commit_dates(notes);
+        let mut dates = FxHashMap::default();
+        for note in notes {
+            let date = note
+                .date()
                 .or_else(|| by_git.get(&note.path).copied())
-                .or_else(|| self.live.modified(&note.path).map(day_of))
-        };
-        notes.iter().filter_map(|note| Some((note.path.clone(), date(note)?))).collect()
+                .or_else(|| self.live.modified(&note.path).map(day_of));
+            if let Some(date) = date {
+                dates.insert(note.path.clone(), date);
+            }
+        }
+        dates
     }
 
-    fn committed(&self) -> &FxHashMap<String, Date> {
-        self.committed.get_or_init(|| {
-            let store = self.open.project.relative(&self.open.store.root);
-            let log = self.open.project.log(&["--no-renames", "--", store.as_ref().map_or(".", NotePath::as_str)]);
-            log.into_iter()
-                .rev()
-                .flat_map(|(commit, touches)| touches.into_iter().map(move |touch| (touch.path, commit.date)))
-                .collect()
+    /// The day of the last commit of each undated note that has not been edited since.
+    fn commit_dates(&self, notes: &[&Note]) -> FxHashMap<NotePath, Date> {
+        let undated = notes.iter().filter(|note| note.date().is_none()).unique_by(|note| &note.path);
+        let placed = undated.filter_map(|note| Some((note, self.place_of(&note.path)?))).collect_vec();
+        let places = placed.iter().map(|(_, place)| place.as_str()).collect_vec();
+        let mut dates = FxHashMap::default();
+        for ((note, place), committed) in placed.iter().zip(self.project.contents("HEAD", &places)) {
+            let is_unedited = committed.is_some_and(|text| text.lines().eq(note.text.lines()));
+            if is_unedited && let Some(date) = self.last_committed().get(place.as_str()) {
+                dates.insert(note.path.clone(), *date);
+            }
+        }
+        dates
+    }
+
+    /// The day of the last commit of each file in the store, by its path in the project.
+    fn last_committed(&self) -> &FxHashMap<String, Date> {
+        self.last_committed.get_or_init(|| {
+            let store = self.project.relative(&self.store.root);
+            let newest_first = self.project.log(&["--no-renames", "--", store.as_ref().map_or(".", NotePath::as_str)]);
+            let mut dates = FxHashMap::default();
+            for (commit, touches) in newest_first {
+                for touch in touches {
+                    dates.entry(touch.path).or_insert(commit.date);
+                }
+            }
+            dates
         })
     }
 }

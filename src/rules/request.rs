@@ -1,11 +1,14 @@
-//! What an analyst would ask a model, if there is one.
+//! What a rule would ask a model, if there is one.
+//!
+//! The model gives a ruling and perhaps a text. Only the rule that asked turns those into edits, so a model never
+//! names a file to write.
 
 use serde::{Deserialize, Serialize};
 
-use crate::dream::{Confidence, Evidence, Proposal, Rule};
-use crate::note::Note;
+use crate::dream::{Confidence, Evidence, Proposal};
+use crate::note::{Note, NotePath};
 
-/// Each has a prompt of the same name in `assets/prompts`.
+/// In the order in which they are asked. Each has a prompt of the same name in `assets/prompts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Task {
@@ -32,6 +35,7 @@ pub enum Ruling {
 }
 
 impl Task {
+    /// The rulings that the model may choose from.
     pub fn rulings(self) -> &'static [Ruling] {
         use Ruling::*;
         match self {
@@ -54,17 +58,22 @@ pub struct Answer {
     pub evidence: Vec<Evidence>,
 }
 
+/// Makes the proposal that an answer calls for, if any.
 pub type Build<'a> = Box<dyn Fn(&Answer) -> Option<Proposal> + Send + Sync + 'a>;
 
 pub struct Request<'a> {
     pub task: Task,
-    pub rule: &'static Rule,
     /// Sent whole. The first is what the request is about.
     pub notes: Vec<&'a Note>,
     /// What else the engine knows. It comes from notes and the project, so it is sent as data too.
     pub brief: String,
     /// The id of the offline draft that the answer takes the place of.
     pub replaces: Option<String>,
-    /// Only this decides which files are written.
     pub build: Build<'a>,
+}
+
+impl Request<'_> {
+    pub fn paths(&self) -> Vec<NotePath> {
+        self.notes.iter().map(|note| note.path.clone()).collect()
+    }
 }

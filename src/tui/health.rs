@@ -5,8 +5,9 @@
 use itertools::Itertools;
 
 use crate::note::text::{count, one_line};
-use crate::pipeline::{self, Checked};
+use crate::pipeline::{self, CheckFor, Checked};
 use crate::review::LoadedStore;
+use crate::workspace::Options;
 
 /// The pane is for a look at the gravest findings. `dreamwalk check` prints the rest.
 const MOST_FINDINGS: usize = 500;
@@ -23,7 +24,7 @@ pub struct Health {
 impl Health {
     /// Runs every rule, which is too slow for the loop's own thread.
     pub fn check(loaded: &LoadedStore) -> Self {
-        match pipeline::check(&loaded.open, false) {
+        match pipeline::check(&loaded.open, &Options::default(), CheckFor::Findings) {
             Ok(checked) => Self { tally: checked.tally(), findings: finding_lines(&checked) },
             Err(cause) => Self { tally: format!("{cause:#}"), findings: Vec::new() },
         }

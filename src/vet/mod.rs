@@ -5,3 +5,6 @@
 
 pub mod gate;
 pub mod reducers;
+mod vetter;
+
+pub use vetter::{SecondOpinion, Vetted, Vetter, holds_secret};

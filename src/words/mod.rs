@@ -4,15 +4,22 @@
 //! file names are no word lists, and stay with the code that reads them.
 
 pub mod citations;
-pub mod lessons;
-pub mod placeholders;
-pub mod statements;
 pub mod columns;
+pub mod conflicts;
+pub mod duplicates;
 pub mod generated;
-pub mod pinned;
-pub mod schemas;
 pub mod grammar;
+pub mod ideas;
+pub mod index;
+pub mod lessons;
+pub mod note_types;
+pub mod pinned;
+pub mod placeholders;
+pub mod schemas;
+pub mod session;
+pub mod statements;
 pub mod succession;
+pub mod work;
 
 use std::sync::OnceLock;
 

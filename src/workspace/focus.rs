@@ -27,15 +27,25 @@ pub struct Options {
     pub scopes: Vec<String>,
     /// How many files to take up. 0 is no limit.
     pub max: Option<usize>,
+    /// The names of the rules to run. With none, all of them run.
+    pub rules: Vec<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { limit: DEFAULT_LIMIT, trigger: Trigger::Manual, scopes: Vec::new(), max: None }
+        Self { limit: DEFAULT_LIMIT, trigger: Trigger::Manual, scopes: Vec::new(), max: None, rules: Vec::new() }
     }
 }
 
 impl Options {
+    pub fn asks_for_all_rules(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    pub fn asks_for_rule(&self, name: &str) -> bool {
+        self.asks_for_all_rules() || self.rules.iter().any(|asked| asked == name)
+    }
+
     /// Whether the note at `path` is in scope. `store` is the name of its store's folder.
     pub fn has_in_scope(&self, store: &str, path: &NotePath) -> bool {
         self.scopes.is_empty() || self.scopes.iter().any(|scope| scope_covers(scope, store, path))

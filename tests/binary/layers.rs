@@ -80,7 +80,10 @@ fn collect_paths(tokens: TokenStream, paths: &mut BTreeSet<Name>) {
             _ => colons = 0,
         }
     }
-    paths.insert(path);
+    // A lone `super` or `crate` is a visibility, as in `pub(super)`.
+    if path != ["super"] && path != ["crate"] {
+        paths.insert(path);
+    }
 }
 
 impl Source {
@@ -173,7 +176,6 @@ fn imports_point_down() {
 }
 
 #[test]
-#[ignore = "circles remain"]
 fn no_files_import_each_other_in_a_circle() {
     assert_eq!(our_source().circles(), [""; 0]);
 }
@@ -198,5 +200,5 @@ fn a_circle_is_followed_through_names_that_are_passed_on() {
         Source::of([("lib.rs", ""), ("p/mod.rs", parent), ("p/a.rs", "use super::B;"), ("p/b.rs", b)]).circles()
     };
     assert_eq!(circles("use crate::p::A;"), ["p::a, p::b"]);
-    assert_eq!(circles("pub struct B;"), [""; 0]);
+    assert_eq!(circles("pub(super) struct B;"), [""; 0]);
 }

@@ -1,199 +1,161 @@
-//! A model as one more analyst and three more reducers, held to the same evidence as the rest.
+//! A model as one more judge of the rules' questions, and as three more reducers.
+//!
+//! It is held to the same evidence as the rules. Its text goes only where the rule that asked says, and what it cites
+//! is checked before the reviewer sees it.
 
+mod asker;
 mod prompt;
 mod verify;
 
-use std::collections::BTreeSet;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use super::Digest;
+use super::digest::Digest;
 use super::rank::Selection;
 use crate::analysis::secret;
 use crate::dream::{Action, Angle, Confidence, Dropped, Proposal, Stance};
+use crate::note::NotePath;
 use crate::note::text::clip;
-use crate::note::{Hash, NotePath};
-use crate::provider::{Model, Progress, Question, Settings, Usage};
+use crate::provider::{Model, Progress, Settings};
 use crate::rules::request::{Answer, Request};
-use crate::rules::{Harvest, Pass};
+use crate::rules::{Pass, Proposer, Results};
+use crate::vet::SecondOpinion;
 use crate::vet::reducers::Case;
+use crate::workspace::OpenStore;
+pub use asker::MOST_FILES;
+use asker::{Asker, Purpose};
+use prompt::LARGEST_PIECE;
+use verify::{Reply, StanceReply};
 
-pub const MOST_FILES: usize = 50;
-/// A note larger than this is not sent.
-const LARGEST_NOTE: usize = 48 << 10;
+/// In characters. A reason is one or two sentences on a card.
+const LONGEST_REASON: usize = 300;
+const TWICE_FAULTY: &str = "The model's own text lost or invented facts twice, so this is the lossless draft.";
 
+/// All that one pass asks of a model.
 pub struct Session<'a> {
+    open: &'a OpenStore,
     pass: &'a Pass<'a>,
-    model: &'a dyn Model,
     settings: &'a Settings,
-    progress: &'a Progress,
-    usage: Usage,
-    sent: BTreeSet<NotePath>,
+    asker: Asker<'a>,
+    /// The notes of each request that the budget did not reach.
     put_off: Vec<Vec<NotePath>>,
+    /// The answers that cited something which does not exist.
     invented: Vec<Dropped>,
 }
 
-/// What came of one request.
-enum Ruled {
-    Proposal(Box<Proposal>),
-    Nothing,
-    PutOff,
-}
-
 impl<'a> Session<'a> {
-    pub fn new(pass: &'a Pass<'a>, model: &'a dyn Model, settings: &'a Settings, progress: &'a Progress) -> Self {
-        Self {
-            pass,
-            model,
-            settings,
-            progress,
-            usage: Usage::default(),
-            sent: BTreeSet::new(),
-            put_off: Vec::new(),
-            invented: Vec::new(),
-        }
+    pub fn new(
+        open: &'a OpenStore,
+        pass: &'a Pass<'a>,
+        model: &'a dyn Model,
+        settings: &'a Settings,
+        progress: &'a Progress,
+    ) -> Self {
+        let asker = Asker::new(&open.notebook, model, settings, progress, pass.options.max.unwrap_or(MOST_FILES));
+        Self { open, pass, settings, asker, put_off: Vec::new(), invented: Vec::new() }
     }
 
     /// Puts the model's proposals in the place of the offline drafts that it was asked about.
-    pub fn answer(&mut self, harvest: &mut Harvest) -> Result<()> {
-        let declined = self.pass.open.ledger.declined();
-        for request in std::mem::take(&mut harvest.requests).into_iter().sorted_by_key(|request| request.task) {
-            let paths = request.notes.iter().map(|note| note.path.clone()).collect_vec();
-            let is_closed = request.replaces.as_deref().is_some_and(|id| declined.closed.contains(id))
-                || declined.forbid(request.rule.name, &paths);
-            if is_closed
-                || !self.pass.focus.has_any(&paths)
-                || request.notes.iter().any(|note| note.text.len() > LARGEST_NOTE)
-            {
+    pub fn answer_requests(&mut self, results: &mut Results) -> Result<()> {
+        let requests = std::mem::take(&mut results.requests);
+        for (proposer, request) in requests.into_iter().sorted_by_key(|(_, request)| request.task) {
+            if !self.is_worth_asking(&proposer, &request) {
                 continue;
             }
-            harvest.drafts.retain(|draft| Some(&draft.proposal.id) != request.replaces.as_ref());
-            match self
-                .rule_on(&request, &paths)
-                .with_context(|| format!("cannot get {} to judge {}", self.settings.provider, paths[0]))?
-            {
-                Ruled::Proposal(proposal) => harvest.propose(request.rule, *proposal),
-                Ruled::Nothing => {}
-                Ruled::PutOff => self.put_off.push(paths),
-            }
+            results.drafts.retain(|draft| Some(&draft.proposal.id) != request.replaces.as_ref());
+            let proposal = self
+                .proposal_for(&request)
+                .with_context(|| format!("cannot get {} to judge {}", self.settings.provider, request.notes[0].path))?;
+            results.drafts.extend(proposal.map(|proposal| proposer.draft(proposal)));
         }
         Ok(())
     }
 
-    fn rule_on(&mut self, request: &Request, paths: &[NotePath]) -> Result<Ruled> {
-        let mut faults = Vec::new();
-        loop {
-            let question = prompt::of_request(self.pass, request, &faults);
-            // Half of the budget is kept for the reducers.
-            let Some(reply) = self.ask::<verify::Reply>(&question, paths, 2)? else { return Ok(Ruled::PutOff) };
-            anyhow::ensure!(
-                request.task.rulings().contains(&reply.ruling),
-                "its reply has a ruling that was not offered"
-            );
-            let mut answer = match reply.checked(self.pass, request) {
-                Ok(answer) => answer,
-                Err(reason) => {
-                    self.invented.push(Dropped {
-                        action: Action::Keep,
-                        targets: paths.to_vec(),
-                        reason: secret::mask(&reason).into_owned(),
-                        stances: Vec::new(),
-                    });
-                    return Ok(Ruled::Nothing);
-                }
-            };
-            let Some(mut proposal) = (request.build)(&answer) else { return Ok(Ruled::Nothing) };
-            let found = answer
-                .text
-                .as_ref()
-                .map(|text| verify::faults(self.pass, request, &proposal, text))
-                .unwrap_or_default();
-            if !found.is_empty() && faults.is_empty() {
-                faults = found;
-                continue;
-            } else if !found.is_empty() {
+    fn is_worth_asking(&self, proposer: &Proposer, request: &Request) -> bool {
+        let declined = &self.pass.declined;
+        let paths = request.paths();
+        let is_declined = request.replaces.as_deref().is_some_and(|id| declined.closed.contains(id))
+            || declined.forbid(&proposer.origin.to_string(), &paths);
+        let fits = request.notes.iter().all(|note| note.text.len() <= LARGEST_PIECE);
+        !is_declined && fits && self.pass.focus.has_any(&paths)
+    }
+
+    /// A text that loses or invents facts is asked for once more, with its faults named. After that, ours is used.
+    fn proposal_for(&mut self, request: &Request) -> Result<Option<Proposal>> {
+        let Some((mut answer, mut proposal)) = self.attempt(request, &[])? else { return Ok(None) };
+        let faults = verify::faults(self.open, self.pass, request, &proposal, &answer);
+        if !faults.is_empty() {
+            let Some(second) = self.attempt(request, &faults)? else { return Ok(None) };
+            (answer, proposal) = second;
+            if !verify::faults(self.open, self.pass, request, &proposal, &answer).is_empty() {
                 answer.text = None;
-                let Some(lossless) = (request.build)(&answer) else { return Ok(Ruled::Nothing) };
-                proposal = lossless
-                    .warning("The model's own text lost or invented facts twice, so this is the lossless draft.");
+                let Some(lossless) = (request.build)(&answer) else { return Ok(None) };
+                proposal = lossless.warning(TWICE_FAULTY);
             }
-            return Ok(Ruled::Proposal(Box::new(self.signed(proposal, answer))));
+        }
+        Ok(Some(self.signed(proposal, answer)))
+    }
+
+    /// `None` if the budget is spent, the model cites what is not there, or its answer calls for no change.
+    fn attempt(&mut self, request: &Request, faults: &[String]) -> Result<Option<(Answer, Proposal)>> {
+        let paths = request.paths();
+        let question = prompt::of_request(self.pass, request, faults);
+        let Some(reply) = self.asker.ask::<Reply>(&question, Purpose::Judge(&paths))? else {
+            self.put_off.push(paths);
+            return Ok(None);
+        };
+        ensure!(request.task.rulings().contains(&reply.ruling), "its reply has a ruling that was not offered");
+        match reply.checked(self.pass, request) {
+            Ok(answer) => Ok((request.build)(&answer).map(|proposal| (answer, proposal))),
+            Err(reason) => {
+                let reason = secret::mask(&reason).into_owned();
+                self.invented.push(Dropped { action: Action::Keep, targets: paths, reason, stances: Vec::new() });
+                Ok(None)
+            }
         }
     }
 
     fn signed(&self, mut proposal: Proposal, answer: Answer) -> Proposal {
         // Only the bytes can show that one note holds all of another.
-        let most = if proposal.action == Action::Merge { Confidence::Med } else { Confidence::High };
+        let highest = if proposal.action == Action::Merge { Confidence::Med } else { Confidence::High };
         proposal.evidence.splice(0..0, answer.evidence);
         Proposal {
-            confidence: answer.confidence.min(most),
+            confidence: answer.confidence.min(highest),
             author: Some(self.settings.author()),
             lasting: true,
             ..proposal
         }
     }
 
-    /// Each reducer is asked alone. `None` if the budget does not stretch to all three.
-    pub fn stances(&mut self, case: &Case) -> Result<Option<Vec<Stance>>> {
-        let mut stances = Vec::new();
-        for angle in Angle::ALL {
-            let asked = self.ask::<verify::Verdict>(&prompt::of_case(case, angle), &[], 1);
-            let Some(verdict) =
-                asked.with_context(|| format!("cannot get {} to take the {angle} stance", self.settings.provider))?
-            else {
-                return Ok(None);
-            };
-            let checked = case.proposal.targets.iter().map(ToString::to_string).collect();
-            stances.extend(verdict.stance.map(|stance| Stance {
-                angle,
-                stance,
-                reason: clip(&verdict.reason, 300),
-                checked,
-                by: Some(self.settings.author()),
-            }));
-        }
-        Ok(Some(stances))
-    }
-
-    /// From the cache if it can be. `None` if one part in `share` of the budget is spent.
-    fn ask<T: DeserializeOwned>(&mut self, question: &Question, files: &[NotePath], share: usize) -> Result<Option<T>> {
-        let notebook = &self.pass.open.notebook;
-        let name = format!(
-            "answers/{}.json",
-            Hash::of([self.settings.author().as_str(), &question.system, &question.user].join("\0")).hex()
-        );
-        if let Some(cached) =
-            notebook.read::<Value>(&name).ok().flatten().and_then(|json| serde_json::from_value(json).ok())
-        {
-            self.usage.cached += 1;
-            return Ok(Some(cached));
-        }
-        let most_files = self.pass.options.max.unwrap_or(MOST_FILES);
-        let too_many =
-            most_files > 0 && !files.is_empty() && self.sent.iter().chain(files).unique().count() > most_files;
-        if too_many
-            || self.usage.calls * share >= self.settings.max_calls
-            || self.usage.tokens() * share >= self.settings.max_tokens
-        {
-            return Ok(None);
-        }
-        self.progress.step(&format!("asking {} ({})", self.settings.author(), self.usage))?;
-        self.sent.extend(files.iter().cloned());
-        let (mut json, usage) = self.model.ask(question, self.progress)?;
-        self.usage.add(usage);
-        secret::mask_json(&mut json);
-        let reply = serde_json::from_value(json.clone()).context("its reply does not fit the schema")?;
-        notebook.lock().and_then(|_lock| notebook.write(&name, &json))?;
-        Ok(Some(reply))
-    }
-
+    /// Adds what was spent, put off and dropped to the pass's own account.
     pub fn close(self, selection: &mut Selection, digest: &mut Digest) {
-        digest.files_left += self.put_off.iter().flatten().filter(|path| !self.sent.contains(*path)).unique().count();
-        (digest.usage, digest.invented) = (self.usage, self.invented.len());
+        digest.files_left += self.put_off.iter().flatten().filter(|path| !self.asker.has_sent(path)).unique().count();
+        digest.usage = self.asker.usage;
+        digest.invented = self.invented.len();
         selection.held_back.extend(self.put_off);
         selection.dropped.extend(self.invented);
+    }
+}
+
+impl SecondOpinion for Session<'_> {
+    /// Each reducer is asked alone. `None` if the budget does not stretch to all three.
+    fn stances(&mut self, case: &Case) -> Result<Option<Vec<Stance>>> {
+        let mut stances = Vec::new();
+        for angle in Angle::ALL {
+            let reply = self
+                .asker
+                .ask::<StanceReply>(&prompt::of_case(case, angle), Purpose::Stance)
+                .with_context(|| format!("cannot get {} to take the {angle} stance", self.settings.provider))?;
+            let Some(reply) = reply else { return Ok(None) };
+            let Some(stance) = reply.verdict() else { continue };
+            stances.push(Stance {
+                angle,
+                stance,
+                reason: clip(&reply.reason, LONGEST_REASON),
+                checked: case.proposal.targets.iter().map(ToString::to_string).collect(),
+                by: Some(self.settings.author()),
+            });
+        }
+        Ok(Some(stances))
     }
 }

@@ -1,0 +1,56 @@
+//! A pass that only reports. It reads every note, whatever earlier passes took up, and writes nothing.
+
+use std::cmp::Ordering;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::{baseline, rank};
+use crate::dream::{Finding, Proposal};
+use crate::note::text::count;
+use crate::rules::{self, Context, Judges, Pass, Results};
+use crate::workspace::{Focus, OpenStore, Options};
+
+#[derive(Clone, Copy)]
+pub enum CheckFor {
+    Findings,
+    /// This takes longer, since each proposal is planned and vetted.
+    FindingsAndProposals,
+}
+
+pub struct Checked {
+    /// By group, then by rule, the highest score first.
+    pub findings: Vec<Finding>,
+    /// What a dream would propose.
+    pub proposals: Vec<Proposal>,
+    pub remarks: Vec<String>,
+}
+
+impl Checked {
+    /// "1 error, 3 warnings"
+    pub fn tally(&self) -> String {
+        if self.findings.is_empty() {
+            return "no findings".into();
+        }
+        let counts = self.findings.iter().map(|finding| finding.severity).sorted().dedup_with_count();
+        counts.map(|(times, severity)| count(times, severity.noun())).join(", ")
+    }
+}
+
+pub fn check(open: &OpenStore, options: &Options, wanted: CheckFor) -> Result<Checked> {
+    let pass = Pass::new(open, options, Focus::default(), Judges::RulesOnly)?;
+    let context = Context::prepare(&pass, || baseline::read(open))?;
+    let Results { mut findings, drafts, remarks, .. } = rules::run(&context);
+    findings.sort_by(report_order);
+    let proposals = match wanted {
+        CheckFor::Findings => Vec::new(),
+        CheckFor::FindingsAndProposals => rank::select(open, &pass, drafts, Vec::new(), None)?.proposals,
+    };
+    Ok(Checked { findings, proposals, remarks })
+}
+
+fn report_order(a: &Finding, b: &Finding) -> Ordering {
+    let by_rule = (a.group, a.rule).cmp(&(b.group, b.rule));
+    let by_score = b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0));
+    by_rule.then(by_score).then_with(|| (&a.path, a.line).cmp(&(&b.path, b.line)))
+}

@@ -1,0 +1,116 @@
+//! A pass that leaves a dream.
+//!
+//! The lock is held twice: while reading, so that the notes, the ledger and the dreams are from one moment, and while
+//! writing. The slow work between the two holds up no decision.
+
+use anyhow::Result;
+
+use super::digest::Digest;
+use super::model::{MOST_FILES, Session};
+use super::shelve::{self, Earlier, NewDream};
+use super::{baseline, carry, managed, rank};
+use crate::inbox::lock::lock_and_reopen;
+use crate::inbox::waiting::{self, Shelved};
+use crate::interop;
+use crate::provider::{Progress, Provider, Settings};
+use crate::rules::{self, Context, Judges, Pass};
+use crate::store::Problem;
+use crate::vet::SecondOpinion;
+use crate::workspace::{Focus, OpenStore, Options};
+
+pub fn dream(open: &OpenStore, options: &Options, settings: &Settings, progress: &Progress) -> Result<Digest> {
+    let dreamer = Dreamer { options, settings, provider: settings.connect()?, progress };
+    let protocol = interop::protocol(open);
+    protocol.ensure_idle(&open.store)?;
+    let mut digest = Digest::default();
+    protocol.around_pass(open, &mut || {
+        progress.step("reading the store")?;
+        let (open, earlier) = read(open, &mut digest.problems)?;
+        digest._notes = open.live()?.clone();
+        dreamer.run(&open, &earlier, &mut digest)
+    })?;
+    Ok(digest)
+}
+
+fn read(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<(OpenStore, Earlier)> {
+    let (_lock, open) = lock_and_reopen(open, problems)?;
+    let dreams = waiting::dreams(&open, Shelved::read(&open.store)?, problems);
+    let earlier = Earlier { waiting: waiting::among(&open, &dreams, problems)?, dreams };
+    problems.extend_from_slice(open.live()?.problems());
+    Ok((open, earlier))
+}
+
+/// How a pass was asked to dream.
+struct Dreamer<'a> {
+    options: &'a Options,
+    settings: &'a Settings,
+    provider: Provider,
+    progress: &'a Progress,
+}
+
+impl Dreamer<'_> {
+    fn run(&self, open: &OpenStore, earlier: &Earlier, digest: &mut Digest) -> Result<()> {
+        let judges =
+            if matches!(self.provider, Provider::Model(_)) { Judges::RulesAndModel } else { Judges::RulesOnly };
+        let pass = Pass::new(open, self.options, self.focus(open)?, judges)?;
+        self.progress.step("weighing the evidence")?;
+        let context = Context::prepare(&pass, || baseline::read(open))?;
+        let mut results = rules::run(&context);
+
+        let mut session = None;
+        let mut job_id = None;
+        match &self.provider {
+            Provider::Builtin => {}
+            Provider::Model(model) => {
+                let session = session.insert(Session::new(open, &pass, model.as_ref(), self.settings, self.progress));
+                session.answer_requests(&mut results)?;
+            }
+            Provider::Managed(service) => job_id = managed::dream(open, &pass, service, self.progress, &mut results)?,
+        }
+
+        self.progress.step("asking the reducers")?;
+        let carried = carry::carried(open, &pass, &earlier.waiting, &results.drafts)?;
+        let (selected, next_baseline) = rayon::join(
+            || {
+                let second_opinion = session.as_mut().map(|session| session as &mut dyn SecondOpinion);
+                let selection = rank::select(open, &pass, results.drafts, carried, second_opinion)?;
+                anyhow::Ok((shelve::with_all_accepted(open, pass.live, &selection.proposals), selection))
+            },
+            || baseline::next(open, &context),
+        );
+        let (after, mut selection) = selected?;
+        digest.files_left = pass.focus.left;
+        digest.remarks = results.remarks;
+        if let Some(session) = session {
+            session.close(&mut selection, digest);
+        }
+
+        self.progress.step("writing the dream")?;
+        let lock = open.notebook.lock()?;
+        let provider = self.settings.provider.to_string();
+        shelve::write(
+            open,
+            &pass,
+            NewDream { provider, job_id, selection, after, findings: results.findings },
+            earlier,
+            digest,
+        )?;
+        if let Some(baseline) = next_baseline? {
+            baseline.write(&open.notebook)?;
+        }
+        drop(lock);
+        if let Provider::Managed(service) = &self.provider {
+            managed::clean_up(open, service)?;
+        }
+        Ok(())
+    }
+
+    /// A managed dream uploads notes, so it takes them a few at a time, unless another tool keeps count of that.
+    fn focus(&self, open: &OpenStore) -> Result<Focus> {
+        let live = open.live()?;
+        if matches!(self.provider, Provider::Managed(_)) && !open.shelf()?.shared {
+            return Focus::in_turn(open, live, self.options, Some(self.options.max.unwrap_or(MOST_FILES)));
+        }
+        interop::protocol(open).focus(open, live, self.options)
+    }
+}

@@ -1,0 +1,3 @@
+//! Rules for notes that disagree.
+
+pub mod conflict;

@@ -1,0 +1,111 @@
+//! Notes that say the same thing. Every alike pair is a finding, and only the close ones are proposed for a merge.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use super::groups::{self, MergeGroup};
+use super::merger::{Hooks, Merger};
+use crate::dream::{Action, Choice, Confidence, Edit, Finding, Group, Proposal, Severity};
+use crate::note::Note;
+use crate::rules::request::{Request, Ruling, Task};
+use crate::rules::shared::likeness::{AlikePair, Likeness, Relation};
+use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate",
+    summary: "Two or more notes say much the same.",
+    why: "The agent reads both, or updates one and leaves the other to go stale. Notes that disagree are never \
+        merged, nor are dated logs or two long notes in different words. A pair that is close enough to merge is a \
+        warning.",
+    fix: Some("`merge` keeps the better note, adds the sentences that it lacks, and sends every link to it."),
+    example: "`ci-hangs.md` and `frozen-clock.md` both explain why the tests hang.",
+    stores: Stores::All,
+    severity: Severity::Note,
+    group: Group::Duplicates,
+    ranking: Ranking::single(Harm::Duplicate),
+    check,
+};
+
+/// Drafting a merge is slow, and some are stopped or declined. This many are drafted for each place in the dream.
+const DRAFTS_PER_PLACE: usize = 10;
+/// More than any budget of calls would reach.
+const MOST_REQUESTS: usize = 200;
+
+fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
+    let pass = context.pass;
+    report(&context.likeness, out);
+
+    let mut groups = groups::of(&context.likeness);
+    groups.retain(|group| group.notes.iter().any(|note| pass.focus.has(&note.path)));
+    if pass.options.limit > 0 {
+        groups.truncate(pass.options.limit * DRAFTS_PER_PLACE + pass.ledger_length);
+    }
+    let hooks = Hooks::of(pass);
+    let mut merges: Vec<_> = groups.par_iter().map(|group| Merger::of(pass, group, &hooks).proposal(None)).collect();
+    if pass.has_model() {
+        let unsure = groups.into_iter().zip(&merges).filter(|(_, merge)| merge.confidence < Confidence::High);
+        let unsure = unsure.map(|(group, merge)| (group, Some(merge.id.clone())));
+        let related = context.likeness.pairs.iter().filter(|pair| matches!(pair.relation, Relation::Related));
+        let related = related.map(|pair| (MergeGroup { notes: vec![pair.a, pair.b], score: pair.score }, None));
+        for (group, replaces) in unsure.chain(related).take(MOST_REQUESTS) {
+            out.ask(request(pass, group, replaces, &hooks));
+        }
+    }
+    merges.sort_by_key(|merge| Reverse(merge.confidence));
+    for merge in merges {
+        out.propose(merge);
+    }
+}
+
+fn report(likeness: &Likeness, out: &mut Output) {
+    for (copy, original) in likeness.copies() {
+        out.find(finding(copy, "it has the same body as", original, 1.0).rated(Severity::Warning));
+    }
+    for AlikePair { a, b, score, relation, .. } in &likeness.pairs {
+        if relation.is_mergeable() {
+            out.find(finding(a, "it says much the same as", b, *score).rated(Severity::Warning));
+        } else if relation.is_overlap() {
+            out.find(finding(a, "it may overlap with", b, *score));
+        }
+    }
+}
+
+fn finding(note: &Note, relation: &str, other: &Note, score: f32) -> Finding {
+    let to_four_places = (f64::from(score) * 1e4).round() / 1e4;
+    let message = format!("{relation} {} (similarity {score:.2})", other.path);
+    RULE.on(&note.path, message).about(&other.path).scored(to_four_places)
+}
+
+fn request<'a>(pass: &'a Pass, group: MergeGroup<'a>, replaces: Option<String>, hooks: &Hooks<'a>) -> Request<'a> {
+    let merger = Merger::of(pass, &group, hooks);
+    let first = group.notes[0];
+    let second = group.notes[1];
+    Request {
+        task: Task::Pair,
+        notes: merger.notes.clone(),
+        brief: String::new(),
+        replaces,
+        build: Box::new(move |answer| match answer.ruling {
+            Ruling::Duplicate if pass.kind.may_merge(first, second) => {
+                Some(Proposal { rationale: answer.rationale.clone(), ..merger.proposal(answer.text.as_deref()) })
+            }
+            Ruling::Conflict => Some(choice_between(first, second, &answer.rationale)),
+            _ => None,
+        }),
+    }
+}
+
+/// For two whole notes that a model found to disagree.
+fn choice_between(a: &Note, b: &Note, rationale: &str) -> Proposal {
+    Proposal::new(Action::Resolve, &[&a.path, &b.path], &format!("{}{}", a.text, b.text), rationale)
+        .editing([Edit::expect(a), Edit::expect(b)])
+        .or(win_for(a, b))
+        .or(win_for(b, a))
+}
+
+fn win_for(winner: &Note, loser: &Note) -> Choice {
+    let label = format!("{} is right; delete {}", winner.path, loser.path);
+    let edits = vec![Edit::expect(winner), Edit::delete(loser, Some(&winner.path))];
+    Choice { keep: Some(winner.path.clone()), ..Choice::new(Action::Resolve, label, edits) }
+}

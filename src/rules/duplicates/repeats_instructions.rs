@@ -1,0 +1,111 @@
+//! Sentences that the project's instructions already give the agent.
+//!
+//! A repeat in a note costs little, so only a whole note or a line of the index is proposed for removal.
+
+use itertools::Itertools;
+
+use crate::analysis::conflict::Passage;
+use crate::analysis::loss::Homes;
+use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
+use crate::note::fact::Form;
+use crate::note::text::{clip, count};
+use crate::note::{Note, NotePath};
+use crate::rules::shared::sentences::own_line;
+use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
+use crate::store::Role;
+
+pub static RULE: Rule = Rule {
+    name: "repeats-instructions",
+    summary: "A note repeats what `CLAUDE.md` or `AGENTS.md` says.",
+    why: "The agent is given those files in every session anyway. A repeat that has a fix is a warning.",
+    fix: Some("`revise` removes the line from an index that loads, and `prune` deletes a note that says nothing else."),
+    example: "Both `AGENTS.md` and `MEMORY.md` say \"Run the linter before every commit\".",
+    stores: Stores::WithFacts,
+    severity: Severity::Note,
+    group: Group::Duplicates,
+    ranking: Ranking::single(Harm::Duplicate),
+    check,
+};
+
+/// In terms. Shorter sentences repeat by chance.
+const SMALLEST_REPEAT: usize = 4;
+/// Enough of the repeats to show the reviewer. The diff has them all.
+const MOST_QUOTED: usize = 3;
+
+/// A sentence of a note, and where the instructions say it.
+struct Echo<'a> {
+    sentence: Passage<'a>,
+    instruction: Passage<'a>,
+}
+
+fn check(context: &Context, out: &mut Output) {
+    let pass = context.pass;
+    if pass.instructions.is_empty() {
+        return;
+    }
+    let instructions = Homes::of(pass.instructions);
+    out.in_parallel(&pass.notes(&[Role::Note, Role::Index]), |note, out| check_note(pass, note, &instructions, out));
+}
+
+fn check_note(pass: &Pass, note: &Note, instructions: &Homes, out: &mut Output) {
+    let echoes = echoes_in(note, instructions);
+    let Some(Echo { sentence, instruction }) = echoes.first() else { return };
+    let file = &instruction.note.path;
+    let message = format!(
+        "{} also in {file}:{}, such as “{}”",
+        count(echoes.len(), "sentence"),
+        instruction.note.line_of(instruction.fact.span.start),
+        clip(sentence.text(), 80)
+    );
+    let finding = RULE.at(note, sentence.fact.span.start, message).about(file);
+    let proposal = if pass.is(note, Role::Index) {
+        removal_of_lines(pass, note, file, &echoes)
+    } else {
+        pruning(note, file, instructions)
+    };
+    let Some(proposal) = proposal else { return out.find(finding) };
+    let evidence = echoes.iter().take(MOST_QUOTED).flat_map(quotes);
+    out.mend(finding.rated(Severity::Warning), proposal.backed(Confidence::Med, evidence));
+}
+
+fn echoes_in<'a>(note: &'a Note, instructions: &Homes<'a>) -> Vec<Echo<'a>> {
+    let mut echoes = Vec::new();
+    for fact in note.facts().iter().filter(|fact| fact.form == Form::Sentence && fact.size() >= SMALLEST_REPEAT) {
+        if instructions.may_hold(fact)
+            && let Some((file, home)) = instructions.find(fact, 1.0)
+        {
+            echoes.push(Echo { sentence: Passage { note, fact }, instruction: Passage { note: file, fact: home } });
+        }
+    }
+    echoes
+}
+
+fn quotes(Echo { sentence, instruction }: &Echo) -> [Evidence; 2] {
+    let file = instruction.note;
+    let line = file.line_of(instruction.fact.span.start);
+    [
+        Evidence::quoting(sentence.note, &sentence.fact.span),
+        Evidence::in_file(file.path.as_str(), Some(line), format!("“{}”", clip(instruction.text(), 240))),
+    ]
+}
+
+fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo]) -> Option<Proposal> {
+    let own_lines = echoes.iter().filter_map(|echo| own_line(echo.sentence));
+    let lines = own_lines.filter(|line| index.links_in(line).is_empty()).collect_vec();
+    if lines.is_empty() || !pass.has_loaded_index {
+        return None;
+    }
+    let rationale =
+        format!("{} repeats {} of {file}, so the agent is given them twice.", index.path, count(lines.len(), "line"));
+    let removed_text = lines.iter().map(|line| index.at(line)).join("");
+    let proposal = Proposal::new(Action::Revise, &[&index.path], &removed_text, rationale);
+    Some(proposal.editing(lines.into_iter().map(|line| Edit::replace(index, line, ""))))
+}
+
+fn pruning(note: &Note, file: &NotePath, instructions: &Homes) -> Option<Proposal> {
+    if note.facts().iter().any(|fact| fact.is_body() && instructions.find(fact, 1.0).is_none()) {
+        return None;
+    }
+    let rationale = format!("{} only repeats {file}, which the agent is given anyway.", note.path);
+    Some(Proposal::new(Action::Prune, &[&note.path], &note.text, rationale).editing([Edit::delete(note, None)]))
+}

@@ -1,0 +1,42 @@
+//! Header values that strict YAML reads differently from how they were meant. Quoting keeps every word.
+
+use itertools::Itertools;
+
+use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
+use crate::note::text::clip;
+use crate::rules::shared::headers::CheckedHeader;
+use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+
+pub static RULE: Rule = Rule {
+    name: "header-misread",
+    summary: "A header has a value that strict YAML refuses or cuts short.",
+    why: "An unquoted `: ` makes the whole header invalid, and all from an unquoted ` #` on is dropped without a \
+        word.",
+    fix: Some("`repair` puts the value in quotes."),
+    example: "`description: Fixed in PR #12` is read as \"Fixed in PR\".",
+    stores: Stores::WithHeaders,
+    severity: Severity::Warning,
+    group: Group::Format,
+    ranking: Ranking::batched(
+        Harm::Unloaded,
+        2,
+        "header",
+        "hold a value that strict YAML refuses or cuts short. Quoting it keeps every word.",
+    ),
+    check,
+};
+
+fn check(context: &Context, out: &mut Output) {
+    for CheckedHeader { note, need_quotes, .. } in &context.headers {
+        let Some(first) = need_quotes.first() else { continue };
+        let keys = need_quotes.iter().map(|field| format!("`{}`", field.key)).join(" and ");
+        let message = format!("strict YAML refuses or cuts short the unquoted {keys}");
+        let values = need_quotes.iter().map(|field| note.at(&field.raw)).join("\n");
+        let rationale = format!("In {}, {message}. Quoting keeps every word.", note.path);
+        let quote = format!("{}: {}", first.key, clip(note.at(&first.raw), 160));
+        let proposal = Proposal::new(Action::Repair, &[&note.path], &values, rationale)
+            .editing(need_quotes.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.nested)))
+            .backed(Confidence::High, [Evidence::at(note, first.raw.start, quote)]);
+        out.mend(RULE.at(note, first.raw.start, message), proposal);
+    }
+}

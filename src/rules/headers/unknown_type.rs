@@ -1,0 +1,48 @@
+//! Memory notes of a type that Claude Code does not have. A type that the store uses widely is the owner's own.
+
+use strum::VariantNames;
+
+use super::likely_type::{NoteType, likely_type};
+use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
+use crate::rules::shared::headers::CheckedHeader;
+use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+
+pub static RULE: Rule = Rule {
+    name: "header-type",
+    summary: "A note's `type` is none of `user`, `feedback`, `project` and `reference`.",
+    why: "Claude Code knows only these four. A type that the store uses widely is taken to be deliberate, and is \
+        left alone.",
+    fix: Some("`repair` sets the type that the note reads most like."),
+    example: "One note has `type: lesson`, and becomes `feedback`.",
+    stores: Stores::Memory,
+    severity: Severity::Warning,
+    group: Group::Format,
+    ranking: Ranking::batched(
+        Harm::Untidy,
+        2,
+        "note",
+        "have a type other than user, feedback, project or reference, and one that this store seldom uses.",
+    ),
+    check,
+};
+
+fn check(context: &Context, out: &mut Output) {
+    let Some(memory) = &context.memory else { return };
+    for CheckedHeader { note, header, .. } in &context.headers {
+        let Some(field) = header.field("type") else { continue };
+        let written = &field.value;
+        if written.is_empty()
+            || NoteType::VARIANTS.contains(&written.as_str())
+            || memory.dialect.own_types.contains(written)
+        {
+            continue;
+        }
+        let likely = likely_type(note).to_string();
+        let message = format!("its type `{written}` is not one of {}", NoteType::VARIANTS.join(", "));
+        let rationale = format!("In {}, {message}. It reads most like `{likely}`.", note.path);
+        let proposal = Proposal::new(Action::Repair, &[&note.path], written, rationale)
+            .editing([Edit::set_field(note, "type", &likely, field.nested)])
+            .backed(Confidence::Med, [Evidence::at(note, field.raw.start, format!("type: {written}"))]);
+        out.mend(RULE.at(note, field.raw.start, message).suggesting(likely), proposal);
+    }
+}

@@ -1,0 +1,115 @@
+//! Open work that was written down long enough ago to be done. Age alone never deletes it.
+
+use itertools::Itertools;
+use jiff::civil::Date;
+use rayon::prelude::*;
+
+use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Group, Proposal, Severity};
+use crate::note::entry::entry_at;
+use crate::note::text::clip;
+use crate::note::{Note, date, plain};
+use crate::rules::shared::memory::open_work::{self, DATED_MARK, Work};
+use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
+use crate::store::Role;
+
+pub static RULE: Rule = Rule {
+    name: "stale-work",
+    summary: "A list of open work, or an \"in progress\" in the index, is over 14 days old.",
+    why: "An agent reads it as current. Its age is what the note says of itself, else that of its last commit, else \
+        that of its file.",
+    fix: Some("`revise` adds its date and \"may be done\". You can amend that to remove it instead."),
+    example: "A \"## Next steps\" section was written two months ago.",
+    stores: Stores::Memory,
+    severity: Severity::Warning,
+    group: Group::Stale,
+    ranking: Ranking::single(Harm::Wrong),
+    check,
+};
+
+/// Work that an agent notes down is seldom still open after two weeks.
+const STALE_AFTER_DAYS: i64 = 14;
+
+struct OpenWork<'a> {
+    note: &'a Note,
+    work: Work,
+    /// The note whose age it has. A hook is as old as the note that it speaks of.
+    source: &'a Note,
+}
+
+fn check(context: &Context, out: &mut Output) {
+    let Some(memory) = &context.memory else { return };
+    let pass = context.pass;
+    let mut found: Vec<_> = memory.topics.par_iter().flat_map_iter(|note| in_topic(note)).collect();
+    if let Some(index) = memory.index {
+        found.extend(in_index(pass, index));
+    }
+    let last_written = pass.last_written(&found.iter().map(|open| open.source).collect_vec());
+    for open in found {
+        let Some(since) = open.own_date().or_else(|| last_written.get(&open.source.path).copied()) else { continue };
+        let age = date::days_between(since, pass.today);
+        if age <= STALE_AFTER_DAYS {
+            continue;
+        }
+        out.find(RULE.at(
+            open.note,
+            open.work.title.start,
+            format!("“{}” is {age} days old and may be done", open.name()),
+        ));
+        let may_move = memory.listing.is_crowded() && pass.is(open.note, Role::Index);
+        if !may_move {
+            out.propose(open.dating(since, age));
+        }
+    }
+}
+
+fn in_topic(note: &Note) -> impl Iterator<Item = OpenWork<'_>> {
+    open_work::in_note(note).into_iter().map(move |work| OpenWork { note, work, source: note })
+}
+
+fn in_index<'a>(pass: &Pass<'a>, index: &'a Note) -> Vec<OpenWork<'a>> {
+    let names = pass.live.names();
+    let mut found = Vec::new();
+    for work in open_work::in_note(index).into_iter().chain(open_work::statuses_in(index)) {
+        let pointed_to = entry_at(index, work.title.clone()).and_then(|entry| names.follow(index, entry.links[0]));
+        let source = pointed_to.and_then(|path| pass.live.get(&path)).map_or(index, AsRef::as_ref);
+        found.push(OpenWork { note: index, work, source });
+    }
+    found
+}
+
+impl OpenWork<'_> {
+    fn title(&self) -> &str {
+        self.note.at(&self.work.title)
+    }
+
+    fn name(&self) -> String {
+        clip(plain(self.title()).trim_start_matches(['#', '-', ' ']), 60)
+    }
+
+    /// The date in its title, or in the nearest heading above it that has one.
+    fn own_date(&self) -> Option<Date> {
+        let headings = self.note.outline().above(self.work.title.start).filter(|heading| heading.level > 1);
+        let mut titles = [self.title()].into_iter().chain(headings.map(|heading| heading.title.as_str()));
+        titles.find_map(|title| date::all_in(title).max())
+    }
+
+    fn dating(&self, since: Date, age: i64) -> Proposal {
+        let Self { note, work, source } = self;
+        // In a table, the remark belongs inside the last cell.
+        let words = self.title().trim_end().trim_end_matches([' ', '|']);
+        let rest = &note.at(&work.whole)[words.len()..];
+        let as_of = if date::all_in(words).next().is_some() { String::new() } else { format!("as of {since}; ") };
+        let rationale = format!(
+            "“{}” was written {age} days ago, and an agent reads it as current. \
+            Accepting dates it; amend to remove it as done.",
+            self.name()
+        );
+        let targets = [&note.path, &source.path].into_iter().dedup().collect_vec();
+        let evidence =
+            [Evidence::quoting(note, &work.whole), Evidence::on(&source.path, format!("last written {since}"))];
+        Proposal::new(Action::Revise, &targets, note.at(&work.whole), rationale)
+            .editing([Edit::replace(note, work.whole.clone(), format!("{words} ({as_of}{DATED_MARK}){rest}"))])
+            .backed(Confidence::Low, evidence)
+            .or(Choice::new(Action::Prune, "remove it as done", vec![Edit::replace(note, work.whole.clone(), "")]))
+    }
+}

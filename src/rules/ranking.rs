@@ -1,0 +1,69 @@
+//! How a rule's proposals compete for the few places in a dream.
+//!
+//! Drafts with the same origin and ranking wait in one queue, and the queues take turns, worst harm first.
+
+use crate::dream::{Origin, Proposal};
+
+/// What it costs to leave a fault as it is, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Harm {
+    /// A secret goes to the model.
+    Secret,
+    /// Text is gone.
+    Loss,
+    /// The agent is told something false.
+    Wrong,
+    /// The agent does not get to see a note.
+    Unloaded,
+    /// The agent reads the same thing twice.
+    Duplicate,
+    Untidy,
+}
+
+/// How the mechanical fixes of one rule travel as one proposal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Batch {
+    /// Fewer fixes than this are proposed one by one.
+    pub smallest: usize,
+    /// What the rationale counts, such as "note".
+    pub noun: &'static str,
+    /// What the rationale goes on to say of them.
+    pub predicate: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ranking {
+    pub harm: Harm,
+    pub batch: Option<Batch>,
+}
+
+impl Ranking {
+    /// Each fix is a proposal of its own.
+    pub const fn single(harm: Harm) -> Self {
+        Self { harm, batch: None }
+    }
+
+    /// From `smallest` fixes on, they are one proposal: "3 `noun`s `predicate`".
+    pub const fn batched(harm: Harm, smallest: usize, noun: &'static str, predicate: &'static str) -> Self {
+        Self { harm, batch: Some(Batch { smallest, noun, predicate }) }
+    }
+}
+
+/// Whoever makes proposals in a pass.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposer {
+    pub origin: Origin,
+    pub ranking: Ranking,
+}
+
+/// A proposal that the reducers have not seen yet.
+pub struct Draft {
+    pub ranking: Ranking,
+    pub proposal: Proposal,
+}
+
+impl Proposer {
+    pub fn draft(&self, proposal: Proposal) -> Draft {
+        Draft { ranking: self.ranking, proposal: Proposal { origin: self.origin.clone(), ..proposal } }
+    }
+}

@@ -1,0 +1,147 @@
+//! The files that each note cites and the links that it holds, with what has become of them.
+//!
+//! Git is asked a fixed number of times, however many citations there are. A dead link is either a broken link or a
+//! stale citation, never both, so that it gets one finding.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::analysis::citation::{self, Citation, Status};
+use crate::note::Note;
+use crate::note::link::Link;
+use crate::rules::Pass;
+use crate::store::Role;
+
+/// A bare name such as `mod.rs` may mean hundreds of files, which are not worth reading to check one line number.
+const MOST_FILES_MEANT: usize = 8;
+
+#[derive(Default)]
+pub struct Citations<'a> {
+    /// In path order.
+    pub notes: Vec<CitingNote<'a>>,
+    /// Whether any note cites a file of the project.
+    pub has_any: bool,
+    /// The text of the files that were cited with a line or a name, and of those that moved.
+    code: HashMap<String, String>,
+}
+
+pub struct CitingNote<'a> {
+    pub note: &'a Note,
+    /// Links that lead nowhere, and whose target git knows nothing of.
+    pub broken_links: Vec<&'a Link>,
+    /// In the order of the note.
+    pub cited: Vec<Cited<'a>>,
+    /// Whether any of the code that it cites is still there, at that path or another.
+    pub cites_living_code: bool,
+}
+
+/// The citations in one note that are written alike, and so take one edit.
+pub struct Cited<'a> {
+    pub note: &'a Note,
+    /// Never empty.
+    pub all: Vec<Citation>,
+    pub status: Status,
+}
+
+impl<'a> Citations<'a> {
+    pub fn of(pass: &Pass<'a>) -> Self {
+        let notes = pass.notes(&[Role::Note, Role::Index]);
+        let scanned: Vec<_> = notes.into_par_iter().map(|note| (note, scan(pass, note))).collect();
+        let every_citation =
+            scanned.iter().flat_map(|(note, own)| own.iter().map(move |citation| (*note, citation))).collect_vec();
+        let statuses = citation::check(pass.project, &every_citation);
+        let has_any = !statuses.is_empty();
+        let needed = every_citation.iter().zip(&statuses).flat_map(|((_, cited), status)| files_to_read(cited, status));
+        let code = read_all(pass, needed.unique().collect());
+
+        let mut statuses = statuses.into_iter();
+        let checked = scanned.into_iter().map(|(note, own)| (note, own.into_iter().zip(&mut statuses).collect_vec()));
+        let notes = checked.collect_vec().into_par_iter().map(|(note, own)| CitingNote::new(pass, note, own)).collect();
+        Self { notes, has_any, code }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Cited<'a>> {
+        self.notes.iter().flat_map(|note| &note.cited)
+    }
+
+    pub fn code_in(&self, file: &str) -> Option<&str> {
+        self.code.get(file).map(String::as_str)
+    }
+
+    /// The text of every file that a live citation may mean, if all of them were read.
+    pub fn code_meant_by(&self, cited: &Cited) -> Option<Vec<&str>> {
+        let Status::Live(files) = &cited.status else { return None };
+        files.iter().map(|file| self.code_in(file)).collect()
+    }
+}
+
+fn scan(pass: &Pass, note: &Note) -> Vec<Citation> {
+    citation::beyond_store(note, pass.place_of(&note.path).as_ref(), pass.project, pass.live)
+}
+
+fn files_to_read<'s>(citation: &Citation, status: &'s Status) -> &'s [String] {
+    let points_inside = citation.symbol.is_some() || citation.line.is_some();
+    match status {
+        Status::Live(files) if points_inside => &files[..files.len().min(MOST_FILES_MEANT)],
+        Status::Moved { to, .. } => std::slice::from_ref(to),
+        _ => &[],
+    }
+}
+
+fn read_all(pass: &Pass, files: Vec<&String>) -> HashMap<String, String> {
+    files.into_par_iter().filter_map(|file| Some((file.clone(), pass.project.read(file)?))).collect()
+}
+
+impl<'a> CitingNote<'a> {
+    fn new(pass: &Pass, note: &'a Note, mut citations: Vec<(Citation, Status)>) -> Self {
+        let mut broken_links = Vec::new();
+        for link in note.links().iter().filter(|link| is_dead(pass, link)) {
+            let status = citations.iter().find(|(citation, _)| citation.span == link.target).map(|(_, status)| status);
+            // The lines of an index that loads have a rule of their own.
+            let is_index_line = pass.has_loaded_index && pass.is_entry(note, &link.whole);
+            if !is_index_line && matches!(status, None | Some(Status::Unverifiable(_))) {
+                broken_links.push(link);
+            }
+            citations
+                .retain(|(citation, status)| citation.span != link.target || (status.is_stale() && !is_index_line));
+        }
+        let cites_living_code = citations.iter().any(|(_, status)| status.is_living());
+        Self { note, broken_links, cited: Cited::grouped(note, citations), cites_living_code }
+    }
+}
+
+fn is_dead(pass: &Pass, link: &Link) -> bool {
+    link.is_markdown() && link.path().is_some_and(|path| pass.live.lacks(path))
+}
+
+impl<'a> Cited<'a> {
+    fn grouped(note: &'a Note, citations: Vec<(Citation, Status)>) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        let mut places = HashMap::new();
+        for (citation, status) in citations {
+            let spelling = (note.at(&citation.outer), note.at(&citation.whole), status.is_stale());
+            let place = *places.entry(spelling).or_insert(groups.len());
+            match groups.get_mut(place) {
+                Some(group) => group.all.push(citation),
+                None => groups.push(Self { note, all: vec![citation], status }),
+            }
+        }
+        groups
+    }
+
+    pub fn first(&self) -> &Citation {
+        &self.all[0]
+    }
+
+    /// The path as the note spells it, with its line or name.
+    pub fn written(&self) -> &'a str {
+        self.note.at(&self.first().whole)
+    }
+
+    /// Whether it is all that its code span holds. Otherwise it is part of a command, or stands in plain text.
+    pub fn fills_its_span(&self) -> bool {
+        self.note.at(&self.first().outer).trim_matches('`') == self.written()
+    }
+}

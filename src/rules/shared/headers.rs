@@ -1,0 +1,37 @@
+//! The headers that another tool reads, each checked once for values that strict YAML would misread.
+
+use rayon::prelude::*;
+
+use crate::kinds::learned::corpus::Corpus;
+use crate::note::Note;
+use crate::note::header::{Field, Header};
+use crate::rules::Pass;
+use crate::store::{KindName, Role};
+
+pub struct CheckedHeader<'a> {
+    pub note: &'a Note,
+    pub header: &'a Header,
+    /// The values that strict YAML refuses or cuts short, and that quoting would mend.
+    pub need_quotes: Vec<&'a Field>,
+}
+
+pub fn check_all<'a>(pass: &Pass<'a>, perk: Option<&Corpus<'a>>) -> Vec<CheckedHeader<'a>> {
+    let notes = match pass.store.kind {
+        KindName::Memory => pass.notes(&[Role::Note, Role::Log]),
+        KindName::Wiki => pass.notes(&[Role::Note]),
+        KindName::Learned => perk.iter().flat_map(|corpus| &corpus.docs).map(|doc| doc.note).collect(),
+        KindName::Ideas => Vec::new(),
+    };
+    notes.into_par_iter().filter_map(check).collect()
+}
+
+fn check(note: &Note) -> Option<CheckedHeader<'_>> {
+    let header = note.header()?;
+    let misread = header.fields.iter().filter(|field| field.is_misread(&note.text));
+    Some(CheckedHeader { note, header, need_quotes: misread.filter(|field| is_only_one(header, field)).collect() })
+}
+
+/// An edit names a field by its key, so it could not tell two with the same key apart.
+fn is_only_one(header: &Header, field: &Field) -> bool {
+    header.fields.iter().filter(|other| other.key == field.key).count() == 1
+}

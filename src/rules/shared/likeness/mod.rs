@@ -1,0 +1,112 @@
+//! Which notes are alike, and what each such pair is to one another.
+//!
+//! Notes with the same body are compared once, through the first of them, and a note meets only its few closest
+//! neighbours. So the cost grows in step with the store, even if all its notes are alike.
+
+mod relation;
+pub mod remark;
+
+use std::hash::BuildHasher;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::sentences::Sentences;
+use crate::analysis::similarity::{self, Pair};
+use crate::note::Note;
+use crate::note::fact::Fact;
+use crate::rules::Pass;
+use crate::store::Role;
+use relation::ALIKE;
+pub use relation::{Relation, SURE, share_held};
+
+/// More neighbours than this would only repeat what the closest ones show.
+const PAIRS_PER_NOTE: usize = 3;
+/// In facts. The title of so short a note outweighs its body, so a low score does not show that it differs.
+const TINY_NOTE: usize = 5;
+/// In terms. Bodies such as "TODO" are the same by chance.
+const SMALLEST_IDENTICAL_BODY: usize = 3;
+
+#[derive(Default)]
+pub struct Likeness<'a> {
+    /// Every note that has a body, beside those with the same one.
+    pub bodies: Vec<Vec<&'a Note>>,
+    /// The most alike first.
+    pub pairs: Vec<AlikePair<'a>>,
+}
+
+pub struct AlikePair<'a> {
+    pub a: &'a Note,
+    pub b: &'a Note,
+    /// Where the two are in [`Likeness::bodies`], the lower first.
+    pub places: (usize, usize),
+    pub score: f32,
+    pub relation: Relation<'a>,
+}
+
+impl<'a> Likeness<'a> {
+    pub fn of(pass: &Pass<'a>, sentences: &Sentences) -> Self {
+        let mut notes = pass.notes(&[Role::Note, Role::Log]);
+        notes.retain(|note| note.facts().iter().any(Fact::is_body));
+        let bodies = by_body(pass, &notes);
+        let distinct = bodies.iter().map(|same| same[0]).collect_vec();
+        let pairs = closest_pairs(&distinct).into_par_iter().map(|Pair { a, b, score }| AlikePair {
+            a: distinct[a],
+            b: distinct[b],
+            places: (a, b),
+            score,
+            relation: relation::between(pass, sentences, distinct[a], distinct[b], score),
+        });
+        Self { pairs: pairs.collect(), bodies }
+    }
+
+    /// Each note whose body an earlier one has too, with that one.
+    pub fn copies(&self) -> impl Iterator<Item = (&'a Note, &'a Note)> {
+        self.bodies.iter().flat_map(|same| same[1..].iter().map(|copy| (*copy, same[0])))
+    }
+}
+
+fn by_body<'a>(pass: &Pass, notes: &[&'a Note]) -> Vec<Vec<&'a Note>> {
+    let hashes: Vec<_> = notes.par_iter().map(|note| body_hash(note)).collect();
+    let mut groups: Vec<Vec<&Note>> = Vec::new();
+    let mut places = FxHashMap::<u64, usize>::default();
+    for (note, hash) in notes.iter().zip(hashes) {
+        if let Some(&place) = places.get(&hash)
+            && pass.kind.may_merge(groups[place][0], note)
+            && relation::body_size(note) >= SMALLEST_IDENTICAL_BODY
+        {
+            groups[place].push(note);
+        } else {
+            places.insert(hash, groups.len());
+            groups.push(vec![note]);
+        }
+    }
+    groups
+}
+
+/// Blank lines, indentation and line ends make no difference to it.
+fn body_hash(note: &Note) -> u64 {
+    let lines = note.body().lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.fold(0, |hash: u64, line| FxBuildHasher.hash_one((hash, line)))
+}
+
+fn closest_pairs(notes: &[&Note]) -> Vec<Pair> {
+    // Boxed, since nearly all are `None` and a note is large.
+    let unmarked: Vec<_> = notes.par_iter().map(|note| remark::without_remarks(note).map(Box::new)).collect();
+    let own_words = notes.iter().zip(&unmarked).map(|(note, unmarked)| unmarked.as_deref().unwrap_or(note));
+    let mut pairs_met = vec![0; notes.len()];
+    let mut closest = Vec::new();
+    for pair in similarity::pairs(&own_words.collect_vec(), ALIKE / 2.0) {
+        let are_tiny = notes[pair.a].facts().len().max(notes[pair.b].facts().len()) <= TINY_NOTE;
+        if pair.score < ALIKE && !are_tiny {
+            continue;
+        }
+        pairs_met[pair.a] += 1;
+        pairs_met[pair.b] += 1;
+        if pairs_met[pair.a].min(pairs_met[pair.b]) <= PAIRS_PER_NOTE {
+            closest.push(pair);
+        }
+    }
+    closest
+}

@@ -1,0 +1,158 @@
+//! What two alike notes are to each other.
+//!
+//! A score only says that two notes share words. Whether they may be merged is decided here, sentence by sentence, and
+//! a pair that disagrees is never called a paraphrase.
+
+use crate::analysis::conflict::{self, Clash, Difference};
+use crate::analysis::loss::Homes;
+use crate::analysis::succession::disowns_itself;
+use crate::note::fact::Fact;
+use crate::note::{Note, word};
+use crate::rules::Pass;
+use crate::rules::shared::sentences::Sentences;
+use crate::store::Role;
+use crate::words::duplicates::SETS_APART;
+
+/// From this score a pair is a finding.
+pub const ALIKE: f32 = 0.3;
+/// From this score a pair is merged if most of one note has an echo in the other.
+const ALIKE_IF_ECHOED: f32 = 0.35;
+/// From this score a pair is merged on its terms alone.
+const SAME_SUBJECT: f32 = 0.5;
+/// From this score a merge has medium confidence rather than low.
+pub const SURE: f32 = 0.55;
+/// A sentence has an echo where another has this share of its words and names.
+const ECHO: f32 = 0.5;
+/// The share of a note that counts as most of it.
+const MOST: f32 = 0.5;
+/// In facts. Up to this length a note is about one thing.
+const SHORT_NOTE: usize = 20;
+
+#[derive(Clone, Copy)]
+pub enum Relation<'a> {
+    /// One holds all that the other says.
+    Contained,
+    /// They say much the same in different words.
+    Paraphrase,
+    Conflict(Clash<'a>),
+    /// They overlap, but too little to merge unread.
+    Related,
+    /// They only look alike: one form filled in twice, or records of different days.
+    Apart,
+}
+
+impl Relation<'_> {
+    pub fn is_mergeable(&self) -> bool {
+        matches!(self, Self::Contained | Self::Paraphrase)
+    }
+
+    /// Whether the two have text in common that might be said once.
+    pub fn is_overlap(&self) -> bool {
+        matches!(self, Self::Contained | Self::Paraphrase | Self::Related)
+    }
+}
+
+/// How far two notes say the same.
+struct Overlap {
+    /// Whether either note is short.
+    is_short: bool,
+    /// Whether most of one note has an echo in the other.
+    are_twins: bool,
+    /// Whether a merge would read as one note. Two long texts in different words would only be stapled together.
+    make_one_note: bool,
+}
+
+pub fn between<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, score: f32) -> Relation<'a> {
+    let in_a = Homes::of([a]);
+    let in_b = Homes::of([b]);
+    let may_merge = pass.kind.may_merge(a, b);
+    let held = share_held(a, &in_b).max(share_held(b, &in_a));
+    if held >= 1.0 && may_merge {
+        return Relation::Contained;
+    }
+    if pass.is(a, Role::Log) || pass.is(b, Role::Log) {
+        return Relation::Apart;
+    }
+    let is_short = a.facts().len().min(b.facts().len()) <= SHORT_NOTE;
+    let overlap = Overlap {
+        is_short,
+        are_twins: share_echoed(a, &in_b).max(share_echoed(b, &in_a)) >= MOST,
+        make_one_note: is_short || held >= MOST,
+    };
+    let clashes = conflict::between(&in_a, &in_b);
+    let has_other_subject = clashes.iter().any(|clash| clash.difference == Difference::Subject);
+    if let Some(clash) = clashes.iter().find(|clash| is_disagreement(clash, &overlap, &in_b)) {
+        let can_both_hold = has_other_subject || sentences.is_form(clash.a.fact) || !pass.notes_can_go_stale();
+        return if can_both_hold { Relation::Apart } else { Relation::Conflict(*clash) };
+    }
+    let is_one_form = has_other_subject && score >= SURE;
+    if is_one_form || score < ALIKE || (is_mostly_boilerplate(a, sentences) && is_mostly_boilerplate(b, sentences)) {
+        return Relation::Apart;
+    }
+    let is_close = score >= SAME_SUBJECT || (score >= ALIKE_IF_ECHOED && overlap.are_twins);
+    let could_be_one = may_merge && !has_other_subject && overlap.make_one_note;
+    if is_close && could_be_one && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
+        Relation::Paraphrase
+    } else {
+        Relation::Related
+    }
+}
+
+fn is_disagreement(clash: &Clash, overlap: &Overlap, in_b: &Homes) -> bool {
+    match clash.difference {
+        Difference::Negation | Difference::Number => {
+            clash.is_word_for_word() || (overlap.are_twins && overlap.is_short)
+        }
+        // Among long notes on one topic, two sentences that differ in a name are seldom about one thing.
+        Difference::Value => overlap.are_twins && overlap.make_one_note,
+        // A swapped word may be a synonym, unless it is all that sets the two notes apart.
+        Difference::Word => {
+            let mut unsaid = body_facts(clash.a.note).filter(|fact| in_b.find(fact, 1.0).is_none());
+            unsaid.all(|fact| fact.span == clash.a.fact.span)
+        }
+        Difference::Subject => false,
+    }
+}
+
+fn body_facts(note: &Note) -> impl Iterator<Item = &Fact> {
+    note.facts().iter().filter(|fact| fact.is_body())
+}
+
+/// In terms.
+pub fn body_size(note: &Note) -> usize {
+    body_facts(note).map(Fact::size).sum()
+}
+
+/// The share of a note's body, by size, that passes `test`.
+fn share_of_body(note: &Note, test: impl Fn(&Fact) -> bool) -> f32 {
+    body_facts(note).filter(|fact| test(fact)).map(Fact::size).sum::<usize>() as f32 / body_size(note) as f32
+}
+
+/// The share of `note` that `homes` say in full.
+pub fn share_held(note: &Note, homes: &Homes) -> f32 {
+    share_of_body(note, |fact| homes.find(fact, 1.0).is_some())
+}
+
+/// The share of `note` that `homes` say in part, whatever its numbers.
+fn share_echoed(note: &Note, homes: &Homes) -> f32 {
+    share_of_body(note, |fact| homes.candidates(fact).any(|(_, other)| is_echoed_by(fact, other)))
+}
+
+fn is_echoed_by(fact: &Fact, other: &Fact) -> bool {
+    let shared = word::shared(fact.words(), other.words()) + word::shared(fact.values(), other.values());
+    shared as f32 >= ECHO * (fact.words().len() + fact.values().len()) as f32
+}
+
+fn is_mostly_boilerplate(note: &Note, sentences: &Sentences) -> bool {
+    share_of_body(note, |fact| sentences.is_boilerplate(fact)) > MOST
+}
+
+/// Whether `note` says that it is out of use, or names `other` as being about something else.
+fn keeps_away_from(note: &Note, other: &Note) -> bool {
+    let mut statements = note.facts().iter().map(|fact| note.at(&fact.span));
+    disowns_itself(note) || statements.any(|said| SETS_APART.is_match(said) && names(said, other))
+}
+
+fn names(text: &str, note: &Note) -> bool {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').any(|word| word == note.path.stem())
+}

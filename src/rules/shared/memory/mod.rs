@@ -1,0 +1,46 @@
+//! A memory store as its rules see it: which notes are topics, how their headers are written, and its index.
+
+mod inline;
+mod listing;
+pub mod open_work;
+
+use crate::kinds::memory::dialect::Dialect;
+use crate::kinds::memory::index;
+use crate::note::Note;
+use crate::rules::Pass;
+use crate::store::Role;
+pub use inline::{HeldText, InlineText, STOPS_LOADING};
+pub use listing::{Listing, NEARLY_FULL, RepeatedEntry, listing_proposal};
+
+/// With more dated notes than this, and most of the store dated, they are kept on purpose, as its log.
+const LONGEST_RUN_OF_DATED_NOTES: usize = 30;
+
+pub struct Memory<'a> {
+    /// All but the indexes.
+    pub notes: Vec<&'a Note>,
+    /// Those with a date in their name.
+    pub dated: Vec<&'a Note>,
+    /// Whether the dated notes are the store's log.
+    pub keeps_log: bool,
+    /// The notes that should be listed and current: all but those of a log.
+    pub topics: Vec<&'a Note>,
+    pub dialect: Dialect,
+    /// `MEMORY.md`, if it is there and can be read.
+    pub index: Option<&'a Note>,
+    pub listing: Listing<'a>,
+    pub inline: InlineText<'a>,
+}
+
+impl<'a> Memory<'a> {
+    pub fn of(pass: &Pass<'a>) -> Self {
+        let notes = pass.notes(&[Role::Note, Role::Log]);
+        let dated = pass.notes(&[Role::Log]);
+        let keeps_log = dated.len() > LONGEST_RUN_OF_DATED_NOTES && dated.len() * 2 > notes.len();
+        let topics = if keeps_log { pass.notes(&[Role::Note]) } else { notes.clone() };
+        let dialect = Dialect::of(&notes);
+        let index = index::top(pass.live);
+        let listing = Listing::of(pass, index, &topics);
+        let inline = index.map(|index| InlineText::of(pass, index, &dialect)).unwrap_or_default();
+        Self { notes, dated, keeps_log, topics, dialect, index, listing, inline }
+    }
+}
