@@ -8,9 +8,9 @@ use itertools::Itertools;
 use crate::analysis::{citation, loss, merge, secret};
 use crate::diff::{self, Sign, rebase};
 use crate::dream::Edit;
-use crate::note::header::{with_fences_mended, with_field};
-use crate::note::text::Span;
-use crate::note::{Note, NotePath, entry, link, text};
+use crate::note::header::{Placement, with_fences_mended, with_field};
+use crate::note::text::{self, Span};
+use crate::note::{Note, NotePath, entry, link};
 use crate::project::Project;
 
 /// Enough for rare pairs of pieces to meet, and few enough that each test stays quick.
@@ -97,8 +97,8 @@ fn setting_a_field_reads_back_and_keeps_the_body_and_the_other_fields() {
         assert!(mended.text.ends_with(note.body()), "{:?}", note.text);
 
         let value = format!("x{}", text::one_line(&other.text));
-        let nested = value.len() % 2 == 0;
-        let set = Note::new(note.path.clone(), with_field(&mended.text, "summary", &value, nested));
+        let placement = if value.len() % 2 == 0 { Placement::UnderMetadata } else { Placement::Top };
+        let set = Note::new(note.path.clone(), with_field(&mended.text, "summary", &value, placement));
         assert_eq!(set.field("summary"), Some(value.as_str()), "{:?} became {:?}", mended.text, set.text);
         assert_eq!(set.field("name"), mended.field("name"), "{:?} became {:?}", mended.text, set.text);
         assert!(set.text.ends_with(mended.body()), "{:?}", note.text);
@@ -154,7 +154,7 @@ fn a_merge_keeps_the_survivors_lines_and_a_note_loses_nothing_to_itself() {
             assert!(merged.contains(line.trim_end()), "{:?} and {:?}", survivor.text, loser.text);
         }
         let copy = Note::new(survivor.path.clone(), loser.text.as_str());
-        assert!(loss::check(&[(&loser, false)], &[&copy], &[]).lost.is_empty());
+        assert!(loss::check(&loss::OldNote::all(&[&loser]), &[&copy], &[]).lost.is_empty());
     }
 }
 
@@ -162,5 +162,5 @@ fn a_merge_keeps_the_survivors_lines_and_a_note_loses_nothing_to_itself() {
 fn a_dropped_japanese_negation_is_a_lost_fact() {
     let negated = Note::new(NotePath::known("a.md"), "冬の間は果樹園の散水ポンプが自動的には起動されない。\n");
     let affirmed = Note::new(NotePath::known("a.md"), "冬の間は果樹園の散水ポンプが自動的には起動される。\n");
-    assert_eq!(loss::check(&[(&negated, false)], &[&affirmed], &[]).lost.len(), 1);
+    assert_eq!(loss::check(&loss::OldNote::all(&[&negated]), &[&affirmed], &[]).lost.len(), 1);
 }

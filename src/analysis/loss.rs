@@ -14,6 +14,7 @@ use crate::note::entry::entry_at;
 use crate::note::fact::{Fact, Form};
 use crate::note::text;
 use crate::note::{Note, NotePath};
+use crate::store::Role;
 
 /// The share of a fact's words that light rewording keeps.
 pub const REWORDED: f32 = 0.75;
@@ -45,27 +46,41 @@ pub struct Loss {
     pub displaced: usize,
 }
 
+/// A note as it was before a change.
+#[derive(Clone, Copy)]
+pub struct OldNote<'a> {
+    pub note: &'a Note,
+    pub role: Role,
+}
+
+impl<'a> OldNote<'a> {
+    /// Notes of which none is an index.
+    pub fn all(notes: &[&'a Note]) -> Vec<Self> {
+        notes.iter().map(|note| Self { note, role: Role::Note }).collect()
+    }
+}
+
 /// A fact that has left its note, and has not been found again so far.
 struct Homeless<'a> {
     note: &'a Note,
     fact: &'a Fact,
 }
 
-/// Compares the notes `before` a change, each with whether it is an index, with those `after` it.
+/// Compares the notes `before` a change with those `after` it.
 ///
 /// `others` did not change, and may be homes too.
-pub fn check(before: &[(&Note, bool)], after: &[&Note], others: &[&Note]) -> Loss {
+pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
     let homes = Homes::of(after.iter().copied());
     let verbatim: FxHashSet<&str> = homes.facts().map(|(note, fact)| note.at(&fact.span).trim()).collect();
     let mut displaced = 0;
     let mut homeless = Vec::new();
-    for &(note, is_index) in before {
+    for &OldNote { note, role } in before {
         for fact in displaced_facts(note, after) {
             displaced += 1;
             if verbatim.contains(note.at(&fact.span).trim()) || homes.find(fact, REWORDED).is_some() {
                 continue;
             }
-            let hook = if is_index { hook_on_line_of(note, fact) } else { None };
+            let hook = if role == Role::Index { hook_on_line_of(note, fact) } else { None };
             let is_covered = match hook {
                 Some(hook) => homes.cover_hook(hook),
                 None => matches!(fact.form, Form::Heading | Form::Label) && homes.cover_label(fact),

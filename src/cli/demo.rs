@@ -91,7 +91,7 @@ impl Demo {
             pipeline::dream(&loaded.open, &Options::default(), &Settings::default(), &Progress::default())?;
         }
         out.print_text(&format!("The demo is in {}.", self.root.display()));
-        Ok(self.inbox.again())
+        Ok(self.inbox.reopen())
     }
 
     /// Dreams, and prints the digest and how to open the walk.

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::note::header::Placement;
 use crate::note::text::Span;
 use crate::note::{Hash, Note, NotePath};
 
@@ -132,7 +133,8 @@ impl Edit {
         Self::Expect { path: note.path.clone(), base: Base::Known(note.hash()) }
     }
 
-    pub fn set_field(note: &Note, key: &str, value: &str, nested: bool) -> Self {
+    pub fn set_field(note: &Note, key: &str, value: &str, placement: Placement) -> Self {
+        let nested = placement == Placement::UnderMetadata;
         let was = note.field(key).map(str::to_owned);
         Self::SetField { path: note.path.clone(), key: key.into(), was, value: value.into(), nested }
     }

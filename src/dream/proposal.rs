@@ -243,13 +243,13 @@ impl Proposal {
     }
 
     /// Adds a choice.
-    pub fn or(mut self, choice: Choice) -> Self {
+    pub fn with_choice(mut self, choice: Choice) -> Self {
         self.choices.push(choice);
         self
     }
 
     /// Adds a notice.
-    pub fn warning(mut self, notice: impl Into<String>) -> Self {
+    pub fn with_notice(mut self, notice: impl Into<String>) -> Self {
         self.notices.push(notice.into());
         self
     }

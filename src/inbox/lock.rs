@@ -19,13 +19,13 @@ pub fn lock_and_reopen(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<
     if open.has_journal() {
         recover(open, problems)?;
     }
-    Ok((lock, open.again()?))
+    Ok((lock, open.reopen()?))
 }
 
 /// The last step of a transaction: updates the files that other tools read, and then removes the journal. If this is
 /// cut short the journal stays, so the next run does it again.
 pub fn finish_transaction(open: &OpenStore) -> Result<()> {
-    interop::protocol(open).settle(&open.again()?)?;
+    interop::protocol(open).settle(&open.reopen()?)?;
     open.write(|writer| writer.close())
 }
 

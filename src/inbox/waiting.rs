@@ -45,7 +45,7 @@ impl Waiting {
 }
 
 /// The proposals among `dreams` that wait. One that several dreams hold is taken from the first of them.
-pub fn among(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<Problem>) -> Result<Vec<Waiting>> {
+pub fn undecided_in(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<Problem>) -> Result<Vec<Waiting>> {
     let retired = our_dreams::retired(&open.notebook)?;
     let declined = open.ledger.declined();
     let saved_names = amendment_names(open);
@@ -85,7 +85,7 @@ fn is_undecided(open: &OpenStore, dream: &Dream, proposal: &Proposal, retired: &
 /// The members whose rule or notes the reviewer has asked never to hear of again.
 fn declined_member_keys(proposal: &Proposal, declined: &Declined) -> Vec<String> {
     let rule = proposal.origin.to_string();
-    let members = proposal.members.iter().filter(|member| declined.forbid(&rule, &member.targets));
+    let members = proposal.members.iter().filter(|member| declined.forbids(&rule, &member.targets));
     members.map(|member| member.key.clone()).collect()
 }
 

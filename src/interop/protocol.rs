@@ -29,7 +29,7 @@ pub trait Protocol: Sync {
     }
 
     /// How many deletions the reducers judge in one dream. The rest get no stance, so the gate stops them.
-    fn most_stances(&self) -> usize {
+    fn most_deletions_judged(&self) -> usize {
         usize::MAX
     }
 

@@ -166,7 +166,7 @@ impl Note {
     }
 
     /// Whether the note records what the user said, which outlives any code.
-    pub fn is_users_word(&self) -> bool {
+    pub fn is_from_user(&self) -> bool {
         matches!(self.field("type"), Some("user" | "feedback"))
     }
 

@@ -77,7 +77,7 @@ impl Baseline {
     }
 
     /// Whether the baseline was written in this format, and nothing has been decided since.
-    pub fn is_at(&self, ledger: &Ledger) -> bool {
+    pub fn is_current(&self, ledger: &Ledger) -> bool {
         self.version == FORMAT && self.ledger_length == ledger.entries.len()
     }
 

@@ -16,3 +16,6 @@ mod lock;
 pub use files::Notebook;
 pub use listing::{folders_in, names_in};
 pub use lock::{Lock, open_lock};
+
+/// The notebook's folder for a model's cached replies.
+pub const ANSWERS: &str = "answers";

@@ -15,7 +15,7 @@ pub fn read(open: &OpenStore) -> Result<Baseline> {
 /// The baseline for the next pass, unless it is the same as the last.
 pub fn next(open: &OpenStore, context: &Context) -> Result<Option<Packed>> {
     let losses = &context.losses;
-    if !losses.has_news && losses.baseline.is_at(&open.ledger) {
+    if !losses.has_news && losses.baseline.is_current(&open.ledger) {
         return Ok(None);
     }
     Packed::of(&open.ledger, losses.next_texts(context.pass)).map(Some)

@@ -35,7 +35,7 @@ pub fn dream(open: &OpenStore, options: &Options, settings: &Settings, progress:
 fn read(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<(OpenStore, Earlier)> {
     let (_lock, open) = lock_and_reopen(open, problems)?;
     let dreams = waiting::dreams(&open, Shelved::read(&open.store)?, problems);
-    let earlier = Earlier { waiting: waiting::among(&open, &dreams, problems)?, dreams };
+    let earlier = Earlier { waiting: waiting::undecided_in(&open, &dreams, problems)?, dreams };
     problems.extend_from_slice(open.live()?.problems());
     Ok((open, earlier))
 }

@@ -19,3 +19,4 @@ pub use check::{CheckFor, Checked, check};
 pub use digest::Digest;
 pub use dream::dream;
 pub use managed::clean_up as cancel_job;
+pub use model::MOST_FILES;

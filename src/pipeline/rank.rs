@@ -59,7 +59,7 @@ pub fn select<'a>(
     carried: Vec<Proposal>,
     second_opinion: Option<&'a mut dyn SecondOpinion>,
 ) -> Result<Selection> {
-    let vetter = Vetter::new(open, pass.live, interop::protocol(open).most_stances(), second_opinion);
+    let vetter = Vetter::new(open, pass.live, interop::protocol(open).most_deletions_judged(), second_opinion);
     let mut ranker = Ranker { open, vetter, claims: Claims::new(pass.live), selection: Selection::default() };
     // An outdated one is only kept for the reviewer's edit, and must not hold up its successor.
     for old in carried.iter().filter(|old| ranker.vetter.applies(old)) {
@@ -93,7 +93,7 @@ fn queues(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Queue> {
         proposal.members.retain(|member| {
             !waiting.contains(&member.key)
                 && !pass.declined.closed.contains(member.key.as_str())
-                && !pass.declined.forbid(&rule, &member.targets)
+                && !pass.declined.forbids(&rule, &member.targets)
         });
         if proposal.members.is_empty() || !pass.focus.has_any(&proposal.targets) {
             continue;

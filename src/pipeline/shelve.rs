@@ -90,7 +90,7 @@ pub fn write(open: &OpenStore, pass: &Pass, new: NewDream, earlier: &Earlier, di
         protocol.after_pass(open, &outcome)?;
         pass.focus.remember(open)?;
     }
-    protocol.settle(&open.again()?)?;
+    protocol.settle(&open.reopen()?)?;
     digest.closing_line = protocol.closing_line(digest.dream.as_ref().map(|dream| (dream, &outcome)));
     Ok(())
 }

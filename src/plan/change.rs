@@ -16,7 +16,7 @@ pub struct Change {
     pub after: Option<Arc<Note>>,
     /// Only its links or index lines change, to follow a change made elsewhere.
     pub derived: bool,
-    path: NotePath,
+    pub path: NotePath,
 }
 
 /// What happens to a file. A file that moves may change its text too.
@@ -30,20 +30,16 @@ pub enum Op {
 }
 
 impl Change {
-    pub fn new(path: NotePath, before: Option<Arc<Note>>, after: Option<Arc<Note>>, derived: bool) -> Self {
-        Self { before, after, derived, path }
-    }
-
-    /// The change from the text that a reviewer was shown to the text that they saved.
-    pub fn of_retouch(retouch: &ReviewerEdit) -> Self {
-        let shown = Note::new(retouch.path.clone(), &retouch.shown);
-        let saved = Note::new(retouch.path.clone(), &retouch.text);
-        Self { before: Some(Arc::new(shown)), after: Some(Arc::new(saved)), derived: false, path: retouch.path.clone() }
-    }
-
     /// Where the file is afterwards, or where it was if it is deleted.
     pub fn path(&self) -> &NotePath {
         &self.path
+    }
+
+    /// The change from the text that a reviewer was shown to the text that they saved.
+    pub fn of_reviewer_edit(retouch: &ReviewerEdit) -> Self {
+        let shown = Note::new(retouch.path.clone(), &retouch.shown);
+        let saved = Note::new(retouch.path.clone(), &retouch.text);
+        Self { before: Some(Arc::new(shown)), after: Some(Arc::new(saved)), derived: false, path: retouch.path.clone() }
     }
 
     pub fn moved_from(&self) -> Option<&NotePath> {

@@ -40,7 +40,7 @@ pub fn changes(
         let old_note = live.get(old_path).cloned();
         let new_note = after.get(&path).cloned();
         let is_derived = !edited.contains(&path);
-        changes.push(Change::new(path, old_note, new_note, is_derived));
+        changes.push(Change { path, before: old_note, after: new_note, derived: is_derived });
     }
     changes.sort_by_cached_key(|change| ReadingOrder::of(open, change, action));
     Ok(changes)

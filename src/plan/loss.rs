@@ -27,12 +27,12 @@ const MOST_WITNESSES: usize = 200;
 struct Compared {
     old: Option<Arc<Note>>,
     new: Option<Arc<Note>>,
-    is_index: bool,
+    role: Role,
 }
 
 impl Compared {
     fn is_large_index(&self) -> bool {
-        self.is_index && text_or_empty(self.old.as_deref()).len() > LARGE_INDEX
+        self.role == Role::Index && text_or_empty(self.old.as_deref()).len() > LARGE_INDEX
     }
 }
 
@@ -44,7 +44,10 @@ impl Plan {
         if files.iter().any(Compared::is_large_index) {
             moved_lines = blank_kept_index_lines(&mut files);
         }
-        let old_notes = files.iter().filter_map(|file| Some((file.old.as_deref()?, file.is_index))).collect_vec();
+        let old_notes = files
+            .iter()
+            .filter_map(|file| Some(loss::OldNote { note: file.old.as_deref()?, role: file.role }))
+            .collect_vec();
         let likely_homes = self.likely_homes(open, &files, targets);
         let other_homes = self.after.notes().map(AsRef::as_ref).chain(open.instructions()).collect_vec();
 
@@ -66,7 +69,7 @@ impl Plan {
             files.push(Compared {
                 old: old.map(|old| self.with_links_forwarded(old, &names)),
                 new: change.after.clone(),
-                is_index: role == Role::Index,
+                role,
             });
         }
         files
@@ -92,13 +95,13 @@ impl Plan {
 /// Blanks the lines that the indexes have both before and after, so that they need not be read and the rest keep
 /// their numbers. Returns how many of those lines move from one index to another.
 fn blank_kept_index_lines(files: &mut [Compared]) -> usize {
-    let originals = files.iter().filter(|file| file.is_index).cloned().collect_vec();
+    let originals = files.iter().filter(|file| file.role == Role::Index).cloned().collect_vec();
     let differences = originals.iter().map(Difference::of).collect_vec();
     let old_lines: FxHashSet<_> = differences.iter().flat_map(|difference| difference.old.text.lines()).collect();
     let new_lines: FxHashSet<_> = differences.iter().flat_map(|difference| difference.new.text.lines()).collect();
 
     let mut moved_lines = 0;
-    let indexes = files.iter_mut().filter(|file| file.is_index);
+    let indexes = files.iter_mut().filter(|file| file.role == Role::Index);
     for (index, Difference { old, new }) in indexes.zip(&differences) {
         let still_here: FxHashSet<_> = new.text.lines().collect();
         moved_lines += old.text.lines().filter(|line| new_lines.contains(line) && !still_here.contains(line)).count();

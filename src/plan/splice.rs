@@ -7,7 +7,7 @@ use super::forward::{self, Treatment};
 use crate::analysis::secret;
 use crate::dream::{Edit, Forwarding, Refused, refuse};
 use crate::note::Note;
-use crate::note::header::{with_fences_mended, with_field};
+use crate::note::header::{Placement, with_fences_mended, with_field};
 use crate::note::text::{self, Span};
 use crate::store::Snapshot;
 
@@ -39,7 +39,8 @@ pub fn text_after(note: &Note, edit: &Edit, live: &Snapshot, earlier: &[Forwardi
             if note.field(key) != was.as_deref() {
                 refuse!("the {key} of {path} has changed");
             }
-            Ok(with_field(&note.text, key, value, *nested))
+            let placement = if *nested { Placement::UnderMetadata } else { Placement::Top };
+            Ok(with_field(&note.text, key, value, placement))
         }
         Edit::MendFences { .. } => Ok(with_fences_mended(&note.text)),
         Edit::Redact { fingerprints, .. } => {

@@ -17,13 +17,10 @@ use crate::dream::{Action, Amendment, Dream, Origin};
 use crate::inbox::waiting::{amendment_name, amendment_names};
 use crate::note::Hash;
 use crate::notebook::ledger::Entry;
-use crate::notebook::{Notebook, disk};
+use crate::notebook::{ANSWERS, Notebook, disk};
 use crate::pipeline::fold_baseline;
 use crate::store::read_text;
 use crate::workspace::OpenStore;
-
-/// The notebook's folder of cached answers from models.
-const ANSWERS: &str = "answers";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {

@@ -48,7 +48,7 @@ impl Inbox {
     }
 
     /// The same stores as they are now.
-    pub fn again(&self) -> Self {
+    pub fn reopen(&self) -> Self {
         Self::load(self.found.clone(), self.clock, &self.stores)
     }
 

@@ -47,14 +47,14 @@ pub fn for_writing(open: &OpenStore) -> Result<(Lock, StoreWithItems)> {
 
 fn open_store(store: &Store, earlier: Option<&OpenStore>, clock: Clock) -> Result<OpenStore> {
     match earlier {
-        Some(earlier) => earlier.again(),
+        Some(earlier) => earlier.reopen(),
         None => OpenStore::new(store, clock),
     }
 }
 
 fn gather(open: OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Result<StoreWithItems> {
     let mut dreams = waiting::dreams(&open, shelved, problems);
-    let mut waiting = waiting::among(&open, &dreams, problems)?;
+    let mut waiting = waiting::undecided_in(&open, &dreams, problems)?;
     // An orphan is a saved edit that has lost its proposal. All of a store's orphans share one made-up dream.
     let orphans = orphans::all(&open, &waiting);
     if let Some(orphan) = orphans.first() {

@@ -108,7 +108,7 @@ impl Item {
     fn unanalysed_preview(&self, amendment: &Amendment, plan: Result<Plan, Refused>) -> Preview {
         let stranded = match plan {
             Ok(_) => Vec::new(),
-            Err(_) => amendment.retouches.iter().map(Change::of_retouch).collect(),
+            Err(_) => amendment.retouches.iter().map(Change::of_reviewer_edit).collect(),
         };
         Preview {
             action: amendment.outcome(self.proposal()),

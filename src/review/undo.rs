@@ -143,7 +143,7 @@ fn change_of(loaded: &LoadedStore, file: &FileChange) -> Option<Change> {
         Some(hash) => Some(copied_note(loaded, &file.path, hash)?),
         None => None,
     };
-    Some(Change::new(file.path.clone(), before, after, file.derived))
+    Some(Change { path: file.path.clone(), before, after, derived: file.derived })
 }
 
 fn copied_note(loaded: &LoadedStore, path: &NotePath, hash: Hash) -> Option<Arc<Note>> {

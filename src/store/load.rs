@@ -19,7 +19,14 @@ pub struct Load {
     pub cut_at: Option<usize>,
 }
 
+/// The share of its limit from which the next few notes may push an index over.
+const NEARLY_FULL: f64 = 0.9;
+
 impl Load {
+    pub fn is_nearly_full(&self) -> bool {
+        self.fullness() >= NEARLY_FULL
+    }
+
     /// The share of the tighter limit that is used.
     pub fn fullness(&self) -> f64 {
         let share_of_lines = self.lines as f64 / self.most_lines as f64;

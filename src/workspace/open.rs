@@ -56,7 +56,7 @@ impl OpenStore {
     }
 
     /// The store as it is now. Notes that have not changed are not parsed again.
-    pub fn again(&self) -> Result<Self> {
+    pub fn reopen(&self) -> Result<Self> {
         let earlier = self.already_read().unwrap_or(&self.earlier).clone();
         Ok(Self { earlier, ..Self::new(&self.store, self.clock)? })
     }

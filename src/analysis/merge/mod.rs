@@ -101,7 +101,7 @@ fn with_header_values_of(loser: &Note, mut text: String) -> String {
         }
         let lacks_key = Header::parse(&text).is_some_and(|header| header.field(&field.key).is_none());
         if lacks_key {
-            text = with_field(&text, &field.key, &field.value, field.nested);
+            text = with_field(&text, &field.key, &field.value, field.placement());
         }
     }
     text

@@ -88,7 +88,7 @@ impl RunReader<'_> {
             return Ok(Some(self.proposal(row, action)?));
         }
         match action_left_to_agent(self.open, &row.id) {
-            Some(action) => Ok(Some(self.proposal(row, action)?.warning(LEFT_UNDONE))),
+            Some(action) => Ok(Some(self.proposal(row, action)?.with_notice(LEFT_UNDONE))),
             None => Ok(None),
         }
     }

@@ -55,7 +55,7 @@ fn events_by_idea(open: &OpenStore) -> HashMap<NotePath, Vec<Event<'_>>> {
 /// The status that the latest accepted proposal gave the idea.
 fn status_after(open: &OpenStore, idea: &NotePath, events: &[Event]) -> Status {
     let is_gone = !idea.on_disk(&open.store.root).exists();
-    let accepted = events.iter().filter(|event| event.stands && event.entry.is_taken());
+    let accepted = events.iter().filter(|event| event.stands && event.entry.is_applied());
     for Event { entry, .. } in accepted.rev() {
         match entry.action {
             Some(Action::Archive) if is_gone => return Status::Archived,

@@ -27,10 +27,10 @@ const FAILED: &str = ".failed";
 /// Runs `pass` under the lock. The lock is released whatever happens, and the first error is the one returned.
 pub fn around(open: &OpenStore, pass: &mut dyn FnMut() -> Result<()>) -> Result<()> {
     let file = open.notebook.file(LOCK)?;
-    let _held = take(open, &file)?;
+    let held = take(open, &file)?;
     let result = pass();
     let recorded = record_result(open, &result);
-    let released = release(open, &file);
+    let released = release(open, &file, held);
     result.and(recorded).and(released)
 }
 
@@ -53,9 +53,11 @@ fn take(open: &OpenStore, file: &Path) -> Result<File> {
     Ok(handle)
 }
 
-fn release(open: &OpenStore, file: &Path) -> Result<()> {
-    let _notebook_lock = open.notebook.lock()?;
-    disk::remove(file)
+fn release(open: &OpenStore, file: &Path, held: File) -> Result<()> {
+    let removed = open.notebook.lock().and_then(|_notebook_lock| disk::remove(file));
+    // Closing is not enough, since a child process that is just starting has a copy of the handle.
+    held.unlock()?;
+    removed
 }
 
 fn is_ours(file: &Path) -> bool {

@@ -13,7 +13,7 @@ use crate::workspace::OpenStore;
 /// The merge or promotion that was accepted in ctx under this id, and that ctx left to an agent.
 pub fn action_left_to_agent(open: &OpenStore, id: &str) -> Option<Action> {
     let entry = open.ledger.decision(id, 0)?;
-    if entry.is_ours() || !entry.is_taken() {
+    if entry.is_ours() || !entry.is_applied() {
         return None;
     }
     entry.action.filter(|action| matches!(action, Action::Merge | Action::Promote))

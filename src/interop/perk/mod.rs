@@ -20,7 +20,7 @@ use crate::workspace::OpenStore;
 pub struct Perk;
 
 impl Protocol for Perk {
-    fn most_stances(&self) -> usize {
+    fn most_deletions_judged(&self) -> usize {
         bundle::MAX_STANCES
     }
 

@@ -57,7 +57,7 @@ fn status_of(dream: &Dream, ledger: &Ledger, retired: &Retired) -> Option<Review
         return Some(ReviewStatus::Superseded);
     }
     let decisions = ledger.standing().map(|(_, entry)| entry).filter(|entry| entry.dream == dream.id).collect_vec();
-    let accepted = decisions.iter().filter(|entry| entry.is_taken()).count();
+    let accepted = decisions.iter().filter(|entry| entry.is_applied()).count();
     if decisions.is_empty() {
         None
     } else if accepted == decisions.len() {

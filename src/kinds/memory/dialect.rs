@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::note::header::{Field, with_field};
+use crate::note::header::{Field, Placement, with_field};
 use crate::note::{Note, NotePath, plain};
 
 /// A type that this many notes have is a convention, however large the store.
@@ -16,8 +16,7 @@ const LEAST_PERCENT_OF_USES: usize = 10;
 
 /// How most of a store's headers are written.
 pub struct Dialect {
-    /// `type` goes under `metadata`.
-    pub nested: bool,
+    pub type_placement: Placement,
     /// `name` is written like a file name, and not like a title.
     slug_names: bool,
     /// The types that this store uses widely, whether or not Claude Code knows them.
@@ -31,7 +30,11 @@ impl Dialect {
         let names = notes.iter().filter_map(|note| note.field("name")).collect_vec();
         let slug_names = names.iter().filter(|name| !name.contains(' ')).count();
         Self {
-            nested: is_at_least_half(nested_types, types.len()),
+            type_placement: if is_at_least_half(nested_types, types.len()) {
+                Placement::UnderMetadata
+            } else {
+                Placement::Top
+            },
             slug_names: is_at_least_half(slug_names, names.len()),
             own_types: widely_used(&types),
         }
@@ -48,9 +51,9 @@ impl Dialect {
     /// A header and a title, ready for a body. `kind` is the header's `type`.
     pub fn new_note(&self, path: &NotePath, title: &str, description: &str, kind: &str) -> String {
         let text = format!("# {title}\n\n");
-        let text = with_field(&text, "name", &self.name(path, Some(title)), false);
-        let text = with_field(&text, "description", description, false);
-        with_field(&text, "type", kind, self.nested)
+        let text = with_field(&text, "name", &self.name(path, Some(title)), Placement::Top);
+        let text = with_field(&text, "description", description, Placement::Top);
+        with_field(&text, "type", kind, self.type_placement)
     }
 }
 

@@ -128,7 +128,7 @@ impl Need {
     fn of(line: &str, target: Option<&Note>) -> Self {
         if PINNED.is_match(line) {
             Self::Pinned
-        } else if target.is_some_and(Note::is_users_word) {
+        } else if target.is_some_and(Note::is_from_user) {
             Self::UsersWord
         } else if let Some(date) = target.and_then(Note::log_date) {
             Self::Log(date)

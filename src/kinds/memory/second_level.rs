@@ -53,7 +53,7 @@ fn empty_index(live: &Snapshot, top: &Note, path: &NotePath, title: &str) -> Str
     let dialect = Dialect::of(&sample);
     let description = format!("Index lines moved out of {} so that it loads whole", top.path);
     let text = dialect.new_note(path, title, &description, "reference");
-    let text = with_field(&text, "role", "index", dialect.nested);
+    let text = with_field(&text, "role", "index", dialect.type_placement);
     text::with_line_ends_of(&top.text, &text)
 }
 

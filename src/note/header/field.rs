@@ -11,6 +11,13 @@ use crate::note::text::{self, Span};
 /// In the values of these keys, ` #` is part of the sentence rather than the start of a comment.
 const PROSE_KEYS: [&str; 5] = ["name", "description", "title", "summary", "read_when"];
 
+/// Where a key stands in a header.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placement {
+    Top,
+    UnderMetadata,
+}
+
 #[derive(Debug)]
 pub struct Field {
     /// In lower case.
@@ -25,6 +32,10 @@ pub struct Field {
 }
 
 impl Field {
+    pub fn placement(&self) -> Placement {
+        if self.nested { Placement::UnderMetadata } else { Placement::Top }
+    }
+
     /// The items of a list, flow or block. A plain value is a list of one.
     pub fn items(&self, text: &str) -> Vec<Span> {
         let mut items = Vec::new();

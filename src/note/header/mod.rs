@@ -9,6 +9,6 @@ mod splice;
 mod yaml;
 
 pub use fences::{Damage, Header};
-pub use field::Field;
+pub use field::{Field, Placement};
 pub use splice::{with_fences_mended, with_field};
 pub use yaml::{needs_no_quotes, strict};

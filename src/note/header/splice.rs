@@ -3,6 +3,7 @@
 //! The other fields keep their order, quotes and comments, and new lines take the line ends of the note.
 
 use super::fences::{Damage, Header};
+use super::field::Placement;
 use super::yaml;
 use crate::note::text;
 
@@ -24,18 +25,17 @@ pub fn with_fences_mended(text: &str) -> String {
     head + body
 }
 
-/// `text` with `key` set, and no other byte changed. `nested` places a new key under `metadata`.
-pub fn with_field(text: &str, key: &str, value: &str, nested: bool) -> String {
+/// `text` with `key` set, and no other byte changed. `placement` is for a key that it does not have yet.
+pub fn with_field(text: &str, key: &str, value: &str, placement: Placement) -> String {
     let value = yaml::scalar(value);
     let header = Header::parse(text);
     if let Some(field) = header.as_ref().and_then(|header| header.field(key)) {
         return text::splice(text, vec![(field.raw.clone(), format!(" {value}"))]);
     }
     let pair = format!("{key}: {value}");
-    if nested {
-        with_pair_under_metadata(text, header.as_ref(), &pair)
-    } else {
-        with_last_lines(text, header.as_ref(), &pair)
+    match placement {
+        Placement::UnderMetadata => with_pair_under_metadata(text, header.as_ref(), &pair),
+        Placement::Top => with_last_lines(text, header.as_ref(), &pair),
     }
 }
 

@@ -113,7 +113,7 @@ impl Entry {
     }
 
     /// Whether the proposal was carried out, as it was or amended.
-    pub fn is_taken(&self) -> bool {
+    pub fn is_applied(&self) -> bool {
         matches!(self.decision, Decision::Accepted | Decision::Amended)
     }
 

@@ -142,7 +142,7 @@ pub struct Declined<'a> {
 
 impl Declined<'_> {
     /// Whether the reviewer has ruled out `rule`, or any of the `targets`.
-    pub fn forbid(&self, rule: &str, targets: &[NotePath]) -> bool {
+    pub fn forbids(&self, rule: &str, targets: &[NotePath]) -> bool {
         self.rules.contains(rule) || targets.iter().any(|target| self.notes.contains(target))
     }
 }

@@ -75,7 +75,7 @@ impl Comparison<'_> {
         let mut edits = Vec::new();
         if let Some(lossless) = self.lossless_instead(new, merged_away) {
             edits.push(self.write(&new.path, lossless));
-            proposal = proposal.warning("The service's own text lost facts, so this is the lossless draft.");
+            proposal = proposal.with_notice("The service's own text lost facts, so this is the lossless draft.");
         } else if is_changed {
             edits.push(self.write(&new.path, new.text.clone()));
         }
@@ -90,7 +90,7 @@ impl Comparison<'_> {
         }
         let old = self.pass.live.get(&new.path).map(AsRef::as_ref);
         let sources = old.into_iter().chain(merged_away.iter().copied()).collect_vec();
-        if loss::check(&sources.iter().map(|note| (*note, false)).collect_vec(), &[new], &[]).lost.is_empty() {
+        if loss::check(&loss::OldNote::all(&sources), &[new], &[]).lost.is_empty() {
             return None;
         }
         Some(merge::draft(sources[0], &sources[1..], &[]).text)

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::analysis::secret;
 use crate::note::{Hash, NotePath};
-use crate::notebook::Notebook;
+use crate::notebook::{ANSWERS, Notebook};
 use crate::provider::{Model, Progress, Question, Settings, Usage};
 
 /// How many files a pass sends to a model, unless the user says otherwise.
@@ -53,8 +53,10 @@ impl<'a> Asker<'a> {
     /// `None` if the reply is not cached and the budget is spent.
     pub fn ask<T: DeserializeOwned>(&mut self, question: &Question, purpose: Purpose) -> Result<Option<T>> {
         let author = self.settings.author();
-        let cache_name =
-            format!("answers/{}.json", Hash::of([author.as_str(), &question.system, &question.user].join("\0")).hex());
+        let cache_name = format!(
+            "{ANSWERS}/{}.json",
+            Hash::of([author.as_str(), &question.system, &question.user].join("\0")).hex()
+        );
         if let Ok(Some(json)) = self.notebook.read::<Value>(&cache_name)
             && let Ok(reply) = serde_json::from_value(json)
         {

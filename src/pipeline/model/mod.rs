@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
         let declined = &self.pass.declined;
         let paths = request.paths();
         let is_declined = request.replaces.as_deref().is_some_and(|id| declined.closed.contains(id))
-            || declined.forbid(&proposer.origin.to_string(), &paths);
+            || declined.forbids(&proposer.origin.to_string(), &paths);
         let fits = request.notes.iter().all(|note| note.text.len() <= LARGEST_PIECE);
         !is_declined && fits && self.pass.focus.has_any(&paths)
     }
@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
             if !verify::faults(self.open, self.pass, request, &proposal, &answer).is_empty() {
                 answer.text = None;
                 let Some(lossless) = (request.build)(&answer) else { return Ok(None) };
-                proposal = lossless.warning(TWICE_FAULTY);
+                proposal = lossless.with_notice(TWICE_FAULTY);
             }
         }
         Ok(Some(self.signed(proposal, answer)))

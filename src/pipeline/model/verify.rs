@@ -149,7 +149,7 @@ pub fn faults(open: &OpenStore, pass: &Pass, request: &Request, proposal: &Propo
     let mut lost = plan.map(|plan| plan.loss(open, &proposal.targets).lost).unwrap_or_default();
     if proposal.action == Action::Promote {
         // A spec takes nothing out of the store, but must still hold the whole idea.
-        lost.extend(loss::check(&request.notes.iter().map(|note| (*note, false)).collect_vec(), &[&written], &[]).lost);
+        lost.extend(loss::check(&loss::OldNote::all(&request.notes), &[&written], &[]).lost);
     }
     let lost = lost.into_iter().map(|lost| format!("lost: {}", lost.text)).unique();
     let invented = invented_words(request, &written).into_iter().map(|word| format!("invented: {word}"));

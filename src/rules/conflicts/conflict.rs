@@ -74,10 +74,11 @@ fn resolution(pass: &Pass, dispute: &Dispute) -> Proposal {
         let teaching = others.iter().flat_map(|other| [other.note.path.as_str(), other.text()]);
         proposal = proposal.keyed(short_id(teaching.chain([remark.as_str()])));
     }
-    proposal = proposal.or(win_for(claim, others.iter().map(|other| overruling(pass, other, claim, remedy)).collect()));
+    proposal = proposal
+        .with_choice(win_for(claim, others.iter().map(|other| overruling(pass, other, claim, remedy)).collect()));
     let remedy_for_claim = if matches!(remedy, Remedy::Swap) { Remedy::Swap } else { Remedy::Remove };
     for other in others {
-        proposal = proposal.or(win_for(other, vec![overruling(pass, claim, other, &remedy_for_claim)]));
+        proposal = proposal.with_choice(win_for(other, vec![overruling(pass, claim, other, &remedy_for_claim)]));
     }
     proposal
 }

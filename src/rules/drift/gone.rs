@@ -83,7 +83,7 @@ impl<'a> Gone<'a> {
             return None;
         }
         let instead = Choice::new(Action::Revise, "keep it, and mark what was deleted", self.marks());
-        Some(proposal.editing([Edit::delete(note, None)]).backed(Confidence::Med, self.evidence()).or(instead))
+        Some(proposal.editing([Edit::delete(note, None)]).backed(Confidence::Med, self.evidence()).with_choice(instead))
     }
 
     /// Whether the note is named for the deleted code, or too short to be about more.

@@ -100,8 +100,8 @@ fn request<'a>(pass: &'a Pass, group: MergeGroup<'a>, replaces: Option<String>, 
 fn choice_between(a: &Note, b: &Note, rationale: &str) -> Proposal {
     Proposal::new(Action::Resolve, &[&a.path, &b.path], &format!("{}{}", a.text, b.text), rationale)
         .editing([Edit::expect(a), Edit::expect(b)])
-        .or(win_for(a, b))
-        .or(win_for(b, a))
+        .with_choice(win_for(a, b))
+        .with_choice(win_for(b, a))
 }
 
 fn win_for(winner: &Note, loser: &Note) -> Choice {

@@ -50,7 +50,7 @@ impl<'a> Hooks<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
     holds_all_the_rest: bool,
-    is_users_word: bool,
+    is_from_user: bool,
     is_undated: bool,
     has_header: bool,
     is_listed: bool,
@@ -103,7 +103,7 @@ fn merit(pass: &Pass, note: &Note, group: &[&Note], hooks: &Hooks) -> Merit {
     let is_of_copies = group.len() > MOST_BODIES;
     Merit {
         holds_all_the_rest: is_of_copies || group.iter().all(|other| share_held(other, &homes) >= 1.0),
-        is_users_word: note.is_users_word(),
+        is_from_user: note.is_from_user(),
         is_undated: pass.is(note, Role::Note),
         has_header: note.header().is_some(),
         is_listed: !hooks.on(note).is_empty(),

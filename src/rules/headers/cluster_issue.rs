@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::kinds::learned::corpus::{Corpus, Doc};
+use crate::note::header::Placement;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -45,7 +46,7 @@ fn check_doc(corpus: &Corpus, doc: &Doc, out: &mut Output) {
     let rationale = format!("The cluster of {} is {problem}, and the rest of its folder is in `{id}`.", note.path);
     let evidence = Evidence::at(note, 0, format!("every other doc in {}/ is in `{id}`", doc.category()));
     let proposal = Proposal::new(Action::Repair, &[&note.path], id, rationale)
-        .editing([Edit::set_field(note, "cluster", id, false)])
+        .editing([Edit::set_field(note, "cluster", id, Placement::Top)])
         .backed(Confidence::Med, [evidence]);
     out.mend(finding.suggesting(id), proposal);
 }

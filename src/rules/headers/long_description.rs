@@ -50,5 +50,5 @@ fn shortening(note: &Note, field: &Field, answer: &Answer) -> Option<Proposal> {
         return None;
     }
     let proposal = Proposal::new(Action::Repair, &[&note.path], &field.value, &answer.rationale);
-    Some(proposal.editing([Edit::set_field(note, "description", &shorter, field.nested)]))
+    Some(proposal.editing([Edit::set_field(note, "description", &shorter, field.placement())]))
 }

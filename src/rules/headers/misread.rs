@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut Output) {
         let rationale = format!("In {}, {message}. Quoting keeps every word.", note.path);
         let quote = format!("{}: {}", first.key, clip(note.at(&first.raw), 160));
         let proposal = Proposal::new(Action::Repair, &[&note.path], &values, rationale)
-            .editing(need_quotes.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.nested)))
+            .editing(need_quotes.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.placement())))
             .backed(Confidence::High, [Evidence::at(note, first.raw.start, quote)]);
         out.mend(RULE.at(note, first.raw.start, message), proposal);
     }

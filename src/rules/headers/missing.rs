@@ -6,6 +6,7 @@ use super::likely_type::likely_type;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::kinds::memory::dialect::Dialect;
 use crate::note::fact::Form;
+use crate::note::header::Placement;
 use crate::note::outline::Heading;
 use crate::note::text::clip;
 use crate::note::{Note, plain};
@@ -84,7 +85,8 @@ fn addition(note: &Note, key: Key, dialect: &Dialect) -> Edit {
         Key::Description => clip(&description(note), LONGEST_DESCRIPTION),
         Key::Type => likely_type(note).to_string(),
     };
-    Edit::set_field(note, key.into(), &value, key == Key::Type && dialect.nested)
+    let placement = if key == Key::Type { dialect.type_placement } else { Placement::Top };
+    Edit::set_field(note, key.into(), &value, placement)
 }
 
 fn description(note: &Note) -> String {

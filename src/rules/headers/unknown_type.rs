@@ -41,7 +41,7 @@ fn check(context: &Context, out: &mut Output) {
         let message = format!("its type `{written}` is not one of {}", NoteType::VARIANTS.join(", "));
         let rationale = format!("In {}, {message}. It reads most like `{likely}`.", note.path);
         let proposal = Proposal::new(Action::Repair, &[&note.path], written, rationale)
-            .editing([Edit::set_field(note, "type", &likely, field.nested)])
+            .editing([Edit::set_field(note, "type", &likely, field.placement())])
             .backed(Confidence::Med, [Evidence::at(note, field.raw.start, format!("type: {written}"))]);
         out.mend(RULE.at(note, field.raw.start, message).suggesting(likely), proposal);
     }

@@ -1,7 +1,7 @@
 //! Facts that are written in the index itself. They move word for word, or not at all.
 
 use crate::dream::{Group, Severity};
-use crate::rules::shared::memory::{Memory, NEARLY_FULL};
+use crate::rules::shared::memory::Memory;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -25,7 +25,7 @@ const WHEN_NEARLY_FULL: Ranking = Ranking::batched(Harm::Unloaded, 3, "section",
 
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index: Some(index), inline, listing, .. }) = &context.memory else { return };
-    let is_nearly_full = listing.load.is_some_and(|load| load.fullness() >= NEARLY_FULL);
+    let is_nearly_full = listing.load.is_some_and(|load| load.is_nearly_full());
     for extraction in &inline.extractions {
         let message = format!("{} of facts under “{}” could be a note", extraction.lines(), extraction.title);
         let finding = RULE.at(index, extraction.start(), message);

@@ -1,7 +1,7 @@
 //! An index that still loads whole, but only just. One that is cut is left to `index-overflow`.
 
 use crate::dream::{Group, Severity};
-use crate::rules::shared::memory::{Memory, NEARLY_FULL};
+use crate::rules::shared::memory::Memory;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index: Some(index), listing, .. }) = &context.memory else { return };
     let Some(load) = listing.load else { return };
-    if load.cut_at.is_none() && load.fullness() >= NEARLY_FULL {
+    if load.cut_at.is_none() && load.is_nearly_full() {
         out.find(RULE.on(&index.path, format!("it uses {load}; what goes past the limit will not load")));
     }
 }

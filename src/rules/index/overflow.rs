@@ -100,7 +100,7 @@ fn fitting(index: &Note, cut: &[CutLine], mends: Vec<Proposal>, leaving: Vec<Has
         .labelled(format!("fit {}", index.path))
         .editing([IndexEdit::Fit { leaving }.into()])
         .backed(Confidence::High, evidence)
-        .warning(LINES_STOP_LOADING);
+        .with_notice(LINES_STOP_LOADING);
     proposal.members.extend(mends.into_iter().flat_map(|mend| mend.members));
     proposal
 }

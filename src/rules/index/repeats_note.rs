@@ -38,5 +38,5 @@ fn removal(index: &Note, HeldText { note, home, items }: &HeldText) -> Proposal 
         .labelled(note.path.stem())
         .editing(removals.chain([Edit::expect(note), IndexEdit::List(note.path.clone()).into()]))
         .backed(Confidence::High, [Evidence::quoting(index, &items[0].span), Evidence::quoting(note, &home.span)])
-        .warning(STOPS_LOADING)
+        .with_notice(STOPS_LOADING)
 }

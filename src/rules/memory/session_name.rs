@@ -6,6 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
+use crate::note::header::Placement;
 use crate::note::text::{self, clip, pattern};
 use crate::note::{Note, NotePath};
 use crate::rules::shared::memory::{Memory, open_work};
@@ -75,14 +76,14 @@ fn is_topic(name: &str) -> bool {
 fn renaming(note: &Note, to: &NotePath) -> Proposal {
     let mut edits = Vec::new();
     if note.field("name").is_some_and(|name| SESSION_NAME.is_match(name)) {
-        edits.push(Edit::set_field(note, "name", to.stem(), false));
+        edits.push(Edit::set_field(note, "name", to.stem(), Placement::Top));
     }
     // Open work is judged by its age, which only the old name knew.
     if let Some(date) = note.log_date()
         && note.header().is_some_and(|header| header.field("date").is_none())
         && !open_work::in_note(note).is_empty()
     {
-        edits.push(Edit::set_field(note, "date", &date.to_string(), false));
+        edits.push(Edit::set_field(note, "date", &date.to_string(), Placement::Top));
     }
     edits.push(Edit::Move { path: note.path.clone(), to: to.clone() });
     let rationale = format!(

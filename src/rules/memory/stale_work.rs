@@ -110,6 +110,10 @@ impl OpenWork<'_> {
         Proposal::new(Action::Revise, &targets, note.at(&work.whole), rationale)
             .editing([Edit::replace(note, work.whole.clone(), format!("{words} ({as_of}{DATED_MARK}){rest}"))])
             .backed(Confidence::Low, evidence)
-            .or(Choice::new(Action::Prune, "remove it as done", vec![Edit::replace(note, work.whole.clone(), "")]))
+            .with_choice(Choice::new(
+                Action::Prune,
+                "remove it as done",
+                vec![Edit::replace(note, work.whole.clone(), "")],
+            ))
     }
 }

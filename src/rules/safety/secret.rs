@@ -59,5 +59,5 @@ fn redaction(note: &Note, secrets: &[secret::Secret]) -> Proposal {
     Proposal::new(Action::Redact, &[&note.path], &fingerprints.concat(), rationale)
         .editing([Edit::Redact { path: note.path.clone(), fingerprints }])
         .backed(Confidence::High, evidence)
-        .warning(STILL_HELD)
+        .with_notice(STILL_HELD)
 }

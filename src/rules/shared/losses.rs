@@ -95,7 +95,7 @@ impl LostNote {
 
     fn is_accepted(&self, pass: &Pass) -> bool {
         let proposal = self.proposal("");
-        pass.declined.closed.contains(proposal.id.as_str()) || pass.declined.forbid(RULE_NAME, &proposal.targets)
+        pass.declined.closed.contains(proposal.id.as_str()) || pass.declined.forbids(RULE_NAME, &proposal.targets)
     }
 }
 
@@ -135,7 +135,7 @@ fn with_lost_facts(pass: &Pass, old_versions: Vec<Note>, changed: &[&Note]) -> V
     if old_versions.is_empty() {
         return Vec::new();
     }
-    let before = old_versions.iter().map(|old| (old, pass.kind.role(old) == Role::Index)).collect_vec();
+    let before = old_versions.iter().map(|old| loss::OldNote { note: old, role: pass.kind.role(old) }).collect_vec();
     let after = changed.iter().map(|note| Note::new(note.path.clone(), without_secrets(&note.text))).collect_vec();
     let others = pass.live.notes().map(AsRef::as_ref).chain(pass.instructions).collect_vec();
     let lost = loss::check(&before, &after.iter().collect_vec(), &others).lost;

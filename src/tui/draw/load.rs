@@ -8,8 +8,6 @@ use crate::review::facets::{Facet, Tone, Topic};
 use crate::store::Load;
 use crate::tui::theme::Theme;
 
-/// From this share of its limit, a few more notes would push lines out of the index.
-const NEARLY_FULL: f64 = 0.9;
 const GAUGE_WIDTH: usize = 20;
 /// In a narrower header, the load is only a percentage.
 const HEADER_WIDTH_FOR_FIGURES: usize = 100;
@@ -19,7 +17,7 @@ pub fn gauge(load: Load) -> Facet {
     let gauge = format!("{}{} {load}", "█".repeat(filled), "░".repeat(GAUGE_WIDTH - filled));
     match load.cut_at {
         Some(line) => Topic::Loads.says(Tone::Bad, format!("{gauge}; cut at line {line}")),
-        None if load.fullness() >= NEARLY_FULL => Topic::Loads.says(Tone::Caution, gauge),
+        None if load.is_nearly_full() => Topic::Loads.says(Tone::Caution, gauge),
         None => Topic::Loads.says(Tone::Good, gauge),
     }
 }
@@ -30,6 +28,6 @@ pub fn for_header(load: Load, header_width: usize, theme: Theme) -> Span<'static
     } else {
         format!("{:.0}%", load.fullness() * 100.0)
     };
-    let style = if load.fullness() >= NEARLY_FULL { theme.tone(Tone::Caution) } else { theme.faint() };
+    let style = if load.is_nearly_full() { theme.tone(Tone::Caution) } else { theme.faint() };
     Span::styled(format!(" · index {size}"), style)
 }

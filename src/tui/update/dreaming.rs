@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use crate::note::text::count;
-use crate::pipeline::Digest;
+use crate::pipeline::{Digest, MOST_FILES};
 use crate::review::facets::Tone;
 use crate::tui::app::App;
 use crate::tui::command::Mode;
@@ -36,7 +36,7 @@ impl App {
         let calls = count(self.settings.max_calls, "call");
         let lines = vec![
             format!(
-                "Up to 50 notes from each store ({stores}), \
+                "Up to {MOST_FILES} notes from each store ({stores}), \
                  and the paths, commit subjects and specs that bear on them, go to {destination}."
             ),
             format!("Secrets that dreamwalk recognises are masked first. At most {calls} are made for each store."),

@@ -40,7 +40,7 @@ impl App {
 
     /// Reads the stores again, and warns if that changed the diff that the reviewer is reading.
     pub(super) fn reload(&mut self) {
-        self.inbox = self.inbox.again();
+        self.inbox = self.inbox.reopen();
         self.reload_at = None;
         self.outdated.clear();
         self.health.clear();

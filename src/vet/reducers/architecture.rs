@@ -50,7 +50,7 @@ impl<'a> Crossing<'a> {
 
 /// A change of type matters only if it buries what the user said. Where the type stays, so must the cluster.
 fn objection_to_category(pair: &MergedPair) -> Option<String> {
-    let buries_users_word = pair.loser.is_users_word() && !pair.survivor.is_users_word();
+    let buries_users_word = pair.loser.is_from_user() && !pair.survivor.is_from_user();
     let Crossing { key, from, to } = match Crossing::of(pair, "type") {
         Some(crossing) if buries_users_word => crossing,
         Some(_) => return None,

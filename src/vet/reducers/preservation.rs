@@ -46,7 +46,7 @@ fn reason_to_keep(case: &Case, note: &Note) -> Option<String> {
     if successor_of(case.live, &note.path).is_some() {
         return None;
     }
-    if note.is_users_word()
+    if note.is_from_user()
         && let Some(kind) = note.field("type")
     {
         return Some(format!("{} is a {kind} note: what the user said outlives the code that it cites", note.path));

@@ -217,7 +217,7 @@ impl<'a> Extraction<'a> {
             .labelled(path.stem())
             .editing(edits)
             .backed(Confidence::Med, [Evidence::at(index, self.start(), format!("{lines} of text under “{title}”"))])
-            .warning(STOPS_LOADING);
+            .with_notice(STOPS_LOADING);
         Some(proposal)
     }
 }

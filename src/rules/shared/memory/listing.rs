@@ -15,8 +15,6 @@ use crate::note::text::{self, clip};
 use crate::rules::Pass;
 use crate::store::{Load, Role};
 
-/// The share of its limit from which the next few notes may push an index over.
-pub const NEARLY_FULL: f64 = 0.9;
 /// In facts. A longer note that calls itself superseded may still have something of its own to say.
 const LONGEST_SIGNPOST: usize = 15;
 
@@ -58,8 +56,7 @@ impl<'a> Listing<'a> {
 
     /// Whether lines may be about to move to a second index, where another proposal's edit could not find them.
     pub fn is_crowded(&self) -> bool {
-        self.load
-            .is_some_and(|load| load.fullness() >= NEARLY_FULL || load.lines + self.unlisted.len() > load.most_lines)
+        self.load.is_some_and(|load| load.is_nearly_full() || load.lines + self.unlisted.len() > load.most_lines)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::note::Note;
 use crate::rules::Pass;
 use crate::store::Role;
 pub use inline::{HeldText, InlineText, STOPS_LOADING};
-pub use listing::{Listing, NEARLY_FULL, RepeatedEntry, listing_proposal};
+pub use listing::{Listing, RepeatedEntry, listing_proposal};
 
 /// With more dated notes than this, and most of the store dated, they are kept on purpose, as its log.
 const LONGEST_RUN_OF_DATED_NOTES: usize = 30;
