@@ -1,4 +1,6 @@
 //! Generated projects: notes of about 2 KB with prose, lists, code names, planted faults and a git history.
+//!
+//! The same shape and size always give the same files, so that timings can be compared from one release to the next.
 
 use std::fmt::Write;
 use std::fs;
@@ -6,123 +8,213 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use itertools::Itertools;
+use fastrand::Rng;
 
-const VOCABULARY: usize = 40_000;
-const COMMON: [&str; 16] =
-    ["the", "of", "and", "to", "a", "in", "is", "that", "for", "it", "when", "with", "as", "on", "be", "by"];
+use crate::words::{word, words};
+
 const SOURCE_FILES: usize = 400;
+const FILES_PER_COMMIT: usize = 8;
+const SENTENCES: usize = 24;
+const SENTENCES_PER_PARAGRAPH: usize = 4;
+/// One sentence in this many names a function.
+const CODE_NAME_EVERY: usize = 6;
 /// One index of 100,000 lines would be too large to be read, which would make that dream look cheap.
 const LINES_PER_INDEX: usize = 10_000;
 const EMPTY_REGION: &str =
     "<!-- BEGIN perk docs-sync (generated — do not edit between these markers) -->\n<!-- END perk docs-sync -->\n";
 /// One note in this many has each planted fault.
 pub const FAULT_EVERY: usize = 100;
+/// Set in the seed of a note's title, so that the title's words are not those of any body.
+const TITLE_SEED: u64 = 1 << 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Memory,
     Learned,
-    /// Memory whose notes differ in a word or two.
+    /// Memory whose notes differ in a sentence or a few.
     NearIdentical,
 }
 
 impl Shape {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Memory => "memory",
+            Self::Learned => "learned",
+            Self::NearIdentical => "near-identical",
+        }
+    }
+
     pub fn folder(self) -> &'static str {
-        if self == Self::Learned { "docs/learned" } else { ".claude/memory" }
+        match self {
+            Self::Memory | Self::NearIdentical => ".claude/memory",
+            Self::Learned => "docs/learned",
+        }
     }
 }
 
-/// Zipf's law: the word of rank r comes 1/r as often as the first.
-fn word(random: &mut fastrand::Rng) -> String {
-    let rank = (VOCABULARY as f64).powf(random.f64()) as usize - 1;
-    let syllables = std::iter::successors(Some(rank + 40), |rest| Some(rest / 39).filter(|rest| *rest > 0));
-    let spelled = syllables.flat_map(|rest| [b"bdfgklmnprtvz"[rest % 13], b"aou"[rest / 13 % 3]]).map(char::from);
-    COMMON.get(rank).map_or_else(|| spelled.collect(), |common| (*common).to_owned())
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    /// It retells the note before it. Only the first sentence of each paragraph is its own.
+    Retelling,
+    CitesMovedFile,
+    CitesDeletedFile,
+    /// Strict YAML refuses a value of its header.
+    UnquotedColon,
 }
 
-fn words(random: &mut fastrand::Rng, count: usize) -> String {
-    (0..count).map(|_| word(random)).join(" ")
-}
-
-fn body(shape: Shape, n: usize) -> String {
-    // Note 1 of each hundred retells note 0, with every fourth sentence its own.
-    let retells = n % FAULT_EVERY == 1;
-    let seed = if shape == Shape::NearIdentical { 0 } else { n - usize::from(retells) };
-    let (mut random, mut own) = (fastrand::Rng::with_seed(seed as u64), fastrand::Rng::with_seed(!(n as u64)));
-    let mut body = String::new();
-    for at in 0..24 {
-        let (length, name) = (random.usize(9..18), format!(" `{}_{}()`", word(&mut random), word(&mut random)));
-        let (shared, heading) = (words(&mut random, length), words(&mut random, 2));
-        let is_own = (retells && at % 4 == 0) || (shape == Shape::NearIdentical && at == n % 24);
-        let (lead, gap) = match at {
-            8 => ("**Why:** ".into(), " "),
-            12 => (format!("## On {heading}\n\n- "), "\n"),
-            13..16 => ("- ".into(), "\n"),
-            _ => (String::new(), " "),
-        };
-        let (said, name) =
-            (if is_own { words(&mut own, length) } else { shared }, if at % 6 == 2 { &name } else { "" });
-        let _ = write!(body, "{lead}The {said}{name}.{}", if at % 4 == 3 { "\n\n" } else { gap });
+fn fault_of(number: usize) -> Option<Fault> {
+    match number % FAULT_EVERY {
+        1 => Some(Fault::Retelling),
+        2 => Some(Fault::CitesMovedFile),
+        3 => Some(Fault::CitesDeletedFile),
+        4 => Some(Fault::UnquotedColon),
+        _ => None,
     }
-    let cited = match n % FAULT_EVERY {
-        2 => "shared/moved.py".to_owned(),
-        3 => "shared/deleted.py".to_owned(),
-        _ => format!("shared/m{}.py::run_{0}", seed % SOURCE_FILES),
-    };
-    body + &format!("See `{cited}` and [more](n{}.md).\n", (seed / 2) | 4)
-}
-
-pub fn git(project: &Path, args: &[&str]) -> Result<()> {
-    let mut command = Command::new("git");
-    command.args(["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]).args(args);
-    ensure!(
-        command.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project).output()?.status.success(),
-        "git {args:?} failed"
-    );
-    Ok(())
 }
 
 pub fn write(project: &Path, shape: Shape, notes: usize) -> Result<()> {
     let store = project.join(shape.folder());
     fs::create_dir_all(&store)?;
-    fs::create_dir_all(project.join("shared"))?;
-    git(project, &["init", "--quiet"])?;
-    ["moved", "deleted"]
-        .iter()
-        .try_for_each(|name| fs::write(project.join(format!("shared/{name}.py")), format!("def {name}(): pass\n")))?;
-    for n in 0..SOURCE_FILES {
-        fs::write(project.join(format!("shared/m{n}.py")), format!("def run_{n}(): pass\n"))?;
-        if n % 8 == 7 {
-            git(project, &["add", "."])
-                .and_then(|()| git(project, &["commit", "--quiet", "--message", "Add modules"]))?;
-        }
-    }
-    git(project, &["mv", "shared/moved.py", "shared/arrived.py"])?;
-    git(project, &["rm", "--quiet", "shared/deleted.py"])?;
-    git(project, &["commit", "--quiet", "--message", "Tidy"])?;
-
-    let mut indexes = vec![String::new(); notes.div_ceil(LINES_PER_INDEX).max(1)];
-    for n in 0..notes {
-        let mut random = fastrand::Rng::with_seed(1 << 40 | n as u64);
-        let (title, gist) = (format!("On {}", words(&mut random, 3)), format!("About {}", words(&mut random, 9)));
-        let hazard = if n % FAULT_EVERY == 4 { ": see PR #7" } else { "" };
-        let header = match shape {
-            Shape::Learned => format!("title: {title}\nread_when: {gist}{hazard}"),
-            _ => format!("name: n{n}\ndescription: {gist}{hazard}\nmetadata:\n  type: project"),
-        };
-        fs::write(store.join(format!("n{n}.md")), format!("---\n{header}\n---\n\n{}", body(shape, n)))?;
-        writeln!(indexes[n / LINES_PER_INDEX], "- [{title}](n{n}.md) — {gist}")?;
+    write_code_with_history(project)?;
+    let mut index_lines = Vec::new();
+    for number in 0..notes {
+        index_lines.push(write_note(&store, shape, number)?);
     }
     if shape == Shape::Learned {
         fs::create_dir(project.join(".pi"))?;
         fs::write(project.join(".pi/APPEND_SYSTEM.md"), EMPTY_REGION)?;
-        return Ok(fs::write(store.join("index.md"), EMPTY_REGION)?);
+        fs::write(store.join("index.md"), EMPTY_REGION)?;
+        Ok(())
+    } else {
+        write_memory_indexes(&store, &index_lines)
     }
+}
+
+/// The last commit renames one file and deletes another.
+fn write_code_with_history(project: &Path) -> Result<()> {
+    let code = project.join("shared");
+    fs::create_dir_all(&code)?;
+    git(project, &["init", "--quiet"])?;
+    for name in ["moved", "deleted"] {
+        fs::write(code.join(format!("{name}.py")), format!("def {name}(): pass\n"))?;
+    }
+    for number in 0..SOURCE_FILES {
+        fs::write(code.join(format!("m{number}.py")), format!("def run_{number}(): pass\n"))?;
+        if (number + 1).is_multiple_of(FILES_PER_COMMIT) {
+            git(project, &["add", "."])?;
+            git(project, &["commit", "--quiet", "--message", "Add modules"])?;
+        }
+    }
+    git(project, &["mv", "shared/moved.py", "shared/arrived.py"])?;
+    git(project, &["rm", "--quiet", "shared/deleted.py"])?;
+    git(project, &["commit", "--quiet", "--message", "Tidy"])
+}
+
+fn git(project: &Path, args: &[&str]) -> Result<()> {
+    let mut command = Command::new("git");
+    command.args(["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]).args(args);
+    command.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project);
+    ensure!(command.output()?.status.success(), "git {args:?} failed");
+    Ok(())
+}
+
+/// `MEMORY.md` has the first lines, after a pointer to each further index.
+fn write_memory_indexes(store: &Path, lines: &[String]) -> Result<()> {
+    let mut parts = lines.chunks(LINES_PER_INDEX);
+    let first = parts.next().unwrap_or_default();
     let mut top = String::new();
-    for (n, index) in indexes.iter().enumerate().skip(1) {
-        fs::write(store.join(format!("index-{n}.md")), index)?;
-        writeln!(top, "- [Part {n}](index-{n}.md) — more notes")?;
+    for (part, number) in parts.zip(1..) {
+        fs::write(store.join(format!("index-{number}.md")), part.concat())?;
+        writeln!(top, "- [Part {number}](index-{number}.md) — more notes")?;
     }
-    Ok(fs::write(store.join("MEMORY.md"), top + &indexes[0])?)
+    fs::write(store.join("MEMORY.md"), top + &first.concat())?;
+    Ok(())
+}
+
+/// Gives the note's line for the index.
+fn write_note(store: &Path, shape: Shape, number: usize) -> Result<String> {
+    let mut random = Rng::with_seed(TITLE_SEED | number as u64);
+    let title = format!("On {}", words(&mut random, 3));
+    let gist = format!("About {}", words(&mut random, 9));
+    let hazard = if fault_of(number) == Some(Fault::UnquotedColon) { ": see PR #7" } else { "" };
+    let header = match shape {
+        Shape::Learned => format!("title: {title}\nread_when: {gist}{hazard}"),
+        _ => format!("name: n{number}\ndescription: {gist}{hazard}\nmetadata:\n  type: project"),
+    };
+    fs::write(store.join(format!("n{number}.md")), format!("---\n{header}\n---\n\n{}", body(shape, number)))?;
+    Ok(format!("- [{title}](n{number}.md) — {gist}\n"))
+}
+
+fn body(shape: Shape, number: usize) -> String {
+    let retells = fault_of(number) == Some(Fault::Retelling);
+    // The number of the note whose sentences this one says.
+    let original = match shape {
+        Shape::NearIdentical => 0,
+        _ if retells => number - 1,
+        _ => number,
+    };
+    let mut of_original = Rng::with_seed(original as u64);
+    let mut of_its_own = Rng::with_seed(!(number as u64));
+    let mut body = String::new();
+    for position in 0..SENTENCES {
+        let mut sentence = Sentence::draw(&mut of_original);
+        let opens_paragraph = position.is_multiple_of(SENTENCES_PER_PARAGRAPH);
+        let sets_it_apart = shape == Shape::NearIdentical && position == number % SENTENCES;
+        if (retells && opens_paragraph) || sets_it_apart {
+            sentence.words = words(&mut of_its_own, sentence.length);
+        }
+        body += &sentence.written_at(position);
+    }
+    body + &references(number, original)
+}
+
+/// A citation of the code, and a link to another note.
+fn references(number: usize, original: usize) -> String {
+    let cited = match fault_of(number) {
+        Some(Fault::CitesMovedFile) => "shared/moved.py".to_owned(),
+        Some(Fault::CitesDeletedFile) => "shared/deleted.py".to_owned(),
+        _ => format!("shared/m{0}.py::run_{0}", original % SOURCE_FILES),
+    };
+    let linked = (original / 2) | 4;
+    format!("See `{cited}` and [more](n{linked}.md).\n")
+}
+
+/// Every part is drawn whether or not it is written, so that a note and its retelling stay in step.
+struct Sentence {
+    /// In words.
+    length: usize,
+    code_name: String,
+    words: String,
+    heading: String,
+}
+
+impl Sentence {
+    fn draw(random: &mut Rng) -> Self {
+        let length = random.usize(9..18);
+        let code_name = format!("{}_{}", word(random), word(random));
+        Self { length, code_name, words: words(random, length), heading: words(random, 2) }
+    }
+
+    /// The third paragraph has a bold label, and the fourth is a list under a heading.
+    fn written_at(&self, position: usize) -> String {
+        let paragraph = position / SENTENCES_PER_PARAGRAPH + 1;
+        let is_first = position.is_multiple_of(SENTENCES_PER_PARAGRAPH);
+        let is_last = (position + 1).is_multiple_of(SENTENCES_PER_PARAGRAPH);
+        let mut written = match paragraph {
+            3 if is_first => "**Why:** ".to_owned(),
+            4 if is_first => format!("## On {}\n\n- ", self.heading),
+            4 => "- ".to_owned(),
+            _ => String::new(),
+        };
+        written += &format!("The {}", self.words);
+        if position % CODE_NAME_EVERY == 2 {
+            written += &format!(" `{}()`", self.code_name);
+        }
+        written += match paragraph {
+            _ if is_last => ".\n\n",
+            4 => ".\n",
+            _ => ". ",
+        };
+        written
+    }
 }

@@ -1,0 +1,31 @@
+//! Precision and recall of dreamwalk against a label file.
+//!
+//! `cargo bench --bench quality -- STORE LABELS`. The store is only read. The file's first column says which of the two
+//! kinds of label it holds.
+
+mod citations;
+mod duplicates;
+mod labels;
+mod run;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use labels::Labels;
+
+fn main() -> Result<()> {
+    // Cargo passes `--bench` to every benchmark.
+    let args = std::env::args().skip(1).filter(|arg| arg != "--bench").collect_vec();
+    let [store, label_file] = &args[..] else {
+        println!("usage: cargo bench --bench quality -- STORE LABELS");
+        return Ok(());
+    };
+    let labels = Labels::read(label_file)?;
+    match labels.first_column.as_str() {
+        "a" => duplicates::measure(Path::new(store), &labels.rows),
+        "note" => citations::measure(Path::new(store), &labels.rows),
+        _ => bail!("{label_file} has the columns of neither label file"),
+    }
+}
