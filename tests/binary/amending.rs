@@ -125,6 +125,7 @@ fn an_edit_outlives_its_proposal_and_gc_until_it_is_rejected() {
     world.ok(&["undo"]);
     has!(world.ok(&["show", "your-edit"]), MINE);
     world.ok(&["reject", "your-edit"]);
+    assert!(world.holds(".dreamwalk", MINE));
     world.ok(&["gc", "--all"]);
     assert!(!world.holds(".dreamwalk", MINE));
 }

@@ -21,9 +21,12 @@ fn files_as_editors_save_them_give_the_same_proposals() {
             .collect::<Vec<_>>()
     };
     let clean = outcome(&World::demo());
+    assert!(!clean.is_empty());
     for variant in variants {
         let world = World::demo();
-        world.files(MEMORY).into_keys().for_each(|name| world.put(&name, variant(&world.get(&name))));
+        let as_written = world.files(MEMORY);
+        as_written.keys().for_each(|name| world.put(name, variant(&world.get(name))));
+        assert!(world.files(MEMORY) != as_written, "the demo has nothing for this variant to change");
         assert_eq!(outcome(&world), clean, "{:?}", variant("name: x\n"));
     }
 }

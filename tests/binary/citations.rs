@@ -95,10 +95,10 @@ fn what_cannot_be_verified_is_never_stale() {
         ("naming", "Short names (e.g., `pump.rs` for a motor) are best."),
         ("bugs-resolved", "A leak in `src/valve.rs`."),
     ]);
-    lacks!(world.json(&["check"])["findings"], "citation-");
+    world.finds_none_of("citation-", &[]);
     world.git(&["clone", "--quiet", "--depth", "1", &format!("file://{}", world.project.display()), "../shallow"]);
     world.listed(&[("a", "Water flows through `src/valve.rs`.")]);
-    lacks!(world.json(&["check", "--project", "../shallow"])["findings"], "citation-");
+    world.finds_none_of("citation-", &["--project", "../shallow"]);
     std::fs::remove_file(world.root.join("bin/git")).unwrap();
     has!(world.ok(&["dream"]), "git is not installed");
 }

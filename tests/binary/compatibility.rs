@@ -58,8 +58,8 @@ fn a_newer_format_is_refused_by_name_and_left_untouched() {
     let amendment = format!("{NOTEBOOK}/amendments/0123456789.json");
     world.write(&amendment, r#"{"version": 7}"#);
     has!(world.json(&["list"])["problems"], "format version 7");
-    world.run(&["dream"]);
-    world.run(&["gc", "--all"]);
+    world.ok(&["dream"]);
+    world.ok(&["gc", "--all"]);
     assert_eq!(world.read(&manifest), newer);
     assert!(world.has(&amendment));
     world.write(&format!("{NOTEBOOK}/ledger.md"), "- {\"proposal_id\":\"p\",\"version\":7,\"files\":3}\n");

@@ -112,7 +112,7 @@ fn amend_records_both_rationales_and_keep_changes_nothing() {
     assert_eq!([&entry["decision"], &entry["action"], &entry["amended_rationale"]], ["amended", "keep", "On purpose"]);
     has!(entry["rationale"], "already says");
     assert_eq!(world.notes(), before);
-    lacks!(actions(&world.dream()).join(" "), "merge");
+    world.dreams_of_no("merge");
     has!(world.fails(1, &["amend", &world.id("repair"), "--action", "promote"]), "--action keep");
 }
 

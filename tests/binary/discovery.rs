@@ -74,7 +74,7 @@ fn everywhere_marks_a_store_whose_project_is_gone() {
         status["stores"].as_array().unwrap().iter().map(|store| store["stranded"] == true).collect::<Vec<_>>(),
         [true, false]
     );
-    lacks!(world.json(&["--everywhere", "check"])["findings"], "citation-");
+    world.finds_none_of("citation-", &["--everywhere"]);
     world.ok(&["--everywhere", "dream"]);
     has!(world.ok(&["--everywhere", "list"]), "stranded");
 }

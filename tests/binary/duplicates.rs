@@ -10,7 +10,7 @@ fn a_paraphrase_in_a_store_of_two_is_merged_without_loss() {
     assert!(finding["score"].as_f64().unwrap() > 0.4 && finding["subject"].is_string());
     world.dream();
     let shown = world.shown("merge");
-    assert_ne!(shown["confidence"], "high");
+    assert_ne!(text(&shown["confidence"]), "high");
     assert_eq!(shown["lost"], serde_json::json!([]));
     has!(shown["evidence"], "watering slot");
     world.accept("merge");
@@ -42,7 +42,7 @@ fn the_same_words_in_swapped_roles_are_not_the_same_fact() {
         ("b", &format!("{HANG}\n{one}")),
         ("c", &format!("{HANG}\n{other}")),
     ]);
-    lacks!(actions(&world.dream()).join(" "), "revise");
+    world.dreams_of_no("revise");
     world.settle();
     has!(world.get("b.md"), one, other);
 }

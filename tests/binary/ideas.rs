@@ -63,7 +63,7 @@ fn ideas_are_classed_with_evidence_in_the_shape_that_ctx_reads() {
     ];
     assert_eq!(calls, expected.map(|call| format!("ideas/{call}")));
     has!(newest_run(&world)[0]["evidence"], &commit[..8], "summary: Text us", "why now");
-    lacks!(world.git(&["status", "--porcelain"]), "dreams");
+    assert_eq!(world.git(&["status", "--porcelain"]), "", "git ignores the dreams");
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn every_finding_family_is_reported() {
         rules,
         "broken-link citation-missing citation-symbol cluster-issue cue-hazard distillation duplicate-cue empty-cluster header-misread missing-frontmatter overlong-cue oversize-doc source-code-block stale-region"
     );
-    lacks!(actions(&world.dream()).join(" "), "prune");
+    world.dreams_of_no("prune");
     world.write("docs/learned/clusters.yaml", "clusters: []\n");
     assert_eq!(world.findings("registry-error").len(), 1);
 }

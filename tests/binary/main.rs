@@ -20,10 +20,13 @@ mod memory;
 mod other_writers;
 mod providers;
 mod restore;
+mod rules;
+mod sample;
 mod screens;
 mod screenshots;
 mod secrets;
 mod subsets;
+#[path = "../support/mod.rs"]
 mod support;
 mod walk;
 mod wiki;

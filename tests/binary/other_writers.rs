@@ -7,12 +7,23 @@ fn start(world: &World, args: &[&str]) -> std::process::Child {
     world.command(BINARY).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
+/// Asking also completes or rolls back a transaction that was cut short.
+fn waiting_in_memory(world: &World) -> u64 {
+    world.json(&["status", "--kind", "memory"])["stores"][0]["pending"].as_u64().unwrap()
+}
+
 #[test]
 fn killed_at_any_moment_a_transaction_is_wholly_there_or_wholly_absent() {
-    let (world, accept) = (World::demo(), ["accept", "--all", "--yes", "--kind", "memory"]);
-    let (before, started) = (world.notes(), Instant::now());
+    let world = World::demo();
+    let accept = ["accept", "--all", "--yes", "--kind", "memory"];
+    let before = world.notes();
+    let waiting_before = waiting_in_memory(&world);
+    let started = Instant::now();
     world.ok(&accept);
-    let (after, length) = (world.notes(), started.elapsed());
+    let length = started.elapsed();
+    let after = world.notes();
+    let waiting_after = waiting_in_memory(&world);
+    assert!(before != after && waiting_before > waiting_after);
     world.ok(&["undo"]);
     let mut random = fastrand::Rng::with_seed(8);
     for _ in 0..30 {
@@ -30,11 +41,10 @@ fn killed_at_any_moment_a_transaction_is_wholly_there_or_wholly_absent() {
             length.mul_f64(random.f64())
         });
         child.kill().and_then(|()| child.wait()).unwrap();
-        let waiting = world.json(&["status"])["stores"][0]["pending"].clone();
-        assert!(
-            world.notes() == if waiting == 12 { &before } else { &after }.clone(),
-            "{waiting} wait, and the files disagree"
-        );
+        let waiting = waiting_in_memory(&world);
+        let is_absent = waiting == waiting_before && world.notes() == before;
+        let is_there = waiting == waiting_after && world.notes() == after;
+        assert!(is_absent || is_there, "{waiting} wait, and the files disagree");
     }
 }
 
@@ -47,7 +57,10 @@ fn racing_dreams_and_decisions_corrupt_nothing() {
         .iter()
         .flat_map(|id| [start(&world, &["accept", id]), start(&world, &["dream", "--kind", "memory"])])
         .collect();
-    racers.into_iter().for_each(|mut racer| assert!(racer.wait().unwrap().code() < Some(2)));
+    for mut racer in racers {
+        let status = racer.wait().unwrap();
+        assert!(matches!(status.code(), Some(0 | 1)), "a racer ended with {status}");
+    }
     assert_eq!(world.json(&["log"])["entries"].as_array().unwrap().len(), 2);
     assert_eq!(world.json(&["list"])["problems"], serde_json::json!([]));
     ids[..2].iter().for_each(|_| drop(world.ok(&["undo"])));

@@ -44,12 +44,12 @@ fn a_commit_a_new_home_or_our_own_decision_explains_a_loss() {
     world.commit("Drop a note");
     world.put("moved.md", world.get("b.md"));
     world.remove(&format!("{MEMORY}/b.md"));
-    lacks!(actions(&world.dream()).join(" "), "restore");
+    world.dreams_of_no("restore");
     world.put("todo.md", note("todo", &format!("Nets.\n\n## TODO (2026-01-01)\n\n{}", prose(3, 9))));
     world.dream();
     world.ok(&["amend", &world.id("revise"), "--action", "prune"]);
     world.ok(&["gc", "--all"]);
-    lacks!(actions(&world.dream()).join(" "), "restore");
+    world.dreams_of_no("restore");
 }
 
 #[test]
@@ -58,11 +58,13 @@ fn gc_keeps_what_is_recent_or_waiting() {
     world.accept("rename");
     lacks!(world.ok(&["gc"]), "no longer");
     world.set("DREAMWALK_NOW", "2026-08-01T00:00:00Z");
-    let (notebook, waiting) = (world.files(NOTEBOOK), world.waiting().len());
+    let notebook = world.files(NOTEBOOK);
     has!(world.ok(&["gc", "--dry-run"]), "could no longer be undone");
     assert_eq!(world.files(NOTEBOOK), notebook);
     world.ok(&["reject", "--all", "--kind", "learned"]);
+    let waiting = world.waiting();
+    assert!(!waiting.is_empty());
     world.set("DREAMWALK_NOW", "2026-10-01T00:00:00Z");
     has!(world.ok(&["gc"]), "learned: dropped 0 undo copies and 1 decided dream");
-    assert_eq!(world.waiting().len(), waiting - 2);
+    assert_eq!(world.waiting(), waiting);
 }

@@ -1,44 +1,63 @@
 //! Each screen, reached by real key presses.
+//!
+//! Every dream here runs a fixed list of rules, and no test uses the demo. So only a change to a screen, or to one of
+//! those rules, changes a snapshot.
 
 use insta::assert_snapshot;
 
+use crate::sample;
 use crate::support::World;
 use crate::support::terminal::{ENTER, ESC, Walk};
 
+/// The Stores screen without the tally of findings, for which the walk runs every rule.
+fn without_tally(screen: &str) -> String {
+    const LABEL: &str = "Health ";
+    let (before, rest) = screen.split_once(LABEL).expect("the screen has no tally");
+    let (tally, after) = rest.split_once('│').unwrap();
+    let width = tally.chars().count();
+    format!("{before}{LABEL}{:width$}│{after}", "  [tally]")
+}
+
 #[test]
 fn at_80_by_24() {
-    let world = World::demo();
+    let world = sample::world();
     let mut walk = Walk::open(&world, 80, 24, &[]);
     assert_snapshot!("redact", walk.see("Stances").screen());
-    assert_snapshot!("lowered", walk.press("jjjj", " 5 of 20 ").screen());
+    assert_snapshot!("lowered", walk.go_down_to("revise fax").screen());
     assert_snapshot!("evidence", walk.press("o", "Evidence 1 of 2").screen());
     assert_snapshot!("details", walk.press("q\r", "# Gate").screen());
-    assert_snapshot!("amend", walk.press("qje\t", "● polling.md").screen());
+    walk.press("q", "q quit").go_down_to("resolve");
+    assert_snapshot!("amend", walk.press("e\t", "● baguettes.md").screen());
     assert_snapshot!("reject", walk.press(ESC, "q quit").press("n", "Reject resolve").screen());
-    assert_snapshot!("confirm", walk.press(ESC, "q quit").press("A", "Accept 11").screen());
+    assert_snapshot!("confirm", walk.press(ESC, "q quit").press("A", "proposals in memory?").screen());
     assert_snapshot!("report", walk.press("ni", "Dream report").screen());
     assert_snapshot!("help", walk.press("q?", "Keys").screen());
     assert_snapshot!("dream_with", walk.press("qD", "● builtin").screen());
-    assert_snapshot!(
-        "lost_facts",
-        walk.press(ESC, "q quit").press("/both gotchas\r", "Filtered").press("\t", "file 2").screen()
-    );
-    assert_snapshot!("ledger", walk.press(ESC, "of 20").press("gja", "Accepted").press("2", "Decisions").screen());
-    assert_snapshot!("stores", walk.press("3", "warnings").screen());
+    walk.press(ESC, "q quit").press("/both gotchas\r", "Filtered");
+    assert_snapshot!("lost_facts", walk.press("\t", "file 2").screen());
+    walk.press(ESC, "redact").press("g", "▶ redact").go_down_to("reindex bagels");
+    assert_snapshot!("ledger", walk.press("a", "Accepted").press("2", "Decisions").screen());
+    assert_snapshot!("stores", without_tally(&walk.press("3", "findings").screen()));
+}
+
+#[test]
+fn a_list_that_is_longer_than_its_pane() {
+    let world = sample::world();
+    assert_snapshot!("long_list", Walk::open(&world, 80, 16, &[]).see("Evidence").screen());
 }
 
 #[test]
 fn at_40_by_10() {
-    let world = World::demo();
+    let world = sample::world();
     let mut walk = Walk::open(&world, 40, 10, &[]);
-    assert_snapshot!("small", walk.press("jjj", " 4 of 20").screen());
+    assert_snapshot!("small", walk.press("jjj", "labels.md cites").screen());
     assert_snapshot!("small_amend", walk.press("e", "Rationale").screen());
 }
 
 #[test]
 fn side_by_side_on_a_wide_screen() {
-    let world = World::demo();
-    assert_snapshot!(Walk::open(&world, 160, 24, &[]).press("jjj", " 4 of 20 ").screen());
+    let world = sample::world();
+    assert_snapshot!(Walk::open(&world, 160, 24, &[]).see("Stances").go_down_to("relink labels").screen());
 }
 
 #[test]
@@ -47,7 +66,17 @@ fn an_index_that_is_cut_and_a_walk_from_empty_to_done() {
     world.put("MEMORY.md", "- [a](a.md) — plums\n".repeat(202));
     let mut walk = Walk::open(&world, 80, 24, &[]);
     assert_snapshot!("empty", walk.screen());
-    assert_snapshot!("cut", walk.press("3", "findings").screen());
-    walk.press("d", "The dream is done").press("a", "Accepted").press("d", "nothing new");
-    assert_snapshot!("done", walk.press(ENTER, "No proposal").press("1", "The walk is done").screen());
+    assert_snapshot!("cut", without_tally(&walk.press("3", "findings").screen()));
+    world.ok(&["dream", "--rule", "index-overflow"]);
+    walk.see("1 waiting").press("1", "▶ reindex").press("a", "Accepted");
+    assert_snapshot!("done", walk.press(ENTER, "No proposal").see("The walk is done").screen());
+}
+
+#[test]
+fn the_members_of_a_batch() {
+    let world = World::with_notes(&[("bare", ""), ("other", "")]);
+    world.put("bare.md", "Quinces need a frost.\n");
+    world.put("other.md", "Figs split in rain.\n");
+    world.ok(&["dream", "--rule", "header-missing"]);
+    assert_snapshot!("members", Walk::open(&world, 80, 24, &[]).press("m ", "1 of 2 ticked").screen());
 }

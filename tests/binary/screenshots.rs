@@ -89,15 +89,18 @@ fn make() {
     let mut world = World::demo();
     world.set("COLORTERM", "truecolor");
     let mut wide = Walk::open(&world, 170, 32, &["--theme", "dark"]);
-    shoot(wide.see("Stances").press("jjj", " 4 of 20 "), "side-by-side", &DARK);
+    shoot(wide.see("Stances").go_down_to("relink release"), "side-by-side", &DARK);
     let mut light = Walk::open(&world, 80, 24, &["--theme", "light"]);
-    shoot(light.see("Stances").press("jjj", " 4 of 20 "), "light", &LIGHT);
+    shoot(light.see("Stances").go_down_to("relink release"), "light", &LIGHT);
 
     let mut walk = Walk::open(&world, 120, 34, &["--theme", "dark"]);
-    walk.see("Stances").press("a", " 1 of 19 ").press("a", "1 of 18").press("r", " 1 of 17 ");
-    shoot(walk.press("jjjjjj", " 7 of 17 "), "walk", &DARK);
-    shoot(walk.press("jjjjj", " 12 of 17 ").press("\t", "file 2 of"), "loss-check", &DARK);
-    shoot(walk.press("gjje", "Amend").press("\t\x15The code says 300.", "says 300."), "amend", &DARK);
+    walk.see("Stances").go_down_to("redact").press("a", "Accepted redact");
+    walk.go_down_to("reindex grafting").press("a", "Accepted reindex");
+    walk.go_down_to("revise pruning").press("r", "Rejected revise");
+    shoot(walk.go_down_to("merge frozen"), "walk", &DARK);
+    shoot(walk.go_down_to("merge broker").press("\t", "file 2 of"), "loss-check", &DARK);
+    walk.press("g", "─ 1 of ").go_down_to("resolve polling");
+    shoot(walk.press("e", "Amend").press("\t\x15The code says 300.", "says 300."), "amend", &DARK);
     shoot(walk.press(ENTER, "Amended").press("2", "Decisions"), "ledger", &DARK);
     shoot(walk.press("3", "warning"), "stores", &DARK);
 

@@ -7,7 +7,9 @@ fn a_token_is_masked_everywhere_until_gc_purges_the_undo_copy() {
     world.put("a.md", format!("Deploy with {token} for now.\n"));
     let id = text(&world.dream()[0]["id"]).to_owned();
     for args in [&["dream"][..], &["list"], &["show", &id], &["check"], &["report"]] {
-        lacks!(world.run(args).out + &world.json(args).to_string(), &token[4..]);
+        let ran = world.run(args);
+        has!(ran.out, "a.md");
+        lacks!(format!("{}{}{}", ran.out, ran.err, world.json(args)), &token[4..]);
     }
     assert!(!world.holds(NOTEBOOK, &token[4..]));
     has!(world.ok(&["accept", &id, "--note", &token]), "undo copy");
@@ -17,7 +19,7 @@ fn a_token_is_masked_everywhere_until_gc_purges_the_undo_copy() {
     has!(world.ok(&["gc"]), "no longer be undone", id);
     assert!(!world.holds(NOTEBOOK, &token));
     has!(world.fails(1, &["undo"]), "no longer has a copy");
-    lacks!(actions(&world.dream()).join(" "), "restore");
+    world.dreams_of_no("restore");
 }
 
 #[test]

@@ -1,8 +1,12 @@
-//! Any subset of a dream, in any order, in every kind: the store stays sound, the bytes are the diff's, and undo is exact.
+//! Any subset of a dream is accepted, in any order and in every kind of store.
+//!
+//! The store stays sound, the bytes are the diff's, and undo is exact.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -30,6 +34,7 @@ fn tangled(random: &mut fastrand::Rng) -> World {
         };
         let written = if random.bool() { note(name, &body) } else { body };
         world.put(&format!("{name}.md"), if random.bool() { written.replace('\n', "\r\n") } else { written });
+        has!(world.get("MEMORY.md"), "## Project\n");
         world.put(
             "MEMORY.md",
             world.get("MEMORY.md").replace("## Project\n", &format!("## Project\n- [T{at}]({name}.md) — more\n")),
@@ -46,22 +51,21 @@ fn tangled(random: &mut fastrand::Rng) -> World {
     world
 }
 
-/// Broken links, unlisted notes and stale indexes, as the binary itself reports them.
+/// The rules that report a broken link, an unlisted note or a stale index.
+const SOUNDNESS_RULES: [&str; 4] = ["index-dead-pointer", "index-unlisted", "broken-link", "stale-region"];
+
+/// What those rules find, each as the rule and what it is about.
 fn faults(world: &World) -> BTreeSet<String> {
-    let rules = ["index-dead-pointer", "index-unlisted", "broken-link", "stale-region"];
-    let check = world.json(&["check"]);
-    let reported =
-        check["findings"].as_array().unwrap().iter().filter(|finding| rules.contains(&text(&finding["rule"])));
-    let reported = reported.map(|finding| {
-        format!("{} {}", finding["rule"], finding["subject"].as_str().unwrap_or(text(&finding["path"])))
-    });
-    let link = regex::Regex::new(r"\]\(([^)#]+\.md)").unwrap();
-    let dead = world.notes().into_iter().flat_map(|(path, bytes)| {
-        let targets =
-            link.captures_iter(&String::from_utf8_lossy(&bytes)).map(|found| found[1].to_owned()).collect_vec();
-        targets.into_iter().filter(|target| !world.path(&path).with_file_name(target).exists()).collect_vec()
-    });
-    reported.chain(dead).collect()
+    let mut check = vec!["check"];
+    for rule in SOUNDNESS_RULES {
+        check.extend(["--rule", rule]);
+    }
+    let mut faults = BTreeSet::new();
+    for finding in list(&world.json(&check)["findings"]) {
+        let about = finding["subject"].as_str().unwrap_or(text(&finding["path"]));
+        faults.insert(format!("{} {about}", finding["rule"]));
+    }
+    faults
 }
 
 /// Applies a unified diff, checking each line of context.
@@ -88,49 +92,62 @@ fn token_in(line: &str) -> String {
     line.split(' ').find(|word| word.starts_with("ghp_")).unwrap_or("\0").to_owned()
 }
 
+/// What `files` become if the diffs of a shown proposal are applied to them.
+fn with_diffs_applied(world: &World, mut files: Tree, shown: &Value) -> Tree {
+    let store = Path::new(text(&shown["store"])).strip_prefix(&world.project).unwrap().to_str().unwrap();
+    for change in list(&shown["changes"]) {
+        let path = text(&change["path"]);
+        let old_path = change["from"].as_str().unwrap_or(path);
+        let old = files.remove(&links::resolve(store, old_path)).unwrap_or_default();
+        let new = patched(&String::from_utf8(old).unwrap(), text(&change["diff"]));
+        if change["op"] != "delete" {
+            files.insert(links::resolve(store, path), new.into_bytes());
+        }
+    }
+    files
+}
+
 fn walk(seed: u64) {
     let mut random = fastrand::Rng::with_seed(seed);
     let world = tangled(&mut random);
-    let (start, known) = (world.notes(), faults(&world));
-    let mut chosen = world
-        .dream()
-        .into_iter()
-        .filter(|proposal| proposal["needs_choice"] == false && random.u8(..4) > 0)
-        .collect_vec();
+    let start = world.notes();
+    let known_faults = faults(&world);
+    let mut chosen = world.dream();
+    chosen.retain(|proposal| !needs_choice(proposal) && random.u8(..4) > 0);
+    assert!(!chosen.is_empty(), "seed {seed}");
     random.shuffle(&mut chosen);
     for proposal in &chosen {
-        let (id, mut expected) = (text(&proposal["id"]), world.notes());
+        let id = text(&proposal["id"]);
         let shown = world.json(&["show", id]);
-        assert_eq!(shown["left_out"], serde_json::json!([]), "seed {seed}");
-        for change in shown["changes"].as_array().unwrap() {
-            let place = |path: &str| {
-                let parts = std::path::Path::new(text(&shown["store"]))
-                    .strip_prefix(&world.project)
-                    .unwrap()
-                    .iter()
-                    .map(|part| part.to_str().unwrap())
-                    .chain(path.split('/'));
-                parts
-                    .fold(Vec::new(), |parts, part| {
-                        if part == ".." { parts[..parts.len() - 1].to_vec() } else { [parts, vec![part]].concat() }
-                    })
-                    .join("/")
-            };
-            let old =
-                expected.remove(&place(change["from"].as_str().unwrap_or(text(&change["path"])))).unwrap_or_default();
-            let new = patched(&String::from_utf8(old).unwrap(), text(&change["diff"]));
-            expected.extend((change["op"] != "delete").then(|| (place(text(&change["path"])), new.into_bytes())));
-        }
+        assert_eq!(shown["left_out"], json!([]), "seed {seed}");
+        let expected = with_diffs_applied(&world, world.notes(), &shown);
         world.ok(&["accept", id]);
         assert!(world.notes() == expected, "seed {seed}: the bytes are not those of the diff in {shown}");
+        assert_eq!(links::newly_dead(&start, &expected), [""; 0], "seed {seed}, after {shown}");
+        // A check is slow, so only some steps are followed by one.
         if random.u8(..3) == 0 {
-            assert_eq!(faults(&world).difference(&known).collect_vec(), [""; 0], "seed {seed}, after {shown}");
+            assert_eq!(&faults(&world) - &known_faults, BTreeSet::new(), "seed {seed}, after {shown}");
         }
     }
-    assert_eq!(faults(&world).difference(&known).collect_vec(), [""; 0], "seed {seed}");
-    chosen.iter().for_each(|_| drop(world.ok(&["undo"])));
+    assert_eq!(&faults(&world) - &known_faults, BTreeSet::new(), "seed {seed}");
+    for _ in &chosen {
+        world.ok(&["undo"]);
+    }
     assert!(world.notes() == start, "seed {seed}: undo is not exact");
     assert!(!world.has("ideas/done") && !world.has("specs"), "seed {seed}: a folder was left behind");
+}
+
+#[test]
+fn the_tests_own_link_check_tells_a_newly_dead_link_from_one_that_moved() {
+    let world = World::bare();
+    world.write("a.md", "See [[b]], [it](sub/b.md#top), [c](c.md) and `[code](sub/b.md)`.");
+    world.write("sub/b.md", "");
+    let before = world.notes();
+    assert_eq!(links::dead(&before), ["c.md"]);
+    world.write("a.md", "See [[b]] and [it](sub/b.md#top).");
+    world.write("sub/other.md", "See [c](../c.md).");
+    world.remove("sub/b.md");
+    assert_eq!(links::newly_dead(&before, &world.notes()), ["[[b]]", "sub/b.md"]);
 }
 
 #[test]

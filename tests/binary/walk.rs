@@ -1,3 +1,4 @@
+use crate::sample;
 use crate::support::terminal::{ENTER, ESC, Walk};
 use crate::support::*;
 
@@ -33,6 +34,14 @@ fn dream_accept_amend_reject_and_undo() {
     walk.press("uuu", "3 waiting").send("q");
     has!(walk.ended(), "3 proposals still waiting");
     assert_eq!(world.notes(), before);
+}
+
+#[test]
+fn a_dream_from_the_stores_screen_opens_the_walk_and_a_second_finds_nothing_new() {
+    let world = World::with_notes(&[("a", "Plums ripen late.")]);
+    world.put("MEMORY.md", "- [a](a.md) — plums\n".repeat(202));
+    let mut walk = Walk::open(&world, 80, 24, &[]);
+    walk.press("3", "findings").press("d", "The dream is done").press("a", "Accepted").press("d", "nothing new");
 }
 
 #[test]
@@ -77,7 +86,7 @@ fn a_whole_dream_a_batch_and_the_ledger() {
     let world = with_a_batch();
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
-    insta::assert_snapshot!("members", walk.press("m ", "1 of 2 ticked").screen());
+    walk.press("m ", "1 of 2 ticked");
     walk.press(ENTER, "amended").press("A", "Accept 3 proposals").press("y", "The walk is done");
     assert!(!world.get("bare.md").starts_with("---") && world.get("other.md").starts_with("---"));
     walk.press("2", "Decisions")
@@ -102,7 +111,7 @@ fn control_characters_pastes_and_the_terminals_answer_are_never_commands() {
 
 #[test]
 fn no_color_sends_no_colour_and_still_marks_the_selection() {
-    let mut world = World::demo();
+    let mut world = sample::world();
     world.set("NO_COLOR", "1");
     let mut walk = Walk::open(&world, 100, 30, &["--theme", "dark"]);
     walk.see("Stances");
@@ -112,23 +121,23 @@ fn no_color_sends_no_colour_and_still_marks_the_selection() {
 
 #[test]
 fn the_mouse_selects_and_can_be_released_and_the_theme_can_be_set() {
-    let world = World::demo();
+    let world = sample::world();
     world.write("../config/dreamwalk/config.toml", "theme = \"light\"\n");
     let mut walk = Walk::open(&world, 100, 30, &[]);
-    walk.press("\x1b[<0;5;7M", " 4 of 20 ").press("\x1b[<65;5;7M", " 5 of 20 ").press("M", "released");
+    walk.press("\x1b[<0;5;7M", " 4 of ").press("\x1b[<65;5;7M", " 5 of ").press("M", "released");
     assert_eq!(walk.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     has!(String::from_utf8_lossy(&walk.raw), "48;5;194");
 }
 
 #[test]
 fn a_dream_can_be_cancelled_and_a_signal_restores_the_terminal() {
-    let world = World::demo();
+    let world = sample::world();
     world.program("claude", "exec sleep 60");
     let mut walk = Walk::open(&world, 100, 30, &[]);
     walk.press("D\t", "● claude")
         .press(ENTER, "Send notes")
         .press("y", "asking claude")
-        .press("j", " 2 of 20 ")
+        .press("j", " 2 of ")
         .press(ESC, "cancelled");
     let pid = walk.child.process_id().unwrap().to_string();
     assert!(world.command("sh").args(["-c", "kill $0", &pid]).status().unwrap().success());
@@ -138,6 +147,7 @@ fn a_dream_can_be_cancelled_and_a_signal_restores_the_terminal() {
 #[test]
 fn no_size_and_no_key_breaks_the_walk() {
     let world = World::demo();
+    let waiting = world.waiting().len();
     let mut random = fastrand::Rng::with_seed(2);
     let keys = [
         "j", "G", "J", " ", "\t", "]", "+", "-", "v", "z", "1", "2", "3", "s", "?q", "oq", "iq", "\rq", "e\t\x03",
@@ -146,7 +156,7 @@ fn no_size_and_no_key_breaks_the_walk() {
     for (columns, rows) in [(40, 10), (24, 4), (200, 50)] {
         let mut walk = Walk::open(&world, columns, rows, &[]);
         walk.send(&(0..60).map(|_| format!("1{}", keys[random.usize(..keys.len())])).collect::<String>()).send("q");
-        has!(walk.ended(), "20 proposals");
+        has!(walk.ended(), format!("{waiting} proposals"));
     }
 }
 
@@ -187,12 +197,15 @@ fn ticks_outlive_the_walk_and_an_edit_is_left_out_with_its_member() {
 }
 
 #[test]
-fn the_demo_can_be_accepted_in_order_to_its_end() {
+fn the_demos_learned_docs_can_be_accepted_in_order_to_their_end() {
     let world = World::demo();
-    for proposal in world.waiting().iter().filter(|proposal| proposal["kind"] == "learned") {
+    let listed = world.json(&["list", "--kind", "learned"]);
+    let proposals = list(&listed["proposals"]);
+    assert!(proposals.len() > 1, "one must follow another");
+    for proposal in proposals {
         world.ok(&["accept", text(&proposal["id"])]);
     }
-    assert!(world.waiting().iter().all(|proposal| proposal["kind"] != "learned"));
+    assert!(list(&world.json(&["list", "--kind", "learned"])["proposals"]).is_empty());
 }
 
 #[test]
