@@ -1,10 +1,10 @@
-//! Which lines differ between two texts, for a reader or as a patch.
+//! Which lines differ between two texts, for a reader.
 
 use std::collections::HashSet;
 
-use similar::{DiffOp, DiffTag, TextDiff};
+use similar::{DiffOp, DiffTag};
 
-use super::compare::{ALGORITHM, TIME_LIMIT, operations, split_lines};
+use super::compare::{operations, split_lines};
 
 /// A line with fewer bytes, such as a fence or a short heading, may well be removed here and added there by chance.
 const SHORTEST_MOVED_LINE: usize = 12;
@@ -86,13 +86,4 @@ pub fn moved<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> HashSet<Strin
 
 fn trimmed_texts<'a>(lines: impl Iterator<Item = &'a Line>, sign: Sign) -> impl Iterator<Item = &'a str> {
     lines.filter(move |line| line.sign == sign).map(|line| line.text.trim())
-}
-
-/// A patch in the unified format.
-pub fn unified(old: &str, new: &str, old_name: &str, new_name: &str) -> String {
-    let old = split_lines(old);
-    let new = split_lines(new);
-    let mut config = TextDiff::configure();
-    let diff = config.algorithm(ALGORITHM).timeout(TIME_LIMIT).newline_terminated(true).diff_slices(&old, &new);
-    format!("--- {old_name}\n+++ {new_name}\n{}", diff.unified_diff())
 }

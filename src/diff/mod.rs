@@ -4,9 +4,11 @@
 
 mod compare;
 mod lines;
+mod patch;
 mod rebase;
 mod words;
 
-pub use lines::{Line, Sign, lines, moved, unified};
+pub use lines::{Line, Sign, lines, moved};
+pub use patch::unified;
 pub use rebase::rebase;
 pub use words::changed_words;
