@@ -44,6 +44,9 @@ pub struct Stance {
     /// The model or tool whose reducer this is. `None` for our own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
+    /// It endorses because the proposal does nothing that this reducer guards against.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub nothing_at_stake: bool,
 }
 
 impl Stance {

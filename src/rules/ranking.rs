@@ -18,6 +18,8 @@ pub enum Harm {
     /// The agent reads the same thing twice.
     Duplicate,
     Untidy,
+    /// The agent would be no better off. All such fixes of a store share one last proposal.
+    Cosmetic,
 }
 
 /// How the mechanical fixes of one rule travel as one proposal.
@@ -42,6 +44,8 @@ impl Ranking {
     pub const fn single(harm: Harm) -> Self {
         Self { harm, batch: None }
     }
+
+    pub const COSMETIC: Self = Self::single(Harm::Cosmetic);
 
     /// From `smallest` fixes on, they are one proposal: "3 `noun`s `predicate`".
     pub const fn batched(harm: Harm, smallest: usize, noun: &'static str, predicate: &'static str) -> Self {

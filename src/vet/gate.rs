@@ -56,7 +56,14 @@ mod tests {
         let mut stances = Vec::new();
         for (angle, verdict) in Angle::ALL.into_iter().zip(verdicts) {
             if let Some(stance) = verdict {
-                stances.push(Stance { angle, stance, reason: "why".into(), checked: Vec::new(), by: None });
+                stances.push(Stance {
+                    angle,
+                    stance,
+                    reason: "why".into(),
+                    checked: Vec::new(),
+                    by: None,
+                    nothing_at_stake: false,
+                });
             }
         }
         stances

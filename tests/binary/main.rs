@@ -25,6 +25,7 @@ mod sample;
 mod screens;
 mod screenshots;
 mod secrets;
+mod stances;
 mod subsets;
 #[path = "../support/mod.rs"]
 mod support;

@@ -154,6 +154,7 @@ impl SecondOpinion for Session<'_> {
                 reason: clip(&reply.reason, LONGEST_REASON),
                 checked: case.proposal.targets.iter().map(ToString::to_string).collect(),
                 by: Some(self.settings.author()),
+                nothing_at_stake: false,
             });
         }
         Ok(Some(stances))

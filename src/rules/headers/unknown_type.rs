@@ -5,7 +5,7 @@ use strum::VariantNames;
 use super::likely_type::{NoteType, likely_type};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::rules::shared::headers::CheckedHeader;
-use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+use crate::rules::{Context, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "header-type",
@@ -17,12 +17,7 @@ pub static RULE: Rule = Rule {
     stores: Stores::Memory,
     severity: Severity::Warning,
     group: Group::Format,
-    ranking: Ranking::batched(
-        Harm::Untidy,
-        2,
-        "note",
-        "have a type other than user, feedback, project or reference, and one that this store seldom uses.",
-    ),
+    ranking: Ranking::COSMETIC,
     check,
 };
 

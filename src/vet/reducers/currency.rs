@@ -5,20 +5,16 @@
 
 use itertools::Itertools;
 
-use super::case::{Case, MergedPair};
+use super::agreement::disagreement;
+use super::case::Case;
 use super::judgement::Judgement;
 use crate::analysis::citation::{self, Citation, Status};
-use crate::analysis::conflict::{self, Difference};
-use crate::analysis::loss::Homes;
 use crate::analysis::succession::successor_of;
 use crate::dream::Action;
-use crate::note::text::{clip, count};
+use crate::note::text::count;
 use crate::note::{Note, NotePath};
 use crate::plan::Op;
 use crate::store::Role;
-
-/// How many characters of each side of a disagreement a reason quotes. It has to hold both.
-const LONGEST_QUOTE: usize = 90;
 
 /// Adds to `cited_files` the files of the project that it asks about.
 pub fn judge(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
@@ -31,19 +27,10 @@ pub fn judge(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
     judge_new_citations(case, cited_files)
 }
 
-/// A swapped word or a different subject is too unsure a sign to stop a merge.
-fn disagreement(pair: &MergedPair) -> Option<String> {
-    let clashes = conflict::between(&Homes::of([pair.loser]), &Homes::of([pair.survivor]));
-    let clash = clashes.iter().find(|clash| clash.difference < Difference::Word)?;
-    let in_loser = clip(clash.a.text(), LONGEST_QUOTE);
-    let in_survivor = clip(clash.b.text(), LONGEST_QUOTE);
-    Some(format!("they disagree in {}: “{in_loser}” against “{in_survivor}”", clash.difference))
-}
-
 fn judge_new_citations(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
     let new = new_citations(case);
     if new.is_empty() {
-        return Judgement::Endorse("the text is as it was judged, and gains no new citation".to_owned());
+        return Judgement::NothingAtStake("the text is as it was judged, and gains no new citation".to_owned());
     }
     cited_files.extend(new.iter().map(|(_, citation)| citation.path.clone()));
     let cited = new.iter().map(|(note, citation)| (*note, citation)).collect_vec();
@@ -97,7 +84,7 @@ fn judge_prune(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
     let mut grounds = Vec::new();
     for note in case.deleted_notes() {
         match judge_pruned_note(case, note, cited_files) {
-            Judgement::Endorse(reason) => grounds.push(reason),
+            Judgement::NothingAtStake(reason) | Judgement::Endorse(reason) => grounds.push(reason),
             Judgement::Challenge(reason) => return Judgement::Challenge(reason),
         }
     }

@@ -3,6 +3,7 @@
 //! A reducer reads the notes, the project and the plan. It never reads the proposal's confidence, or what another
 //! reducer has said. Each always takes a stance, and gives its reason.
 
+mod agreement;
 mod architecture;
 mod case;
 mod currency;

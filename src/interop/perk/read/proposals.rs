@@ -98,6 +98,7 @@ fn stances_on(row: &DocRow, bundle: &Bundle) -> Vec<Stance> {
             reason: written.reason.clone(),
             checked: written.evidence_checked.clone(),
             by: Some(AUTHOR.into()),
+            nothing_at_stake: false,
         });
     }
     stances
