@@ -11,3 +11,5 @@ pub mod merge;
 pub mod secret;
 pub mod similarity;
 pub mod succession;
+#[allow(dead_code)]
+pub mod sync_copy;
