@@ -57,7 +57,8 @@ pub fn entry_at(note: &Note, span: Span) -> Option<Entry<'_>> {
     let line = note.at(&span).trim_start_matches(text::BOM);
     let span = span.end - line.len()..span.end;
     let outline = note.outline();
-    if !is_led_by(note, &span, first)
+    if span.start < note.body_start()
+        || !is_led_by(note, &span, first)
         || outline.in_comment(first.whole.start)
         || outline.heading_at(span.start).is_some()
     {
@@ -81,7 +82,7 @@ fn is_led_by(note: &Note, line: &Span, link: &Link) -> bool {
     match link.style {
         Style::Mention => is_item && lead_length == 0,
         Style::Wiki => lead_length == 0 || (is_item && lead_length <= LONGEST_LEAD_IN_ITEM),
-        Style::Inline | Style::Definition | Style::Key => {
+        Style::Inline | Style::Definition | Style::Reference | Style::Html | Style::Key => {
             let longest_lead = if is_item { LONGEST_LEAD_IN_ITEM } else { LONGEST_LEAD_IN_PROSE };
             is_markdown(note.at(&link.target)) && lead_length <= longest_lead
         }

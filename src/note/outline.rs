@@ -1,9 +1,10 @@
-//! The block structure of a note's body: its headings, code and comments.
+//! The block structure of a note's body: its headings, code, tables and comments, and its links as written.
 //!
 //! Every list in an outline is in the order written, and its spans do not overlap, so each look-up is a binary search.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag};
 
+use super::markup::{Definition, Markup, id_of};
 use super::text::{self, Span};
 
 /// A longer number at the start of a line is more likely a year that ends a sentence than the number of an item.
@@ -18,6 +19,9 @@ pub struct Outline {
     pub code_spans: Vec<Span>,
     /// HTML comments that are blocks of their own, as whole lines.
     pub comments: Vec<Span>,
+    /// As whole lines.
+    pub tables: Vec<Span>,
+    pub markup: Markup,
 }
 
 #[derive(Debug)]
@@ -42,9 +46,21 @@ impl Outline {
     /// The outline of `text` from `body_start` on. Its spans count from the start of `text`.
     pub fn parse(text: &str, body_start: usize) -> Self {
         let mut outline = Self::default();
-        let parser = Parser::new_ext(&text[body_start..], Options::ENABLE_TABLES);
+        let in_text = |in_body: &Span| body_start + in_body.start..body_start + in_body.end;
+        let mut undefined = Vec::new();
+        let on_undefined = |link: BrokenLink| {
+            undefined.push((in_text(&link.span), link.reference.to_string()));
+            None
+        };
+        let options = Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS;
+        let parser = Parser::new_with_broken_link_callback(&text[body_start..], options, Some(on_undefined));
+        for (id, definition) in parser.reference_definitions().iter() {
+            outline.markup.definitions.push(Definition { whole: in_text(&definition.span), id: id_of(id) });
+        }
+        outline.markup.definitions.sort_by_key(|definition| definition.whole.start);
         for (event, in_body) in parser.into_offset_iter() {
-            let span = body_start + in_body.start..body_start + in_body.end;
+            let span = in_text(&in_body);
+            outline.markup.read(text, &event, &span);
             match event {
                 Event::Code(_) => outline.code_spans.push(span),
                 Event::Start(Tag::Heading { level, .. }) => {
@@ -57,8 +73,12 @@ impl Outline {
                 Event::Start(Tag::HtmlBlock) if is_comment(&text[span.clone()]) => {
                     outline.comments.push(text::whole_lines(text, span));
                 }
+                Event::Start(Tag::Table(_)) => outline.tables.push(text::whole_lines(text, span)),
                 _ => {}
             }
+        }
+        for (span, id) in undefined {
+            outline.markup.add_reference(text, span, &id);
         }
         end_sections(&mut outline.headings);
         outline
@@ -74,6 +94,11 @@ impl Outline {
 
     pub fn in_comment(&self, offset: usize) -> bool {
         holding(&self.comments, |span| span, offset).is_some()
+    }
+
+    /// Whether `offset` lies in the `[id]: target` that reference links go by.
+    pub fn in_definition(&self, offset: usize) -> bool {
+        holding(&self.markup.definitions, |definition| &definition.whole, offset).is_some()
     }
 
     /// The heading whose own lines hold `offset`.

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 
 use super::apply::Work;
 use super::compare::{self, is_note_or_log};
-use super::forward;
 use super::history::History;
 use super::outcome::Plan;
+use super::{forward, tidy};
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, ReviewerEdit, refuse};
-use crate::note::NotePath;
+use crate::note::{NotePath, text};
 use crate::store::{Role, Snapshot};
 use crate::workspace::OpenStore;
 
@@ -38,6 +38,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
     let Work { mut after, corrected, mut edited, moves, forwardings, unverified, .. } = work;
     let index_edits = index_edits_among(&edits);
 
+    forward::in_moved_notes(&mut after, &moves, &forwardings);
     let linkers = forward::linkers(&after, &forwardings);
     forward::in_notes(open, &mut after, &forwardings, &linkers);
     // The proposal's text may link to a note that an earlier decision has moved since.
@@ -47,6 +48,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
     if intent.action != Action::Keep {
         open.kind.derive(&mut open.step(live, &mut after, &index_edits));
     }
+    tidy_indexes(open, live, &mut after, &edits);
     if !index_edits.is_empty() {
         // The proposal asked for this change to the indexes, so it does not count as derived.
         edited.extend(after.changed_since(live).into_iter().filter(|path| is_index(open, &after, path)));
@@ -114,6 +116,25 @@ fn unlist_vanished_notes(open: &OpenStore, after: &mut Snapshot, edits: &[&Index
     let mut indexes = forward::linkers(after, &vanished);
     indexes.retain(|path| is_index(open, after, path));
     forward::in_notes(open, after, &vanished, &indexes);
+}
+
+/// Clears away what the lines that leave an index leave behind. One that is rewritten whole is as its writer wants it.
+fn tidy_indexes(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, edits: &[&Edit]) {
+    for path in after.changed_since(live) {
+        let (Some(old), Some(new)) = (live.get(&path), after.get(&path)) else { continue };
+        if !forward::lists_notes(old, open.role(old)) || !has_lost_a_line(&old.text, &new.text) {
+            continue;
+        }
+        let is_rewritten = edits.iter().any(|edit| matches!(edit, Edit::Rewrite { .. }) && edit.path() == Some(&path));
+        if !is_rewritten && let Some(text) = tidy::tidied(old, new) {
+            after.put(&path, text);
+        }
+    }
+}
+
+fn has_lost_a_line(old: &str, new: &str) -> bool {
+    let [gone, _] = text::differing_lines(old, new);
+    !gone.is_empty()
 }
 
 /// Merges the reviewer's edits into the planned files, and adds their paths to `edited`.

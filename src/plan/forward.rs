@@ -4,7 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use super::relink;
+use super::compare::Move;
+use super::{relink, tidy};
 use crate::dream::{Action, Forwarding};
 use crate::note::entry::entry_at;
 use crate::note::link::{Link, Style, Target};
@@ -52,8 +53,7 @@ pub fn in_notes<'a>(
         if role == Role::Generated || !open.may_write(&note.path, Action::Relink) {
             continue;
         }
-        let is_index = role == Role::Index || note.path.stem().eq_ignore_ascii_case("index");
-        let treatment = if is_index { Treatment::Index } else { Treatment::Prose };
+        let treatment = if lists_notes(note, role) { Treatment::Index } else { Treatment::Prose };
         if let Some(text) = in_note(note, &names, forwardings, treatment) {
             relinked.push((note.path.clone(), text));
         }
@@ -63,9 +63,38 @@ pub fn in_notes<'a>(
     }
 }
 
+/// Whether `note`, which has this role, is an index that people or agents write.
+pub fn lists_notes(note: &Note, role: Role) -> bool {
+    role == Role::Index || (role != Role::Generated && note.path.stem().eq_ignore_ascii_case("index"))
+}
+
+/// Makes the links that each moved note has to itself follow it. A mention of its old name may tell of the move.
+pub fn in_moved_notes(live: &mut Snapshot, moves: &[Move], forwardings: &[Forwarding]) {
+    let names = live.names();
+    let mut relinked = Vec::new();
+    for Move { from, to } in moves {
+        let Some(note) = names.get(to) else { continue };
+        let mut replacements = Vec::new();
+        for link in note.links().iter().filter(|link| link.style != Style::Mention) {
+            let is_to_itself = forwarding_for(note, link, forwardings).is_some_and(|found| found.from == *from);
+            if is_to_itself && names.follow(note, link).is_none() {
+                replacements.extend(relink::repointed(note, link, note, &names));
+            }
+        }
+        if !replacements.is_empty() {
+            relinked.push((to, text::splice(&note.text, replacements)));
+        }
+    }
+    for (path, text) in relinked {
+        live.put(path, text);
+    }
+}
+
 /// A note's text with its links forwarded, or `None` if no link needs that.
 pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], treatment: Treatment) -> Option<String> {
     let mut replacements = Vec::new();
+    let mut dropped_lines = Vec::new();
+    let mut dropped_values = Vec::new();
     for link in note.links() {
         let Some(forwarding) = forwarding_for(note, link, forwardings) else { continue };
         let still_leads_somewhere = names.follow(note, link).is_some();
@@ -73,22 +102,40 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], treatment
             continue;
         }
         let successor = forwarding.to.as_ref().and_then(|to| destination(to, forwardings, names));
-        // A note that has absorbed another does not link to itself.
-        let successor = successor.filter(|successor| successor.path != note.path);
+        // A note that has absorbed another does not link to itself, unless it is to one of its sections.
+        let successor = successor.filter(|successor| successor.path != note.path || names_a_section(note, link));
 
         let line = text::whole_lines(&note.text, link.whole.clone());
         let is_line_useless = treatment == Treatment::Index
             && is_only_a_pointer(note, &line, link, forwarding)
             && successor.is_none_or(|successor| links_to(note, successor, names));
-        if is_line_useless {
-            replacements.push((line, String::new()));
-        } else if let Some(successor) = successor {
-            replacements.extend(relink::repointed(note, link, successor, names));
-        } else if let Some(replacement) = relink::unlinked(note, link, line) {
-            replacements.push(replacement);
+        match (link.style, successor) {
+            _ if is_line_useless => dropped_lines.push(line),
+            (Style::Key, None) => dropped_values.push(link),
+            (Style::Key, Some(successor)) if key_names(note, link, successor, names) => dropped_values.push(link),
+            (_, Some(successor)) => replacements.extend(relink::repointed(note, link, successor, names)),
+            (Style::Mention, None) => {}
+            (Style::Definition, None) => dropped_lines.push(line),
+            (_, None) => replacements.push(relink::unlinked(note, link)),
         }
     }
+    replacements.extend(tidy::removals(&note.text, dropped_lines));
+    if !dropped_values.is_empty() {
+        let cuts = relink::cuts_from_header(note, &dropped_values);
+        replacements.extend(cuts.into_iter().map(|cut| (cut, String::new())));
+    }
     if replacements.is_empty() { None } else { Some(text::splice(&note.text, replacements)) }
+}
+
+fn names_a_section(note: &Note, link: &Link) -> bool {
+    !matches!(link.style, Style::Key | Style::Mention) && note.text[link.target.end..].starts_with('#')
+}
+
+/// Whether the key of which `link` is a value has `target` as another.
+fn key_names(note: &Note, link: &Link, target: &Note, names: &Names) -> bool {
+    let mut fields = note.header().into_iter().flat_map(|header| &header.fields);
+    let Some(field) = fields.rfind(|field| field.raw.contains(&link.whole.start)) else { return false };
+    note.links_in(&field.raw).iter().any(|other| names.leads_to(note, other, &target.path))
 }
 
 /// The note at `path`, or else the one that a chain of `forwardings` leads to. `None` if the chain ends in a deletion.
@@ -132,12 +179,18 @@ fn may_mean_another_file(link: &Link, forwarding: &Forwarding) -> bool {
 fn is_only_a_pointer(index: &Note, line: &Span, link: &Link, forwarding: &Forwarding) -> bool {
     let Some(entry) = entry_at(index, line.clone()) else { return false };
     let has_no_other_link = entry.links.len() == 1 && entry.links[0].whole == link.whole;
-    if !has_no_other_link || entry.continued {
+    if !has_no_other_link || entry.continued || is_definition_in_use(index, link) {
         return false;
     }
     // Of a note that vanished before we could read it, a long hook is all that is left.
     let is_last_trace = forwarding.went_unseen() && entry.hook(index).chars().count() > LONGEST_HOOK;
     !is_last_trace
+}
+
+/// Such a definition goes only when its references do.
+fn is_definition_in_use(note: &Note, link: &Link) -> bool {
+    link.style == Style::Definition
+        && note.links().iter().any(|other| other.style == Style::Reference && other.target == link.target)
 }
 
 /// Whether `note` has a real link to `target`. A mention of its file name does not count.

@@ -14,6 +14,7 @@ mod loss;
 mod outcome;
 mod relink;
 mod splice;
+mod tidy;
 pub mod undo;
 
 pub use accept::{Intent, plan};

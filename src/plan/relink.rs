@@ -2,8 +2,10 @@
 //!
 //! A link keeps the style in which it was written, and the words that a reader sees stay.
 
+use itertools::Itertools;
+
 use crate::note::link::{self, Link, Style};
-use crate::note::text::{Span, fold};
+use crate::note::text::{Span, fold, whole_lines};
 use crate::note::{Note, is_markdown};
 use crate::store::Names;
 
@@ -16,16 +18,19 @@ pub fn repointed(note: &Note, link: &Link, to: &Note, names: &Names) -> Vec<(Spa
     let written = note.at(&link.target);
     let route = note.path.route_to(&to.path);
     let target = match link.style {
-        Style::Inline | Style::Definition => link::encode(&route),
+        // Its definition is what changes.
+        Style::Reference => return Vec::new(),
+        Style::Inline | Style::Definition | Style::Html => link::encode(&route),
         Style::Mention => route.clone(),
         Style::Wiki | Style::Key => named_target(written, to, names),
     };
-    let mut replacements = Vec::new();
-    let label_repeats_target = link.style == Style::Inline && note.at(&link.label) == written;
-    if label_repeats_target {
-        replacements.push((link.label.clone(), route));
+    let mut replacements = vec![(link.target.clone(), target)];
+    let label = note.at(&link.label);
+    let words = label.trim_matches(['`', '*']);
+    let label_repeats_target = words == written || link.path().is_some_and(|path| words == path.file_name());
+    if label_repeats_target && matches!(link.style, Style::Inline | Style::Html) {
+        replacements.push((link.label.clone(), label.replacen(words, &route, 1)));
     }
-    replacements.push((link.target.clone(), target));
     replacements
 }
 
@@ -59,15 +64,32 @@ fn is_safe_name_for(name: &str, note: &Note, names: &Names) -> bool {
     !name.contains(UNSAFE_IN_A_NAME) && names.named(&fold(name)) == Some(&note.path)
 }
 
-/// The replacement that takes `link` out of `note`, where it stands on `line`. A mere mention needs none.
-pub fn unlinked(note: &Note, link: &Link, line: Span) -> Option<(Span, String)> {
-    match link.style {
-        Style::Mention => None,
-        Style::Inline | Style::Wiki => Some((link.whole.clone(), note.at(&link.label).to_owned())),
-        Style::Definition => Some((line, String::new())),
-        Style::Key if note.at(&line).trim_start().starts_with("- ") => Some((line, String::new())),
-        Style::Key => Some((list_item_around(&note.text, &link.whole), String::new())),
+/// The replacement that leaves only the words of `link`.
+pub fn unlinked(note: &Note, link: &Link) -> (Span, String) {
+    (link.whole.clone(), note.at(&link.label).to_owned())
+}
+
+/// What to cut from the header of `note` to take out `dropped`, which are values of its keys. A key goes with its last
+/// value.
+pub fn cuts_from_header(note: &Note, dropped: &[&Link]) -> Vec<Span> {
+    let Some(header) = note.header() else { return Vec::new() };
+    let mut cuts = Vec::new();
+    for field in &header.fields {
+        let values = dropped.iter().filter(|link| field.raw.contains(&link.whole.start)).collect_vec();
+        if !values.is_empty()
+            && values.len() == field.items(&note.text).len()
+            && let Some(lines) = header.lines_of(field, &note.text)
+        {
+            cuts.push(lines);
+            continue;
+        }
+        for link in values {
+            let line = whole_lines(&note.text, link.whole.clone());
+            let has_own_line = note.at(&line).trim_start().starts_with("- ");
+            cuts.push(if has_own_line { line } else { list_item_around(&note.text, &link.whole) });
+        }
     }
+    cuts
 }
 
 /// Widens `name`, an item of a one-line list in a header, to its brackets, its quotes and one comma.

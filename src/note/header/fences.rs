@@ -74,6 +74,18 @@ impl Header {
         self.field(key).map(|field| field.value.as_str()).filter(|value| !value.is_empty())
     }
 
+    /// The whole lines that must go if `field` does, with a `metadata` that has no other key. `None` if the field
+    /// shares its line with another.
+    pub fn lines_of(&self, field: &Field, text: &str) -> Option<Span> {
+        let is_in_flow_map = field.nested && field.indent == 0;
+        if is_in_flow_map {
+            return None;
+        }
+        let is_only_child = field.nested && self.fields.iter().filter(|other| other.nested).count() == 1;
+        let first = if is_only_child { self.field("metadata").unwrap_or(field) } else { field };
+        Some(text::whole_lines(text, first.raw.start.min(field.raw.start)..field.raw.end))
+    }
+
     /// The header as a strict YAML parser reads it. `text` is the text that the header was parsed from.
     pub fn strict(&self, text: &str) -> Result<&Value, &String> {
         let read = self.strict.get_or_init(|| Box::new(yaml::strict(&text[self.inner.clone()])));

@@ -3,6 +3,7 @@
 //! A link knows only what it spells. Whether a note is there is for a snapshot of the store to say.
 
 mod model;
+mod parts;
 mod scan;
 mod spell;
 

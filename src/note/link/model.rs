@@ -9,8 +9,12 @@ use crate::note::text::{self, Span};
 pub enum Style {
     /// `[label](path)`
     Inline,
-    /// `[label]: path`
+    /// `[id]: path`
     Definition,
+    /// `[label][id]`, `[id][]` or `[id]`. Its target lies in its definition, which is a link too.
+    Reference,
+    /// `<a href="path">label</a>`
+    Html,
     /// `[[name]]`
     Wiki,
     /// A value of a key such as `relates_to`.
@@ -40,9 +44,9 @@ impl Link {
         }
     }
 
-    /// Whether the link is in markdown's own syntax, so that its writer certainly meant a file at that path.
+    /// Whether the link itself spells a path in markdown's own syntax, so that its writer certainly meant a file there.
     pub fn is_markdown(&self) -> bool {
-        matches!(self.style, Style::Inline | Style::Definition)
+        matches!(self.style, Style::Inline | Style::Definition | Style::Html)
     }
 }
 
@@ -64,7 +68,7 @@ impl Target {
         }
         let mut path = percent_decode_str(written).decode_utf8_lossy();
         if path.contains('\\') {
-            path = path.replace('\\', "/").into();
+            path = without_backslashes(&path).into();
         }
         if may_be_a_name && !is_markdown(&path) {
             path += ".md";
@@ -81,4 +85,9 @@ impl Target {
             Self::Path(path) => text::fold(path.stem()),
         }
     }
+}
+
+/// A backslash escapes one of a few marks, and is otherwise Windows' way to part folders.
+fn without_backslashes(path: &str) -> String {
+    path.replace("\\_", "_").replace("\\(", "(").replace("\\)", ")").replace('\\', "/")
 }

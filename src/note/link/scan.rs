@@ -1,65 +1,64 @@
 //! Finding a note's links to local files.
 //!
-//! The surer styles are sought first, and text that one of them has claimed is not read again as a less sure one.
-//! Examples in code are not links, except that a bare file name counts in inline code, where it is usually written.
+//! The markdown parser's links come first. An agent reads the raw text, so it also follows some that the parser
+//! refuses: a path with spaces, or a link in a header, in HTML or in a broken table. Those are sought only in the text
+//! that is left. Examples in code are not links, except that a bare file name counts in inline code.
 
 use std::sync::LazyLock;
 
+use memchr::memmem;
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use super::model::{Link, Style, Target};
-use crate::note::outline::holding;
+use super::parts::{self, Parts};
+use crate::note::markup::id_of;
 use crate::note::source::Source;
-use crate::note::text::{self, Span, pattern};
+use crate::note::text::{Span, pattern};
 
 /// Header keys whose values name other notes.
 const LINK_KEYS: [&str; 7] =
     ["relates_to", "related", "related_to", "see_also", "superseded_by", "superseded-by", "supersedes"];
 
-static INLINE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        // Group 1 is the label. It may hold escapes, line breaks and one level of brackets.
-        r"\[((?:\\.|[^\[\]\\\n]|\n[^\[\]\n]|\[[^\[\]\n]*\])*)\]",
-        // The target is group 2 if it is in angle brackets, else group 3, which may hold one level of parentheses.
-        r#"\([ \t]*(?:<([^<>\n]*)>|((?:[^()\n"]|\([^()\n]*\))*?))"#,
-        // A title in quotes may follow.
-        r#"(?:[ \t]+"[^"\n]*")?[ \t]*\)"#,
-    ))
-});
-
-/// Group 1 is the label, and group 2 the target.
-static DEFINITION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^ {0,3}\[([^\]\n^]+)\]:[ \t]*<?([^\s<>]+)>?"));
-
-/// `[[target#section|label]]`. Group 1 is the target, and group 2 the label if there is one.
-static WIKI: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]*))?\]\]"));
-
-/// A style of link that is written with brackets.
-struct Syntax {
+/// A style of link as it is written where the parser does not see it.
+struct Stray {
     style: Style,
-    regex: &'static LazyLock<Regex>,
     /// What every such link holds. The regex is not run on a note without it, nor compiled for one.
     telltale: &'static str,
+    regex: LazyLock<Regex>,
 }
 
 /// In the order in which they claim text.
-static SYNTAXES: [Syntax; 3] = [
-    Syntax { style: Style::Inline, regex: &INLINE, telltale: "](" },
-    Syntax { style: Style::Definition, regex: &DEFINITION, telltale: "]:" },
-    Syntax { style: Style::Wiki, regex: &WIKI, telltale: "[[" },
+static STRAYS: [Stray; 4] = [
+    Stray {
+        style: Style::Inline,
+        telltale: "](",
+        // Group 1 is the label. It may hold one level of brackets, and the target one of parentheses.
+        regex: LazyLock::new(|| pattern(r"\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\((?:[^()\n]|\([^()\n]*\))*\)")),
+    },
+    Stray {
+        style: Style::Definition,
+        telltale: "]:",
+        regex: LazyLock::new(|| pattern(r"(?m)^ {0,3}\[[^\]\n]+\]:[ \t]*<?[^\s<>]+\.md(?:#[^\s<>]*|\b)>?")),
+    },
+    Stray { style: Style::Wiki, telltale: "[[", regex: LazyLock::new(|| pattern(r"\[\[[^\[\]\n]+\]\]")) },
+    Stray {
+        style: Style::Html,
+        telltale: "href=",
+        // Group 1 is the target, and group 2 the label, which may hold other tags.
+        regex: LazyLock::new(|| pattern(r#"<a\s[^<>]*?href=["']([^"'<>\n]*)["'][^<>]*>((?:[^<]|</?[^a/])*)</a>"#)),
+    },
 ];
-
-struct Parts {
-    label: Span,
-    target: Span,
-}
 
 /// The note's links to local files, in the order written.
 pub fn scan(source: &Source) -> Vec<Link> {
     let mut scanner = Scanner { source, links: Vec::new(), claimed: Vec::new() };
     scanner.find_key_links();
-    for syntax in &SYNTAXES {
-        scanner.find_bracketed_links(syntax);
+    scanner.take_parsed_links();
+    for stray in &STRAYS {
+        scanner.find_strays(stray);
     }
+    scanner.take_references();
     scanner.find_mentions();
     scanner.links.sort_by_key(|link| link.whole.start);
     scanner.links
@@ -68,8 +67,8 @@ pub fn scan(source: &Source) -> Vec<Link> {
 struct Scanner<'a> {
     source: &'a Source<'a>,
     links: Vec<Link>,
-    /// The spans of the links so far, and of links to the web, whose text must not be taken for a mention.
-    claimed: Vec<Span>,
+    /// For each byte up to the last that is claimed, whether it is part of a link, be it one to the web.
+    claimed: Vec<bool>,
 }
 
 impl Scanner<'_> {
@@ -77,109 +76,128 @@ impl Scanner<'_> {
         let source = self.source;
         for field in source.fields_named(&LINK_KEYS) {
             for item in field.items(source.text) {
-                self.claimed.push(item.clone());
-                self.add_bare(Style::Key, item);
+                let name = parts::name_in(source.text, item.clone());
+                self.add(Style::Key, item, Some(Parts { label: name.clone(), target: name }));
+            }
+            self.claim(&field.raw);
+        }
+    }
+
+    fn take_parsed_links(&mut self) {
+        let text = self.source.text;
+        let markup = &self.source.outline.markup;
+        for inline in &markup.inline {
+            self.add(Style::Inline, inline.whole.clone(), parts::of_inline(text, &inline.whole, inline.label_end));
+        }
+        for definition in &markup.definitions {
+            self.add_definition(definition.whole.clone());
+        }
+        for whole in &markup.wiki {
+            // `[[1]](path)` is an inline link with brackets in its label.
+            if !text[whole.end..].starts_with('(')
+                && let Some(parts) = parts::of_wiki(text, whole)
+            {
+                self.add(Style::Wiki, whole.clone(), Some(parts));
             }
         }
     }
 
-    fn find_bracketed_links(&mut self, syntax: &Syntax) {
+    fn find_strays(&mut self, stray: &Stray) {
         let text = self.source.text;
-        if !text.contains(syntax.telltale) {
+        if !memmem::find_iter(text.as_bytes(), stray.telltale).any(|offset| self.is_free_prose(offset)) {
             return;
         }
-        for found in syntax.regex.find_iter(text) {
-            let whole = found.range();
-            // Only header values are claimed before inline links, and no link in the body can overlap those.
-            let is_claimed = syntax.style != Style::Inline && self.overlaps_claimed(&whole);
-            if is_claimed || !self.is_prose(whole.start) || !self.is_prose(whole.end - 1) {
+        for groups in stray.regex.captures_iter(text) {
+            let whole = groups.get_match().range();
+            let is_escaped = text[..whole.start].ends_with('\\');
+            if is_escaped || !self.is_free_prose(whole.start) || !self.is_free_prose(whole.end - 1) {
                 continue;
             }
-            self.claimed.push(whole.clone());
-            if let Some(parts) = parts_of_local_link(syntax, text, &whole) {
-                self.add(syntax.style, whole, parts);
+            let parts = match (stray.style, groups.get(1), groups.get(2)) {
+                (Style::Inline, Some(label), _) => parts::of_inline(text, &whole, label.end()),
+                (Style::Html, Some(target), Some(label)) => {
+                    parts::local_path(text, target.range()).map(|target| Parts { label: label.range(), target })
+                }
+                (Style::Wiki, ..) => parts::of_wiki(text, &whole),
+                _ => {
+                    self.add_definition(whole);
+                    continue;
+                }
+            };
+            self.add(stray.style, whole, parts);
+        }
+    }
+
+    fn add_definition(&mut self, whole: Span) {
+        let text = self.source.text;
+        let Some(Parts { label, target }) = parts::of_definition(text, &whole) else { return };
+        let is_footnote = text[label.clone()].starts_with('^');
+        if !is_footnote {
+            self.add(Style::Definition, whole, parts::local_path(text, target).map(|target| Parts { label, target }));
+        }
+    }
+
+    /// Adds each reference whose definition leads to a local file.
+    fn take_references(&mut self) {
+        let text = self.source.text;
+        let references = &self.source.outline.markup.references;
+        if references.is_empty() {
+            return;
+        }
+        let mut targets = FxHashMap::default();
+        for definition in self.links.iter().filter(|link| link.style == Style::Definition) {
+            targets.entry(id_of(&text[definition.label.clone()])).or_insert(definition.target.clone());
+        }
+        for reference in references {
+            let whole = &reference.whole;
+            let Some(target) = targets.get(&reference.id) else { continue };
+            let label_length = text[whole.clone()].rfind("][").unwrap_or(whole.len() - "]".len());
+            if !self.is_claimed(whole.start)
+                && let Some(label) = parts::label(text, whole, whole.start + label_length)
+            {
+                self.add(Style::Reference, whole.clone(), Some(Parts { label, target: target.clone() }));
             }
         }
     }
 
     fn find_mentions(&mut self) {
-        let text = self.source.text;
-        self.claimed.sort_by_key(|span| span.start);
-        for extension_at in memchr::memmem::find_iter(text.as_bytes(), ".md") {
-            let Some(name) = file_name_around(text, extension_at) else {
+        let source = self.source;
+        for extension_at in memmem::find_iter(source.text.as_bytes(), ".md") {
+            if extension_at < source.body_start || self.is_claimed(extension_at) {
                 continue;
-            };
-            let is_claimed = holding(&self.claimed, |span| span, name.start).is_some();
-            if !is_claimed && self.is_in_body_outside_code_blocks(name.start) {
-                self.add_bare(Style::Mention, name);
+            }
+            if let Some(name) = file_name_around(source.text, extension_at)
+                && source.outline.code_block_at(name.start).is_none()
+            {
+                self.add(Style::Mention, name.clone(), Some(Parts { label: name.clone(), target: name }));
             }
         }
     }
 
-    fn overlaps_claimed(&self, span: &Span) -> bool {
-        self.claimed.iter().any(|claimed| text::overlap(claimed, span))
+    fn is_claimed(&self, offset: usize) -> bool {
+        self.claimed.get(offset) == Some(&true)
     }
 
-    fn is_in_body_outside_code_blocks(&self, offset: usize) -> bool {
-        offset >= self.source.body_start && self.source.outline.code_block_at(offset).is_none()
+    fn claim(&mut self, span: &Span) {
+        if self.claimed.len() < span.end {
+            self.claimed.resize(span.end, false);
+        }
+        self.claimed[span.clone()].fill(true);
     }
 
-    fn is_prose(&self, offset: usize) -> bool {
-        self.is_in_body_outside_code_blocks(offset) && !self.source.outline.in_code_span(offset)
+    /// Whether `offset` is in no code, and in no link so far.
+    fn is_free_prose(&self, offset: usize) -> bool {
+        let outline = self.source.outline;
+        !self.is_claimed(offset) && outline.code_block_at(offset).is_none() && !outline.in_code_span(offset)
     }
 
-    fn add(&mut self, style: Style, whole: Span, parts: Parts) {
-        let written = self.source.text[parts.target.clone()].trim();
-        let to = Target::parse(written, style, self.source.path);
-        self.links.push(Link { style, whole, label: parts.label, target: parts.target, to });
+    /// Claims the text at `whole`. It has `parts` if it leads to a local file, and only then counts as a link.
+    fn add(&mut self, style: Style, whole: Span, parts: Option<Parts>) {
+        self.claim(&whole);
+        let Some(Parts { label, target }) = parts else { return };
+        let to = Target::parse(self.source.text[target.clone()].trim(), style, self.source.path);
+        self.links.push(Link { style, whole, label, target, to });
     }
-
-    /// Adds a link that is nothing but its target.
-    fn add_bare(&mut self, style: Style, span: Span) {
-        self.add(style, span.clone(), Parts { label: span.clone(), target: span });
-    }
-}
-
-/// The parts of the link at `whole`, or `None` if it leads to no local file.
-fn parts_of_local_link(syntax: &Syntax, text: &str, whole: &Span) -> Option<Parts> {
-    let parts = match syntax.style {
-        Style::Wiki => return captured_parts(syntax, text, whole),
-        Style::Inline => simple_inline_parts(text, whole).or_else(|| captured_parts(syntax, text, whole))?,
-        _ => captured_parts(syntax, text, whole)?,
-    };
-    Some(Parts { label: parts.label, target: relative_path_in(text, parts.target)? })
-}
-
-/// Capturing is slow, and most inline links are simple enough to split at their `](`. `None` for the others.
-fn simple_inline_parts(text: &str, whole: &Span) -> Option<Parts> {
-    let inside = whole.start + "[".len()..whole.end - ")".len();
-    let (label, target) = text[inside.clone()].split_once("](")?;
-    if label.contains(['[', '\\']) || target.contains([' ', '\t', '<', '"']) {
-        return None;
-    }
-    Some(Parts { label: inside.start..inside.start + label.len(), target: inside.end - target.len()..inside.end })
-}
-
-fn captured_parts(syntax: &Syntax, text: &str, whole: &Span) -> Option<Parts> {
-    let groups = syntax.regex.captures_at(text, whole.start)?;
-    if syntax.style == Style::Wiki {
-        let target = groups.get(1)?;
-        let label = groups.get(2).unwrap_or(target);
-        return Some(Parts { label: label.range(), target: target.range() });
-    }
-    let label = groups.get(1)?;
-    let target = groups.get(2).or(groups.get(3))?;
-    Some(Parts { label: label.range(), target: target.range() })
-}
-
-/// `target` without its fragment or query. `None` for a URL, an absolute path, or a place in the same file.
-fn relative_path_in(text: &str, target: Span) -> Option<Span> {
-    let path = text[target.clone()].split(['#', '?']).next().unwrap_or_default();
-    let has_scheme = path.split('/').next().is_some_and(|first_part| first_part.contains(':'));
-    if path.is_empty() || has_scheme || path.starts_with(['/', '~']) {
-        return None;
-    }
-    Some(target.start..target.start + path.len())
 }
 
 /// The relative path that ends with the `.md` at `extension_at`, if one does.
