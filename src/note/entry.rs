@@ -43,7 +43,7 @@ impl Entry<'_> {
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || "—–-:·|".contains(c)
+    c.is_whitespace() || "—–-:：·|".contains(c)
 }
 
 pub fn entries(note: &Note) -> Vec<Entry<'_>> {

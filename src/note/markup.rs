@@ -8,7 +8,7 @@ use super::text::{self, Span};
 
 #[derive(Debug, Default)]
 pub struct Markup {
-    /// `[label](target)`, and images.
+    /// `[label](target)`, and images without their `!`.
     pub inline: Vec<Inline>,
     /// `[[name]]`
     pub wiki: Vec<Span>,
@@ -63,8 +63,11 @@ impl Markup {
         self.read_until = span.end;
     }
 
-    fn end_link(&mut self, text: &str, whole: Span) {
+    fn end_link(&mut self, text: &str, mut whole: Span) {
         let Some((link_type, id)) = self.open.pop() else { return };
+        if text[whole.start..].starts_with('!') {
+            whole.start += "!".len();
+        }
         match link_type {
             LinkType::Inline => {
                 if let Some(distance) = text.get(self.read_until..whole.end).and_then(|rest| rest.find("](")) {

@@ -66,7 +66,8 @@ fn is_safe_name_for(name: &str, note: &Note, names: &Names) -> bool {
 
 /// The replacement that leaves only the words of `link`.
 pub fn unlinked(note: &Note, link: &Link) -> (Span, String) {
-    (link.whole.clone(), note.at(&link.label).to_owned())
+    let is_embedded = note.text[..link.whole.start].ends_with('!');
+    (link.whole.start - usize::from(is_embedded)..link.whole.end, note.at(&link.label).to_owned())
 }
 
 /// What to cut from the header of `note` to take out `dropped`, which are values of its keys. A key goes with its last

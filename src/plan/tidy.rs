@@ -98,7 +98,8 @@ fn emptied_sections(old: &Note, new: &Note) -> Vec<Span> {
     }
     let filled_before: FxHashSet<_> = filled.iter().map(|heading| &heading.title).collect();
     let empty_before: FxHashSet<_> = empty.iter().map(|heading| &heading.title).collect();
-    let was_filled = |heading: &Heading| filled_before.contains(&heading.title) && !empty_before.contains(&heading.title);
+    let was_filled =
+        |heading: &Heading| filled_before.contains(&heading.title) && !empty_before.contains(&heading.title);
     let mut lines = Vec::new();
     for heading in sections(new).filter(|heading| was_filled(heading) && !has_text(new, heading)) {
         if subsections(new, heading).iter().all(was_filled) {

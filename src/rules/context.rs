@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::pass::Pass;
 use super::shared::citations::Citations;
+use super::shared::damage::Damaged;
 use super::shared::disputes::{self, Dispute};
 use super::shared::headers::{self, CheckedHeader};
 use super::shared::ideas::{self, Triaged};
@@ -32,6 +33,8 @@ pub struct Context<'a> {
     pub repeats: Repeats<'a>,
     /// The text that has left the store since the last pass.
     pub losses: Losses,
+    /// The notes with conflict markers or stacked headers.
+    pub damaged: Damaged<'a>,
     /// The headers that another tool reads.
     pub headers: Vec<CheckedHeader<'a>>,
     pub memory: Option<Memory<'a>>,
@@ -48,6 +51,7 @@ impl<'a> Context<'a> {
     pub fn prepare(pass: &'a Pass<'a>, read_baseline: impl FnOnce() -> Result<Baseline> + Send) -> Result<Self> {
         // This reads each word on every core. The other analyses then fill each other's serial stretches.
         let sentences = Sentences::of(pass);
+        let damaged = Damaged::of(pass);
         let mut citations = Citations::default();
         let mut likeness = Likeness::default();
         let mut disputes = Vec::new();
@@ -71,7 +75,7 @@ impl<'a> Context<'a> {
                     KindName::Ideas => ideas = ideas::triage(pass),
                     KindName::Learned => perk = Corpus::of(pass.live),
                 }
-                headers = headers::check_all(pass, perk.as_ref());
+                headers = headers::check_all(pass, perk.as_ref(), &damaged);
             });
             scope.spawn(|_| losses = read_baseline().map(|baseline| Losses::since(baseline, pass)));
             likeness = Likeness::of(pass, &sentences);
@@ -87,6 +91,7 @@ impl<'a> Context<'a> {
             disputes,
             repeats,
             losses: losses?,
+            damaged,
             headers,
             memory,
             schemas,

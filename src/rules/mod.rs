@@ -6,6 +6,7 @@
 
 mod conflicts;
 mod context;
+mod damage;
 mod drift;
 mod duplicates;
 mod headers;

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::output::{Output, Results};
-use super::ranking::{Draft, Proposer};
+use super::ranking::{Draft, Harm, Proposer};
 use super::rule::Rule;
-use super::{conflicts, drift, duplicates, headers, ideas, index, memory, perk, safety, wiki};
+use super::{conflicts, damage, drift, duplicates, headers, ideas, index, memory, perk, safety, wiki};
 use crate::dream::{Origin, Proposal};
 
 /// Rules on one subject. It is a section of the manual.
@@ -53,6 +53,9 @@ impl Ties {
     }
 }
 
+static DAMAGE_RULES: &[&Rule] =
+    &[&damage::conflict_markers::RULE, &damage::stacked_headers::RULE, &damage::toml_header::RULE];
+
 /// Among equally harmful proposals, those of an earlier family come first, and win where two would overlap.
 pub static FAMILIES: &[Family] = &[
     Family {
@@ -63,6 +66,7 @@ pub static FAMILIES: &[Family] = &[
             &safety::lost_text::RULE,
         ],
     },
+    Family { title: "Other tools' damage", ties: Ties::AsListed, rules: DAMAGE_RULES },
     Family {
         title: "The index",
         ties: Ties::AsListed,
@@ -206,7 +210,19 @@ fn run_rule<'a>(rule: &Rule, context: &'a Context<'a>) -> Results<'a> {
         return Results::default();
     }
     let proposer = Proposer { origin: Origin::Rule(rule.name.to_owned()), ranking: rule.ranking };
-    Output::collect(proposer, |out| (rule.check)(context, out))
+    let mut results = Output::collect(proposer, |out| (rule.check)(context, out));
+    if waits_for_damage(rule) {
+        let damaged = &context.damaged;
+        results.findings.retain(|finding| !damaged.puts_in_doubt(finding));
+        results.drafts.retain(|draft| !damaged.holds_back(&draft.proposal));
+        results.requests.retain(|(_, request)| !request.notes.iter().any(|note| damaged.includes(&note.path)));
+    }
+    results
+}
+
+/// Whether `rule` leaves a damaged note alone until it is mended.
+fn waits_for_damage(rule: &Rule) -> bool {
+    rule.ranking.harm > Harm::Loss && !DAMAGE_RULES.iter().any(|other| other.name == rule.name)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 use super::field::{self, Field, Line};
-use super::yaml;
+use super::{toml, yaml};
 use crate::note::text::{self, Span};
 
 #[derive(Debug, Default)]
@@ -19,8 +19,25 @@ pub struct Header {
     pub inner: Span,
     pub fields: Vec<Field>,
     pub damage: Option<Damage>,
+    pub syntax: Syntax,
     /// Boxed, because few headers are ever read strictly.
     strict: OnceLock<Box<Result<Value, String>>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Syntax {
+    #[default]
+    Yaml,
+    Toml,
+}
+
+impl Syntax {
+    pub(super) fn fence(self) -> &'static str {
+        match self {
+            Self::Yaml => "---",
+            Self::Toml => toml::FENCE,
+        }
+    }
 }
 
 /// Why other tools would not see the header at all.
@@ -34,13 +51,16 @@ pub enum Damage {
 
 impl Header {
     pub fn parse(text: &str) -> Option<Self> {
-        let start = text::bom_len(text);
+        Self::parse_from(text, 0)
+    }
+
+    /// The header that starts at `offset`, or after the blank lines there.
+    pub(super) fn parse_from(text: &str, offset: usize) -> Option<Self> {
+        let start = offset + text::bom_len(&text[offset..]);
         let mut lines = lines_from(text, start);
         let opening = lines.find(|line| !line.is_blank())?;
-        if opening.text != "---" {
-            return None;
-        }
-        let mut block = Block::read_to_fence(lines);
+        let syntax = [Syntax::Yaml, Syntax::Toml].into_iter().find(|syntax| opening.text == syntax.fence())?;
+        let mut block = Block::read_to_fence(lines, syntax);
         if !block.is_header() {
             return None;
         }
@@ -57,8 +77,12 @@ impl Header {
         Some(Self {
             span: opening.span.start..end,
             inner: opening.span.end..inner_end,
-            fields: field::read_all(text, &block.lines),
+            fields: match syntax {
+                Syntax::Yaml => field::read_all(text, &block.lines),
+                Syntax::Toml => toml::read_all(text, &block.lines),
+            },
             damage,
+            syntax,
             strict: OnceLock::new(),
         })
     }
@@ -103,23 +127,25 @@ struct Block<'a> {
     lines: Vec<Line<'a>>,
     /// The line of the closing fence.
     closing: Option<Span>,
+    syntax: Syntax,
 }
 
 impl<'a> Block<'a> {
     /// Takes lines up to the next fence, or all of them if there is none.
-    fn read_to_fence(following: impl Iterator<Item = Line<'a>>) -> Self {
+    fn read_to_fence(following: impl Iterator<Item = Line<'a>>, syntax: Syntax) -> Self {
         let mut lines = Vec::new();
         for line in following {
-            if matches!(line.text, "---" | "...") {
-                return Self { lines, closing: Some(line.span) };
+            if line.text == syntax.fence() || (syntax == Syntax::Yaml && line.text == "...") {
+                return Self { lines, closing: Some(line.span), syntax };
             }
             lines.push(line);
         }
-        Self { lines, closing: None }
+        Self { lines, closing: None, syntax }
     }
 
     fn is_header(&self) -> bool {
         match self.lines.iter().find(|line| line.has_content()) {
+            Some(first) if self.syntax == Syntax::Toml => toml::is_key_or_table(first.text),
             Some(first) => yaml::key_of(first.text).is_some(),
             // This is an empty header, unless there is enough in it to be a heading between two rules.
             None => self.closing.is_some() && self.lines.len() <= 1,
@@ -129,12 +155,16 @@ impl<'a> Block<'a> {
     /// Whether prose follows a blank line, which means that the fence after it is a rule in the body.
     fn has_prose(&self) -> bool {
         let mut from_first_blank = self.lines.iter().skip_while(|line| !line.is_blank());
-        from_first_blank.any(|line| !could_be_yaml(line))
+        self.syntax == Syntax::Yaml && from_first_blank.any(|line| !could_be_yaml(line))
     }
 
     /// Takes the header to be unclosed, and to end before the first blank line, heading or prose.
     fn end_after_keys(&mut self) {
-        let keyed = self.lines.iter().take_while(|line| line.has_content() && could_be_yaml(line)).count();
+        let could_be_header = |line: &Line| match self.syntax {
+            Syntax::Yaml => could_be_yaml(line),
+            Syntax::Toml => toml::is_key_or_table(line.text),
+        };
+        let keyed = self.lines.iter().take_while(|line| line.has_content() && could_be_header(line)).count();
         self.lines.truncate(keyed);
         self.closing = None;
     }

@@ -65,6 +65,12 @@ impl Field {
         }
     }
 
+    /// Whether a field that is misread would lose words, even to a parser that forgives what strict YAML refuses.
+    pub fn is_cut_short(&self, text: &str) -> bool {
+        let raw = &text[self.raw.clone()];
+        raw.contains(" #") || matches!(yaml::strict(raw), Ok(Value::String(_) | Value::Null))
+    }
+
     /// Whether a strict parser, which read this field as `read`, found the words that its writer meant.
     fn is_same_prose(&self, read: &Value) -> bool {
         match read {

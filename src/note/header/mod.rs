@@ -6,9 +6,12 @@
 mod fences;
 mod field;
 mod splice;
+mod stack;
+mod toml;
 mod yaml;
 
-pub use fences::{Damage, Header};
+pub use fences::{Damage, Header, Syntax};
 pub use field::{Field, Placement};
 pub use splice::{with_fences_mended, with_field};
+pub use stack::{Joined, Obstacle, Stack};
 pub use yaml::{needs_no_quotes, strict};

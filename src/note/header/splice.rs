@@ -2,9 +2,9 @@
 //!
 //! The other fields keep their order, quotes and comments, and new lines take the line ends of the note.
 
-use super::fences::{Damage, Header};
+use super::fences::{Damage, Header, Syntax};
 use super::field::Placement;
-use super::yaml;
+use super::{toml, yaml};
 use crate::note::text;
 
 /// The indent of a key under `metadata` when there is no other to copy.
@@ -20,15 +20,18 @@ pub fn with_fences_mended(text: &str) -> String {
     // Blank lines between the BOM and the first fence are left out.
     let mut head = format!("{bom}{}", &text[header.span]);
     if header.damage == Some(Damage::Unclosed) {
-        head = text::append_lines(&head, "---\n");
+        head = text::append_lines(&head, &format!("{}\n", header.syntax.fence()));
     }
     head + body
 }
 
 /// `text` with `key` set, and no other byte changed. `placement` is for a key that it does not have yet.
 pub fn with_field(text: &str, key: &str, value: &str, placement: Placement) -> String {
-    let value = yaml::scalar(value);
     let header = Header::parse(text);
+    if let Some(header) = header.as_ref().filter(|header| header.syntax == Syntax::Toml) {
+        return with_toml_field(text, header, key, value);
+    }
+    let value = yaml::scalar(value);
     if let Some(field) = header.as_ref().and_then(|header| header.field(key)) {
         return text::splice(text, vec![(field.raw.clone(), format!(" {value}"))]);
     }
@@ -36,6 +39,18 @@ pub fn with_field(text: &str, key: &str, value: &str, placement: Placement) -> S
     match placement {
         Placement::UnderMetadata => with_pair_under_metadata(text, header.as_ref(), &pair),
         Placement::Top => with_last_lines(text, header.as_ref(), &pair),
+    }
+}
+
+/// A new key goes after the last field, since at the end of the header it could fall into a table.
+fn with_toml_field(text: &str, header: &Header, key: &str, value: &str) -> String {
+    let value = toml::string(value);
+    if let Some(field) = header.field(key) {
+        return text::splice(text, vec![(field.raw.clone(), format!(" {value}"))]);
+    }
+    match header.fields.last() {
+        Some(last) => with_insertion(text, last.raw.end, &format!("\n{key} = {value}")),
+        None => with_insertion(text, header.inner.start, &format!("{key} = {value}\n")),
     }
 }
 

@@ -12,11 +12,15 @@ const KEYWORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", 
 /// A block scalar opens with `|` or `>` and at most two indicators, as in `|2-`.
 const LONGEST_BLOCK_MARKER: usize = 3;
 
+/// From here on, a complaint tells how to set up the parser, which is of no use to the writer of a note.
+const ADVICE_TO_PROGRAMMERS: &str = ", set ";
+
 /// `yaml` as a strict parser reads it, or the first line of that parser's complaint.
 pub fn strict(yaml: &str) -> Result<Value, String> {
     serde_saphyr::from_str(yaml).map_err(|error| {
         let message = error.to_string();
-        message.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
+        let complaint = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        complaint.split(ADVICE_TO_PROGRAMMERS).next().unwrap_or_default().to_owned()
     })
 }
 

@@ -27,7 +27,7 @@ pub fn of_definition(text: &str, whole: &Span) -> Option<Parts> {
 
 /// The parts of `[[target#section|label]]`. In a table the bar is written `\|`.
 pub fn of_wiki(text: &str, whole: &Span) -> Option<Parts> {
-    let inside = text[whole.clone()].trim_start_matches('!').strip_prefix("[[")?.strip_suffix("]]")?;
+    let inside = text[whole.clone()].strip_prefix("[[")?.strip_suffix("]]")?;
     if inside.contains(['[', ']', '\n']) {
         return None;
     }

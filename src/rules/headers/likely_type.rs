@@ -1,11 +1,12 @@
-//! Which of Claude Code's four types a note most likely is. With no sign of another, it is `project`.
-
-use itertools::Itertools;
+//! Which of Claude Code's four types a note is.
+//!
+//! `user` and `feedback` say that the user spoke, which gives a note weight and keeps it from being pruned. So the
+//! words of a text never earn it those types alone, and nor does a file name such as `user-login.md`.
 
 use crate::note::Note;
-use crate::words::WordList;
 use crate::words::note_types::{
-    NAMES_FEEDBACK, NAMES_REFERENCE, NAMES_USER, READS_AS_FEEDBACK, READS_AS_REFERENCE, READS_AS_USER,
+    MEANS_FEEDBACK, MEANS_PROJECT, MEANS_REFERENCE, MEANS_USER, NAMES_FEEDBACK, NAMES_REFERENCE, NAMES_THE_USER,
+    READS_AS_FEEDBACK, READS_AS_USER,
 };
 
 #[derive(Clone, Copy, strum::Display, strum::VariantNames)]
@@ -17,26 +18,29 @@ pub enum NoteType {
     Reference,
 }
 
-type Signs = [(NoteType, &'static WordList); 3];
-
-static BY_NAME: Signs =
-    [(NoteType::User, &NAMES_USER), (NoteType::Feedback, &NAMES_FEEDBACK), (NoteType::Reference, &NAMES_REFERENCE)];
-static BY_TEXT: Signs = [
-    (NoteType::User, &READS_AS_USER),
-    (NoteType::Feedback, &READS_AS_FEEDBACK),
-    (NoteType::Reference, &READS_AS_REFERENCE),
-];
-
-/// By its present type, else its file name, else its words.
-pub fn likely_type(note: &Note) -> NoteType {
-    let names = note.field("type").into_iter().chain([note.path.stem()]).collect_vec();
-    if names.iter().any(|name| name.to_lowercase().starts_with("project")) {
-        return NoteType::Project;
-    }
-    let by_name = names.iter().find_map(|name| first_match(&BY_NAME, name));
-    by_name.or_else(|| first_match(&BY_TEXT, note.body())).unwrap_or(NoteType::Project)
+/// The type for which `written` is another word.
+pub fn type_meant_by(written: &str) -> Option<NoteType> {
+    let meanings = [
+        (NoteType::User, &MEANS_USER),
+        (NoteType::Feedback, &MEANS_FEEDBACK),
+        (NoteType::Project, &MEANS_PROJECT),
+        (NoteType::Reference, &MEANS_REFERENCE),
+    ];
+    meanings.into_iter().find(|(_, words)| words.is_match(written)).map(|(note_type, _)| note_type)
 }
 
-fn first_match(signs: &Signs, text: &str) -> Option<NoteType> {
-    signs.iter().find(|(_, words)| words.is_match(text)).map(|(note_type, _)| *note_type)
+/// The type that the note's file name tells. Claude Code starts a name with the type and `_`.
+pub fn type_by_name(note: &Note) -> Option<NoteType> {
+    let stem = note.path.stem().to_lowercase();
+    if stem.starts_with("feedback_") || (NAMES_FEEDBACK.is_match(&stem) && READS_AS_FEEDBACK.is_match(note.body())) {
+        Some(NoteType::Feedback)
+    } else if NAMES_THE_USER.is_match(&stem) || (stem.starts_with("user") && READS_AS_USER.is_match(note.body())) {
+        Some(NoteType::User)
+    } else if NAMES_REFERENCE.is_match(&stem) {
+        Some(NoteType::Reference)
+    } else if stem.starts_with("project") {
+        Some(NoteType::Project)
+    } else {
+        None
+    }
 }

@@ -6,13 +6,14 @@ use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity
 use crate::note::text::clip;
 use crate::rules::shared::headers::CheckedHeader;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+use crate::store::KindName;
 
 pub static RULE: Rule = Rule {
     name: "header-misread",
     summary: "A header has a value that strict YAML refuses or cuts short.",
     why: "An unquoted `: ` makes the whole header invalid, and all from an unquoted ` #` on is dropped without a \
         word.",
-    fix: Some("`repair` puts the value in quotes."),
+    fix: Some("`repair` puts the value in quotes. In memory, that is cosmetic unless words were being dropped."),
     example: "`description: Fixed in PR #12` is read as \"Fixed in PR\".",
     stores: Stores::WithHeaders,
     severity: Severity::Warning,
@@ -37,6 +38,10 @@ fn check(context: &Context, out: &mut Output) {
         let proposal = Proposal::new(Action::Repair, &[&note.path], &values, rationale)
             .editing(need_quotes.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.placement())))
             .backed(Confidence::High, [Evidence::at(note, first.raw.start, quote)]);
-        out.mend(RULE.at(note, first.raw.start, message), proposal);
+        out.find(RULE.at(note, first.raw.start, message));
+        let saves_words = need_quotes.iter().any(|field| field.is_cut_short(&note.text));
+        // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
+        let is_cosmetic = !saves_words && context.pass.store.kind == KindName::Memory;
+        out.propose_ranked(if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal);
     }
 }

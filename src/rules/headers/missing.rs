@@ -1,15 +1,14 @@
-//! Memory notes without a name, description or type. Every value that is added comes from the note's own words.
+//! Memory notes without a name, description or type. Every value that is added comes from the owner's own words.
 
 use itertools::Itertools;
 
-use super::likely_type::likely_type;
+use super::description::Pointers;
+use super::likely_type::{NoteType, type_by_name};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::kinds::memory::dialect::Dialect;
-use crate::note::fact::Form;
+use crate::note::Note;
 use crate::note::header::Placement;
-use crate::note::outline::Heading;
-use crate::note::text::clip;
-use crate::note::{Note, plain};
+use crate::rules::shared::headers::is_worth_checking;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -17,7 +16,9 @@ pub static RULE: Rule = Rule {
     summary: "A note has no `name`, `description` or `type`.",
     why: "The agent uses these to decide which notes to recall.",
     fix: Some(
-        "`repair` adds what is missing, from the note's own words, and written as the store's other headers are.",
+        "`repair` adds what is missing, written as the store's other headers are. The description is the note's hook \
+        in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
+        `project` unless the file's name tells another. The fix is cosmetic if something describes the note already.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
@@ -27,16 +28,11 @@ pub static RULE: Rule = Rule {
         Harm::Unloaded,
         2,
         "note",
-        "lack a name, description or type, which the agent uses to decide what to recall. The values come from each \
-        note's own words.",
+        "lack a name, description or type, which the agent uses to decide what to recall. Each description is the \
+        note's title or opening sentence.",
     ),
     check,
 };
-
-/// In characters, as for an index line.
-const LONGEST_DESCRIPTION: usize = 150;
-/// A note of this many sections is better told by their titles than by whichever sentence comes first.
-const MANY_SECTIONS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -48,57 +44,56 @@ enum Key {
 
 fn check(context: &Context, out: &mut Output) {
     let Some(memory) = &context.memory else { return };
-    out.in_parallel(&memory.notes, |note, out| check_note(note, &memory.dialect, out));
+    // Most stores lack no header, and their indexes need not be read.
+    let lacking = memory.notes.iter().copied().filter(|note| !missing_keys(note).is_empty()).collect_vec();
+    if lacking.is_empty() {
+        return;
+    }
+    let pointers = Pointers::of(context.pass);
+    out.in_parallel(&lacking, |note, out| {
+        if is_worth_checking(context.pass, &context.damaged, note) {
+            check_note(note, &memory.dialect, &pointers, out);
+        }
+    });
 }
 
-fn check_note(note: &Note, dialect: &Dialect, out: &mut Output) {
+fn missing_keys(note: &Note) -> Vec<Key> {
+    [Key::Name, Key::Description, Key::Type].into_iter().filter(|key| note.field(key.into()).is_none()).collect()
+}
+
+fn check_note(note: &Note, dialect: &Dialect, pointers: &Pointers, out: &mut Output) {
     if note.header().is_none() && note.body().trim().is_empty() {
         return out.find(RULE.on(&note.path, "it is empty"));
     }
-    let missing = [Key::Name, Key::Description, Key::Type]
-        .into_iter()
-        .filter(|key| note.field(key.into()).is_none())
-        .collect_vec();
-    if missing.is_empty() {
-        return;
-    }
+    let missing = missing_keys(note);
     let keys = missing.iter().join(" or ");
     let message = match note.header() {
         Some(_) => format!("its frontmatter has no {keys}"),
         None => "it has no frontmatter".into(),
     };
+    out.find(RULE.at(note, 0, &message));
+    let additions: Option<Vec<_>> = missing.iter().map(|key| addition(note, *key, dialect, pointers)).collect();
+    let Some(additions) = additions else { return };
     let rationale = format!(
-        "{} has no {keys}, which the agent uses to decide what to recall. The values come from its own words.",
+        "{} has no {keys}, which the agent uses to decide what to recall. The values come from the store's own words.",
         note.path
     );
     // Only the name takes no guess.
     let confidence = if missing == [Key::Name] { Confidence::High } else { Confidence::Med };
     let proposal = Proposal::new(Action::Repair, &[&note.path], &note.text, rationale)
-        .editing(missing.iter().map(|key| addition(note, *key, dialect)))
+        .editing(additions)
         .backed(confidence, [Evidence::at(note, 0, &message)]);
-    out.mend(RULE.at(note, 0, message), proposal);
+    let is_described = note.field("description").is_some() || pointers.describe(note);
+    out.propose_ranked(if is_described { Ranking::COSMETIC } else { RULE.ranking }, proposal);
 }
 
-fn addition(note: &Note, key: Key, dialect: &Dialect) -> Edit {
+/// `None` if the store has no words for the value.
+fn addition(note: &Note, key: Key, dialect: &Dialect, pointers: &Pointers) -> Option<Edit> {
     let value = match key {
         Key::Name => dialect.name(&note.path, note.heading()),
-        Key::Description => clip(&description(note), LONGEST_DESCRIPTION),
-        Key::Type => likely_type(note).to_string(),
+        Key::Description => pointers.description_of(note)?,
+        Key::Type => type_by_name(note).unwrap_or(NoteType::Project).to_string(),
     };
     let placement = if key == Key::Type { dialect.type_placement } else { Placement::Top };
-    Edit::set_field(note, key.into(), &value, placement)
-}
-
-fn description(note: &Note) -> String {
-    let sections = note.outline().headings.iter().filter(|heading| heading.level == 2).collect_vec();
-    let has_lead = sections.first().is_some_and(|first| has_sentence_before(note, first));
-    match note.gist() {
-        Some(gist) if has_lead || sections.len() < MANY_SECTIONS => gist,
-        _ if sections.is_empty() => plain(note.title()),
-        _ => plain(&format!("{}: {}", note.title(), sections.iter().map(|section| &section.title).join(", "))),
-    }
-}
-
-fn has_sentence_before(note: &Note, heading: &Heading) -> bool {
-    note.facts().iter().any(|fact| fact.form == Form::Sentence && fact.span.start < heading.span.start)
+    Some(Edit::set_field(note, key.into(), &value, placement))
 }

@@ -3,6 +3,7 @@
 use super::repair::set_key;
 use crate::dream::{Group, Severity};
 use crate::note::Note;
+use crate::note::header::Syntax;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -37,6 +38,9 @@ fn check(context: &Context, out: &mut Output) {
 }
 
 fn title_to_set(note: &Note) -> Option<&str> {
+    if note.header().is_some_and(|header| header.syntax == Syntax::Toml) {
+        return None;
+    }
     let Some(title) = note.field("title") else { return note.heading() };
     let yaml = note.header()?.strict(&note.text).ok()?;
     if yaml["title"].is_number() { Some(title) } else { None }

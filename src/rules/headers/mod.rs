@@ -3,6 +3,7 @@
 pub mod cluster_issue;
 pub mod cue_hazard;
 pub mod damaged;
+mod description;
 pub mod invalid;
 mod likely_type;
 pub mod long_description;

@@ -2,7 +2,7 @@
 
 use strum::VariantNames;
 
-use super::likely_type::{NoteType, likely_type};
+use super::likely_type::{NoteType, type_by_name, type_meant_by};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::rules::shared::headers::CheckedHeader;
 use crate::rules::{Context, Output, Ranking, Rule, Stores};
@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "A note's `type` is none of `user`, `feedback`, `project` and `reference`.",
     why: "Claude Code knows only these four. A type that the store uses widely is taken to be deliberate, and is \
         left alone.",
-    fix: Some("`repair` sets the type that the note reads most like."),
-    example: "One note has `type: lesson`, and becomes `feedback`.",
+    fix: Some("`repair` sets the type that the written one is another word for, or else that the file's name tells."),
+    example: "One note has `type: preference`, and becomes `feedback`.",
     stores: Stores::Memory,
     severity: Severity::Warning,
     group: Group::Format,
@@ -32,8 +32,12 @@ fn check(context: &Context, out: &mut Output) {
         {
             continue;
         }
-        let likely = likely_type(note).to_string();
         let message = format!("its type `{written}` is not one of {}", NoteType::VARIANTS.join(", "));
+        let Some(likely) = type_meant_by(written).or_else(|| type_by_name(note)) else {
+            out.find(RULE.at(note, field.raw.start, message));
+            continue;
+        };
+        let likely = likely.to_string();
         let rationale = format!("In {}, {message}. It reads most like `{likely}`.", note.path);
         let proposal = Proposal::new(Action::Repair, &[&note.path], written, rationale)
             .editing([Edit::set_field(note, "type", &likely, field.placement())])

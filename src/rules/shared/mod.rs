@@ -3,6 +3,7 @@
 //! Each is a function of the pass alone, or of another analysis. None knows which rules will read it.
 
 pub mod citations;
+pub mod damage;
 pub mod disputes;
 pub mod headers;
 pub mod ideas;
