@@ -35,7 +35,7 @@ impl From<&Proposal> for Intent {
 pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Intent) -> Result<Plan, Refused> {
     let mut work = Work::new(open, live, history);
     let Applied { edits, left_out } = apply_members(&mut work, &intent.members)?;
-    let Work { mut after, corrected, mut edited, moves, forwardings, unverified, .. } = work;
+    let Work { mut after, mut corrected, mut edited, moves, forwardings, unverified, .. } = work;
     let index_edits = index_edits_among(&edits);
 
     forward::in_moved_notes(&mut after, &moves, &forwardings);
@@ -48,7 +48,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
     if intent.action != Action::Keep {
         open.kind.derive(&mut open.step(live, &mut after, &index_edits));
     }
-    tidy_indexes(open, live, &mut after, &edits);
+    tidy_indexes(open, live, &mut after, &mut corrected, &edits);
     if !index_edits.is_empty() {
         // The proposal asked for this change to the indexes, so it does not count as derived.
         edited.extend(after.changed_since(live).into_iter().filter(|path| is_index(open, &after, path)));
@@ -119,7 +119,7 @@ fn unlist_vanished_notes(open: &OpenStore, after: &mut Snapshot, edits: &[&Index
 }
 
 /// Clears away what the lines that leave an index leave behind. One that is rewritten whole is as its writer wants it.
-fn tidy_indexes(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, edits: &[&Edit]) {
+fn tidy_indexes(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, corrected: &mut Snapshot, edits: &[&Edit]) {
     for path in after.changed_since(live) {
         let (Some(old), Some(new)) = (live.get(&path), after.get(&path)) else { continue };
         if !forward::lists_notes(old, open.role(old)) || !has_lost_a_line(&old.text, &new.text) {
@@ -127,6 +127,8 @@ fn tidy_indexes(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, edits: 
         }
         let is_rewritten = edits.iter().any(|edit| matches!(edit, Edit::Rewrite { .. }) && edit.path() == Some(&path));
         if !is_rewritten && let Some(text) = tidy::tidied(old, new) {
+            let for_loss_check = corrected.get(&path).unwrap_or(old);
+            corrected.put(&path, tidy::without_dropped_labels(for_loss_check, new, &text));
             after.put(&path, text);
         }
     }

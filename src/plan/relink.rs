@@ -71,7 +71,7 @@ pub fn unlinked(note: &Note, link: &Link) -> (Span, String) {
 }
 
 /// What to cut from the header of `note` to take out `dropped`, which are values of its keys. A key goes with its last
-/// value.
+/// value, and the header with its last key.
 pub fn cuts_from_header(note: &Note, dropped: &[&Link]) -> Vec<Span> {
     let Some(header) = note.header() else { return Vec::new() };
     let mut cuts = Vec::new();
@@ -89,6 +89,11 @@ pub fn cuts_from_header(note: &Note, dropped: &[&Link]) -> Vec<Span> {
             let has_own_line = note.at(&line).trim_start().starts_with("- ");
             cuts.push(if has_own_line { line } else { list_item_around(&note.text, &link.whole) });
         }
+    }
+    if cuts.iter().map(Span::len).sum::<usize>() == header.inner.len() {
+        let body = note.body();
+        let gap = body.len() - body.trim_start_matches(['\r', '\n']).len();
+        cuts.push(header.span.start..header.span.end + gap);
     }
     cuts
 }

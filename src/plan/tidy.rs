@@ -8,9 +8,13 @@ use rustc_hash::FxHashSet;
 use crate::note::Note;
 use crate::note::outline::Heading;
 use crate::note::text::{self, Span};
+use crate::words::index::RULE;
 
 /// A table's titles, and the dashes under them.
 const LINES_IN_TABLE_HEAD: usize = 2;
+
+/// A heading with more words than this may say something of its own.
+const MOST_WORDS_IN_LABEL: usize = 3;
 
 /// The text of the index `new`, less what had a purpose in `old` and has none now. `None` if there is no such thing.
 pub fn tidied(old: &Note, new: &Note) -> Option<String> {
@@ -24,6 +28,23 @@ pub fn tidied(old: &Note, new: &Note) -> Option<String> {
         }
     }
     tidy.map(|note| note.text)
+}
+
+/// The text of `old` with a blank line for each short heading or table head that `untidy` has and `tidy` has not.
+/// Those only labelled the lines under them, so no fact is lost with them.
+pub fn without_dropped_labels(old: &Note, untidy: &Note, tidy: &str) -> String {
+    let is_label = |heading: &&Heading| {
+        heading.title.split_whitespace().count() <= MOST_WORDS_IN_LABEL && !RULE.is_match(&heading.title)
+    };
+    let labels = sections(untidy).filter(is_label).map(|heading| &heading.span).chain(empty_tables(untidy));
+    let mut dropped: FxHashSet<_> = labels.flat_map(|span| untidy.at(span).lines()).collect();
+    for kept in tidy.lines() {
+        dropped.remove(kept);
+    }
+    let lines = text::lines(&old.text).map(|(span, line)| (span.start, line.trim_end_matches(['\r', '\n'])));
+    let blanks =
+        lines.filter(|(_, line)| dropped.contains(line)).map(|(at, line)| (at..at + line.len(), String::new()));
+    text::splice(&old.text, blanks.collect())
 }
 
 /// The replacements that take whole `lines` out of `text`, and leave no more blank lines in a row than there were.

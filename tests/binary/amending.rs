@@ -135,6 +135,7 @@ fn an_edit_to_an_unticked_note_is_said_to_be_left_out() {
     let world = adding(World::with_notes(&[("a", "x"), ("b", "x")]));
     world.put("a.md", "Figs split.\n");
     world.put("b.md", "Pears ripen.\n");
+    world.put("MEMORY.md", "- [a](a.md)\n- [b](b.md)\n");
     world.dream();
     world.ok(&["amend", &world.id("repair"), "--edit", "--pending"]);
     has!(world.ok(&["amend", &world.id("repair"), "--without", "b.md"]), "An edit of yours was not applied");

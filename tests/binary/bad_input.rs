@@ -75,9 +75,11 @@ fn damaged_frontmatter_is_mended_with_every_key() {
     world.put("late.md", format!("\n{}", note("late", "Figs split.")));
     world.put("twice.md", note("twice", "Pears keep.").replace("name:", "tag: a\ntag: b\nname:"));
     world.settle();
-    assert!(world.get("open.md").starts_with(
-        "---\nname: open\nowner: me\ndescription: Plums ripen late here.\nmetadata:\n  type: project\n---\n"
-    ));
+    assert!(
+        world
+            .get("open.md")
+            .starts_with("---\nname: open\nowner: me\ndescription: about open\nmetadata:\n  type: project\n---\n")
+    );
     assert_eq!(world.get("late.md"), note("late", "Figs split."));
     assert_eq!(world.findings("header-invalid")[0]["path"], "twice.md");
 }

@@ -151,12 +151,12 @@ fn several_that_delete_over_a_quarter_need_yes() {
 fn a_batch_leaves_out_what_is_outdated_or_unticked() {
     let world = World::with_notes(&[("a", "x"), ("b", "x"), ("c", "x")]);
     for (name, seed) in [("a", 1), ("b", 2), ("c", 3)] {
-        world.put(&format!("{name}.md"), note(name, &prose(seed, 1)).replace("About", "Note: about"));
+        world.put(&format!("{name}.md"), note(name, &prose(seed, 1)).replace("About", "Note #1 about"));
     }
     world.dream();
     world.put("c.md", note("c", "Rewritten."));
     has!(world.ok(&["amend", &world.id("repair"), "--without", "b.md"]), "left out c");
-    has!(world.get("a.md"), "\"Note: about a\"");
+    has!(world.get("a.md"), "\"Note #1 about a\"");
     lacks!(world.get("b.md"), "\"");
     assert!(world.dream().is_empty(), "the unticked member is remembered");
 }

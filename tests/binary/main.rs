@@ -15,6 +15,7 @@ mod hooks;
 mod ideas;
 mod layers;
 mod learned;
+mod links;
 mod managed;
 mod memory;
 mod other_writers;

@@ -20,8 +20,8 @@ fn repair_fills_a_header_from_the_note_in_the_stores_dialect() {
     let world = World::with_notes(&[("a", "Plums ripen late."), ("b", "Pears keep well."), ("c", "x")]);
     world.put("c.md", "# Valves\n\nThe valves latch when they are pulsed.\n");
     world.put("b.md", note("b", "Pears keep well.").replace("name: b", "name: \"\""));
-    world.dream();
-    world.accept("repair");
+    world.put("MEMORY.md", "- [a](a.md)\n- [b](b.md)\n- [c](c.md)\n");
+    world.settle();
     assert_eq!(
         world.get("c.md"),
         "---\nname: c\ndescription: The valves latch when they are pulsed.\nmetadata:\n  type: project\n---\n\n# Valves\n\nThe valves latch when they are pulsed.\n"

@@ -77,6 +77,7 @@ fn the_members_of_a_batch() {
     let world = World::with_notes(&[("bare", ""), ("other", "")]);
     world.put("bare.md", "Quinces need a frost.\n");
     world.put("other.md", "Figs split in rain.\n");
+    world.put("MEMORY.md", "# Memory\n\n- [bare](bare.md)\n- [other](other.md)\n");
     world.ok(&["dream", "--rule", "header-missing"]);
     assert_snapshot!("members", Walk::open(&world, 80, 24, &[]).press("m ", "1 of 2 ticked").screen());
 }

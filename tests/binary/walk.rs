@@ -10,6 +10,7 @@ fn undreamt() -> World {
         ("bare", "x"),
     ]);
     world.put("bare.md", "Quinces need a frost.\n");
+    world.put("MEMORY.md", world.get("MEMORY.md").replace(" — about bare", ""));
     world
 }
 
