@@ -3,6 +3,7 @@
 //! They are gathered during the one parse that makes a note's outline. Their spans count from the start of the note.
 
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use rustc_hash::FxHashSet;
 
 use super::text::{self, Span};
 
@@ -49,6 +50,14 @@ pub fn id_of(written: &str) -> String {
 }
 
 impl Markup {
+    pub fn used_ids(&self) -> FxHashSet<&str> {
+        self.references.iter().map(|reference| reference.id.as_str()).collect()
+    }
+
+    pub fn defined_ids(&self) -> FxHashSet<&str> {
+        self.definitions.iter().map(|definition| definition.id.as_str()).collect()
+    }
+
     /// Takes in the parser's next event, which lies at `span` of `text`.
     pub(super) fn read(&mut self, text: &str, event: &Event, span: &Span) {
         match event {

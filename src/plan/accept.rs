@@ -9,7 +9,7 @@ use super::apply::Work;
 use super::compare::{self, is_note_or_log};
 use super::history::History;
 use super::outcome::Plan;
-use super::{forward, tidy};
+use super::{forward, references, tidy};
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, ReviewerEdit, refuse};
 use crate::note::{NotePath, text};
@@ -48,6 +48,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
     if intent.action != Action::Keep {
         open.kind.derive(&mut open.step(live, &mut after, &index_edits));
     }
+    references::rejoin(live, &mut after);
     tidy_indexes(open, live, &mut after, &mut corrected, &edits);
     if !index_edits.is_empty() {
         // The proposal asked for this change to the indexes, so it does not count as derived.

@@ -12,6 +12,7 @@ mod forward;
 mod history;
 mod loss;
 mod outcome;
+mod references;
 mod relink;
 mod splice;
 mod tidy;

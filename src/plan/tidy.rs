@@ -85,8 +85,8 @@ fn orphaned_definitions(old: &Note, new: &Note) -> Vec<Span> {
     if old.outline().markup.definitions.is_empty() {
         return Vec::new();
     }
-    let used_before = ids_used_in(old);
-    let used_now = ids_used_in(new);
+    let used_before = old.outline().markup.used_ids();
+    let used_now = new.outline().markup.used_ids();
     let mut lines = Vec::new();
     for definition in &new.outline().markup.definitions {
         if used_before.contains(definition.id.as_str()) && !used_now.contains(definition.id.as_str()) {
@@ -94,10 +94,6 @@ fn orphaned_definitions(old: &Note, new: &Note) -> Vec<Span> {
         }
     }
     lines
-}
-
-fn ids_used_in(note: &Note) -> FxHashSet<&str> {
-    note.outline().markup.references.iter().map(|reference| reference.id.as_str()).collect()
 }
 
 fn emptied_tables(old: &Note, new: &Note) -> Vec<Span> {

@@ -67,3 +67,24 @@ fn a_key_goes_with_its_last_link_and_names_no_note_twice() {
     assert_eq!(world.get("starter.md"), starter);
     assert_eq!(world.get("till.md"), with_key(&till, "related: [starter]"));
 }
+
+#[test]
+fn references_still_lead_to_their_notes_when_a_long_index_is_split() {
+    let world = World::new();
+    let (mut lines, mut definitions) = (String::new(), String::new());
+    for n in 0..130 {
+        world.put(&format!("order-{n}.md"), note(&format!("order-{n}"), &prose(n, 1)));
+        lines.push_str(&format!("- [Order {n}][o{n}] — delivered, CLOSED\n"));
+        definitions.push_str(&format!("[o{n}]: order-{n}.md\n"));
+    }
+    world.put("MEMORY.md", format!("{lines}\n{definitions}"));
+    world.ok(&["dream", "--rule", "index-overflow"]);
+    world.ok(&["accept", "--all", "--yes"]);
+    world.finds_none_of("index", &[]);
+    for bytes in world.notes().values() {
+        let index = String::from_utf8_lossy(bytes);
+        for n in 0..130 {
+            assert_eq!(index.contains(&format!("][o{n}]")), index.contains(&format!("[o{n}]: ")), "o{n} in {index}");
+        }
+    }
+}
