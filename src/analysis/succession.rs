@@ -10,7 +10,7 @@ use crate::dream::Evidence;
 use crate::note::link::Style;
 use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
-use crate::words::succession::DISOWNS;
+use crate::words::succession::{DISOWNS, REPLACED, SENDS_ON};
 
 const STATUS: &str = "status";
 /// How the `status` of a note that no longer holds starts.
@@ -19,6 +19,9 @@ const ENDED_STATUSES: [&str; 2] = ["superseded", "retired"];
 const SUPERSEDES: &str = "supersedes";
 /// The keys with which an old note names the new one.
 const SUPERSEDED_BY: [&str; 2] = ["superseded_by", "superseded-by"];
+
+/// In bytes. A longer note has more to say than where its text went.
+const LONGEST_SIGNPOST: usize = 600;
 
 pub struct Succession<'a> {
     pub old: &'a Note,
@@ -63,6 +66,26 @@ pub fn successor_of(live: &Snapshot, path: &NotePath) -> Option<Option<NotePath>
 pub fn disowns_itself(note: &Note) -> bool {
     let first_sentence = note.facts().iter().find(|fact| fact.is_body());
     first_sentence.is_some_and(|fact| DISOWNS.is_match(note.at(&fact.span))) || DISOWNS.is_match(note.title())
+}
+
+/// Whether the note stays only to say that it has been replaced: by its description, its title or its first sentence.
+///
+/// This is asked of every note, so it parses nothing but the header until some words match.
+pub fn is_marker(note: &Note) -> bool {
+    let mut lines = note.body().lines().filter(|line| !line.trim().is_empty());
+    let first_line = lines.next();
+    let line_under_title = lines.next().filter(|line| !line.starts_with('#'));
+    let line_under_title = line_under_title.filter(|_| first_line.is_some_and(|line| line.starts_with("# ")));
+    let first_line = first_line.filter(|line| !line.starts_with("##") && !line.starts_with("- "));
+    let openings = [note.field("description"), note.field("title"), first_line, line_under_title].into_iter();
+    let is_short = note.body().len() <= LONGEST_SIGNPOST;
+    openings
+        .flatten()
+        .any(|opening| REPLACED.is_match(opening) || (is_short && SENDS_ON.is_match(opening) && names_a_note(note)))
+}
+
+fn names_a_note(note: &Note) -> bool {
+    note.text.contains(".md") || note.text.contains("[[")
 }
 
 /// Where headers disagree, the later note in path order wins. A bare status never displaces a named successor.

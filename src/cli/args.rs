@@ -130,6 +130,9 @@ pub struct DreamArgs {
     /// The most files to take up: ideas, wiki pages, or notes sent to a model; 0 is all
     #[arg(long, value_name = "N")]
     pub max: Option<usize>,
+    /// Allow only headings and short pointers in MEMORY.md, however much room it has
+    #[arg(long)]
+    pub strict: bool,
     /// Who judges, beside the offline engine
     #[arg(long)]
     pub provider: Option<ProviderName>,
@@ -224,6 +227,9 @@ pub struct CheckArgs {
     /// Run only this rule (repeatable); `dreamwalk rules` lists them
     #[arg(long, value_name = "NAME", value_parser = rule_names(), hide_possible_values = true)]
     pub rule: Vec<String>,
+    /// Allow only headings and short pointers in MEMORY.md, however much room it has
+    #[arg(long)]
+    pub strict: bool,
     /// Check as a dream with this trigger would
     #[arg(long, default_value = "manual")]
     pub trigger: Trigger,

@@ -22,7 +22,8 @@ struct CheckedStore<'a> {
 }
 
 pub fn run(found: Found, args: &CheckArgs, clock: Clock, out: Output) -> Result<Exit> {
-    let options = Options { rules: args.rule.clone(), trigger: args.trigger, ..Options::default() };
+    let options =
+        Options { rules: args.rule.clone(), trigger: args.trigger, strict: args.strict, ..Options::default() };
     let mut problems = found.problems;
     let mut exit = Exit::Done;
     let mut results = Vec::new();

@@ -34,6 +34,7 @@ pub fn run(inbox: &Inbox, args: &DreamArgs, out: Output) -> Result<Exit> {
         scopes: args.scope.clone(),
         max: args.max,
         rules: args.rule.clone(),
+        strict: args.strict,
     };
     dream_over_all(inbox, &options, &settings, out)
 }

@@ -46,6 +46,7 @@ impl Shown<'_> {
         object["changes"] = preview.changes().iter().map(change_json).collect();
         object["lost"] = json!(preview.loss.lost);
         object["load"] = json!(preview.load);
+        object["stop_loading"] = json!(preview.stop_loading);
         object["lint"] = json!(preview.lint);
         object["members"] = self.proposal.members.iter().map(member_json).collect();
         object["left_out"] = left_out.map(|(label, why)| json!({"label": label, "reason": why})).collect();

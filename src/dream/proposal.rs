@@ -143,6 +143,9 @@ pub struct Proposal {
     /// Whether later dreams carry it over for as long as it applies, since they might not find it again.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lasting: bool,
+    /// Whether the user asked for it with `--strict`, and so wants the index bare even though it has room.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub strict: bool,
     /// When it was first proposed, if an older dream did that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Timestamp>,

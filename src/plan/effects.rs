@@ -2,12 +2,12 @@
 //!
 //! These answers are shown to the reviewer. None of them refuses a plan.
 
-use rustc_hash::FxHashSet;
-
 use super::change::{Change, Op};
 use super::outcome::Plan;
-use crate::note::{NotePath, text};
+use crate::kinds::memory::unloading;
+use crate::note::text;
 use crate::store::Snapshot;
+use crate::workspace::OpenStore;
 
 impl Plan {
     /// A warning for each link that the plan writes into an existing note, and that would lead nowhere.
@@ -16,18 +16,11 @@ impl Plan {
         edited.flat_map(|change| dead_link_warnings(change, &self.after))
     }
 
-    /// How many lines leave the note at `path` for another file, word for word.
-    pub fn lines_moved_from(&self, path: &NotePath) -> usize {
-        let Some(own) = self.changes.iter().find(|change| change.path() == path) else { return 0 };
-        let [before, after] = own.texts();
-        let removed: FxHashSet<_> = lines_only_in(before, after).collect();
-
-        let mut added_elsewhere = FxHashSet::default();
-        for other in self.changes.iter().filter(|change| change.path() != path) {
-            let [before, after] = other.texts();
-            added_elsewhere.extend(lines_only_in(after, before));
-        }
-        removed.intersection(&added_elsewhere).count()
+    /// The lines of the index of `live` that load now, and that the plan moves to where they do not.
+    pub fn lines_that_stop_loading(&self, open: &OpenStore, live: &Snapshot) -> Vec<String> {
+        let Some((index, _)) = open.kind.load(live) else { return Vec::new() };
+        let lines = unloading::displaced(index, live, &self.after);
+        lines.iter().map(|line| text::one_line(index.at(line))).collect()
     }
 }
 
@@ -44,10 +37,4 @@ fn dead_link_warnings(change: &Change, store_after: &Snapshot) -> Vec<String> {
         }
     }
     warnings
-}
-
-/// The lines of `text` that are not blank and that `other` lacks.
-fn lines_only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
-    let known: FxHashSet<_> = other.lines().collect();
-    text.lines().filter(move |line| !line.trim().is_empty() && !known.contains(line))
 }

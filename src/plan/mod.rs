@@ -22,3 +22,4 @@ pub use accept::{Intent, plan};
 pub use change::{Change, Op};
 pub use history::History;
 pub use outcome::Plan;
+pub use tidy::emptied_sections;

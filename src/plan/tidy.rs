@@ -108,7 +108,8 @@ fn empty_tables(note: &Note) -> impl Iterator<Item = &Span> {
     note.outline().tables.iter().filter(|table| note.at(table).lines().nth(LINES_IN_TABLE_HEAD).is_none())
 }
 
-fn emptied_sections(old: &Note, new: &Note) -> Vec<Span> {
+/// The headings of `new` that have nothing under them, and had something in `old`.
+pub fn emptied_sections(old: &Note, new: &Note) -> Vec<Span> {
     let (filled, empty): (Vec<_>, Vec<_>) = sections(old).partition(|heading| has_text(old, heading));
     if filled.is_empty() {
         return Vec::new();

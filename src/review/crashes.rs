@@ -59,7 +59,12 @@ fn open(root: &Path) -> Inbox {
 }
 
 fn dream(inbox: &Inbox) -> Result<()> {
-    pipeline::dream(&inbox.stores[0].open, &Options::default(), &Settings::default(), &Progress::default())?;
+    pipeline::dream(
+        &inbox.stores[0].open,
+        &Options { strict: true, ..Options::default() },
+        &Settings::default(),
+        &Progress::default(),
+    )?;
     Ok(())
 }
 

@@ -34,8 +34,8 @@ pub struct Preview {
     pub loss: Loss,
     /// `None` if the agent would load as much as before.
     pub load: Option<LoadChange>,
-    /// How many lines that load now would move to a second index to make room.
-    pub crowded_out: usize,
+    /// The lines of the index that load now, and would move to where they do not.
+    pub stop_loading: Vec<String>,
     /// What our reducers say of another tool's proposal, or of one that was edited. It stops nothing.
     pub advice: Vec<Stance>,
     /// The faults that the written notes would have.
@@ -93,15 +93,14 @@ impl Item {
     fn analysed_preview(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Result<Preview, Refused> {
         let open = &self.loaded.open;
         let intent = self.intent(amendment)?;
-        let action = intent.action;
         let plan = plan::plan(open, live, history, &intent)?;
         let loss = self.loss(&plan);
         let needs_advice = !plan.changes.is_empty() && !self.is_vetted(amendment);
         let advice = if needs_advice { self.advice(intent, live, &plan, &loss) } else { Vec::new() };
         let load = LoadChange::between(open, live, &plan.after);
-        let crowded_out = lines_crowded_out(open, live, &plan, action);
+        let stop_loading = plan.lines_that_stop_loading(open, live);
         let lint = lint(open, &plan);
-        Ok(Preview { loss, load, crowded_out, advice, lint, ..self.unanalysed_preview(amendment, Ok(plan)) })
+        Ok(Preview { loss, load, stop_loading, advice, lint, ..self.unanalysed_preview(amendment, Ok(plan)) })
     }
 
     /// A preview with only what can be said without looking into the plan.
@@ -115,7 +114,7 @@ impl Item {
             plan,
             loss: Loss::default(),
             load: None,
-            crowded_out: 0,
+            stop_loading: Vec::new(),
             advice: Vec::new(),
             lint: Vec::new(),
             evidence: self.evidence(),
@@ -187,17 +186,6 @@ fn is_preserved(request: &Note, survivors: &Homes) -> bool {
         survivors.find(fact, loss::REWORDED).is_some()
             || (survivors.cover_label(fact) && word::terms(&request.text).len() >= FEWEST_SCATTERED_TERMS)
     })
-}
-
-/// Lines that move out of the index are not counted if it is cut short already, or if moving them is the proposal.
-fn lines_crowded_out(open: &OpenStore, live: &Snapshot, plan: &Plan, action: Action) -> usize {
-    if action == Action::Extract {
-        return 0;
-    }
-    match open.kind.load(live) {
-        Some((index, load)) if load.cut_at.is_none() => plan.lines_moved_from(&index.path),
-        _ => 0,
-    }
 }
 
 fn lint(open: &OpenStore, plan: &Plan) -> Vec<String> {

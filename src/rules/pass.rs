@@ -12,14 +12,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::secret;
+use crate::dream::Severity;
 use crate::kinds::Kind;
+use crate::kinds::memory::retirement::{self, Retirement};
 use crate::note::date::day_of;
 use crate::note::entry::entry_at;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Declined;
 use crate::project::Project;
-use crate::store::{Role, Snapshot, Store};
+use crate::store::{KindName, Role, Snapshot, Store};
 use crate::workspace::{Focus, OpenStore, Options};
 
 /// A store is in git as a whole or not at all, so its first few notes tell which.
@@ -30,6 +32,17 @@ const NOTES_SAMPLED_FOR_GIT: usize = 20;
 pub enum Judges {
     RulesOnly,
     RulesAndModel,
+}
+
+/// How we know when a note was written. It reads as "`note` … `date`".
+#[derive(Clone, Copy, strum::Display)]
+pub enum DateSource {
+    #[strum(to_string = "gives its own date as")]
+    OwnWord,
+    #[strum(to_string = "was last committed on")]
+    Commit,
+    #[strum(to_string = "was last saved on")]
+    FileTime,
 }
 
 pub struct Pass<'a> {
@@ -50,6 +63,8 @@ pub struct Pass<'a> {
     pub has_loaded_index: bool,
     /// The notes that hold a token or key, in path order.
     pub with_secrets: Vec<&'a Note>,
+    /// Set if this is a memory store that calls itself retired.
+    pub retirement: Option<Retirement<'a>>,
     judges: Judges,
     /// Every note, in path order.
     roles: Vec<(&'a Note, Role)>,
@@ -76,6 +91,7 @@ impl<'a> Pass<'a> {
             ledger_length: open.ledger.entries.len(),
             has_loaded_index: open.kind.load(live).is_some(),
             with_secrets,
+            retirement: if open.store.kind == KindName::Memory { retirement::of(live) } else { None },
             judges,
             roles,
             by_file_name: OnceLock::new(),
@@ -86,6 +102,11 @@ impl<'a> Pass<'a> {
     /// Whether a model is there to answer requests.
     pub fn has_model(&self) -> bool {
         self.judges == Judges::RulesAndModel
+    }
+
+    /// That of a finding on an index which departs from its format without harm.
+    pub fn severity_of_format(&self) -> Severity {
+        if self.options.strict { Severity::Warning } else { Severity::Note }
     }
 
     pub fn notes_can_go_stale(&self) -> bool {
@@ -145,13 +166,19 @@ impl<'a> Pass<'a> {
     /// When each note was last written: by its own word, else by git, else by its file's time.
     /// Ask for all at once, since each question is a call to git.
     pub fn last_written(&self, notes: &[&Note]) -> FxHashMap<NotePath, Date> {
+        self.dates_with_sources(notes).into_iter().map(|(path, (date, _))| (path, date)).collect()
+    }
+
+    /// As [`Self::last_written`], with where each date comes from.
+    pub fn dates_with_sources(&self, notes: &[&Note]) -> FxHashMap<NotePath, (Date, DateSource)> {
         let by_git = self.commit_dates(notes);
         let mut dates = FxHashMap::default();
         for note in notes {
             let date = note
                 .date()
-                .or_else(|| by_git.get(&note.path).copied())
-                .or_else(|| self.live.modified(&note.path).map(day_of));
+                .map(|date| (date, DateSource::OwnWord))
+                .or_else(|| Some((*by_git.get(&note.path)?, DateSource::Commit)))
+                .or_else(|| Some((day_of(self.live.modified(&note.path)?), DateSource::FileTime)));
             if let Some(date) = date {
                 dates.insert(note.path.clone(), date);
             }

@@ -105,6 +105,7 @@ pub static FAMILIES: &[Family] = &[
             &memory::stale_work::RULE,
             &memory::session_name::RULE,
             &memory::dated_log::RULE,
+            &memory::retired_store::RULE,
         ],
     },
     Family {
@@ -177,6 +178,9 @@ pub static FAMILIES: &[Family] = &[
     },
 ];
 
+/// A secret or a loss matters even in a store that nobody keeps any more.
+static IN_A_RETIRED_STORE: [&Rule; 3] = [&safety::secret::RULE, &safety::lost_text::RULE, &memory::retired_store::RULE];
+
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.iter().flat_map(|family| family.rules).copied()
 }
@@ -207,6 +211,9 @@ fn run_family<'a>(family: &Family, context: &'a Context<'a>) -> Results<'a> {
 
 fn run_rule<'a>(rule: &Rule, context: &'a Context<'a>) -> Results<'a> {
     if !rule.applies_in(context) || !context.pass.options.asks_for_rule(rule.name) {
+        return Results::default();
+    }
+    if context.pass.retirement.is_some() && !IN_A_RETIRED_STORE.iter().any(|other| other.name == rule.name) {
         return Results::default();
     }
     let proposer = Proposer { origin: Origin::Rule(rule.name.to_owned()), ranking: rule.ranking };

@@ -21,8 +21,14 @@ pub struct Load {
 
 /// The share of its limit from which the next few notes may push an index over.
 const NEARLY_FULL: f64 = 0.9;
+/// The share of its limit from which it is worth moving facts out of an index.
+const SHORT_OF_ROOM: f64 = 0.75;
 
 impl Load {
+    pub fn is_short_of_room(&self) -> bool {
+        self.fullness() >= SHORT_OF_ROOM
+    }
+
     pub fn is_nearly_full(&self) -> bool {
         self.fullness() >= NEARLY_FULL
     }

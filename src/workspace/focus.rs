@@ -29,11 +29,20 @@ pub struct Options {
     pub max: Option<usize>,
     /// The names of the rules to run. With none, all of them run.
     pub rules: Vec<String>,
+    /// Whether a memory index may hold nothing but headings and short pointers, however much room it has.
+    pub strict: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { limit: DEFAULT_LIMIT, trigger: Trigger::Manual, scopes: Vec::new(), max: None, rules: Vec::new() }
+        Self {
+            limit: DEFAULT_LIMIT,
+            trigger: Trigger::Manual,
+            scopes: Vec::new(),
+            max: None,
+            rules: Vec::new(),
+            strict: false,
+        }
     }
 }
 

@@ -108,7 +108,7 @@ fn a_file_edited_inside_a_dream_warns_of_links_to_what_is_not_accepted_yet() {
     let dream = world.waiting().into_iter().find(|one| one["kind"] == "memory").unwrap();
     world.append(&format!("{NOTEBOOK}/dreams/{}/proposed/MEMORY.md", text(&dream["dream"])), MINE);
     let edit = world.waiting().into_iter().find(|one| one["rule"] == "hand-edit").unwrap();
-    has!(world.ok(&["show", text(&edit["id"])]), "its new link to valves.md would lead nowhere");
+    has!(world.ok(&["show", text(&edit["id"])]), "its new link to pump-relay.md would lead nowhere");
 }
 
 #[test]

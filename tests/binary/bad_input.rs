@@ -88,7 +88,7 @@ fn damaged_frontmatter_is_mended_with_every_key() {
 fn no_manifest_or_symlink_leads_a_write_out_of_the_store() {
     let world = World::with_notes(&[("a", "x")]);
     world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Hardware\n- The pump draws 4 amps.\n- Its fuse is blue.\n");
-    let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&world.dream()[0]["dream"]));
+    let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&world.strict_dream()[0]["dream"]));
     let sound = world.read(&manifest);
     symlink(world.root.join("home"), world.path(MEMORY).join("out")).unwrap();
     for path in ["../../escape.md", "out/escape.md", ".git/escape.md", "escape.sh"] {

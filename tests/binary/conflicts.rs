@@ -82,7 +82,7 @@ fn the_code_is_heard_on_a_name_and_a_rejection_outlasts_a_move_of_the_claim() {
     world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Trees\n{claim}"));
     has!(world.dream()[0]["evidence"], "no tracked code holds `TreeRegistry`");
     world.ok(&["reject", &world.id("resolve")]);
-    world.dream();
+    world.strict_dream();
     world.accept("extract");
     assert!(world.dream().is_empty());
     assert_eq!(world.findings("conflict")[0]["path"], "trees.md");

@@ -213,7 +213,7 @@ fn a_note_that_a_later_decision_merged_away_is_not_undone_first() {
     let facts = "- The pump draws 4 amps when it starts cold.\n- Its fuse sits behind the tank.\n";
     let world = World::with_notes(&[("figs", "Figs split in rain.")]);
     world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Pump\n{facts}"));
-    world.dream();
+    world.strict_dream();
     let extract = world.id("extract");
     world.accept("extract");
     world.put("motor.md", world.get("pump.md").replace("name: pump", "name: motor") + "- Air stalls the intake.\n");

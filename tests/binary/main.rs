@@ -13,6 +13,7 @@ mod discovery;
 mod duplicates;
 mod hooks;
 mod ideas;
+mod index;
 mod layers;
 mod learned;
 mod links;

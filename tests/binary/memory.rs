@@ -54,7 +54,7 @@ fn facts_move_out_word_for_word_and_rules_stay() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     let facts = "- The pump draws 4 amps\n  when it starts cold\n\n| Row | Valve |\n|---|---|\n| pears | V2 |\n";
     world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Hardware\n- Never open two valves at once.\n{facts}"));
-    world.dream();
+    world.strict_dream();
     let shown = world.shown("extract");
     has!(shown["notices"], "stops loading");
     assert_eq!(shown["lost"], serde_json::json!([]));
@@ -80,10 +80,13 @@ fn one_unlisted_note_and_one_dead_pointer_change_two_lines() {
 }
 
 #[test]
-fn a_repeated_line_goes_and_a_long_dead_hook_keeps_its_words() {
+fn a_repeated_line_goes_and_a_dead_hook_that_is_a_rule_keeps_its_words() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     let account = prose(1, 5).replace('\n', " ");
-    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("- [a](a.md) — about a\n- [Gone](gone.md) — {account}\n"));
+    world.append(
+        &format!("{MEMORY}/MEMORY.md"),
+        &format!("- [a](a.md) — about a\n- [Gone](feedback_gone.md) — {account}\n"),
+    );
     world.settle();
     assert_eq!(world.get("MEMORY.md").matches("(a.md)").count(), 1);
     assert!(world.holds(MEMORY, account.trim()));
@@ -183,11 +186,11 @@ fn old_open_work_is_dated_or_removed_but_never_deleted_for_age() {
 }
 
 #[test]
-fn an_old_status_in_the_index_is_dated() {
+fn an_old_status_that_shows_its_date_is_only_reported() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     world.put("MEMORY.md", "- [Nets](a.md) — in progress since 2026-03-01\n");
-    world.settle();
-    has!(world.get("MEMORY.md"), "since 2026-03-01 (may be done)\n");
+    assert!(world.dream().is_empty());
+    assert_eq!(world.findings("stale-work").len(), 1);
 }
 
 #[test]
@@ -233,7 +236,8 @@ fn making_room_is_stated_and_spares_pinned_lines() {
     world.put("MEMORY.md", world.get("MEMORY.md").replace("[n0]", "[** START HERE ** n0]"));
     world.put("new.md", note("new", &notes[199].1));
     world.dream();
-    has!(world.ok(&["show", &world.id("reindex")]), "To make room, 32 lines would move to a second index");
+    has!(world.ok(&["show", &world.id("reindex")]), "lines would stop loading at start: “n1 — about n1”");
+    assert_eq!(world.shown("reindex")["confidence"], "med");
     world.accept("reindex");
     has!(world.get("MEMORY.md"), "START HERE", "(new.md)");
     lacks!(world.get("MEMORY.md"), "(n1.md)");

@@ -51,11 +51,12 @@ fn killed_at_any_moment_a_transaction_is_wholly_there_or_wholly_absent() {
 #[test]
 fn racing_dreams_and_decisions_corrupt_nothing() {
     let world = World::demo();
+    world.ok(&["dream", "--kind", "memory", "--strict"]);
     let before = world.notes();
     let ids = ["rename", "extract", "rename"].map(|action| world.id(action));
     let racers: Vec<_> = ids
         .iter()
-        .flat_map(|id| [start(&world, &["accept", id]), start(&world, &["dream", "--kind", "memory"])])
+        .flat_map(|id| [start(&world, &["accept", id]), start(&world, &["dream", "--kind", "memory", "--strict"])])
         .collect();
     for mut racer in racers {
         let status = racer.wait().unwrap();

@@ -45,7 +45,8 @@ fn a_commit_a_new_home_or_our_own_decision_explains_a_loss() {
     world.put("moved.md", world.get("b.md"));
     world.remove(&format!("{MEMORY}/b.md"));
     world.dreams_of_no("restore");
-    world.put("todo.md", note("todo", &format!("Nets.\n\n## TODO (2026-01-01)\n\n{}", prose(3, 9))));
+    world.put("todo.md", note("todo", &format!("Nets.\n\n## TODO\n\n{}", prose(3, 9))));
+    world.put("todo.md", world.get("todo.md").replace("name: todo", "name: todo\nmodified: 2026-01-01"));
     world.dream();
     world.ok(&["amend", &world.id("revise"), "--action", "prune"]);
     world.ok(&["gc", "--all"]);

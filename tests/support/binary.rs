@@ -85,6 +85,12 @@ impl World {
         self.waiting()
     }
 
+    /// As `dream`, with `--strict`.
+    pub fn strict_dream(&self) -> Vec<Value> {
+        self.ok(&["dream", "--strict"]);
+        self.waiting()
+    }
+
     /// The id of the one waiting proposal with this action.
     #[track_caller]
     pub fn id(&self, action: &str) -> String {

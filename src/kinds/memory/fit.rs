@@ -2,34 +2,39 @@
 //!
 //! Lines move word for word, and a pointer to their new place stays behind, so nothing is lost or out of reach. Entries
 //! move first, the least needed of them earliest. Only if that is not enough is the end of the file moved as it is.
+//! A line that must stay, and loads now, is never moved to make room for another change.
 
 use std::cmp::Reverse;
 use std::ops::{AddAssign, SubAssign};
 
 use itertools::Itertools;
-use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 
 use super::items::{items, section_start};
 use super::layout::is_index;
 use super::load::{self, MOST_LINES, MOST_UNITS, units};
+use super::need::{Need, Needs};
 use super::{index, second_level};
 use crate::note::entry::{Entry, entries};
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span};
 use crate::note::{Hash, Note};
 use crate::store::Snapshot;
-use crate::words::pinned::PINNED;
 
 /// What Claude Code loads.
 const LIMIT: Size = Size::percent_of_limit(100);
 /// Fitting stops well under the limit, so that the next few notes do not undo it.
 const TARGET: Size = Size::percent_of_limit(85);
+/// A line that nothing shows to be spare moves only while the index is fuller than this.
+const TARGET_IN_DOUBT: Size = Size::percent_of_limit(97);
 /// The room to allow for the pointer to a second-level index.
 const POINTER: Size = Size { lines: 1, units: 160 };
 /// A section's only entry is worth moving if it has more bytes than this, since a pointer takes its place.
 const LONG_ENTRY: usize = 2 * POINTER.units as usize;
 /// How many lines earlier the end of the file may be cut off, so that the cut falls before a heading.
 const MOST_LINES_BACK_TO_A_HEADING: usize = 30;
+/// A few new lines are weighed like the others. More than this give way to the lines that the owner has chosen.
+const MOST_NEW_LINES: usize = 10;
 /// A table opens with the names of its columns and a line of dashes.
 const TABLE_HEAD_LINES: usize = 2;
 
@@ -95,46 +100,57 @@ pub fn fits_without(top: &Note, leaving: &[Hash]) -> bool {
     Forecast::of(top, leaving).size.fits_in(LIMIT)
 }
 
-/// Shortens the top index, counting on the items in `leaving` to be extracted.
-pub fn fit(live: &mut Snapshot, leaving: &[Hash]) {
+/// Shortens the top index of `live`, which was `before` without the change that is being planned.
+///
+/// `request` is there if the proposal asks for this, and holds the items that others are expected to extract.
+pub fn fit(before: &Snapshot, live: &mut Snapshot, request: Option<&[Hash]>) {
     let path = index::top_path(live);
     let Some(top) = live.get(&path).cloned() else { return };
-    let forecast = Forecast::of(&top, leaving);
+    let forecast = Forecast::of(&top, request.unwrap_or_default());
     if forecast.size.fits_in(LIMIT) {
         return;
     }
-    let chosen = choose_entries(live, &top, forecast.size);
+    let earlier = Earlier::of(before);
+    let chosen = choose_entries(movable_entries(live, &top, &earlier), &top, forecast.size);
     move_entries(live, &top, &chosen);
 
     let Some(shortened) = live.get(&path).cloned() else { return };
-    if !forecast.awaits_extracts && load::is_cut(&shortened) {
-        move_tail(live, &shortened);
+    if forecast.awaits_extracts || !load::is_cut(&shortened) {
+        return;
+    }
+    let needs = Needs::of(live, &shortened);
+    let is_kept = |line: &Span| earlier.loaded(shortened.at(line)) && needs.at(line).must_stay();
+    let last_kept = load::loaded_lines(&shortened).map(|(_, line)| line).filter(is_kept).last();
+    let keep_until = last_kept.map_or(0, |line| line.end);
+    let mut cut = where_to_cut(&shortened, TARGET, MOST_LINES_BACK_TO_A_HEADING);
+    if cut < keep_until {
+        cut = where_to_cut(&shortened, LIMIT, 1);
+    }
+    if cut >= keep_until || request.is_some() {
+        move_tail(live, &shortened, cut);
     }
 }
 
-/// How much an entry is needed in every session, least first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Need {
-    /// It points to a record of this day. The older, the less it is needed.
-    Log(Date),
-    Ordinary,
-    /// It points to something that the user said.
-    UsersWord,
-    Pinned,
+/// The lines of the top index without the change.
+#[derive(Default)]
+struct Earlier<'a> {
+    all: FxHashSet<&'a str>,
+    given: FxHashSet<&'a str>,
 }
 
-impl Need {
-    /// `line` is an entry, and `target` the note that it points to.
-    fn of(line: &str, target: Option<&Note>) -> Self {
-        if PINNED.is_match(line) {
-            Self::Pinned
-        } else if target.is_some_and(Note::is_from_user) {
-            Self::UsersWord
-        } else if let Some(date) = target.and_then(Note::log_date) {
-            Self::Log(date)
-        } else {
-            Self::Ordinary
-        }
+impl<'a> Earlier<'a> {
+    fn of(before: &'a Snapshot) -> Self {
+        let Some(top) = index::top(before) else { return Self::default() };
+        let given = load::given_lines(top).map(|line| top.at(&line).trim()).filter(|line| !line.is_empty());
+        Self { all: top.text.lines().map(str::trim).collect(), given: given.collect() }
+    }
+
+    fn had(&self, line: &str) -> bool {
+        self.all.contains(line.trim())
+    }
+
+    fn loaded(&self, line: &str) -> bool {
+        self.given.contains(line.trim())
     }
 }
 
@@ -146,24 +162,32 @@ struct Movable {
     need: Need,
 }
 
-fn movable_entries(live: &Snapshot, top: &Note) -> Vec<Movable> {
-    let names = live.names();
+fn movable_entries(live: &Snapshot, top: &Note, earlier: &Earlier) -> Vec<Movable> {
+    let needs = Needs::of(live, top);
+    let entries = entries(top);
+    let adds_many = entries.iter().filter(|entry| !earlier.had(top.at(&entry.span))).count() > MOST_NEW_LINES;
     let mut movable = Vec::new();
-    for entry in entries(top) {
-        let target = names.follow(top, entry.links[0]).and_then(|path| names.get(&path));
-        // The pointer to another index stays, or that index would sink to a third level.
-        if target.is_some_and(is_index) {
+    for entry in entries {
+        // The pointer to another index stays, or that index would sink to a third level. A dead one has its own fix.
+        let is_dead = entry.links[0].path().is_some_and(|path| live.lacks(path));
+        if is_dead || needs.target_of(&entry).is_some_and(is_index) {
             continue;
         }
         let Some(span) = with_wrapped_lines(top, &entry) else { continue };
-        let need = Need::of(top.at(&entry.span), target);
+        let line = top.at(&entry.span);
+        let need = match needs.at(&span) {
+            Need::Stays(_) if earlier.loaded(line) => continue,
+            need if earlier.had(line) || !adds_many => need,
+            Need::Stays(_) => Need::NewRule,
+            need => need.min(Need::New),
+        };
         movable.push(Movable { span, section: section_start(top, entry.span.start), need });
     }
     movable
 }
 
 /// An entry with the lines that its hook wraps onto. `None` if it has bullets under it, since it cannot move alone.
-fn with_wrapped_lines(top: &Note, entry: &Entry) -> Option<Span> {
+pub fn with_wrapped_lines(top: &Note, entry: &Entry) -> Option<Span> {
     let mut span = entry.span.clone();
     if !entry.continued {
         return Some(span);
@@ -183,26 +207,38 @@ fn with_wrapped_lines(top: &Note, entry: &Entry) -> Option<Span> {
 /// The entries to move so that an index of `size` comes down to the target, in the order of the file.
 ///
 /// The least needed are chosen first. Among equals, those of the largest section are, from the top down.
-fn choose_entries(live: &Snapshot, top: &Note, mut size: Size) -> Vec<Movable> {
-    let mut movable = movable_entries(live, top);
+fn choose_entries(mut movable: Vec<Movable>, top: &Note, mut size: Size) -> Vec<Movable> {
     let bytes_in = movable.iter().map(|entry| (entry.section, entry.span.len())).into_grouping_map().sum();
     let entries_in = movable.iter().map(|entry| entry.section).counts();
     movable.retain(|entry| entries_in[&entry.section] > 1 || bytes_in[&entry.section] > LONG_ENTRY);
     movable.sort_by_key(|entry| (entry.need, Reverse(bytes_in[&entry.section]), entry.span.start));
 
     let mut chosen: Vec<Movable> = Vec::new();
+    let mut moves_new_lines = false;
+    let mut sections_with_pointer = FxHashSet::default();
     for entry in movable {
-        if size.fits_in(TARGET) {
+        let target = match entry.need {
+            Need::Finished | Need::Log(_) | Need::New => TARGET,
+            Need::NewRule => TARGET_IN_DOUBT,
+            // Once new lines have made room, none that loaded has to go.
+            _ if moves_new_lines => LIMIT,
+            Need::Dated(_) | Need::Project => TARGET,
+            Need::Unknown => TARGET_IN_DOUBT,
+            Need::Stays(_) => LIMIT,
+        };
+        if size.fits_in(target) {
             break;
         }
-        // Entries of one section mostly follow each other, so the search starts from the end.
-        let section_has_pointer = chosen.iter().rev().any(|other| other.section == entry.section);
-        if !section_has_pointer {
+        if sections_with_pointer.insert(entry.section) {
             size += POINTER;
         }
         size -= Size::of(top.at(&entry.span));
+        moves_new_lines |= matches!(entry.need, Need::New | Need::NewRule);
         chosen.push(entry);
     }
+    // One short line would only trade places with its pointer.
+    let chosen_in = chosen.iter().map(|entry| entry.section).counts();
+    chosen.retain(|entry| chosen_in[&entry.section] > 1 || entry.span.len() > POINTER.units as usize);
     chosen.sort_by_key(|entry| entry.span.start);
     chosen
 }
@@ -256,28 +292,27 @@ fn bytes_of_leading_rows<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     lines.take_while(|line| line.starts_with('|')).map(str::len).sum()
 }
 
-/// The last resort: everything from some line on moves, headings and prose too.
-fn move_tail(live: &mut Snapshot, top: &Note) {
-    let cut = where_to_cut(top);
+/// The last resort: everything from `cut` on moves, headings and prose too.
+fn move_tail(live: &mut Snapshot, top: &Note, cut: usize) {
     let tail = cut..top.text.len();
     let pointer = second_level::take_in(live, top, "Continued", top.at(&tail), std::slice::from_ref(&tail));
     live.put(&top.path, text::append_lines(&top.text[..cut], &pointer.unwrap_or_default()));
 }
 
-/// A late offset at which `top` can be cut so that the part before it, with a pointer, meets the target.
-fn where_to_cut(top: &Note) -> usize {
+/// A late offset at which `top` can be cut so that the part before it, with a pointer, fits in `room`.
+fn where_to_cut(top: &Note, room: Size, most_lines_back: usize) -> usize {
     let mut size = POINTER;
     let mut cuts = Vec::new();
     for (_, line) in load::loaded_lines(top) {
         size += Size::of(top.at(&line));
-        if !size.fits_in(TARGET) {
+        if !size.fits_in(room) {
             break;
         }
-        if !would_split_a_block(top, line.end) {
+        if !would_split_a_block(top, line.end) && top.outline().heading_at(line.start).is_none() {
             cuts.push(line.end);
         }
     }
-    let mut latest_cuts = cuts.iter().rev().take(MOST_LINES_BACK_TO_A_HEADING);
+    let mut latest_cuts = cuts.iter().rev().take(most_lines_back);
     let before_heading = latest_cuts.find(|cut| top.outline().heading_at(**cut).is_some());
     before_heading.or(cuts.last()).copied().unwrap_or(top.body_start())
 }

@@ -13,7 +13,7 @@ use crate::note::{Note, NotePath, link, plain};
 use crate::store::Snapshot;
 
 /// The length that a new entry aims for, since every character of the index is loaded in every session.
-const LINE_LENGTH: usize = 150;
+pub const LINE_LENGTH: usize = 150;
 /// A title is clipped at this length, to leave room for the hook.
 const LONGEST_TITLE: usize = 60;
 /// A hook may take this many characters even beside a long link, or it would say nothing.

@@ -10,6 +10,7 @@ use crate::note::text::Span;
 use crate::note::{Hash, Note};
 
 /// A paragraph, a bullet with all under it, a table or a code block.
+#[derive(Clone)]
 pub struct Item {
     pub span: Span,
     /// Where its heading starts.
@@ -20,6 +21,11 @@ impl Item {
     /// Names the item by its text, which stays the same when other lines of the index come and go.
     pub fn hash(&self, top: &Note) -> Hash {
         Hash::of(top.at(&self.span).trim_end())
+    }
+
+    /// In terms.
+    pub fn size(&self, top: &Note) -> usize {
+        self.facts(top).iter().map(Fact::size).sum()
     }
 
     /// The facts of the index that start within the item.

@@ -1,4 +1,4 @@
-//! Which files of a memory store are indexes.
+//! Which files of a memory store are indexes, and which are no memories at all.
 //!
 //! Besides `MEMORY.md`, people and agents make indexes under any name. So a file counts as one if its header says so,
 //! or if enough of its lines are entries, which point to notes.
@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::analysis::succession::is_marker;
 use crate::note::Note;
 use crate::note::entry::entries;
 use crate::note::text::pattern;
@@ -27,6 +28,16 @@ struct Threshold {
 const IF_NAMED_LIKE_AN_INDEX: Threshold = Threshold { entries: 1, percent_of_lines: 40 };
 /// Any other file must be little but entries, or a note with a list of related notes would count.
 const IF_NAMED_LIKE_A_NOTE: Threshold = Threshold { entries: 5, percent_of_lines: 80 };
+
+/// A README is written for people, and a marker only says that its note was replaced. Neither is for us to mend.
+pub fn is_aside(note: &Note) -> bool {
+    is_readme(note) || (!note.path.file_name().eq_ignore_ascii_case(INDEX) && is_marker(note))
+}
+
+/// Translations count too, such as `README.de.md`.
+pub fn is_readme(note: &Note) -> bool {
+    note.path.file_name().split('.').next().is_some_and(|name| name.trim_matches('_').eq_ignore_ascii_case("readme"))
+}
 
 pub fn is_index(note: &Note) -> bool {
     if note.path.file_name().eq_ignore_ascii_case(INDEX) || note.field("role") == Some("index") {

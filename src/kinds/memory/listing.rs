@@ -2,16 +2,17 @@
 //!
 //! A note gets an entry only if no index leads to it yet. Lines are only added: what the index holds stays as it is.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::index::{pointer, reached, separator, top};
-use super::layout::is_index;
+use super::layout::{is_aside, is_index};
+use super::placement::{OTHER_NOTES, Place, Sections};
 use crate::analysis::succession;
 use crate::dream::IndexEdit;
 use crate::kinds::Step;
-use crate::note::entry::{Entry, entries};
-use crate::note::outline::Heading;
 use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
 
@@ -26,8 +27,8 @@ pub fn add_missing_entries(step: &mut Step, top_path: &NotePath) {
         return;
     }
     let text = match top(step.after) {
-        Some(top) => with_entries_for(top, &notes),
-        None => with_entries_for(&Note::new(top_path.clone(), "# Memory\n\n"), &notes),
+        Some(top) => with_entries_for(step.after, top, &notes),
+        None => with_entries_for(step.after, &Note::new(top_path.clone(), "# Memory\n\n"), &notes),
     };
     step.after.put(top_path, text);
 }
@@ -40,6 +41,7 @@ fn candidates(step: &Step) -> Vec<NotePath> {
             paths.push(path.clone());
         }
     }
+    let asked_for = paths.len();
     let changed = step.after.changed_since(step.before);
     for path in &changed {
         // A store that has no index gets one only when a proposal asks for it.
@@ -51,7 +53,9 @@ fn candidates(step: &Step) -> Vec<NotePath> {
     for old_index in changed.iter().filter_map(|path| step.before.get(path)).filter(|note| is_index(note)) {
         paths.extend(unlinked_from(old_index, &old_names, step.after));
     }
-    paths.into_iter().unique().collect()
+    let mut unasked = paths.split_off(asked_for);
+    unasked.retain(|path| !step.after.get(path).is_some_and(|note| is_aside(note)));
+    paths.into_iter().chain(unasked).unique().collect()
 }
 
 /// The notes that are still there, and that `old_index` has lost its link to in the change.
@@ -103,27 +107,32 @@ fn notes_to_list<'a>(live: &'a Snapshot, mut candidates: Vec<NotePath>, top_path
 }
 
 /// The text of `index` with an entry for each of `notes`.
-fn with_entries_for(index: &Note, notes: &[&Note]) -> String {
+fn with_entries_for(live: &Snapshot, index: &Note, notes: &[&Note]) -> String {
     let separator = separator(index);
-    let entries = entries(index);
-    let mut insertions = Vec::new();
+    let sections = Sections::of(live, index);
+    let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
     let mut appended = String::new();
+    let mut in_new_section = String::new();
     for note in notes {
-        let line = entry_for(note, separator);
-        match insertion_point(index, &entries, note) {
-            Some(offset) => insertions.push((offset..offset, text::with_line_ends_of(&index.text, &line))),
-            None => appended.push_str(&line),
-        }
+        let lines = match sections.place_for(note) {
+            Place::At(offset) => insertions.entry(offset).or_default(),
+            Place::BelowTable(offset) => insertions.entry(offset).or_insert_with(|| "\n".to_owned()),
+            Place::EndOfFile => &mut appended,
+            Place::NewSection => &mut in_new_section,
+        };
+        lines.push_str(&entry_for(note, separator));
     }
-    let text = text::splice(&index.text, insertions);
-    let ends_in_table = text.lines().next_back().is_some_and(|last| last.starts_with('|'));
-    if appended.is_empty() {
-        text
-    } else if ends_in_table {
-        text::append_paragraph(&text, &appended)
-    } else {
-        text::append_lines(&text, &appended)
+    let insertions = insertions.into_iter().map(|(at, lines)| (at..at, text::with_line_ends_of(&index.text, &lines)));
+    let mut text = text::splice(&index.text, insertions.collect());
+    if !appended.is_empty() {
+        let ends_in_table = text.lines().next_back().is_some_and(|last| last.starts_with('|'));
+        text =
+            if ends_in_table { text::append_paragraph(&text, &appended) } else { text::append_lines(&text, &appended) };
     }
+    if !in_new_section.is_empty() {
+        text = text::append_paragraph(&text, &format!("## {OTHER_NOTES}\n{in_new_section}"));
+    }
+    text
 }
 
 fn entry_for(note: &Note, separator: &str) -> String {
@@ -134,22 +143,4 @@ fn entry_for(note: &Note, separator: &str) -> String {
         note.gist().unwrap_or_default()
     };
     pointer(note.heading().unwrap_or(note.title()), &note.path, separator, &hook)
-}
-
-/// Where the entry for `note` goes: after the last one in the section for its type, or else after the last of all.
-/// `None` is the end of the file.
-fn insertion_point(index: &Note, entries: &[Entry], note: &Note) -> Option<usize> {
-    let last_of_its_type = section_for_type(index, note)
-        .and_then(|section| entries.iter().rfind(|entry| section.content().contains(&entry.span.start)));
-    let previous = last_of_its_type.or(entries.last())?;
-    let is_last_line = previous.span.end >= index.text.len();
-    let is_table_row = index.at(&previous.span).starts_with('|');
-    if previous.continued || is_last_line || is_table_row { None } else { Some(previous.span.end) }
-}
-
-/// The section whose title starts with the note's `type`, as "Projects" does for `project`.
-fn section_for_type<'a>(index: &'a Note, note: &Note) -> Option<&'a Heading> {
-    let note_type = note.field("type")?.to_lowercase();
-    let mut sections = index.outline().headings.iter().filter(|heading| heading.level > 1);
-    sections.find(|section| section.title.to_lowercase().starts_with(&note_type))
 }

@@ -32,6 +32,12 @@ pub fn loaded_lines(index: &Note) -> impl Iterator<Item = (usize, Span)> {
     })
 }
 
+/// The lines that the agent is given: those above the cut.
+pub fn given_lines(index: &Note) -> impl Iterator<Item = Span> {
+    let within_limits = running_totals(index).take_while(|load| load.cut_at.is_none());
+    loaded_lines(index).zip(within_limits).map(|((_, line), _)| line)
+}
+
 /// The length of `text` in UTF-16 units.
 pub fn units(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }

@@ -5,12 +5,17 @@
 
 pub mod dialect;
 pub mod fit;
+mod gaps;
 pub mod index;
 pub mod items;
 pub mod layout;
 mod listing;
 pub mod load;
+pub mod need;
+mod placement;
+pub mod retirement;
 mod second_level;
+pub mod unloading;
 mod upkeep;
 
 use std::path::Path;
@@ -21,7 +26,7 @@ use super::{Kind, Profile, Step};
 use crate::dream::Action;
 use crate::note::{Note, NotePath};
 use crate::store::{KindName, Load, Role, Snapshot, Store};
-use layout::{INDEX, is_index};
+use layout::{INDEX, is_aside, is_index};
 
 /// Claude Code keeps these folders for itself.
 const RESERVED: [&str; 4] = ["proposals", "logs", "sessions", "team"];
@@ -48,7 +53,9 @@ impl Kind for Memory {
     }
 
     fn role(&self, note: &Note) -> Role {
-        if is_index(note) {
+        if is_aside(note) {
+            Role::Aside
+        } else if is_index(note) {
             Role::Index
         } else if note.log_date().is_some() {
             Role::Log

@@ -1,10 +1,11 @@
 //! Keeping `MEMORY.md` true while a change is planned.
 //!
-//! The order is: drop repeated entries, add missing ones, and then make the result fit. An index that was too long
-//! before the change is shortened only if the proposal asks for that, so that a small change has a small diff.
+//! The order is: drop repeated entries, add missing ones, close gaps, and then make the result fit. An index that was
+//! too long before the change is shortened only if the proposal asks for that, so that a small change has a small diff.
 
 use super::index::{top, top_path};
-use super::{fit, listing, load};
+use super::layout::is_index;
+use super::{fit, gaps, listing, load};
 use crate::dream::IndexEdit;
 use crate::kinds::Step;
 use crate::note::entry::entries;
@@ -23,11 +24,23 @@ pub fn derive(step: &mut Step) {
         }
     }
     listing::add_missing_entries(step, &path);
+    close_gaps(step);
 
     let request = request_to_fit(step.edits);
     let should_fit = request.is_some() || !is_top_cut(step.before);
     if should_fit && is_top_cut(step.after) {
-        fit::fit(step.after, request.unwrap_or_default());
+        fit::fit(step.before, step.after, request);
+    }
+}
+
+fn close_gaps(step: &mut Step) {
+    for path in step.after.changed_since(step.before) {
+        if let (Some(before), Some(after)) = (step.before.get(&path), step.after.get(&path))
+            && is_index(before)
+            && let Some(text) = gaps::closed(&before.text, &after.text)
+        {
+            step.after.put(&path, text);
+        }
     }
 }
 

@@ -9,9 +9,13 @@ use itertools::Itertools;
 
 use super::{Item, Preview, tally};
 use crate::dream::{Action, Proposal};
-use crate::note::text::count;
+use crate::note::text::{clip, count, plain};
 use crate::plan::{Change, Plan};
 pub use facet::{Detail, Facet, Tone, Topic};
+
+/// Of the lines that would stop loading, this many are named, by this many characters each. More would hide the diff.
+const MOST_LINES_NAMED: usize = 8;
+const LONGEST_LINE_NAMED: usize = 40;
 
 const MAKES_PUBLIC: &str =
     "This makes a private idea public: specs/ is tracked, and the draft holds the idea's full text.";
@@ -104,14 +108,22 @@ fn notices(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<String> {
     if preview.action == proposal.action {
         notices.extend_from_slice(&proposal.notices);
     }
-    if preview.crowded_out > 0 {
-        let lines = count(preview.crowded_out, "line");
-        notices.push(format!("To make room, {lines} would move to a second index and stop loading at start."));
+    if !preview.stop_loading.is_empty() {
+        notices.push(what_stops_loading(&preview.stop_loading));
     }
     if plan.changes.iter().any(creates_file_outside_store) {
         notices.push(MAKES_PUBLIC.into());
     }
     notices
+}
+
+fn what_stops_loading(lines: &[String]) -> String {
+    let name = |line: &String| clip(plain(line).trim_start_matches(['-', '*', '#', ' ']), LONGEST_LINE_NAMED);
+    let mut names = lines.iter().take(MOST_LINES_NAMED).map(|line| format!("“{}”", name(line))).collect_vec();
+    if lines.len() > MOST_LINES_NAMED {
+        names.push(format!("and {} more in the diff", lines.len() - MOST_LINES_NAMED));
+    }
+    format!("{} would stop loading at start: {}.", count(lines.len(), "line"), names.join(", "))
 }
 
 /// Only promoting an idea to a spec does this.

@@ -1,39 +1,46 @@
 //! Facts that are written in the index itself. They move word for word, or not at all.
 
-use crate::dream::{Group, Severity};
-use crate::rules::shared::memory::Memory;
+use crate::dream::{Finding, Group, Proposal, Severity};
+use crate::note::Note;
+use crate::note::text::count;
+use crate::rules::shared::memory::{Memory, Topic};
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "index-inline",
     summary: "The index holds facts, rather than pointers to notes.",
-    why: "Only the first 200 lines of the index load, so facts there crowd out pointers. Standing rules stay, and so \
-        do a short overview and a line that is shorter than its pointer would be.",
-    fix: Some("`extract` moves each section word for word into a note of its own, and leaves a pointer."),
+    why: "Only the first 200 lines of the index load, so facts there crowd out pointers. Until the index is three \
+        quarters full that does no harm, and the finding is minor. Rules, warnings and open work always stay.",
+    fix: Some(
+        "Once the index is three quarters full, `extract` moves a few whole topics word for word into notes, finished \
+        work first, and leaves a pointer to each. With `--strict`, every topic moves, however much room there is.",
+    ),
     example: "Under \"Valves\", `MEMORY.md` has a table of six valves and their flow rates.",
     stores: Stores::Memory,
     severity: Severity::Warning,
     group: Group::Format,
-    ranking: Ranking::batched(Harm::Untidy, 5, "section", MOVE_OUT),
+    ranking: Ranking::batched(
+        Harm::Unloaded,
+        2,
+        "section",
+        "of the index hold facts rather than pointers. Each moves word for word into a note of its own and leaves a \
+        pointer.",
+    ),
     check,
 };
 
-const MOVE_OUT: &str = "of the index hold facts rather than pointers. \
-    Each moves word for word into a note of its own and leaves a pointer.";
-/// In an index that is nearly full, the facts are about to keep pointers from loading.
-const WHEN_NEARLY_FULL: Ranking = Ranking::batched(Harm::Unloaded, 3, "section", MOVE_OUT);
-
 fn check(context: &Context, out: &mut Output) {
-    let Some(Memory { index: Some(index), inline, listing, .. }) = &context.memory else { return };
-    let is_nearly_full = listing.load.is_some_and(|load| load.is_nearly_full());
+    let Some(Memory { index: Some(index), inline, .. }) = &context.memory else { return };
     for extraction in &inline.extractions {
-        let message = format!("{} of facts under “{}” could be a note", extraction.lines(), extraction.title);
-        let finding = RULE.at(index, extraction.start(), message);
-        let Some(proposal) = extraction.proposal() else {
-            out.find(finding.rated(Severity::Note));
-            continue;
-        };
-        out.find(finding);
-        out.propose_ranked(if is_nearly_full { WHEN_NEARLY_FULL } else { RULE.ranking }, proposal);
+        let proposal = Proposal { strict: context.pass.options.strict, ..extraction.proposal() };
+        out.mend(finding(index, &extraction.topic), proposal);
     }
+    for topic in &inline.staying {
+        out.find(finding(index, topic).rated(context.pass.severity_of_format()));
+    }
+}
+
+fn finding(index: &Note, topic: &Topic) -> Finding {
+    let lines = count(topic.lines(index), "line");
+    RULE.at(index, topic.start(), format!("{lines} of facts under “{}” could be a note", topic.title()))
 }

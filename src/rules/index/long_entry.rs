@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     name: "index-long-entry",
     summary: "Lines of the index are over 150 characters long.",
     why: "Long lines use up the 25,000 characters that load. Most real indexes have them, so the rule counts them in \
-        one finding.",
+        one finding. With `--strict` it is a warning.",
     fix: Some("With a model, `reindex` shortens the hook. Without one, the rule only reports."),
     example: "A pointer's hook retells its whole note in three sentences.",
     stores: Stores::Memory,
@@ -33,7 +33,7 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     long.retain(|entry| index.at(&entry.span).trim().chars().count() > LONGEST_ENTRY);
     let Some(first) = long.first() else { return };
     let message = format!("{} over {LONGEST_ENTRY} characters, the first here", count(long.len(), "entry"));
-    out.find(RULE.at(index, first.span.start, message));
+    out.find(RULE.at(index, first.span.start, message).rated(context.pass.severity_of_format()));
     if !context.pass.has_model() {
         return;
     }

@@ -4,11 +4,12 @@
 
 use itertools::Itertools;
 
-use crate::dream::{Action, Confidence, Evidence, Finding, Group, IndexEdit, Proposal, Severity};
-use crate::kinds::memory::{fit, load};
+use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, IndexEdit, Proposal, Severity};
+use crate::kinds::memory::need::{Need, Needs};
+use crate::kinds::memory::{fit, load, unloading};
 use crate::note::text::{Span, clip, count};
 use crate::note::{Hash, Note};
-use crate::rules::shared::memory::{Memory, RepeatedEntry, listing_proposal};
+use crate::rules::shared::memory::{Memory, RepeatedEntry, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -16,7 +17,8 @@ pub static RULE: Rule = Rule {
     summary: "The index is over its limit, so its last lines never load.",
     why: "Claude Code gives the agent 200 lines and 25,000 characters of `MEMORY.md`, and drops the rest.",
     fix: Some(
-        "`reindex` moves lines word for word into second indexes, until the first one loads whole with room to spare.",
+        "`reindex` moves lines word for word into second indexes, until the first one loads whole. Finished work goes \
+        first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many.",
     ),
     example: "`MEMORY.md` has 230 lines, so the agent never hears of the last 30 notes.",
     stores: Stores::Memory,
@@ -28,10 +30,7 @@ pub static RULE: Rule = Rule {
 
 /// How many of the lines that do not load the finding names.
 const MOST_NAMED: usize = 30;
-/// How many of them the proposal quotes.
-const MOST_QUOTED: usize = 50;
-const LINES_STOP_LOADING: &str =
-    "The lines that move stop loading when a session starts; every note stays reachable through a pointer.";
+const STAYS_REACHABLE: &str = "Every note stays reachable through a pointer.";
 
 /// A line that does not load.
 struct CutLine {
@@ -49,8 +48,12 @@ fn check(context: &Context, out: &mut Output) {
     let listings = listing.unlisted.iter().map(|note| listing_proposal(note));
     let mends = listings.chain(listing.repeated.iter().map(RepeatedEntry::proposal)).collect_vec();
     let leaving = to_be_extracted(context.pass, index, memory);
-    if !mends.is_empty() || !fit::fits_without(index, &leaving) {
-        out.propose(fitting(index, &cut, mends, leaving));
+    // Where extracting is enough, missing lines wait for the room that it makes.
+    if !fit::fits_without(index, &leaving) {
+        let proposal = fitting(index, &cut, mends, leaving.clone());
+        if let Some(confidence) = confidence(context.pass, index, &proposal, &leaving) {
+            out.propose(Proposal { confidence, ..proposal });
+        }
     }
 }
 
@@ -75,32 +78,55 @@ fn name_of(index: &Note, line: &CutLine) -> String {
 fn to_be_extracted(pass: &Pass, index: &Note, memory: &Memory) -> Vec<Hash> {
     let mut leaving = Vec::new();
     for extraction in &memory.inline.extractions {
-        if extraction.proposal().is_some_and(|proposal| !pass.declined.closed.contains(proposal.id.as_str())) {
-            leaving.extend(extraction.items.iter().map(|item| item.hash(index)));
+        let is_declined = pass.declined.closed.contains(extraction.proposal().id.as_str());
+        if !is_declined {
+            leaving.extend(extraction.topic.items.iter().map(|item| item.hash(index)));
         }
     }
     leaving
 }
 
 fn fitting(index: &Note, cut: &[CutLine], mends: Vec<Proposal>, leaving: Vec<Hash>) -> Proposal {
-    let mut rationale = format!(
-        "The index uses {}, so its last {} never reach the agent. \
-        Lines move word for word into second-level indexes until it loads whole.",
-        load::measure(index),
-        count(cut.len(), "line")
-    );
+    // Counts would be out of date after any other decision, so they are left to the preview.
+    let mut rationale = "The index is over its limit, so its last lines never reach the agent. \
+        The least needed lines move word for word into second-level indexes"
+        .to_owned();
+    rationale += if leaving.is_empty() {
+        ", until it loads whole."
+    } else {
+        ". It loads whole once the `extract` is accepted too."
+    };
     if !mends.is_empty() {
-        rationale += &format!(" It also mends {}.", count(mends.len(), "missing or repeated line"));
+        rationale += " It also mends the lines that are missing or repeated.";
     }
-    let evidence = cut.iter().take(MOST_QUOTED).map(|line| Evidence {
-        line: Some(line.number),
-        ..Evidence::on(&index.path, format!("does not load: {}", clip(index.at(&line.span), 100)))
-    });
+    let evidence = cut.first().map(|line| Evidence::quoting(index, &line.span));
     let mut proposal = Proposal::new(Action::Reindex, &[&index.path], &index.text, rationale)
         .labelled(format!("fit {}", index.path))
         .editing([IndexEdit::Fit { leaving }.into()])
-        .backed(Confidence::High, evidence)
-        .with_notice(LINES_STOP_LOADING);
+        .backed(Confidence::Low, evidence)
+        .with_notice(STAYS_REACHABLE);
     proposal.members.extend(mends.into_iter().flat_map(|mend| mend.members));
     proposal
+}
+
+/// By the most needed line that would stop loading. `None` unless the index would get shorter, and then fit.
+fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) -> Option<Confidence> {
+    let mut edits = Vec::new();
+    for edit in proposal.edits() {
+        if let Edit::Index { change } = edit {
+            edits.push(change.clone());
+        }
+    }
+    let after = rehearse(pass, &edits);
+    let (shortened, load_after) = pass.kind.load(&after)?;
+    if load_after.fullness() >= load::measure(index).fullness() || !fit::fits_without(shortened, leaving) {
+        return None;
+    }
+    let needs = Needs::of(pass.live, index);
+    let most_needed = unloading::displaced(index, pass.live, &after).iter().map(|line| needs.at(line)).max();
+    Some(match most_needed {
+        None | Some(Need::Finished | Need::Log(_)) => Confidence::High,
+        Some(Need::Stays(_)) => Confidence::Low,
+        Some(_) => Confidence::Med,
+    })
 }

@@ -2,7 +2,7 @@
 
 use crate::dream::{Group, Severity};
 use crate::rules::shared::memory::Memory;
-use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+use crate::rules::{Context, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "index-repeated-line",
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     stores: Stores::Memory,
     severity: Severity::Warning,
     group: Group::Duplicates,
-    ranking: Ranking::batched(Harm::Duplicate, 2, "index line", "appear more than once. The first of each stays."),
+    ranking: Ranking::COSMETIC,
     check,
 };
 

@@ -10,7 +10,8 @@ use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 pub static RULE: Rule = Rule {
     name: "index-repeats-note",
     summary: "The index repeats text that one of its notes already holds.",
-    why: "The text takes up room in every session, and the two copies will drift apart.",
+    why: "The text takes up room in every session, and the two copies will drift apart. Rules and open work stay, and \
+        so does a list of which the note holds only a part.",
     fix: Some("`merge` removes the text from the index, and leaves a pointer to the note."),
     example: "Both `MEMORY.md` and `pump.md` say that the pump draws 4 amps when it is cold.",
     stores: Stores::Memory,
@@ -37,6 +38,6 @@ fn removal(index: &Note, HeldText { note, home, items }: &HeldText) -> Proposal 
     Proposal::new(Action::Merge, &[&index.path, &note.path], &repeated_text, rationale)
         .labelled(note.path.stem())
         .editing(removals.chain([Edit::expect(note), IndexEdit::List(note.path.clone()).into()]))
-        .backed(Confidence::High, [Evidence::quoting(index, &items[0].span), Evidence::quoting(note, &home.span)])
+        .backed(Confidence::Med, [Evidence::quoting(index, &items[0].span), Evidence::quoting(note, &home.span)])
         .with_notice(STOPS_LOADING)
 }

@@ -7,8 +7,9 @@ use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "index-rule",
-    summary: "The index holds standing rules or preferences, rather than pointers to notes.",
-    why: "Such a line only works while it loads, so it stays. The finding explains why no dream moves it out.",
+    summary: "The index holds standing rules, warnings or open work, rather than pointers to notes.",
+    why: "Such a line only works while it loads, so it stays. The finding explains why no dream moves it out. With \
+        `--strict` it is a warning.",
     fix: None,
     example: "`MEMORY.md` has the line \"Never push to main without asking\".",
     stores: Stores::Memory,
@@ -22,5 +23,6 @@ fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index: Some(index), inline, .. }) = &context.memory else { return };
     let Some(first) = inline.standing_rules.first() else { return };
     let rules = count(inline.standing_rules.len(), "standing rule");
-    out.find(RULE.at(index, first.span.start, format!("{rules} here; they stay, since they only work when loaded")));
+    let message = format!("{rules} here; they stay, since they only work when loaded");
+    out.find(RULE.at(index, first.span.start, message).rated(context.pass.severity_of_format()));
 }

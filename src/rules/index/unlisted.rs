@@ -1,16 +1,24 @@
 //! Notes that no line of the index leads to. While the index is too long, `index-overflow` makes the proposal.
 
-use crate::dream::{Group, Severity};
+use itertools::Itertools;
+
+use crate::dream::{Confidence, Group, IndexEdit, Proposal, Severity};
 use crate::kinds::memory::layout::is_index;
-use crate::rules::shared::memory::{Memory, listing_proposal};
-use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+use crate::kinds::memory::{index, load, unloading};
+use crate::note::Note;
+use crate::note::outline::list_marker;
+use crate::rules::shared::memory::{Listing, Memory, listing_proposal, rehearse};
+use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "index-unlisted",
     summary: "No line of the index points to a note.",
-    why: "The agent does not know that the note is there. A superseded note needs no line, nor does a short one that \
-        only says where its text went.",
-    fix: Some("`reindex` adds a line, with the note's description as its hook."),
+    why: "The agent does not know that the note is there. A README needs no line, nor does a superseded note, a \
+        sync tool's conflict copy, or a short note that only says where its text went.",
+    fix: Some(
+        "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
+        index, finished work makes room, or the new lines go into a second index. No standing rule gives way.",
+    ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
     severity: Severity::Warning,
@@ -24,8 +32,12 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// In lines, under its title.
+const LONGEST_NOTICE: usize = 4;
+
 fn check(context: &Context, out: &mut Output) {
-    let Some(Memory { listing, .. }) = &context.memory else { return };
+    let Some(Memory { index, listing, .. }) = &context.memory else { return };
+    let confidence = confidence(context.pass, *index, listing);
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
@@ -33,8 +45,39 @@ fn check(context: &Context, out: &mut Output) {
             "no index line points to it"
         };
         out.find(RULE.on(&note.path, message));
-        if listing.cut_at().is_none() {
-            out.propose(listing_proposal(note));
+        if let Some(confidence) = confidence {
+            out.propose(Proposal { confidence, ..listing_proposal(note) });
         }
     }
+}
+
+/// How safe it is to list all the notes. `None` if that is not to be proposed.
+fn confidence(pass: &Pass, index: Option<&Note>, listing: &Listing) -> Option<Confidence> {
+    let Some(index) = index else { return Some(Confidence::High) };
+    if listing.unlisted.is_empty() || listing.cut_at().is_some() || is_only_a_notice(index) {
+        return None;
+    }
+    if !listing.is_crowded() {
+        return Some(Confidence::High);
+    }
+    let edits = listing.unlisted.iter().map(|note| IndexEdit::List(note.path.clone())).collect_vec();
+    let after = rehearse(pass, &edits);
+    if index::top(&after).is_some_and(load::is_cut) {
+        None
+    } else if unloading::displaced(index, pass.live, &after).is_empty() {
+        Some(Confidence::High)
+    } else {
+        Some(Confidence::Med)
+    }
+}
+
+/// Whether the index is a few lines of prose under a shouted title, as that of a retired store is in any language.
+fn is_only_a_notice(index: &Note) -> bool {
+    let lines = index.body().lines().filter(|line| !line.trim().is_empty()).collect_vec();
+    let [title, prose @ ..] = lines.as_slice() else { return false };
+    let is_in_capitals = title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
+    let is_shouted = (is_in_capitals && !title.contains("MEMORY")) || title.contains(['⚠', '⛔', '🚫']);
+    is_shouted
+        && (1..=LONGEST_NOTICE).contains(&prose.len())
+        && prose.iter().all(|line| list_marker(line).is_none() && !line.starts_with('#'))
 }

@@ -1,13 +1,17 @@
 //! Open work that was written down long enough ago to be done. Age alone never deletes it.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use jiff::civil::Date;
 use rayon::prelude::*;
+use regex::Regex;
 
 use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::entry::entry_at;
-use crate::note::text::clip;
+use crate::note::text::{clip, pattern};
 use crate::note::{Note, date, plain};
+use crate::rules::pass::DateSource;
 use crate::rules::shared::memory::open_work::{self, DATED_MARK, Work};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
@@ -17,7 +21,10 @@ pub static RULE: Rule = Rule {
     summary: "A list of open work, or an \"in progress\" in the index, is over 14 days old.",
     why: "An agent reads it as current. Its age is what the note says of itself, else that of its last commit, else \
         that of its file.",
-    fix: Some("`revise` adds its date and \"may be done\". You can amend that to remove it instead."),
+    fix: Some(
+        "`revise` adds the date and \"may be done\", unless the line, a heading or the file's name has a date. You can \
+        amend that to remove it instead. Outside the index the fix is cosmetic.",
+    ),
     example: "A \"## Next steps\" section was written two months ago.",
     stores: Stores::Memory,
     severity: Severity::Warning,
@@ -43,22 +50,25 @@ fn check(context: &Context, out: &mut Output) {
     if let Some(index) = memory.index {
         found.extend(in_index(pass, index));
     }
-    let last_written = pass.last_written(&found.iter().map(|open| open.source).collect_vec());
+    let last_written = pass.dates_with_sources(&found.iter().map(|open| open.source).collect_vec());
     for open in found {
-        let Some(since) = open.own_date().or_else(|| last_written.get(&open.source.path).copied()) else { continue };
+        let written = last_written.get(&open.source.path).copied();
+        let Some(since) = open.own_date().or(written.map(|(date, _)| date)) else { continue };
         let age = date::days_between(since, pass.today);
         if age <= STALE_AFTER_DAYS {
             continue;
         }
-        out.find(RULE.at(
-            open.note,
-            open.work.title.start,
-            format!("“{}” is {age} days old and may be done", open.name()),
-        ));
-        let may_move = memory.listing.is_crowded() && pass.is(open.note, Role::Index);
-        if !may_move {
-            out.propose(open.dating(since, age));
+        let message = format!("“{}” is at least {age} days old and may be done", open.name());
+        out.find(RULE.at(open.note, open.work.title.start, message));
+
+        let is_in_index = pass.is(open.note, Role::Index);
+        if open.shows_its_date() || (is_in_index && memory.listing.is_crowded()) {
+            continue;
         }
+        let (Some((_, source)), Some(remark_at)) = (written, open.work.remark_at) else { continue };
+        // The index is read as the present in every session. A note is opened on purpose, and in its context.
+        let ranking = if is_in_index || pass.options.strict { RULE.ranking } else { Ranking::COSMETIC };
+        out.propose_ranked(ranking, open.dating(since, source, remark_at));
     }
 }
 
@@ -93,22 +103,28 @@ impl OpenWork<'_> {
         titles.find_map(|title| date::all_in(title).max())
     }
 
-    fn dating(&self, since: Date, age: i64) -> Proposal {
+    /// Whether a reader can already see when it was written. A year will do, since dates are written in many ways.
+    fn shows_its_date(&self) -> bool {
+        static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^0-9#])20[0-9]{2}(?:[^0-9]|$)"));
+        let headings = self.note.outline().above(self.work.title.start).map(|heading| heading.title.as_str());
+        headings.chain([self.title(), self.note.path.file_name()]).any(|text| YEAR.is_match(text))
+    }
+
+    fn dating(&self, since: Date, date_source: DateSource, remark_at: usize) -> Proposal {
         let Self { note, work, source } = self;
-        // In a table, the remark belongs inside the last cell.
-        let words = self.title().trim_end().trim_end_matches([' ', '|']);
-        let rest = &note.at(&work.whole)[words.len()..];
-        let as_of = if date::all_in(words).next().is_some() { String::new() } else { format!("as of {since}; ") };
+        let words = &note.text[work.whole.start..remark_at];
+        let rest = &note.text[remark_at..work.whole.end];
+        let dated = format!("{date_source} {since}");
         let rationale = format!(
-            "“{}” was written {age} days ago, and an agent reads it as current. \
-            Accepting dates it; amend to remove it as done.",
-            self.name()
+            "“{}” has no date, so an agent reads it as current, but {} {dated}. \
+            Accepting adds that date; amend to remove it as done.",
+            self.name(),
+            source.path
         );
         let targets = [&note.path, &source.path].into_iter().dedup().collect_vec();
-        let evidence =
-            [Evidence::quoting(note, &work.whole), Evidence::on(&source.path, format!("last written {since}"))];
+        let evidence = [Evidence::quoting(note, &work.whole), Evidence::on(&source.path, dated)];
         Proposal::new(Action::Revise, &targets, note.at(&work.whole), rationale)
-            .editing([Edit::replace(note, work.whole.clone(), format!("{words} ({as_of}{DATED_MARK}){rest}"))])
+            .editing([Edit::replace(note, work.whole.clone(), format!("{words} (as of {since}; {DATED_MARK}){rest}"))])
             .backed(Confidence::Low, evidence)
             .with_choice(Choice::new(
                 Action::Prune,

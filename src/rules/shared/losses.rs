@@ -14,7 +14,7 @@ use crate::dream::{Action, Proposal};
 use crate::note::{Note, NotePath};
 use crate::notebook::baseline::Baseline;
 use crate::rules::Pass;
-use crate::store::Role;
+use crate::store::{KindName, Role};
 
 /// The rule that offers to restore. Once the reviewer has turned it off, every loss counts as accepted.
 pub const RULE_NAME: &str = "lost-text";
@@ -54,7 +54,7 @@ impl Losses {
             .iter()
             .chain(changed.iter().map(|note| &note.path))
             .filter_map(|path| Some(Note::new(path.clone(), without_secrets(baseline.notes.get(path)?))))
-            .filter(|old| pass.kind.role(old).is_analysed());
+            .filter(|old| watched_roles(pass).contains(&pass.kind.role(old)));
         let mut notes = with_lost_facts(pass, uncommitted(pass, old_versions.collect()), &changed);
         notes.retain(|lost| lost.is_large(pass) && !lost.is_accepted(pass));
         Self { notes, has_news: !changed.is_empty() || !gone.is_empty(), unread, baseline }
@@ -100,7 +100,15 @@ impl LostNote {
 }
 
 fn watched<'a>(pass: &Pass<'a>) -> Vec<&'a Note> {
-    pass.notes(&[Role::Note, Role::Log, Role::Index])
+    pass.notes(watched_roles(pass))
+}
+
+fn watched_roles(pass: &Pass) -> &'static [Role] {
+    match pass.store.kind {
+        // A README or a marker is left alone otherwise, but has no more of a backup than any other note.
+        KindName::Memory => &[Role::Note, Role::Log, Role::Index, Role::Aside],
+        _ => &[Role::Note, Role::Log, Role::Index],
+    }
 }
 
 fn differs_from(baseline: &Baseline, note: &Note) -> bool {

@@ -3,9 +3,13 @@
 //! It objects to what the proposal would make worse. A note that is already long, or an index that is already cut
 //! short, is no reason to challenge.
 
+use itertools::Itertools;
+
 use super::case::{Case, MergedPair};
 use super::judgement::Judgement;
 use crate::dream::Action;
+use crate::note::text::one_line;
+use crate::plan::emptied_sections;
 use crate::store::Role;
 
 const BYTES_IN_KB: usize = 1024;
@@ -20,10 +24,18 @@ pub fn judge(case: &Case) -> Judgement {
     if let Some(reason) = case.merged_pairs().iter().find_map(|pair| objection_to_merge(case, pair)) {
         return Judgement::Challenge(reason);
     }
-    if let Some(reason) = objection_to_pruning_a_hub(case) {
+    if let Some(reason) = objection_to_pruning_a_hub(case).or_else(|| objection_to_an_empty_heading(case)) {
         return Judgement::Challenge(reason);
     }
-    judge_index(case)
+    match super::index_upkeep::judge(case) {
+        Judgement::NothingAtStake(_) if !case.merged_pairs().is_empty() => {
+            let survivors = case.merged_pairs().iter().map(|pair| &pair.survivor.path).unique().join(", ");
+            Judgement::Endorse(format!(
+                "{survivors} stays cheap to read, and nothing moves to where it would be missed"
+            ))
+        }
+        judgement => judgement,
+    }
 }
 
 fn objection_to_merge(case: &Case, pair: &MergedPair) -> Option<String> {
@@ -48,13 +60,12 @@ impl<'a> Crossing<'a> {
     }
 }
 
-/// A change of type matters only if it buries what the user said. Where the type stays, so must the cluster.
+/// A change of type matters only if it buries what the user said. A change of cluster always does.
 fn objection_to_category(pair: &MergedPair) -> Option<String> {
     let buries_users_word = pair.loser.is_from_user() && !pair.survivor.is_from_user();
     let Crossing { key, from, to } = match Crossing::of(pair, "type") {
         Some(crossing) if buries_users_word => crossing,
-        Some(_) => return None,
-        None => Crossing::of(pair, "cluster")?,
+        _ => Crossing::of(pair, "cluster")?,
     };
     Some(format!("its {key} is `{from}`, and nobody would look for it under `{to}`"))
 }
@@ -85,15 +96,14 @@ fn objection_to_pruning_a_hub(case: &Case) -> Option<String> {
     Some(format!("{inbound} notes link to it, and would have nowhere to point"))
 }
 
-/// An index that loads whole must still do so afterwards.
-fn judge_index(case: &Case) -> Judgement {
-    let Some((_, load_after)) = case.open.kind.load(&case.plan.after) else {
-        return Judgement::Endorse("no note crosses a type or cluster, or grows costly to read".to_owned());
-    };
-    let loads_whole_now = case.open.kind.load(case.live).is_some_and(|(_, load)| load.cut_at.is_none());
-    if loads_whole_now && load_after.cut_at.is_some() {
-        Judgement::Challenge(format!("the index would use {load_after}, and no longer load whole"))
-    } else {
-        Judgement::Endorse(format!("no note changes type, and the index would use {load_after}"))
+fn objection_to_an_empty_heading(case: &Case) -> Option<String> {
+    for change in case.plan.changes.iter().filter(|change| !change.derived) {
+        if let (Some(before), Some(after)) = (&change.before, &change.after)
+            && after.text.len() < before.text.len()
+            && let Some(heading) = emptied_sections(before, after).first()
+        {
+            return Some(format!("it would leave nothing under “{}” in {}", one_line(after.at(heading)), after.path));
+        }
     }
+    None
 }

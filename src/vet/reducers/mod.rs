@@ -7,6 +7,7 @@ mod agreement;
 mod architecture;
 mod case;
 mod currency;
+mod index_upkeep;
 mod judgement;
 mod preservation;
 

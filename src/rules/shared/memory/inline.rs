@@ -1,111 +1,142 @@
 //! Text that lives in a memory store's index instead of a note.
 //!
-//! Each block of it is one of four things: a standing rule, which only works while it loads; text that a note already
-//! holds; a caption or overview, which is left alone; or facts that could move, word for word, into a note.
+//! Each block of it is one of four things: a rule, a warning or open work, which only works while it loads; text that a
+//! note already holds; a caption or overview; or facts. Facts cost nothing while the index has room, so they move only
+//! once it is short of room or the pass is strict, and then a whole topic at a time.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
+use rustc_hash::FxHashSet;
 
+use super::extraction::{Extraction, Topic};
+use super::held::{self, HeldText};
 use crate::analysis::citation::symbols_in;
-use crate::analysis::loss::Homes;
-use crate::dream::{Action, Confidence, Edit, Evidence, Proposal};
 use crate::kinds::memory::dialect::Dialect;
-use crate::kinds::memory::index;
 use crate::kinds::memory::items::{Item, items};
-use crate::note::fact::Fact;
-use crate::note::outline::list_marker;
-use crate::note::text::{self, Span, count, pattern};
-use crate::note::{Note, NotePath, date, plain};
+use crate::kinds::memory::load;
+use crate::kinds::memory::need::{self, Need, Needs};
+use crate::note::outline::{Heading, list_marker};
+use crate::note::text::{self, Span};
+use crate::note::{Note, date};
 use crate::rules::Pass;
-use crate::store::{Role, Snapshot};
-use crate::words::index::{OVERVIEW_HEADING, RULE, RULE_HEADING};
-
-pub const STOPS_LOADING: &str =
-    "This text stops loading when a session starts; the agent reads it when it follows the pointer.";
+use crate::store::Load;
+use crate::words::index::OVERVIEW_HEADING;
 
 /// In bytes. An overview or an explanation this short costs little to keep loaded.
 const SHORT_TEXT: usize = 300;
 /// In terms. A smaller block states nothing.
 const SMALLEST_STATEMENT: usize = 3;
-/// In terms. A smaller block is found in some note by chance.
-const SMALLEST_HELD_TEXT: usize = 4;
 /// In characters. Longer text with a link in it says more than where to look.
 const LONGEST_SIGNPOST: usize = 200;
 /// In characters. Longer text under the title says more than what the index is.
 const LONGEST_PREAMBLE: usize = 400;
-/// In characters, for a section with no heading to take its title from.
-const LONGEST_TITLE: usize = 50;
-/// In characters, as for an index line.
-const LONGEST_DESCRIPTION: usize = 150;
+/// A topic with fewer lines and fewer bytes than these frees too little to be worth a note.
+const FEWEST_LINES: usize = 6;
+const FEWEST_BYTES: usize = 800;
+/// Standing rules seldom run to this many lines under one heading.
+const LINES_OF_A_LONG_TOPIC: usize = 20;
+/// Where more than one block in this many must stay, the others are most likely of their kind.
+const BLOCKS_FOR_EACH_RULE: usize = 8;
+/// Topics move until the index is no fuller than this, so that the next few notes do not call for more.
+const FULLNESS_TO_REACH: f64 = 0.6;
 
 #[derive(Default)]
 pub struct InlineText<'a> {
     pub standing_rules: Vec<Item>,
-    /// By the path of the note that holds it.
     pub held: Vec<HeldText<'a>>,
-    /// The largest first.
+    /// The topics that are to move, the least needed first.
     pub extractions: Vec<Extraction<'a>>,
+    /// The topics that are only reported.
+    pub staying: Vec<Topic<'a>>,
 }
 
-/// Blocks of the index that one note already says.
-pub struct HeldText<'a> {
-    pub note: &'a Note,
-    /// Where the note says the first of them.
-    pub home: &'a Fact,
-    /// Never empty.
-    pub items: Vec<Item>,
-}
-
-/// The facts under one heading of the index, and the note that they could become.
-pub struct Extraction<'a> {
-    index: &'a Note,
-    /// Never empty.
-    pub items: Vec<Item>,
-    pub title: String,
-    moved_text: String,
-    path: NotePath,
-    note_text: String,
-    pointer: String,
+/// Why a topic can be spared, the surest reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Spare {
+    Finished,
+    Dated,
+    /// Most of it is code, tables or figures, which are looked up rather than obeyed.
+    Reference,
+    Long,
 }
 
 impl<'a> InlineText<'a> {
     pub fn of(pass: &Pass<'a>, index: &'a Note, dialect: &Dialect) -> Self {
-        let (standing_rules, mut others): (Vec<_>, Vec<_>) =
-            items(index).into_iter().partition(|item| is_rule(index, item));
-        others.retain(|item| !explains_a_rule(index, item, &standing_rules));
-        if others.iter().all(|item| is_caption(index, item)) {
+        let all = items(index);
+        if all.is_empty() {
+            return Self::default();
+        }
+        let needs = Needs::of(pass.live, index);
+        let (standing_rules, mut others) = part_standing(index, &needs, all);
+        let is_strict = pass.options.strict;
+        others.retain(|item| !is_divider(index.at(&item.span)) && (is_strict || !is_closing_remark(index, item)));
+        if !is_strict && others.iter().all(|item| is_caption(index, item)) {
             return Self { standing_rules, ..Self::default() };
         }
-        let (held, others) = part_held(pass, index, others);
+        let (held, others) = held::part(pass, index, others);
 
-        let by_section = others.into_iter().chunk_by(|item| item.section);
-        let mut sections = by_section.into_iter().map(|(_, items)| items.collect_vec()).collect_vec();
-        sections.retain(|items| !items.iter().all(|item| is_caption(index, item)) && !is_overview(index, items));
-        sections.sort_by_key(|items| Reverse(length_of(items)));
+        let mut topics = topics(index, others);
+        topics.sort_by_key(|topic| Reverse(topic.bytes()));
+        let only_introduces = |topic: &Topic| topic.items.iter().all(|item| is_caption(index, item));
+        let (moving, staying) = if is_strict {
+            topics.into_iter().partition(|topic| !only_introduces(topic) || topic.items.len() > 1)
+        } else {
+            topics.retain(|topic| !only_introduces(topic) && !is_overview(topic));
+            part_for_room(index, &needs, &standing_rules, topics)
+        };
         let mut taken = pass.live.clone();
-        let extractions =
-            sections.into_iter().map(|items| Extraction::new(index, items, dialect, &mut taken)).collect();
-        Self { standing_rules, held, extractions }
+        let extractions = moving.into_iter().map(|topic| Extraction::new(index, topic, dialect, &mut taken)).collect();
+        Self { standing_rules, held, extractions, staying }
     }
 }
 
-fn is_rule(index: &Note, item: &Item) -> bool {
-    let mut headings = index.outline().above(item.span.start).filter(|heading| heading.level > 1);
-    headings.any(|heading| RULE_HEADING.is_match(&heading.title)) || RULE.is_match(index.at(&item.span))
+/// The blocks that must stay, with those that they announce or that explain them, and the rest.
+fn part_standing(index: &Note, needs: &Needs, items: Vec<Item>) -> (Vec<Item>, Vec<Item>) {
+    let mut standing: Vec<Item> = Vec::new();
+    let mut others = Vec::new();
+    let mut is_announced = false;
+    for item in items {
+        let written = index.at(&item.span);
+        let follows_on =
+            standing.last().is_some_and(|last| index.text[last.span.end..item.span.start].trim().is_empty());
+        is_announced &= follows_on && (list_marker(written).is_some() || written.starts_with(['`', '|']));
+        if is_announced || must_stay(index, needs, &item) {
+            is_announced |= written.trim_end().trim_end_matches('*').ends_with([':', '：']);
+            standing.push(item);
+        } else {
+            others.push(item);
+        }
+    }
+    let names_in =
+        |item: &Item| symbols_in(index, &item.span).into_iter().map(move |name| (item.section, name)).collect_vec();
+    let names_in_rules: FxHashSet<_> = standing.iter().flat_map(names_in).collect();
+    // A short block on the same code as a rule beside it explains that rule, which would not be understood alone.
+    others.retain(|item| {
+        item.span.len() > SHORT_TEXT || !names_in(item).iter().any(|name| names_in_rules.contains(name))
+    });
+    (standing, others)
 }
 
-/// A short block on the same code as a rule beside it, which would not be understood alone.
-fn explains_a_rule(index: &Note, item: &Item, rules: &[Item]) -> bool {
-    if item.span.len() > SHORT_TEXT {
-        return false;
-    }
-    let names = symbols_in(index, &item.span);
-    let beside = rules.iter().filter(|rule| rule.section == item.section);
-    beside.flat_map(|rule| symbols_in(index, &rule.span)).any(|name| names.contains(&name))
+/// A block stays whole if any one of its lines must.
+fn must_stay(index: &Note, needs: &Needs, item: &Item) -> bool {
+    let start = item.span.start;
+    let mut lines = text::lines(index.at(&item.span)).map(|(line, _)| start + line.start..start + line.end);
+    !is_divider(index.at(&item.span)) && lines.any(|line| needs.at(&line).must_stay())
+}
+
+/// A line such as `---`.
+fn is_divider(text: &str) -> bool {
+    text.trim().len() >= "---".len() && text.trim().chars().all(|c| "-*_".contains(c))
+}
+
+/// Text below a divider in the last section, which is about the index and not about that section.
+fn is_closing_remark(index: &Note, item: &Item) -> bool {
+    let last_heading = index.outline().headings.last().filter(|heading| Some(heading.span.start) == item.section);
+    last_heading.is_some_and(|heading| {
+        index.text.len() - item.span.start <= LONGEST_PREAMBLE
+            && index.text[heading.span.end..item.span.start].lines().any(is_divider)
+    })
 }
 
 /// A line of prose that only introduces or signposts.
@@ -114,7 +145,7 @@ fn is_caption(index: &Note, item: &Item) -> bool {
     let length = written.chars().count();
     let has_link = !index.links_in(&item.span).is_empty() || written.contains("](");
     let is_signpost = has_link || written.starts_with(['_', '(', '>']);
-    if size_of(index, item) < SMALLEST_STATEMENT || (is_signpost && length <= LONGEST_SIGNPOST) {
+    if item.size(index) < SMALLEST_STATEMENT || (is_signpost && length <= LONGEST_SIGNPOST) {
         return true;
     }
     let is_prose = list_marker(written).is_none() && !written.starts_with(['|', '`']);
@@ -124,131 +155,106 @@ fn is_caption(index: &Note, item: &Item) -> bool {
 }
 
 /// A few lines on what the project is, which every session needs.
-fn is_overview(index: &Note, items: &[Item]) -> bool {
-    let heading = index.outline().above(items[0].span.start).next();
-    length_of(items) <= SHORT_TEXT && heading.is_some_and(|heading| OVERVIEW_HEADING.is_match(&heading.title))
+fn is_overview(topic: &Topic) -> bool {
+    topic.bytes() <= SHORT_TEXT && OVERVIEW_HEADING.is_match(&topic.title())
 }
 
-/// In terms.
-fn size_of(index: &Note, item: &Item) -> usize {
-    item.facts(index).iter().map(Fact::size).sum()
-}
-
-/// In bytes.
-fn length_of(items: &[Item]) -> usize {
-    items.iter().map(|item| item.span.len()).sum()
-}
-
-/// The blocks that a note already holds, and the rest.
-fn part_held<'a>(pass: &Pass<'a>, index: &Note, items: Vec<Item>) -> (Vec<HeldText<'a>>, Vec<Item>) {
-    let homes = Homes::of(pass.notes(&[Role::Note]));
-    let mut held = BTreeMap::new();
-    let mut rest = Vec::new();
-    for item in items {
-        match holder_of(index, &item, &homes) {
-            Some((note, home)) => {
-                held.entry(&note.path).or_insert(HeldText { note, home, items: Vec::new() }).items.push(item);
-            }
-            None => rest.push(item),
+/// A section with all its subsections where nothing in them stays, and else each section by itself.
+fn topics(index: &Note, items: Vec<Item>) -> Vec<Topic<'_>> {
+    let headings_above = |item: &Item| {
+        index.outline().above(item.span.start).filter(|heading| !need::is_title(index, heading)).collect_vec()
+    };
+    let outermost = |item: &Item| headings_above(item).last().map(|heading| heading.span.start);
+    let mut topics = Vec::new();
+    for family in items.chunk_by(|a, b| outermost(a) == outermost(b)) {
+        let heading = headings_above(&family[0]).last().copied();
+        if let Some(whole) = heading.and_then(|heading| whole_section(index, heading, family)) {
+            topics.push(Topic { heading, items: family.to_vec(), runs: vec![whole] });
+            continue;
+        }
+        for section in family.chunk_by(|a, b| a.section == b.section) {
+            topics.push(Topic::of_items(index, headings_above(&section[0]).first().copied(), section.to_vec()));
         }
     }
-    (held.into_values().collect(), rest)
+    topics
 }
 
-/// The one note that says all of a block, with the place of its first fact there.
-fn holder_of<'a>(index: &Note, item: &Item, homes: &Homes<'a>) -> Option<(&'a Note, &'a Fact)> {
-    if size_of(index, item) < SMALLEST_HELD_TEXT || !index.links_in(&item.span).is_empty() {
-        return None;
-    }
-    let found: Vec<_> = item.facts(index).iter().map(|fact| homes.find(fact, 1.0)).collect::<Option<_>>()?;
-    if !found.iter().map(|(note, _)| &note.path).all_equal() {
-        return None;
-    }
-    found.first().copied()
-}
-
-impl<'a> Extraction<'a> {
-    /// `taken` is the store with the notes of earlier extractions, so that no two get the same name.
-    fn new(index: &'a Note, items: Vec<Item>, dialect: &Dialect, taken: &mut Snapshot) -> Self {
-        let runs = runs_of(index, &items);
-        let moved_text = runs.iter().map(|run| text::append_lines(index.at(run), "")).join(text::line_end(&index.text));
-        let first_sentence = Note::new(index.path.clone(), moved_text.as_str()).gist();
-        let gist = first_sentence.unwrap_or_else(|| plain(&moved_text.replace('|', " ")));
-        let title = match index.outline().section_at(runs[0].start) {
-            Some(heading) => plain(&heading.title),
-            None => text::clip(&gist, LONGEST_TITLE),
-        };
-        let path = taken.free_path(&file_name(&title));
-        taken.put(&path, "");
-
-        let hook = hook(&moved_text).unwrap_or(gist);
-        let note_type = if date::all_in(&moved_text).next().is_some() { "project" } else { "reference" };
-        let head = dialect.new_note(&path, &title, &text::clip(&hook, LONGEST_DESCRIPTION), note_type);
-        let note_text = text::with_line_ends_of(&index.text, &head) + &moved_text;
-        let pointer = index::pointer(&title, &path, index::separator(index), &hook);
-        Self { index, items, title, moved_text, path, note_text, pointer }
-    }
-
-    /// Where its text starts in the index.
-    pub fn start(&self) -> usize {
-        self.items[0].span.start
-    }
-
-    /// "3 lines"
-    pub fn lines(&self) -> String {
-        count(self.moved_text.lines().count(), "line")
-    }
-
-    /// `None` for a single line whose pointer would say the same at greater length.
-    pub fn proposal(&self) -> Option<Proposal> {
-        let Self { index, title, path, .. } = self;
-        if self.moved_text.lines().count() == 1 && self.moved_text.len() <= self.pointer.len() {
+/// The text under `heading`, if it is nothing but `items` and subheadings. `items` is not empty.
+fn whole_section(index: &Note, heading: &Heading, items: &[Item]) -> Option<Span> {
+    let mut gap_start = heading.span.end;
+    for item in items {
+        if !index.text[gap_start..item.span.start].lines().all(|line| line.trim().is_empty() || line.starts_with('#')) {
             return None;
         }
-        let mut edits = vec![Edit::Create { path: path.clone(), text: self.note_text.clone() }];
-        for (place, run) in runs_of(index, &self.items).into_iter().enumerate() {
-            edits.push(Edit::replace(index, run, if place == 0 { self.pointer.as_str() } else { "" }));
+        gap_start = item.span.end;
+    }
+    if !index.text[gap_start..heading.end].lines().all(|line| line.trim().is_empty() || is_divider(line)) {
+        return None;
+    }
+    let first_text = heading.span.end + text::indent_len(index.at(&heading.content()));
+    Some(text::whole_lines(&index.text, first_text..gap_start))
+}
+
+/// The topics that move so that the index has room again, and the rest. `topics` are the largest first.
+fn part_for_room<'a>(
+    index: &Note,
+    needs: &Needs,
+    standing_rules: &[Item],
+    topics: Vec<Topic<'a>>,
+) -> (Vec<Topic<'a>>, Vec<Topic<'a>>) {
+    let mut load = load::measure(index);
+    if !load.is_short_of_room() {
+        return (Vec::new(), topics);
+    }
+    // Once lines are cut off, a section that is mostly facts is worth parting from its rules.
+    let blocks_for_each_rule = if load.cut_at.is_some() { 1 } else { BLOCKS_FOR_EACH_RULE };
+    let rules_in = standing_rules.iter().map(|rule| rule.section).counts();
+    let mut candidates = Vec::new();
+    let mut staying = Vec::new();
+    for topic in topics {
+        let rules = rules_in.get(&topic.items[0].section).copied().unwrap_or(0);
+        let is_worth_a_note = topic.lines(index) >= FEWEST_LINES || topic.bytes() >= FEWEST_BYTES;
+        match spare(index, needs, &topic) {
+            Some(why) if is_worth_a_note && rules * blocks_for_each_rule <= topic.items.len() => {
+                candidates.push((why, topic))
+            }
+            _ => staying.push(topic),
         }
-        let lines = self.lines();
-        let rationale = format!(
-            "The index holds {lines} of facts on “{title}”. They move word for word into {path} and leave a pointer."
-        );
-        let proposal = Proposal::new(Action::Extract, &[&index.path], &self.moved_text, rationale)
-            .labelled(path.stem())
-            .editing(edits)
-            .backed(Confidence::Med, [Evidence::at(index, self.start(), format!("{lines} of text under “{title}”"))])
-            .with_notice(STOPS_LOADING);
-        Some(proposal)
     }
-}
-
-/// Blocks with only blank lines between them, as one span.
-fn runs_of(index: &Note, items: &[Item]) -> Vec<Span> {
-    let mut runs: Vec<Span> = Vec::new();
-    for item in items {
-        match runs.last_mut() {
-            Some(run) if index.text[run.end..item.span.start].trim().is_empty() => run.end = item.span.end,
-            _ => runs.push(item.span.clone()),
+    candidates.sort_by_key(|(why, _)| *why);
+    let mut moving = Vec::new();
+    for (_, topic) in candidates {
+        if load.fullness() <= FULLNESS_TO_REACH {
+            staying.push(topic);
+            continue;
         }
+        let units = topic.runs.iter().map(|run| load::units(index.at(run))).sum();
+        let lines_freed = topic.lines(index) - 1;
+        load = Load { lines: load.lines.saturating_sub(lines_freed), units: load.units.saturating_sub(units), ..load };
+        moving.push(topic);
     }
-    runs
+    (moving, staying)
 }
 
-/// Without the date, which would make the note a log.
-fn file_name(title: &str) -> NotePath {
-    static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{4}[-_/.][0-9]{1,2}[-_/.][0-9]{1,2}"));
-    let slug = text::slug(&DATE.replace_all(title, ""));
-    let stem = if slug.is_empty() || slug == "memory" { "notes" } else { &slug };
-    NotePath::known(&format!("{stem}.md"))
+/// `None` for a few lines of plain prose, which may be rules in words that we do not know.
+fn spare(index: &Note, needs: &Needs, topic: &Topic) -> Option<Spare> {
+    let is_mostly =
+        |is_so: &dyn Fn(&Item) -> bool| topic.items.iter().filter(|item| is_so(item)).count() * 2 > topic.items.len();
+    let has_date = |text: &str| date::all_in(text).next().is_some();
+    if is_mostly(&|item| needs.at(&item.span) == Need::Finished) {
+        Some(Spare::Finished)
+    } else if has_date(&topic.title()) || is_mostly(&|item| has_date(index.at(&item.span))) {
+        Some(Spare::Dated)
+    } else if is_mostly(&|item| holds_data(index.at(&item.span))) {
+        Some(Spare::Reference)
+    } else if topic.lines(index) >= LINES_OF_A_LONG_TOPIC {
+        Some(Spare::Long)
+    } else {
+        None
+    }
 }
 
-/// A table's columns, or the bold labels of a list, say more about what is inside than its first sentence.
-fn hook(text: &str) -> Option<String> {
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[-*+] \*\*([^*\n]{2,60})\*\*"));
-    if let Some(head) = text.lines().next().filter(|first| first.starts_with('|')) {
-        let columns = head.split('|').map(str::trim).filter(|cell| !cell.is_empty()).join(", ");
-        return Some(format!("Table of {columns}"));
-    }
-    let labels = LABEL.captures_iter(text).map(|found| found[1].trim_end_matches([':', '.']).to_owned()).collect_vec();
-    if labels.len() > 1 { Some(labels.join(", ")) } else { None }
+/// The number of a step is no figure.
+fn holds_data(block: &str) -> bool {
+    block[list_marker(block).unwrap_or(0)..].contains(|c: char| c.is_ascii_digit() || "`|".contains(c))
 }

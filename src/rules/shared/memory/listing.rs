@@ -6,17 +6,22 @@
 use itertools::Itertools;
 
 use crate::analysis::succession::{self, Succession};
+use crate::analysis::sync_copy;
 use crate::dream::{Action, Confidence, Evidence, IndexEdit, Proposal};
+use crate::kinds::Step;
 use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load};
 use crate::note::Note;
 use crate::note::entry::{Entry, entries};
+use crate::note::link::Style;
 use crate::note::text::{self, clip};
 use crate::rules::Pass;
-use crate::store::{Load, Role};
+use crate::store::{Load, Role, Snapshot};
 
-/// In facts. A longer note that calls itself superseded may still have something of its own to say.
-const LONGEST_SIGNPOST: usize = 15;
+/// In characters. A note with no more text than this beside its one link only says where to look, in any language.
+const LONGEST_SIGNPOST: usize = 30;
+/// With the blank line above it.
+const LINES_OF_A_HEADING: usize = 2;
 
 #[derive(Default)]
 pub struct Listing<'a> {
@@ -56,7 +61,13 @@ impl<'a> Listing<'a> {
 
     /// Whether lines may be about to move to a second index, where another proposal's edit could not find them.
     pub fn is_crowded(&self) -> bool {
-        self.load.is_some_and(|load| load.is_nearly_full() || load.lines + self.unlisted.len() > load.most_lines)
+        self.load.is_some_and(|load| load.is_nearly_full() || self.would_outgrow(load))
+    }
+
+    /// Whether the missing lines might not fit, with a heading of their own.
+    fn would_outgrow(&self, load: Load) -> bool {
+        let lines = self.unlisted.len() + LINES_OF_A_HEADING;
+        load.lines + lines > load.most_lines || load.units + lines * index::LINE_LENGTH > load.most_units
     }
 }
 
@@ -69,6 +80,9 @@ fn unlisted<'a>(pass: &Pass<'a>, top: Option<&Note>, topics: &[&'a Note], succes
         if covered.contains(&note.path) || note.text.trim().is_empty() || is_signpost(note) {
             continue;
         }
+        if sync_copy::original_of(&note.path, pass.live).is_some() {
+            continue;
+        }
         if is_index(note) {
             covered.extend(index::reached(pass.live, Some(note)));
         }
@@ -79,13 +93,25 @@ fn unlisted<'a>(pass: &Pass<'a>, top: Option<&Note>, topics: &[&'a Note], succes
 
 /// A short note that was left behind to say where its text went. The agent need not be sent there.
 fn is_signpost(note: &Note) -> bool {
-    note.facts().len() <= LONGEST_SIGNPOST && succession::disowns_itself(note)
+    let [link] = note.links_in(&(note.body_start()..note.text.len())) else { return false };
+    let around = [&note.text[note.body_start()..link.whole.start], &note.text[link.whole.end..]];
+    let names_a_note = link.is_markdown() || link.style == Style::Wiki;
+    names_a_note && around.iter().map(|text| text.trim().chars().count()).sum::<usize>() <= LONGEST_SIGNPOST
 }
 
 fn repeated(index: &Note) -> Vec<RepeatedEntry<'_>> {
     let whole_entries = entries(index).into_iter().filter(|entry| !entry.continued);
     let copies = whole_entries.duplicates_by(|entry| text::one_line(index.at(&entry.span)));
     copies.map(|entry| RepeatedEntry { index, entry }).collect()
+}
+
+/// The store as it would be after `edits` to its index.
+pub fn rehearse(pass: &Pass, edits: &[IndexEdit]) -> Snapshot {
+    let Pass { store, project, today, live, .. } = *pass;
+    let mut after = live.clone();
+    let edits = &edits.iter().collect_vec();
+    pass.kind.derive(&mut Step { store, project, today, before: live, after: &mut after, edits });
+    after
 }
 
 /// The proposal that gives `note` a line in the index.

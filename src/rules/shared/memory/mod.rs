@@ -1,5 +1,8 @@
 //! A memory store as its rules see it: which notes are topics, how their headers are written, and its index.
 
+mod extraction;
+mod held;
+mod hook;
 mod inline;
 mod listing;
 pub mod open_work;
@@ -9,8 +12,10 @@ use crate::kinds::memory::index;
 use crate::note::Note;
 use crate::rules::Pass;
 use crate::store::Role;
-pub use inline::{HeldText, InlineText, STOPS_LOADING};
-pub use listing::{Listing, RepeatedEntry, listing_proposal};
+pub use extraction::{STOPS_LOADING, Topic};
+pub use held::HeldText;
+pub use inline::InlineText;
+pub use listing::{Listing, RepeatedEntry, listing_proposal, rehearse};
 
 /// With more dated notes than this, and most of the store dated, they are kept on purpose, as its log.
 const LONGEST_RUN_OF_DATED_NOTES: usize = 30;

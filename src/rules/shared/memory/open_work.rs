@@ -5,6 +5,7 @@
 use itertools::Itertools;
 
 use crate::note::Note;
+use crate::note::outline::list_marker;
 use crate::note::text::{self, Span};
 use crate::words::work::{NO_WORK, OPEN_HEADING, OPEN_LABEL, UNDER_WAY};
 
@@ -15,6 +16,8 @@ pub struct Work {
     /// The heading or line that gets the date.
     pub title: Span,
     pub whole: Span,
+    /// Where a remark can stand without cutting a sentence. `None` if its line runs on into the next.
+    pub remark_at: Option<usize>,
 }
 
 /// TODO, Next and Pending sections, and paragraphs with such a label.
@@ -31,7 +34,7 @@ pub fn statuses_in(index: &Note) -> Vec<Work> {
     let in_prose = UNDER_WAY.find_iter(&index.text).filter(|found| is_in_prose(index, found.start()));
     let lines = in_prose.map(|found| text::whole_lines(&index.text, found.range())).dedup();
     let undated = lines.filter(|line| !index.at(line).contains(DATED_MARK));
-    undated.map(|line| Work { title: line.clone(), whole: line }).collect()
+    undated.map(|line| starting_at(index, line)).collect()
 }
 
 fn sections(note: &Note) -> Vec<Work> {
@@ -57,7 +60,22 @@ fn labelled_paragraphs(note: &Note, sections: &[Work]) -> Vec<Work> {
 }
 
 fn starting_at(note: &Note, whole: Span) -> Work {
-    Work { title: text::whole_lines(&note.text, whole.start..whole.start), whole }
+    let title = text::whole_lines(&note.text, whole.start..whole.start);
+    Work { remark_at: place_for_remark(note, &title), title, whole }
+}
+
+/// After the label of a paragraph, or else at the end of `line`. In a table, that is inside the last cell.
+fn place_for_remark(note: &Note, line: &Span) -> Option<usize> {
+    let written = note.at(line);
+    if let Some(label) = OPEN_LABEL.find(written) {
+        return Some(line.start + label.end());
+    }
+    let next = note.text[line.end..].lines().next().unwrap_or_default();
+    let starts_anew = next.trim().is_empty() || next.starts_with(['#', '|']) || list_marker(next).is_some();
+    if !starts_anew && note.outline().heading_at(line.start).is_none() {
+        return None;
+    }
+    Some(line.start + written.trim_end().trim_end_matches([' ', '|', '#', ':']).len())
 }
 
 fn is_open(note: &Note, work: &Work) -> bool {
