@@ -97,7 +97,7 @@ impl Note {
         self.prose.get_or_init(|| Prose::of(&self.source()))
     }
 
-    fn source(&self) -> Source<'_> {
+    pub(super) fn source(&self) -> Source<'_> {
         Source {
             path: &self.path,
             text: &self.text,

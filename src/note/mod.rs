@@ -17,6 +17,7 @@ pub mod outline;
 mod path;
 mod prose;
 mod source;
+pub mod statement;
 pub mod text;
 pub mod word;
 

@@ -3,24 +3,30 @@
 //! The check looks for a home for each fact that a plan removes: a place where it is still said. What a plan only
 //! corrects or relinks is changed in the old texts too, so it never counts as lost.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::change::text_or_empty;
 use super::forward::{self, Treatment};
 use super::outcome::Plan;
-use crate::analysis::loss::{self, Loss};
+use crate::analysis::loss::{self, Loss, Lost, Weight};
+use crate::note::statement::Part;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::store::{Names, Role};
+use crate::words::index::RULE_HEADING;
 use crate::workspace::OpenStore;
 
 /// Of an index with more bytes than this, only the changed lines are read, so that a preview stays quick.
 const LARGE_INDEX: usize = 64 << 10;
 /// How many successors and targets are searched for homes as closely as the changed notes. It bounds a batch's cost.
 const MOST_WITNESSES: usize = 200;
+/// A title or a heading with more words than this may state something, and not just name it.
+const MOST_WORDS_IN_A_LABEL: usize = 4;
 
 /// A changed file as the loss check sees it.
 #[derive(Clone)]
@@ -53,7 +59,25 @@ impl Plan {
 
         let mut loss = loss::check(&old_notes, &likely_homes, &other_homes);
         loss.displaced += moved_lines;
+        loss.lost.retain(|lost| !self.is_name_of_what_lives_on(lost) && !is_heading_over_nothing(lost, &files));
         loss
+    }
+
+    /// A note that is merged or renamed takes its heir's name. Its old one is no loss, unless it said something more.
+    fn is_name_of_what_lives_on(&self, lost: &Lost) -> bool {
+        if lost.part != Part::Name {
+            return false;
+        }
+        let named = lost.pointer.as_ref().unwrap_or(&lost.path);
+        let heir = self.forwardings.iter().find_map(|forwarding| {
+            let heir = forwarding.to.as_ref()?;
+            (forwarding.from == *named || lost.pointer.as_ref() == Some(heir)).then_some(heir)
+        });
+        let Some(heir) = heir.and_then(|path| self.after.get(path)) else { return false };
+        let name = lost.text.split_once(": ").map_or(lost.text.as_str(), |(_, name)| name);
+        let heirs_text = heir.text.to_lowercase();
+        let has_every_word = name.unicode_words().all(|word| heirs_text.contains(&word.to_lowercase()));
+        has_every_word || is_mere_label(lost, name)
     }
 
     fn compared_files(&self, open: &OpenStore) -> Vec<Compared> {
@@ -67,7 +91,7 @@ impl Plan {
                 continue;
             }
             files.push(Compared {
-                old: old.map(|old| self.with_links_forwarded(old, &names)),
+                old: old.map(|old| self.with_links_forwarded(old, role, &names)),
                 new: change.after.clone(),
                 role,
             });
@@ -75,8 +99,13 @@ impl Plan {
         files
     }
 
-    fn with_links_forwarded(&self, old: &Arc<Note>, names: &Names) -> Arc<Note> {
-        match forward::in_note(old, names, &self.forwardings, Treatment::Prose) {
+    /// In an index a link to a deleted note stays, so that its line is still read as a label and a hook.
+    fn with_links_forwarded(&self, old: &Arc<Note>, role: Role, names: &Names) -> Arc<Note> {
+        let mut forwardings = Cow::from(&self.forwardings);
+        if role == Role::Index {
+            forwardings.to_mut().retain(|forwarding| forwarding.to.is_some());
+        }
+        match forward::in_note(old, names, &forwardings, Treatment::Prose) {
             Some(text) => Arc::new(Note::new(old.path.clone(), text)),
             None => old.clone(),
         }
@@ -90,6 +119,24 @@ impl Plan {
         let notes = changed.chain(witnesses).map(AsRef::as_ref).unique_by(|note| &note.path);
         notes.filter(|note| open.role(note) != Role::Generated).collect()
     }
+}
+
+fn is_mere_label(lost: &Lost, words: &str) -> bool {
+    lost.weight == Weight::Label && words.unicode_words().count() <= MOST_WORDS_IN_A_LABEL
+}
+
+/// A short heading of an index only sorts the lines under it, so it may go once they all have.
+fn is_heading_over_nothing(lost: &Lost, files: &[Compared]) -> bool {
+    if lost.part != Part::Heading || !is_mere_label(lost, &lost.text) || RULE_HEADING.is_match(&lost.text) {
+        return false;
+    }
+    let mut indexes = files.iter().filter(|file| file.role == Role::Index);
+    let index = indexes.find(|file| file.old.as_ref().is_some_and(|old| old.path == lost.path));
+    let Some(Compared { old: Some(old), new: Some(new), .. }) = index else { return false };
+    let line = text::lines(&old.text).nth(lost.line - 1);
+    let Some(heading) = line.and_then(|(span, _)| old.outline().heading_at(span.start)) else { return false };
+    let under_it: FxHashSet<_> = old.at(&heading.content()).lines().filter(|line| !line.trim().is_empty()).collect();
+    !new.text.lines().any(|line| under_it.contains(line))
 }
 
 /// Blanks the lines that the indexes have both before and after, so that they need not be read and the rest keep

@@ -159,9 +159,7 @@ impl Item {
         let mut lost = Vec::new();
         for request in preserve {
             if !is_preserved(&Note::new(first_target.clone(), request.as_str()), &survivors) {
-                // The request is on no line of the note, so its range of lines is empty and the diff marks none.
-                let text = format!("to preserve: {request}");
-                lost.push(Lost { path: last_target.clone(), line: 1, last_line: 0, text });
+                lost.push(Lost::unplaced(last_target.clone(), format!("to preserve: {request}")));
             }
         }
         lost

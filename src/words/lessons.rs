@@ -7,3 +7,12 @@ pub static LESSON: WordList = list(concat!(
     r"(?i-u)\b(?:lesson|in general|as a rule|rule of thumb|applies to (?:any|every|all)|takeaway)\b",
     r"|^[*_ ]*(?:always|never|whenever|prefer)\b",
 ));
+
+/// Anywhere in a sentence: it gives an order.
+pub static ORDER: WordList = list(concat!(
+    r"(?i)\b(?:never|always|must|do not|don['’]t|nie|niemals|immer|jamais|toujours|nunca|siempre|sempre|asla)\b",
+    r"|никогда|всегда|必ず|禁止|絶対|不要|必须|반드시|절대|[⛔🚫❗★]",
+));
+
+/// The sentence is about what the one before it named.
+pub static FOLLOWS_ON: WordList = list(r"(?i)^(?:it|its|they|their|both|(?:this|that) (?:file|module|script))\b");

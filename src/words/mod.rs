@@ -15,6 +15,7 @@ pub mod lessons;
 pub mod note_types;
 pub mod pinned;
 pub mod placeholders;
+pub mod remarks;
 pub mod schemas;
 pub mod session;
 pub mod statements;

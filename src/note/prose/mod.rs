@@ -6,7 +6,7 @@
 mod pieces;
 mod reader;
 
-pub use pieces::LABEL_KEYS;
+pub use pieces::{LABEL_KEYS, sentence_spans, sentences_of};
 
 use super::fact::Fact;
 use super::source::Source;

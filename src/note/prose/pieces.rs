@@ -26,7 +26,7 @@ pub fn cut(source: &Source) -> Vec<Piece> {
     let mut pieces: Vec<_> = labels.map(|field| Piece { span: field.raw.clone(), form: Form::Label }).collect();
     for block in blocks(source) {
         if block.form == Form::Sentence {
-            push_sentences(source, block.span, &mut pieces);
+            push_sentences(source.text, source.outline, block.span, &mut pieces);
         } else {
             pieces.push(block);
         }
@@ -84,15 +84,29 @@ fn starts_afresh(trimmed: &str) -> bool {
     trimmed.starts_with("**") || trimmed.starts_with("<!--")
 }
 
-fn push_sentences(source: &Source, paragraph: Span, pieces: &mut Vec<Piece>) {
-    let written = &source.text[paragraph.clone()];
+/// Where the sentences of `paragraph` lie.
+pub fn sentence_spans(source: &Source, paragraph: Span) -> Vec<Span> {
+    let mut pieces = Vec::new();
+    push_sentences(source.text, source.outline, paragraph, &mut pieces);
+    pieces.into_iter().map(|piece| piece.span).collect()
+}
+
+/// The sentences of a line that is no part of a body, such as a description.
+pub fn sentences_of(line: &str) -> impl Iterator<Item = &str> {
+    let mut pieces = Vec::new();
+    push_sentences(line, &Outline::parse(line, 0), 0..line.len(), &mut pieces);
+    pieces.into_iter().map(|piece| &line[piece.span])
+}
+
+fn push_sentences(text: &str, outline: &Outline, paragraph: Span, pieces: &mut Vec<Piece>) {
+    let written = &text[paragraph.clone()];
     if may_hold_full_width_stop(written) {
         let stops = written.match_indices(STOPS).map(|(at, stop)| at..at + stop.len());
-        cut_at_stops(source, paragraph, stops, pieces);
+        cut_at_stops(written, outline, paragraph, stops, pieces);
     } else {
         // Most text takes this way, which is much faster than decoding every character.
         let stops = memchr::memchr3_iter(b'.', b'!', b'?', written.as_bytes()).map(|at| at..at + 1);
-        cut_at_stops(source, paragraph, stops, pieces);
+        cut_at_stops(written, outline, paragraph, stops, pieces);
     }
 }
 
@@ -101,9 +115,14 @@ fn may_hold_full_width_stop(text: &str) -> bool {
     memchr::memchr2(0xe3, 0xef, text.as_bytes()).is_some()
 }
 
-/// Pushes the sentences of `paragraph`. The spans of the `stops` count from the paragraph's start.
-fn cut_at_stops(source: &Source, paragraph: Span, stops: impl Iterator<Item = Span>, pieces: &mut Vec<Piece>) {
-    let written = &source.text[paragraph.clone()];
+/// Pushes the sentences of `paragraph`, whose text is `written`. The spans of the `stops` count from the paragraph's start.
+fn cut_at_stops(
+    written: &str,
+    outline: &Outline,
+    paragraph: Span,
+    stops: impl Iterator<Item = Span>,
+    pieces: &mut Vec<Piece>,
+) {
     let mut sentence_start = paragraph.start;
     for stop in stops {
         let stop_at = paragraph.start + stop.start;
@@ -111,7 +130,7 @@ fn cut_at_stops(source: &Source, paragraph: Span, stops: impl Iterator<Item = Sp
         // No space follows a full-width stop, and it has no other use than to end a sentence.
         let is_full_width = stop.len() > 1;
         let is_final = is_full_width || is_final_stop(&written[..stop.start], after);
-        if is_final && stop_at > sentence_start && !source.outline.in_code_span(stop_at) {
+        if is_final && stop_at > sentence_start && !outline.in_code_span(stop_at) {
             pieces.push(Piece { span: sentence_start..paragraph.end - after.len(), form: Form::Sentence });
             sentence_start = paragraph.end - after.trim_start().len();
         }

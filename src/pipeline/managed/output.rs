@@ -90,7 +90,7 @@ impl Comparison<'_> {
         }
         let old = self.pass.live.get(&new.path).map(AsRef::as_ref);
         let sources = old.into_iter().chain(merged_away.iter().copied()).collect_vec();
-        if loss::check(&loss::OldNote::all(&sources), &[new], &[]).lost.is_empty() {
+        if loss::check(&loss::OldNote::all(&sources), &[new], &[]).beyond_rewording().is_empty() {
             return None;
         }
         Some(merge::draft(sources[0], &sources[1..], &[]).text)

@@ -146,10 +146,10 @@ pub fn faults(open: &OpenStore, pass: &Pass, request: &Request, proposal: &Propo
     let Some(written) = &answer.text else { return Vec::new() };
     let written = Note::new(request.notes[0].path.clone(), written);
     let plan = plan::plan(open, pass.live, &History::default(), &proposal.into());
-    let mut lost = plan.map(|plan| plan.loss(open, &proposal.targets).lost).unwrap_or_default();
+    let mut lost = plan.map(|plan| plan.loss(open, &proposal.targets).beyond_rewording()).unwrap_or_default();
     if proposal.action == Action::Promote {
         // A spec takes nothing out of the store, but must still hold the whole idea.
-        lost.extend(loss::check(&loss::OldNote::all(&request.notes), &[&written], &[]).lost);
+        lost.extend(loss::check(&loss::OldNote::all(&request.notes), &[&written], &[]).beyond_rewording());
     }
     let lost = lost.into_iter().map(|lost| format!("lost: {}", lost.text)).unique();
     let invented = invented_words(request, &written).into_iter().map(|word| format!("invented: {word}"));

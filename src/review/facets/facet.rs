@@ -47,9 +47,8 @@ pub enum Topic {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// Stances are a row of marks, and only some of them give their reason.
+    /// Without the stances on an action that the gate has stopped.
     Brief,
-    /// Every stance has a line, with its reason.
     Full,
 }
 

@@ -3,12 +3,13 @@
 //! The walk and `show` both take their lines from here, so they say the same things in the same words and order.
 
 mod facet;
+mod losses;
 mod stances;
 
 use itertools::Itertools;
 
 use super::{Item, Preview, tally};
-use crate::dream::{Action, Proposal};
+use crate::dream::Proposal;
 use crate::note::text::{clip, count, plain};
 use crate::plan::{Change, Plan};
 pub use facet::{Detail, Facet, Tone, Topic};
@@ -33,7 +34,7 @@ pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
     facets.extend(stances::facets(proposal, preview, detail));
     if let Ok(plan) = &preview.plan {
         if !plan.changes.is_empty() {
-            facets.extend(losses(preview));
+            facets.extend(losses::facets(preview));
         }
         facets.extend(effects(proposal, preview, plan));
     }
@@ -60,26 +61,6 @@ fn warnings(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
         facets.push(Topic::Gate.says(Tone::Caution, format!("lowered from {}: {}", lowered.from, lowered.reason)));
     }
     facets
-}
-
-fn losses(preview: &Preview) -> Vec<Facet> {
-    let lost = &preview.loss.lost;
-    if lost.is_empty() {
-        return vec![Topic::Lost.says(Tone::Good, nothing_lost(preview))];
-    }
-    let summary = format!("{} would have no home, marked ! in the diff", count(lost.len(), "fact"));
-    let mut facets = vec![Topic::Lost.says(Tone::Bad, summary)];
-    let headings_last = lost.iter().sorted_by_key(|fact| fact.text.starts_with('#'));
-    for fact in headings_last {
-        facets.push(Topic::Lost.says(Tone::Bad, format!("{} ({}:{})", fact.text, fact.path, fact.line)));
-    }
-    facets
-}
-
-fn nothing_lost(preview: &Preview) -> String {
-    let moves_text = preview.action.is_destructive() || preview.action == Action::Extract;
-    let moved = preview.loss.displaced;
-    if moves_text && moved > 1 { format!("nothing: all {moved} facts that move have a home") } else { "nothing".into() }
 }
 
 fn effects(proposal: &Proposal, preview: &Preview, plan: &Plan) -> Vec<Facet> {

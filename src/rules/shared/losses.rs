@@ -11,6 +11,8 @@ use itertools::Itertools;
 use crate::analysis::loss::{self, Lost};
 use crate::analysis::secret;
 use crate::dream::{Action, Proposal};
+use crate::note::fact::Fact;
+use crate::note::statement::Part;
 use crate::note::{Note, NotePath};
 use crate::notebook::baseline::Baseline;
 use crate::rules::Pass;
@@ -85,12 +87,18 @@ impl LostNote {
 
     /// Whether the note has vanished, or a third of it has.
     fn is_large(&self, pass: &Pass) -> bool {
-        let Some(now) = pass.live.get(&self.old.path) else { return true };
+        let Some(now) = pass.live.get(&self.old.path) else { return !self.lacks_only_labels() };
         let old_length = self.old.body().len();
         let lost_length: usize = self.facts.iter().map(|lost| lost.text.len()).sum();
         let has_shrunk_by_a_third = now.body().len() * 3 < old_length * 2;
         lost_length >= SMALLEST_LOSS.max(old_length / 3)
             && (has_shrunk_by_a_third || self.facts.len() >= FACTS_LOST_IN_A_REWRITE)
+    }
+
+    /// Whether other notes hold all that it said, though under another title or description.
+    fn lacks_only_labels(&self) -> bool {
+        let has_body = self.old.facts().iter().any(Fact::is_body);
+        has_body && self.facts.iter().all(|lost| !lost.is_body() && lost.part != Part::Hook)
     }
 
     fn is_accepted(&self, pass: &Pass) -> bool {
@@ -146,7 +154,9 @@ fn with_lost_facts(pass: &Pass, old_versions: Vec<Note>, changed: &[&Note]) -> V
     let before = old_versions.iter().map(|old| loss::OldNote { note: old, role: pass.kind.role(old) }).collect_vec();
     let after = changed.iter().map(|note| Note::new(note.path.clone(), without_secrets(&note.text))).collect_vec();
     let others = pass.live.notes().map(AsRef::as_ref).chain(pass.instructions).collect_vec();
-    let lost = loss::check(&before, &after.iter().collect_vec(), &others).lost;
-    let mut by_note = lost.into_iter().into_group_map_by(|lost| lost.path.clone());
+    // Agents reword their notes and change their headers all the time, and that is no cause to restore one.
+    let lost = loss::check(&before, &after.iter().collect_vec(), &others).beyond_rewording();
+    let said = lost.into_iter().filter(|lost| lost.part != Part::HeaderValue);
+    let mut by_note = said.into_group_map_by(|lost| lost.path.clone());
     old_versions.into_iter().filter_map(|old| Some(LostNote { facts: by_note.remove(&old.path)?, old })).collect()
 }

@@ -1,16 +1,21 @@
 //! The preservation reducer: would anything worth keeping be lost?
 //!
-//! Only a prune may lose facts at all. Even a prune may not take what the user said, or a general lesson, unless the
-//! note has been superseded or retired.
+//! Each lost fact needs grounds of its own: it is about code that git saw deleted, its note is superseded, or it only
+//! described a note that is gone. Deleted code is no grounds for losing a rule, a lesson or what the user said.
+
+use itertools::Itertools;
 
 use super::case::Case;
 use super::judgement::Judgement;
+use crate::analysis::citation::{self, Status};
+use crate::analysis::loss::{Correction, Lost, Weight};
 use crate::analysis::succession::successor_of;
 use crate::dream::Action;
-use crate::note::Note;
+use crate::note::statement::Part;
 use crate::note::text::{clip, count};
+use crate::note::{Note, NotePath};
 use crate::vet::gate;
-use crate::words::lessons::LESSON;
+use crate::words::lessons::{FOLLOWS_ON, LESSON};
 
 /// How many characters of a fact a reason quotes, so that it stays about a line long.
 const LONGEST_QUOTE: usize = 120;
@@ -19,44 +24,145 @@ pub fn judge(case: &Case) -> Judgement {
     if let Some(reason) = gate::doomed_target(case.proposal, case.siblings.iter()) {
         return Judgement::Challenge(reason);
     }
-    let Some(first_lost) = case.loss.lost.first() else {
-        return Judgement::Endorse(describe_lossless(case.loss.displaced));
-    };
-    let lost_facts = count(case.loss.lost.len(), "fact");
-    if case.proposal.action != Action::Prune {
-        let quote = clip(&first_lost.text, LONGEST_QUOTE);
-        return Judgement::Challenge(format!("{lost_facts} would have no home, such as “{quote}”"));
+    if case.loss.lost.is_empty() {
+        return judge_lossless(case);
     }
-    match case.deleted_notes().find_map(|note| reason_to_keep(case, note)) {
-        Some(reason) => Judgement::Challenge(reason),
-        None => Judgement::Endorse(format!("the {lost_facts} that would go describe what is gone or replaced")),
+    let is_prune = case.proposal.action == Action::Prune;
+    let pruned = case.deleted_notes().filter(|_| is_prune).collect_vec();
+    let mut grounds = Vec::new();
+    for note in &pruned {
+        match judge_pruned(case, note) {
+            Judgement::Challenge(reason) => return Judgement::Challenge(reason),
+            Judgement::Endorse(reason) => grounds.push(reason),
+            Judgement::NothingAtStake(_) => {}
+        }
+    }
+    let mut groundless = Vec::new();
+    for lost in case.loss.lost.iter().filter(|lost| pruned.iter().all(|note| note.path != lost.path)) {
+        match grounds_for(case, lost) {
+            Some(reason) => grounds.push(reason),
+            None => groundless.push(lost),
+        }
+    }
+    match groundless.first() {
+        Some(gravest) => Judgement::Challenge(describe_loss(gravest, groundless.len())),
+        None => Judgement::Endorse(grounds.into_iter().next().unwrap_or_default()),
     }
 }
 
-fn describe_lossless(displaced: usize) -> String {
+/// Text is only at risk if it moves. A relink or a remark leaves it where it is.
+fn judge_lossless(case: &Case) -> Judgement {
+    let displaced = case.loss.displaced;
+    let moves_text = case.proposal.action.is_destructive() || case.proposal.action == Action::Extract;
     if displaced == 0 {
-        "no fact leaves its place".to_owned()
-    } else {
-        format!("{} displaced, each with a home afterwards", count(displaced, "fact"))
+        return Judgement::NothingAtStake("no fact leaves its place".to_owned());
     }
+    let reason = format!("{} displaced, each with a home afterwards", count(displaced, "fact"));
+    if moves_text { Judgement::Endorse(reason) } else { Judgement::NothingAtStake(reason) }
 }
 
-/// Why a note that is to be pruned has worth beyond the code that it cites, if it has.
-fn reason_to_keep(case: &Case, note: &Note) -> Option<String> {
-    if successor_of(case.live, &note.path).is_some() {
-        return None;
+fn describe_loss(gravest: &Lost, facts: usize) -> String {
+    let what = match (gravest.weight, gravest.part) {
+        (Weight::Rule, _) => "the rule ",
+        (Weight::OpenItem, _) => "the open item ",
+        (_, Part::Hook) => "the hook ",
+        (_, Part::HeaderValue) => "the header value ",
+        _ => "",
+    };
+    let change = match &gravest.correction {
+        Some(Correction { now, .. }) if !now.is_empty() => format!(", which would say “{}”", clip(now, LONGEST_QUOTE)),
+        _ => String::new(),
+    };
+    format!("{} would have no home, such as {what}“{}”{change}", count(facts, "fact"), quote(gravest))
+}
+
+fn quote(lost: &Lost) -> String {
+    clip(&lost.text, LONGEST_QUOTE)
+}
+
+/// Why a fact may go although its own note is not pruned, if it may.
+fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
+    // A model is asked to reword, so only a person can tell whether it kept the meaning.
+    if lost.seems_reworded && case.proposal.author.is_some() && lost.correction.is_none() {
+        return Some("all that leaves seems to be said in other words, which only you can confirm".to_owned());
+    }
+    let target = lost.pointer.as_ref()?;
+    if successor_of(case.live, target).is_some() {
+        return Some(format!("the index only stops describing {target}, which is superseded"));
+    }
+    let is_gone = !case.plan.after.exists(target);
+    (is_gone && lost.weight != Weight::Rule).then(|| format!("the index only stops describing {target}, which is gone"))
+}
+
+fn judge_pruned(case: &Case, note: &Note) -> Judgement {
+    let path = &note.path;
+    let lost = case.loss.lost.iter().filter(|lost| lost.path == *path).collect_vec();
+    if lost.is_empty() {
+        return Judgement::NothingAtStake(format!("all of {path} stands elsewhere"));
+    }
+    match successor_of(case.live, path) {
+        Some(Some(successor)) => return Judgement::Endorse(format!("{successor} replaces what {path} says")),
+        Some(None) => return Judgement::Endorse(format!("{path} says itself that it no longer holds")),
+        None => {}
+    }
+    let (body, labels): (Vec<&Lost>, Vec<&Lost>) = lost.iter().partition(|lost| is_what_it_says(lost));
+    if body.is_empty() {
+        return match labels.iter().find(|lost| lost.weight != Weight::Label && !is_type(lost)) {
+            Some(gravest) => Judgement::Challenge(describe_loss(gravest, labels.len())),
+            None => Judgement::Endorse(format!("all that {path} says stands elsewhere, and only its labels go")),
+        };
     }
     if note.is_from_user()
         && let Some(kind) = note.field("type")
     {
-        return Some(format!("{} is a {kind} note: what the user said outlives the code that it cites", note.path));
+        return Judgement::Challenge(format!(
+            "{path} is a {kind} note: what the user said outlives the code that it cites"
+        ));
     }
-    let lesson = case.loss.lost.iter().find(|lost| lost.path == note.path && is_general_lesson(&lost.text))?;
-    let quote = clip(&lesson.text, LONGEST_QUOTE);
-    Some(format!("a lesson would go with it that does not depend on that code: “{quote}”"))
+    if let Some(lesson) = lost.iter().find(|lost| is_general_lesson(lost)) {
+        let quote = quote(lesson);
+        return Judgement::Challenge(format!("a lesson would go with it that does not depend on that code: “{quote}”"));
+    }
+    judge_by_subject(case, note, &body)
+}
+
+fn is_what_it_says(lost: &Lost) -> bool {
+    lost.is_body() || lost.part == Part::Hook
+}
+
+fn is_type(lost: &Lost) -> bool {
+    lost.part == Part::HeaderValue && lost.text.starts_with("type: ")
 }
 
 /// A sentence with a code span in it is taken to depend on that code.
-fn is_general_lesson(sentence: &str) -> bool {
-    !sentence.contains('`') && LESSON.is_match(sentence)
+fn is_general_lesson(lost: &Lost) -> bool {
+    !lost.text.contains('`') && (lost.weight == Weight::Rule || LESSON.is_match(&lost.text))
+}
+
+/// Every sentence must name the deleted code, or go on from one that does.
+fn judge_by_subject(case: &Case, note: &Note, body: &[&Lost]) -> Judgement {
+    let names = names_of_deleted_code(case, note);
+    let mut last_line_about_it = None;
+    for lost in body.iter().sorted_by_key(|lost| lost.line) {
+        let goes_on = last_line_about_it.is_some_and(|line| lost.line <= line + 1) && FOLLOWS_ON.is_match(&lost.text);
+        if !goes_on && !names.iter().any(|name| lost.text.contains(name)) {
+            return Judgement::Challenge(format!("nothing shows that this is about deleted code: “{}”", quote(lost)));
+        }
+        last_line_about_it = Some(lost.last_line);
+    }
+    Judgement::Endorse(format!("each sentence of {} is about code that git saw deleted", note.path))
+}
+
+/// The deleted files that `note` cites, by their file names, and the names that it places in them.
+fn names_of_deleted_code(case: &Case, note: &Note) -> Vec<String> {
+    let citations = case.open.citations(case.live, note);
+    let cited = citations.iter().map(|citation| (note, citation)).collect_vec();
+    let statuses = citation::check(&case.open.project, &cited);
+    let with_status = citations.iter().zip(statuses);
+    let deleted =
+        with_status.filter(|(_, status)| matches!(status, Status::Deleted(_))).map(|(one, _)| one).collect_vec();
+    let files = deleted.iter().filter_map(|citation| NotePath::new(&citation.path));
+    let mut names = files.map(|file| file.file_name().to_owned()).collect_vec();
+    names.extend(citation::symbols_behind(note, deleted.into_iter()));
+    names
 }

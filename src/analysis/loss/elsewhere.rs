@@ -1,0 +1,102 @@
+//! Looking for statements in the notes that a change leaves alone.
+//!
+//! There may be very many of those, so one is only read if its text has the longest words of what is sought.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::holdings::Holdings;
+use crate::note::Note;
+use crate::note::statement::{Part, Statement};
+
+/// With more statements than this to look for, reading every note is quicker than probing it for each.
+const MOST_PROBED: usize = 400;
+/// How many of a statement's longest words a note must have. Long words are rare, so few notes have them all.
+const PROBES: usize = 3;
+
+/// A statement that has left its note, and has not been found again so far.
+pub struct Homeless<'a> {
+    pub note: &'a Note,
+    /// All the statements of that note.
+    pub among: &'a [Statement],
+    pub place: usize,
+}
+
+impl<'a> Homeless<'a> {
+    pub fn statement(&self) -> &'a Statement {
+        &self.among[self.place]
+    }
+
+    fn is_at_home_in(&self, note: &Note, holdings: &Holdings) -> bool {
+        let statement = self.statement();
+        if !holdings.holds(statement) {
+            return false;
+        }
+        let is_its_own_note = statement.pointer.as_ref() == Some(&note.path) || note.path == self.note.path;
+        statement.stands_alone() || is_its_own_note || self.has_company_in(holdings)
+    }
+
+    /// Whether the text beside the statement is there too, so that it is not there by chance.
+    fn has_company_in(&self, holdings: &Holdings) -> bool {
+        let statement = self.statement();
+        let (earlier, later) = (&self.among[..self.place], &self.among[self.place + 1..]);
+        let before = earlier.last().filter(|other| other.is_body() || other.part == Part::Heading);
+        let after = later.iter().find(|other| other.is_body());
+        if before.is_none() && after.is_none() {
+            return statement.is_body();
+        }
+        before.into_iter().chain(after).any(|neighbour| holdings.holds(neighbour))
+    }
+
+    fn probes(&self) -> Vec<&'a str> {
+        let statement = self.statement();
+        let written = statement.shown.as_deref().unwrap_or(self.note.at(&statement.span));
+        let said = written.split_once(": ").filter(|_| statement.shown.is_some()).map_or(written, |(_, value)| value);
+        let words = said.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        // The first letter is left out, since it may change case.
+        let tails = words.k_largest_by_key(PROBES, |word| word.len()).map(|word| &word[word.ceil_char_boundary(1)..]);
+        let probes = tails.collect_vec();
+        if probes.is_empty() { vec![said.trim()] } else { probes }
+    }
+}
+
+/// Those of `homeless` that none of `notes` holds either.
+pub fn not_held_in<'a>(homeless: Vec<Homeless<'a>>, notes: &[&Note]) -> Vec<Homeless<'a>> {
+    if homeless.is_empty() {
+        return homeless;
+    }
+    let found = if homeless.len() <= MOST_PROBED { by_probing(&homeless, notes) } else { by_reading(&homeless, notes) };
+    homeless.into_iter().enumerate().filter(|(place, _)| !found.contains(place)).map(|(_, one)| one).collect()
+}
+
+fn by_probing(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {
+    let probes = homeless.iter().map(Homeless::probes).collect_vec();
+    let held_by = |note: &&Note| {
+        let has_probes = |place: &usize| probes[*place].iter().all(|probe| note.text.contains(probe));
+        let mut likely = (0..homeless.len()).filter(has_probes).collect_vec();
+        if !likely.is_empty() {
+            let holdings = Holdings::of(note);
+            likely.retain(|place| homeless[*place].is_at_home_in(note, &holdings));
+        }
+        likely
+    };
+    notes.par_iter().flat_map_iter(held_by).collect()
+}
+
+fn by_reading(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {
+    let mut places_by_wording = FxHashMap::<&str, Vec<usize>>::default();
+    for (place, one) in homeless.iter().enumerate() {
+        let places = places_by_wording.entry(&one.statement().wording).or_default();
+        // A wording that thousands of notes share would otherwise be tried for every pair of them.
+        if places.len() < MOST_PROBED {
+            places.push(place);
+        }
+    }
+    let held_by = |note: &&Note| {
+        let holdings = Holdings::of(note);
+        let likely = holdings.wordings().filter_map(|wording| places_by_wording.get(wording)).flatten().copied();
+        likely.filter(|place| homeless[*place].is_at_home_in(note, &holdings)).collect_vec()
+    };
+    notes.par_iter().flat_map_iter(held_by).collect()
+}
