@@ -36,10 +36,10 @@ fn merged(cause: &str) -> World {
 }
 
 #[test]
-fn the_loss_check_tells_rewording_from_a_dropped_fact_number_or_not_and_from_swapped_roles() {
+fn the_loss_check_lists_a_dropped_fact_number_or_not_swapped_roles_and_any_rewording() {
     let cases = [
         (
-            "Wet leaves can weaken the radio's signal. After 90 seconds, idle links are closed by the broker. Do not raise the limit.",
+            "The broker closes idle links after 90 seconds. Do **not** raise that limit.\nWet leaves weaken the radio signal.",
             None,
         ),
         ("The broker closes idle links after 90 seconds. Do not raise that limit.", Some("Wet leaves")),
@@ -57,7 +57,7 @@ fn the_loss_check_tells_rewording_from_a_dropped_fact_number_or_not_and_from_swa
         ),
         (
             "Wet leaves weaken the radio signal. After 90 seconds the broker closes idle links. Do not raise that limit.",
-            None,
+            Some("after 90 seconds"),
         ),
     ];
     for (cause, lost) in cases {

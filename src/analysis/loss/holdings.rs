@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::note::Note;
-use crate::note::statement::{Part, Reading, Scope, Statement, statements, wording_of};
+use crate::note::statement::{IN_OUR_SUMMARY, Part, Reading, Scope, Statement, statements, wording_of};
 
 /// The wordings that one note holds.
 pub struct Holdings {
@@ -49,6 +49,11 @@ impl Holdings {
     pub(super) fn times_in_place(&self, statement: &Statement) -> usize {
         let scopes = self.scopes_by_wording.get(&statement.wording);
         scopes.and_then(|scopes| scopes.get(&statement.scope)).copied().unwrap_or(0)
+    }
+
+    pub(super) fn has_folded(&self, statement: &Statement) -> bool {
+        let scopes = self.scopes_by_wording.get(&statement.wording);
+        scopes.is_some_and(|scopes| scopes.contains_key(&Some(IN_OUR_SUMMARY)))
     }
 
     /// Whether what `statement` stood under is still here.

@@ -8,6 +8,8 @@ mod elsewhere;
 mod holdings;
 mod lost;
 mod reworded;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -170,6 +172,9 @@ fn wordings_that_stayed<'a>(facts: &'a [Statement], displaced: &[usize]) -> FxHa
 
 /// Whether a fact that has left its place is said in another place of its `own` note.
 fn is_still_said(fact: &Statement, own: &Holdings, stayed: &FxHashSet<&str>) -> bool {
+    if own.has_folded(fact) {
+        return true;
+    }
     if stayed.contains(fact.wording.as_str()) {
         return fact.stands_alone() && fact.part != Part::Code;
     }

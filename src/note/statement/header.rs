@@ -2,8 +2,8 @@
 //!
 //! A value is worded with its key, since `true` says nothing without one.
 
+use super::model::{Part, Statement};
 use super::wording::of_prose;
-use super::{Part, Statement};
 use crate::note::Note;
 use crate::note::header::Field;
 use crate::note::outline::holding;

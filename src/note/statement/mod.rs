@@ -4,64 +4,26 @@
 //! over nothing but markup: every other character of a note is in one. They are cut only for notes that change.
 
 mod header;
+mod model;
 mod wording;
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use serde::Serialize;
 
+use super::Note;
 use super::entry::{Entry, entry_at};
 use super::link::{Link, Style};
 use super::outline::list_marker;
 use super::prose::sentence_spans;
 use super::text::{self, Span};
-use super::{Note, NotePath};
-use crate::words::remarks::OUR_REMARK;
+use crate::words::remarks::{CHECKPOINT_SUMMARY, OUR_REMARK};
+pub use model::{IN_OUR_SUMMARY, Part, Scope, Statement};
 use wording::Links;
 pub use wording::of_prose as wording_of;
 
-/// A statement with fewer words, such as "Daily", means little away from its place.
-const FEWEST_WORDS_TO_STAND_ALONE: usize = 4;
-/// The same for a script that has no spaces, in characters.
-const FEWEST_CHARACTERS_TO_STAND_ALONE: usize = 10;
-
-/// What part of its note a statement is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Part {
-    /// A sentence, a row of a table or a link definition.
-    Text,
-    Code,
-    /// What a pointer says beside its link.
-    Hook,
-    Description,
-    HeaderValue,
-    Heading,
-    /// A note's title, or the label of a pointer to it.
-    Name,
-    /// What only files or identifies a note. It is no fact.
-    Filing,
-}
-
-/// Identifies what a statement stands under: a heading, a line that ends in a colon, or a pointer's link.
-pub type Scope = u64;
-
-#[derive(Debug)]
-pub struct Statement {
-    pub span: Span,
-    pub part: Part,
-    pub wording: String,
-    /// Other wordings that it is a home for, such as its own without a remark of ours.
-    pub also_holds: Vec<String>,
-    /// The wording of a longer statement that it is a piece of.
-    pub piece_of: Option<String>,
-    pub scope: Option<Scope>,
-    /// How to quote it, if not by its span.
-    pub shown: Option<String>,
-    /// For a piece of a pointer, the note that it points to.
-    pub pointer: Option<NotePath>,
-}
+/// A sentence of a checkpoint that was folded from more lines than this is not put together again.
+const MOST_FOLDED_LINES: usize = 8;
 
 /// How the lines of a note that start with a link are read.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,29 +31,6 @@ pub enum Reading {
     /// As a label and a hook. Where the links lead is the index's layout, and no fact.
     Index,
     Prose,
-}
-
-impl Statement {
-    fn new(span: Span, part: Part, wording: String) -> Self {
-        Self { span, part, wording, also_holds: Vec::new(), piece_of: None, scope: None, shown: None, pointer: None }
-    }
-
-    pub fn is_body(&self) -> bool {
-        matches!(self.part, Part::Text | Part::Code)
-    }
-
-    /// Whether it says the same wherever it stands.
-    pub fn stands_alone(&self) -> bool {
-        let has_words = self.wording.split(' ').count() >= FEWEST_WORDS_TO_STAND_ALONE;
-        let letters_beyond_ascii = self.wording.chars().filter(|c| c.len_utf8() > 2 && c.is_alphabetic());
-        self.part != Part::HeaderValue
-            && (has_words || letters_beyond_ascii.count() >= FEWEST_CHARACTERS_TO_STAND_ALONE)
-    }
-
-    /// Every wording that it is a home for.
-    pub fn wordings(&self) -> impl Iterator<Item = &str> {
-        self.also_holds.iter().chain([&self.wording]).map(String::as_str)
-    }
 }
 
 /// The statements of `note`, in the order written.
@@ -213,7 +152,10 @@ impl Cutter<'_> {
     }
 
     fn push_text(&mut self, span: Span) {
-        let statement = self.worded(span.clone(), Part::Text);
+        let mut statement = self.worded(span.clone(), Part::Text);
+        if self.heading == Some(IN_OUR_SUMMARY) {
+            statement.also_holds.extend(unfolded(self.note.at(&span)));
+        }
         let leads_in = self.note.at(&span).trim_end_matches('*').ends_with([':', '：']);
         if leads_in {
             self.scope = self.heading;
@@ -237,7 +179,8 @@ impl Cutter<'_> {
         let first = self.note.outline().headings.first();
         let is_title = first.is_some_and(|first| first.level == 1 && first.span.contains(&line.start));
         let statement = self.worded(span, if is_title { Part::Name } else { Part::Heading });
-        let scope = FxBuildHasher.hash_one(&statement.wording);
+        let is_ours = title.starts_with(CHECKPOINT_SUMMARY);
+        let scope = if is_ours { IN_OUR_SUMMARY } else { FxBuildHasher.hash_one(&statement.wording) };
         self.scope = None;
         self.push(Statement { shown: Some(written.to_owned()), ..statement });
         self.heading = Some(scope);
@@ -248,7 +191,7 @@ impl Cutter<'_> {
     fn push_pointer(&mut self, line: Span, entry: &Entry) {
         let note = self.note;
         let link = entry.links[0];
-        let hook_start = (line.end - entry.hook(note).len().min(line.len())).max(link.whole.end.min(line.end));
+        let hook_start = line.end - hook_in(&note.text[link.whole.end.min(line.end)..line.end]).len();
         let hooks = sentence_spans(&note.source(), hook_start..line.end);
         let opening = self.worded(line.start..hooks.first().map_or(line.end, |first| first.end), Part::Text);
         let lead = line.start..link.whole.start.max(line.start);
@@ -286,4 +229,20 @@ fn spells_target(note: &Note, link: &Link) -> bool {
     let file = target.rsplit('/').next().unwrap_or(target);
     let stem = file.strip_suffix(".md").unwrap_or(file);
     link.style == Style::Mention || [target, file, stem].iter().any(|name| name.eq_ignore_ascii_case(label))
+}
+
+/// The hook in what follows a pointer's link. A dash that touches a word, as in `-5`, is part of the hook.
+fn hook_in(after_link: &str) -> &str {
+    let rest = after_link.trim_start_matches(['*', '`', ':', '：']).trim_start();
+    let after_dash = rest.trim_start_matches(['—', '–', ':', '·', '|']);
+    let after_hyphens = after_dash.trim_start_matches('-');
+    let is_separator = after_hyphens.is_empty() || after_hyphens.starts_with(' ');
+    if is_separator { after_hyphens.trim_start() } else { after_dash.trim_start() }
+}
+
+/// The wording of each run of the lines that were folded into one, with a dot between them.
+fn unfolded(folded: &str) -> Vec<String> {
+    let lines: Vec<_> = folded.split('·').map(str::trim).collect();
+    let runs = (1..=MOST_FOLDED_LINES).flat_map(|length| lines.windows(length));
+    runs.map(|run| wording_of(&run.join(" "))).collect()
 }

@@ -14,10 +14,10 @@ use crate::note::fact::Form;
 use crate::note::outline::{Heading, list_marker};
 use crate::note::text::{self, Span, pattern};
 use crate::note::{Note, date, plain};
+use crate::words::remarks::CHECKPOINT_SUMMARY;
 
 /// How many of the latest checkpoints stay whole.
 pub const MOST_CHECKPOINTS: usize = 10;
-const SUMMARY: &str = "Checkpoint summary";
 const CONSUMED: &str = "Status: consumed";
 
 pub struct Folding {
@@ -35,10 +35,9 @@ pub fn fold(page: &Note) -> Option<Folding> {
     if folded.is_empty() {
         return None;
     }
-    let earlier =
-        page.outline().headings.iter().find(|heading| {
-            heading.level == 2 && heading.title.starts_with(SUMMARY) && heading.end <= section.span.start
-        });
+    let earlier = page.outline().headings.iter().find(|heading| {
+        heading.level == 2 && heading.title.starts_with(CHECKPOINT_SUMMARY) && heading.end <= section.span.start
+    });
     let summary = summary(page, earlier, &folded);
     let checkpoints = folded.len();
     let runs = folded.into_iter().coalesce(|a, b| if a.end == b.start { Ok(a.start..b.end) } else { Err((a, b)) });
@@ -92,7 +91,7 @@ fn summary(page: &Note, earlier: Option<&Heading>, folded: &[Span]) -> String {
     for checkpoint in folded {
         body += &format!("- {}\n", bare_lines(page.at(checkpoint)).filter(|line| !is_status(line)).join(" · "));
     }
-    format!("## {SUMMARY} {}\n\n{body}\n", days_covered(page, earlier, folded))
+    format!("## {CHECKPOINT_SUMMARY} {}\n\n{body}\n", days_covered(page, earlier, folded))
 }
 
 fn days_covered(page: &Note, earlier: Option<&Heading>, folded: &[Span]) -> String {
