@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::note::Note;
-use crate::note::statement::{IN_OUR_SUMMARY, Part, Reading, Scope, Statement, statements, wording_of};
+use crate::note::statement::{IN_OUR_SUMMARY, Part, Reading, Scope, Statement, statements};
 
 /// The wordings that one note holds.
 pub struct Holdings {
@@ -35,10 +35,6 @@ impl Holdings {
     pub fn holds(&self, statement: &Statement) -> bool {
         sought_as(statement).any(|wording| self.scopes_by_wording.contains_key(wording))
             || self.holds_in_full(statement)
-    }
-
-    pub fn holds_text(&self, sentence: &str) -> bool {
-        self.scopes_by_wording.contains_key(&wording_of(sentence))
     }
 
     pub(super) fn wordings(&self) -> impl Iterator<Item = &str> {

@@ -73,6 +73,11 @@ impl Lost {
         Self { path, line: 1, last_line: 0, text, part, weight, correction: None, seems_reworded: false, pointer: None }
     }
 
+    /// Whether it seems to be put in quite other words. A sentence that differs in just one place may be its opposite.
+    pub fn is_paraphrased(&self) -> bool {
+        self.seems_reworded && !(self.is_body() && self.correction.is_some())
+    }
+
     pub fn is_body(&self) -> bool {
         matches!(self.part, Part::Text | Part::Code)
     }

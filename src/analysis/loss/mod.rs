@@ -15,7 +15,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use super::homes::Homes;
-use crate::note::statement::{Part, Reading, Statement, statements};
+use crate::note::statement::{Part, Reading, Statement, statements, wording_of};
 use crate::note::{Note, NotePath};
 use crate::store::Role;
 use elsewhere::Homeless;
@@ -26,6 +26,8 @@ pub use reworded::REWORDED;
 
 /// Of a note with more lost or new statements than this, the later ones are not paired as corrections.
 const MOST_PAIRED: usize = 50;
+/// How many changed notes are searched for what took the place of a deleted note's sentence. A merge has one heir.
+const MOST_HEIRS: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Loss {
@@ -38,9 +40,9 @@ pub struct Loss {
 }
 
 impl Loss {
-    /// The lost facts that nothing seems to say in other words either.
+    /// The lost facts that a model, which is asked to reword, must still answer for.
     pub fn beyond_rewording(self) -> Vec<Lost> {
-        self.lost.into_iter().filter(|lost| !lost.seems_reworded).collect()
+        self.lost.into_iter().filter(|lost| !lost.is_paraphrased()).collect()
     }
 }
 
@@ -108,7 +110,8 @@ pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
     let mut loss = Loss::default();
     let mut homeless = Vec::new();
     for (old, facts) in before.iter().zip(&old_facts) {
-        let own = homes.by_path.get(&old.note.path).map(|new| &new.holdings);
+        let new = homes.by_path.get(&old.note.path).copied();
+        let own = new.map(|new| &new.holdings);
         let displaced = displaced_places(facts, own);
         loss.displaced += displaced.len();
         let stayed = wordings_that_stayed(facts, &displaced);
@@ -116,7 +119,7 @@ pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
             let fact = &facts[place];
             let is_at_home = own.is_some_and(|own| is_still_said(fact, own, &stayed))
                 || homes.has_home_outside(&old.note.path, fact)
-                || has_home_by_lines(old.note, fact, own);
+                || new.is_some_and(|new| has_joined_header(old.note.at(&fact.span), new));
             if !is_at_home {
                 homeless.push(Homeless { note: old.note, among: facts, place });
             }
@@ -129,10 +132,16 @@ pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
     let others = others.iter().copied().filter(|other| !is_searched(other)).collect_vec();
     let homeless = elsewhere::not_held_in(homeless, &others);
 
+    let inherited = gained_by_heirs(&new_notes, before, &old_facts);
     for of_one_note in homeless.chunk_by(|a, b| a.note.path == b.note.path) {
         let path = &of_one_note[0].note.path;
         let new = homes.by_path.get(path).copied();
-        loss.lost.extend(describe(of_one_note, new));
+        let mut described = match new {
+            Some(new) => describe(of_one_note, &gained_by(new, of_one_note[0].among)),
+            None if loss.lost.len() < MOST_PAIRED => describe(of_one_note, &inherited),
+            None => describe(of_one_note, &[]),
+        };
+        loss.lost.append(&mut described);
         if new.is_none() && is_all_of_the_body(of_one_note) {
             loss.whole_notes.push(path.clone());
         }
@@ -183,10 +192,14 @@ fn is_still_said(fact: &Statement, own: &Holdings, stayed: &FxHashSet<&str>) -> 
 }
 
 /// A damaged header is read as a paragraph of `key: value` lines. Once it is mended, each is a statement.
-fn has_home_by_lines(old: &Note, fact: &Statement, own: Option<&Holdings>) -> bool {
-    let Some(own) = own else { return false };
-    let mut lines = old.at(&fact.span).lines().map(str::trim).filter(|line| !line.ends_with(':')).peekable();
-    lines.peek().is_some() && lines.all(|line| line.contains(": ") && own.holds_text(line))
+fn has_joined_header(written: &str, new: &NewNote) -> bool {
+    let Some(header) = new.note.header() else { return false };
+    let in_header = || new.statements.iter().take_while(|statement| statement.span.start < header.span.end);
+    let header_holds = |wording: String| in_header().flat_map(Statement::wordings).any(|held| held == wording);
+    written.lines().all(|line| match line.trim().strip_suffix(':') {
+        Some(key) => header.field(key).is_some(),
+        None => line.contains(": ") && header_holds(wording_of(line)),
+    })
 }
 
 fn is_all_of_the_body(of_one_note: &[Homeless]) -> bool {
@@ -194,22 +207,33 @@ fn is_all_of_the_body(of_one_note: &[Homeless]) -> bool {
     body_facts > 0 && of_one_note.iter().filter(|one| one.statement().is_body()).count() == body_facts
 }
 
-/// Describes facts that are all from one note. `new` is what that note has become.
-fn describe(of_one_note: &[Homeless], new: Option<&NewNote>) -> Vec<Lost> {
+/// Describes facts that are all from one note. One of the `replacements` may stand in the place of each.
+fn describe(of_one_note: &[Homeless], replacements: &[String]) -> Vec<Lost> {
     let quoter = Quoter::of(of_one_note[0].note);
     let mut described = of_one_note.iter().map(|one| quoter.lost(one.statement())).collect_vec();
-    if let Some(new) = new {
-        let gained = gained_by(new, of_one_note[0].among);
-        for lost in described.iter_mut().take(MOST_PAIRED) {
-            lost.correction = lost::correction(&lost.text, &gained);
-        }
+    for lost in described.iter_mut().take(MOST_PAIRED) {
+        lost.correction = lost::correction(&lost.text, replacements);
     }
     described
 }
 
+/// The first statements of `new` that are not among its `old_facts`, as they may be shown.
 fn gained_by(new: &NewNote, old_facts: &[Statement]) -> Vec<String> {
     let known = Holdings::of_statements(old_facts);
     let quoter = Quoter::of(new.note);
     let gained = new.statements.iter().filter(|one| one.part != Part::Filing && !known.holds(one));
     gained.take(MOST_PAIRED).map(|one| quoter.quote(one)).collect()
+}
+
+/// The sentences that the other notes gain. Those of a note that goes may have been rewritten as these.
+fn gained_by_heirs(new_notes: &[NewNote], before: &[OldNote], old_facts: &[Vec<Statement>]) -> Vec<String> {
+    let mut gained = Vec::new();
+    for new in new_notes.iter().take(MOST_HEIRS) {
+        match before.iter().position(|old| old.note.path == new.note.path) {
+            Some(place) if before[place].role == Role::Index => {}
+            Some(place) => gained.extend(gained_by(new, &old_facts[place])),
+            None => gained.extend(gained_by(new, &[])),
+        }
+    }
+    gained
 }

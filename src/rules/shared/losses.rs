@@ -155,8 +155,8 @@ fn with_lost_facts(pass: &Pass, old_versions: Vec<Note>, changed: &[&Note]) -> V
     let after = changed.iter().map(|note| Note::new(note.path.clone(), without_secrets(&note.text))).collect_vec();
     let others = pass.live.notes().map(AsRef::as_ref).chain(pass.instructions).collect_vec();
     // Agents reword their notes and change their headers all the time, and that is no cause to restore one.
-    let lost = loss::check(&before, &after.iter().collect_vec(), &others).beyond_rewording();
-    let said = lost.into_iter().filter(|lost| lost.part != Part::HeaderValue);
+    let lost = loss::check(&before, &after.iter().collect_vec(), &others).lost;
+    let said = lost.into_iter().filter(|lost| !lost.seems_reworded && lost.part != Part::HeaderValue);
     let mut by_note = said.into_group_map_by(|lost| lost.path.clone());
     old_versions.into_iter().filter_map(|old| Some(LostNote { facts: by_note.remove(&old.path)?, old })).collect()
 }

@@ -95,7 +95,7 @@ fn judge_pruned_note(case: &Case, note: &Note, cited_files: &mut Vec<String>) ->
     if let Some(successor) = successor_of(case.live, &note.path) {
         return judge_by_successor(case, successor);
     }
-    let loses_facts = case.loss.lost.iter().any(|lost| lost.path == note.path);
+    let loses_facts = case.loss.lost.iter().any(|lost| lost.path == note.path && lost.is_body());
     if !loses_facts {
         return Judgement::Endorse("all that it says stands elsewhere".to_owned());
     }

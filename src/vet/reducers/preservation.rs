@@ -83,7 +83,7 @@ fn quote(lost: &Lost) -> String {
 /// Why a fact may go although its own note is not pruned, if it may.
 fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
     // A model is asked to reword, so only a person can tell whether it kept the meaning.
-    if lost.seems_reworded && case.proposal.author.is_some() && lost.correction.is_none() {
+    if lost.is_paraphrased() && case.proposal.author.is_some() {
         return Some("all that leaves seems to be said in other words, which only you can confirm".to_owned());
     }
     let target = lost.pointer.as_ref()?;
@@ -153,7 +153,8 @@ fn judge_by_subject(case: &Case, note: &Note, body: &[&Lost]) -> Judgement {
     Judgement::Endorse(format!("each sentence of {} is about code that git saw deleted", note.path))
 }
 
-/// The deleted files that `note` cites, by their file names, and the names that it places in them.
+/// The deleted files that `note` cites, by their file names, and its names from code. Currency asks whether those
+/// live on.
 fn names_of_deleted_code(case: &Case, note: &Note) -> Vec<String> {
     let citations = case.open.citations(case.live, note);
     let cited = citations.iter().map(|citation| (note, citation)).collect_vec();
@@ -163,6 +164,9 @@ fn names_of_deleted_code(case: &Case, note: &Note) -> Vec<String> {
         with_status.filter(|(_, status)| matches!(status, Status::Deleted(_))).map(|(one, _)| one).collect_vec();
     let files = deleted.iter().filter_map(|citation| NotePath::new(&citation.path));
     let mut names = files.map(|file| file.file_name().to_owned()).collect_vec();
-    names.extend(citation::symbols_behind(note, deleted.into_iter()));
+    if names.is_empty() {
+        return names;
+    }
+    names.extend(citation::symbols_in(note, &(note.body_start()..note.text.len())));
     names
 }
