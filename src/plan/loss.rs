@@ -74,9 +74,10 @@ impl Plan {
             (forwarding.from == *named || lost.pointer.as_ref() == Some(heir)).then_some(heir)
         });
         let Some(heir) = heir.and_then(|path| self.after.get(path)) else { return false };
-        let name = lost.text.split_once(": ").map_or(lost.text.as_str(), |(_, name)| name);
+        let name = ["name: ", "title: "].iter().find_map(|key| lost.text.strip_prefix(key)).unwrap_or(&lost.text);
         let heirs_text = heir.text.to_lowercase();
-        let has_every_word = name.unicode_words().all(|word| heirs_text.contains(&word.to_lowercase()));
+        let heirs_words: FxHashSet<_> = heirs_text.unicode_words().collect();
+        let has_every_word = name.to_lowercase().unicode_words().all(|word| heirs_words.contains(word));
         has_every_word || is_mere_label(lost, name)
     }
 

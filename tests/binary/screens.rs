@@ -22,7 +22,7 @@ fn without_tally(screen: &str) -> String {
 fn at_80_by_24() {
     let world = sample::world();
     let mut walk = Walk::open(&world, 80, 24, &[]);
-    assert_snapshot!("redact", walk.see("Stances").screen());
+    assert_snapshot!("redact", walk.see("Lost").screen());
     assert_snapshot!("lowered", walk.go_down_to("revise fax").screen());
     assert_snapshot!("evidence", walk.press("o", "Evidence 1 of 2").screen());
     assert_snapshot!("details", walk.press("q\r", "# Gate").screen());
@@ -57,7 +57,7 @@ fn at_40_by_10() {
 #[test]
 fn side_by_side_on_a_wide_screen() {
     let world = sample::world();
-    assert_snapshot!(Walk::open(&world, 160, 24, &[]).see("Stances").go_down_to("relink labels").screen());
+    assert_snapshot!(Walk::open(&world, 160, 24, &[]).see("Lost").go_down_to("relink labels").screen());
 }
 
 #[test]

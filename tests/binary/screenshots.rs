@@ -89,12 +89,12 @@ fn make() {
     let mut world = World::demo();
     world.set("COLORTERM", "truecolor");
     let mut wide = Walk::open(&world, 170, 32, &["--theme", "dark"]);
-    shoot(wide.see("Stances").go_down_to("relink release"), "side-by-side", &DARK);
+    shoot(wide.see("Lost").go_down_to("relink release"), "side-by-side", &DARK);
     let mut light = Walk::open(&world, 80, 24, &["--theme", "light"]);
-    shoot(light.see("Stances").go_down_to("relink release"), "light", &LIGHT);
+    shoot(light.see("Lost").go_down_to("relink release"), "light", &LIGHT);
 
     let mut walk = Walk::open(&world, 120, 34, &["--theme", "dark"]);
-    walk.see("Stances").go_down_to("redact").press("a", "Accepted redact");
+    walk.see("Lost").go_down_to("redact").press("a", "Accepted redact");
     walk.go_down_to("reindex grafting").press("a", "Accepted reindex");
     walk.go_down_to("revise pruning").press("r", "Rejected revise");
     shoot(walk.go_down_to("merge frozen"), "walk", &DARK);

@@ -115,7 +115,7 @@ fn no_color_sends_no_colour_and_still_marks_the_selection() {
     let mut world = sample::world();
     world.set("NO_COLOR", "1");
     let mut walk = Walk::open(&world, 100, 30, &["--theme", "dark"]);
-    walk.see("Stances");
+    walk.see("Lost");
     lacks!(String::from_utf8_lossy(&walk.raw), "38;5;", "48;5;", "48;2;");
     assert!(walk.parser.screen().cell(3, 3).unwrap().inverse());
 }
@@ -215,7 +215,7 @@ fn a_low_pane_folds_a_long_line_around_its_change() {
     let world = World::with_notes(&[("a", &format!("{far}Here [it](gone/b.md) is. {far}")), ("b", "Plums ripen.")]);
     world.dream();
     let mut walk = Walk::open(&world, 80, 24, &[]);
-    has!(walk.see("Stances").screen(), "+ ⋯", "[it](b.md)");
+    has!(walk.see("Lost").screen(), "+ ⋯", "[it](b.md)");
     lacks!(walk.press("+", "- The long walk").screen(), "+ ⋯");
 }
 
@@ -254,5 +254,5 @@ fn a_last_line_that_only_gains_its_line_end_is_not_shown_as_changed() {
     world.write("docs/learned/b.md", format!("{said} Figs split."));
     world.dream();
     let mut walk = Walk::open(&world, 120, 30, &[]);
-    has!(walk.see("Stances").screen(), "a.md +2 │");
+    has!(walk.see("Lost").screen(), "a.md +2 │");
 }

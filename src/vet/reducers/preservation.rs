@@ -45,7 +45,7 @@ pub fn judge(case: &Case) -> Judgement {
         }
     }
     match groundless.first() {
-        Some(gravest) => Judgement::Challenge(describe_loss(gravest, groundless.len())),
+        Some(gravest) => Judgement::Challenge(describe_loss(gravest, case.loss.lost.len())),
         None => Judgement::Endorse(grounds.into_iter().next().unwrap_or_default()),
     }
 }
@@ -57,7 +57,7 @@ fn judge_lossless(case: &Case) -> Judgement {
     if displaced == 0 {
         return Judgement::NothingAtStake("no fact leaves its place".to_owned());
     }
-    let reason = format!("{} displaced, each with a home afterwards", count(displaced, "fact"));
+    let reason = format!("all that leaves its place, {}, still stands word for word", count(displaced, "fact"));
     if moves_text { Judgement::Endorse(reason) } else { Judgement::NothingAtStake(reason) }
 }
 
