@@ -112,8 +112,8 @@ fn plain_mark(c: char) -> char {
 fn single_spaced(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for word in text.split_whitespace() {
-        let needs_gap = !spaced.is_empty() && !(spaced.ends_with(is_cjk) && word.starts_with(is_cjk));
-        if needs_gap {
+        let is_within_cjk = spaced.ends_with(is_cjk) && word.starts_with(is_cjk);
+        if !spaced.is_empty() && !is_within_cjk {
             spaced.push(' ');
         }
         spaced.push_str(word);
