@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::homes::{Homes, WORD_FOR_WORD};
+use super::series;
 use crate::note::fact::{Fact, Form};
 use crate::note::word::{self, Term};
 use crate::note::{Note, date};
@@ -36,6 +37,9 @@ pub enum Difference {
     /// The word may be a value, or only another word for the same thing.
     #[strum(to_string = "one word")]
     Word,
+    /// Some other small change, which may be harmless or may turn the sentence round.
+    #[strum(to_string = "the wording of one sentence")]
+    Wording,
     /// They share a form and have different subjects or dates, so both can be true.
     #[strum(to_string = "their subject")]
     Subject,
@@ -56,7 +60,17 @@ pub struct Clash<'a> {
     pub difference: Difference,
 }
 
-impl Clash<'_> {
+impl<'a> Clash<'a> {
+    /// For two passages that are known to be nearly the same, whatever their words mean.
+    pub fn of_variants(a: Passage<'a>, b: Passage<'a>) -> Self {
+        let comparison = Comparison::of(a, b, Overlap::of(a.fact, b.fact));
+        let has_other_numbers = Swap::between(a.fact.numbers(), b.fact.numbers()).is_some();
+        let are_records = has_other_numbers && comparison.are_of_different_times();
+        let have_own_subjects = !CHOICE.is_match(a.text()) && comparison.each_names_its_own_subject();
+        let difference = if are_records || have_own_subjects { Difference::Subject } else { Difference::Wording };
+        Self { a, b, difference }
+    }
+
     /// Whether the two are long enough to mean something, and have the same plain words but for one.
     pub fn is_word_for_word(&self) -> bool {
         let words_of_a = self.a.fact.words();
@@ -129,7 +143,7 @@ pub fn compare<'a>(a: Passage<'a>, b: Passage<'a>) -> Option<Clash<'a>> {
     if overlap.shares_too_few_words() || !a.is_statement() || !b.is_statement() {
         return None;
     }
-    let comparison = Comparison { a, b, overlap, swapped_words: Swap::between(a.fact.words(), b.fact.words()) };
+    let comparison = Comparison::of(a, b, overlap);
     let difference = comparison.difference()?;
     if comparison.may_be_about_two_things(difference) && comparison.each_names_its_own_subject() {
         return Some(Clash { a, b, difference: Difference::Subject });
@@ -211,7 +225,11 @@ struct Comparison<'a> {
     swapped_words: Option<Swap>,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    fn of(a: Passage<'a>, b: Passage<'a>, overlap: Overlap) -> Self {
+        Self { a, b, overlap, swapped_words: Swap::between(a.fact.words(), b.fact.words()) }
+    }
+
     /// `None` if they agree, or differ in too many ways to be one statement.
     fn difference(&self) -> Option<Difference> {
         let a = self.a.fact;
@@ -226,7 +244,7 @@ impl Comparison<'_> {
             // "Use port 80" and "do not use port 81" can both hold.
             _ if is_negated => None,
             (None, None) if self.swaps_one_word() => Some(Difference::Word),
-            (Some(_), None) if self.has_different_dates() => Some(Difference::Subject),
+            (Some(_), None) if self.are_of_different_times() => Some(Difference::Subject),
             (Some(_), None) if has_same_values && a.numbers().len() == b.numbers().len() => Some(Difference::Number),
             (None, Some(values)) if values.is_one_for_one() && self.swapped_words.is_none() => Some(Difference::Value),
             (None, Some(_)) if self.overlap.reaches(SAME_TEMPLATE) => Some(Difference::Subject),
@@ -239,8 +257,9 @@ impl Comparison<'_> {
             && self.overlap.shared_terms >= FEWEST_SHARED_AROUND_A_WORD
     }
 
-    fn has_different_dates(&self) -> bool {
-        !date::all_in(self.a.text()).eq(date::all_in(self.b.text()))
+    fn are_of_different_times(&self) -> bool {
+        let Self { a, b, .. } = self;
+        !date::all_in(a.text()).eq(date::all_in(b.text())) || series::are_readings((a.note, a.fact), (b.note, b.fact))
     }
 
     /// Whether something that was swapped could be what the passages are about, rather than what they say of it.

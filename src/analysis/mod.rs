@@ -5,11 +5,12 @@
 
 pub mod citation;
 pub mod conflict;
+pub mod contrast;
 mod homes;
 pub mod loss;
 pub mod merge;
 pub mod secret;
+mod series;
 pub mod similarity;
 pub mod succession;
-#[allow(dead_code)]
 pub mod sync_copy;

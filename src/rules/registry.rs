@@ -170,6 +170,7 @@ pub static FAMILIES: &[Family] = &[
         title: "Duplicates",
         ties: Ties::AsListed,
         rules: &[
+            &duplicates::sync_copy::RULE,
             &duplicates::duplicate::RULE,
             &duplicates::repeated_line::RULE,
             &duplicates::repeated_fact::RULE,

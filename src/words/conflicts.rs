@@ -25,3 +25,9 @@ pub static CORRECTS: WordList = list(concat!(
     r"(?i-u)\b(?:correction|(?:is|was|turned out) (?:now )?(?:wrong|incorrect|outdated|obsolete)",
     r"|no longer (?:true|applies|needed|required|works|necessary)|contrary to|supersedes the|overrides the)\b",
 ));
+
+/// The sentence counts how far some work had come when it was written.
+pub static TALLY: WordList = list(concat!(
+    r"(?i-u)\d(?u:[^.])*\b(?:green|pass(?:es|ed|ing)?|failing|done|completed?|so far|remaining|to go|migrated|ported)\b",
+    r"|\b(?:so far|now (?:has|have|at)|coverage is)\b|\d+ (?:[\w-]+ ){0,2}(?:tests|specs|commits)\b",
+));

@@ -1,43 +1,18 @@
 //! A merge that loses nothing: one note survives, and gains what only the others, the losers, said.
 //!
-//! The survivor's own text is only added to. It gains, in this order: each loser's new passages and header values,
-//! and then the titles, descriptions and hooks that say something which it still lacks.
+//! The survivor's own text is only added to. It gains each loser's passages and header values, and then the titles and
+//! hooks that it still lacks. It lacks all that it does not have in the same words. A title or hook goes into the
+//! header if there is one, where it does not break up the text.
 
+mod keys;
 mod matching;
 mod passages;
 
-use itertools::Itertools;
-
-use super::homes::{Homes, WORD_FOR_WORD};
+use super::contrast::{self, Wording};
 use crate::dream::{Base, Edit};
 use crate::note::Note;
-use crate::note::fact::Fact;
-use crate::note::header::{Header, with_field};
 use crate::note::text::{self, Span};
 pub use matching::matching_passages;
-
-/// Keys that describe one file rather than its subject, so they do not carry over.
-const OWN_KEYS: [&str; 19] = [
-    "name",
-    "title",
-    "description",
-    "summary",
-    "read_when",
-    "type",
-    "metadata",
-    "node_type",
-    "originsessionid",
-    "id",
-    "status",
-    "date",
-    "modified",
-    "created",
-    "created_at",
-    "updated",
-    "last_updated",
-    "supersedes",
-    "superseded_by",
-];
 
 #[derive(Debug)]
 pub struct Merged {
@@ -47,32 +22,38 @@ pub struct Merged {
     pub gained: usize,
 }
 
-/// Words that name what a loser says.
-struct Label<'a> {
-    text: &'a str,
-    /// The heading or description that it is. `None` for words from outside the loser, such as an index hook.
-    fact: Option<&'a Fact>,
-}
-
-/// Merges `losers` into `survivor`. `labels` are further words about the losers, such as their hooks in an index.
-pub fn draft(survivor: &Note, losers: &[&Note], labels: &[&str]) -> Merged {
+/// Merges `losers` into `survivor`. `hooks` are what an index says of the losers.
+pub fn draft(survivor: &Note, losers: &[&Note], hooks: &[&str]) -> Merged {
     let mut merged = Note::new(survivor.path.clone(), survivor.text.clone());
     let mut gained = 0;
     for loser in losers {
         let new_facts = facts_only_in(loser, &merged);
         gained += new_facts.len();
         let text = passages::add(&merged, loser, &new_facts);
-        merged = Note::new(survivor.path.clone(), with_header_values_of(loser, text));
+        let said = Wording::of(&text);
+        let text = keys::with_keys_of(loser, text, |label| said.holds(&Wording::of(label)));
+        merged = Note::new(survivor.path.clone(), text);
     }
 
-    let from_losers = losers.iter().flat_map(|loser| labels_of(loser));
-    let from_outside = labels.iter().map(|text| Label { text, fact: None });
-    let mut remaining = from_losers.chain(from_outside);
-    while let Some(label) = next_uncovered(&mut remaining, &merged) {
-        let paragraph = format!("{}\n", text::one_line(label.text));
-        merged = Note::new(survivor.path.clone(), text::append_paragraph(&merged.text, &paragraph));
+    let headings = losers.iter().flat_map(|loser| &loser.outline().headings);
+    let titles = headings.map(|heading| ("title", heading.title.as_str()));
+    let mut said = Wording::of(&merged.text);
+    for (key, label) in titles.chain(hooks.iter().map(|hook| ("description", *hook))) {
+        if !said.holds(&Wording::of(label)) {
+            merged = Note::new(survivor.path.clone(), with_label(&merged, key, label));
+            said = Wording::of(&merged.text);
+        }
     }
     Merged { text: merged.text, gained }
+}
+
+fn with_label(merged: &Note, key: &str, label: &str) -> String {
+    let label = text::one_line(label);
+    if merged.header().is_some() {
+        keys::with_also(&merged.text, key, &[label])
+    } else {
+        text::append_paragraph(&merged.text, &format!("{label}\n"))
+    }
 }
 
 /// The edits that make `text` the survivor's and delete the losers, provided that none of them has changed since.
@@ -87,44 +68,7 @@ pub fn edits(survivor: &Note, losers: &[&Note], text: String) -> Vec<Edit> {
 
 /// Where the body of `loser` says something that `survivor` does not say word for word.
 fn facts_only_in(loser: &Note, survivor: &Note) -> Vec<Span> {
-    let homes = Homes::of([survivor]);
+    let said = contrast::wordings([survivor]);
     let body = loser.facts().iter().filter(|fact| fact.is_body());
-    body.filter(|fact| homes.find(fact, WORD_FOR_WORD).is_none()).map(|fact| fact.span.clone()).collect_vec()
-}
-
-/// `text` with the plain header values that only `loser` has. A text with no header gains none.
-fn with_header_values_of(loser: &Note, mut text: String) -> String {
-    let Some(header) = loser.header() else { return text };
-    for field in &header.fields {
-        if OWN_KEYS.contains(&field.key.as_str()) || !is_plain_value(&field.value) {
-            continue;
-        }
-        let lacks_key = Header::parse(&text).is_some_and(|header| header.field(&field.key).is_none());
-        if lacks_key {
-            text = with_field(&text, &field.key, &field.value, field.placement());
-        }
-    }
-    text
-}
-
-/// Whether a header value is there, and is neither a list nor a map.
-fn is_plain_value(value: &str) -> bool {
-    !value.is_empty() && !value.starts_with(['[', '{', '-'])
-}
-
-/// The headings and descriptions of `loser`, without their markdown and YAML marks.
-fn labels_of(loser: &Note) -> impl Iterator<Item = Label<'_>> {
-    loser.facts().iter().filter(|fact| !fact.is_body()).map(|fact| {
-        let text = loser.at(&fact.span).trim().trim_matches(['#', '"', '\'', '>', '|', ' ']);
-        Label { text, fact: Some(fact) }
-    })
-}
-
-/// Takes from `labels` up to the first that says something which `merged` does not.
-fn next_uncovered<'a>(labels: &mut impl Iterator<Item = Label<'a>>, merged: &Note) -> Option<Label<'a>> {
-    let homes = Homes::of([merged]);
-    labels.find(|label| match label.fact {
-        Some(fact) => !homes.cover_label(fact),
-        None => !homes.cover_hook(label.text),
-    })
+    body.filter(|fact| !said.contains(&Wording::of_fact(loser, fact))).map(|fact| fact.span.clone()).collect()
 }

@@ -30,7 +30,8 @@ pub fn add(survivor: &Note, loser: &Note, new_facts: &[Span]) -> String {
         match (place, heading) {
             (Some(place), _) => insertions.push(insertion(survivor, place, &passage)),
             (None, Some(heading)) => to_append.push(format!("{}\n\n{passage}", loser.at(&heading.span).trim())),
-            (None, None) => to_append.push(passage),
+            (None, None) if survivor.body().trim().is_empty() => to_append.push(passage),
+            (None, None) => insertions.push(insertion(survivor, survivor.text.len(), &passage)),
         }
     }
     let mut merged = text::splice(&survivor.text, insertions);
@@ -76,7 +77,7 @@ fn without_known_sentences(loser: &Note, block: &Span, new_facts: &[Span], survi
     let mut rest = String::new();
     let mut from = block.start;
     for fact in loser.facts().iter().filter(|fact| text::overlap(&fact.span, block)) {
-        if fact.form != Form::Sentence || new_facts.contains(&fact.span) {
+        if fact.form != Form::Sentence || new_facts.contains(&fact.span) || leads_to_new(loser, &fact.span, new_facts) {
             continue;
         }
         let before_sentence = from..fact.span.start.max(from);
@@ -85,6 +86,16 @@ fn without_known_sentences(loser: &Note, block: &Span, new_facts: &[Span], survi
         from = loser.text.len() - after_sentence.len();
     }
     rest + &rerouted(loser, &(from.min(block.end)..block.end), &survivor.path)
+}
+
+/// Whether a sentence opens a list item that goes on with something new, which would make no sense without it.
+fn leads_to_new(loser: &Note, sentence: &Span, new_facts: &[Span]) -> bool {
+    let line = text::whole_lines(&loser.text, sentence.clone());
+    let opens_item = list_marker(loser.at(&line)).is_some_and(|marker| line.start + marker == sentence.start);
+    let indent = text::indent_len(loser.at(&line));
+    let nested = loser.text[line.end..].split_inclusive('\n').take_while(|next| text::indent_len(next) > indent + 1);
+    let item = line.start..line.end + nested.map(str::len).sum::<usize>();
+    opens_item && new_facts.iter().any(|fact| text::overlap(fact, &item))
 }
 
 fn is_blank_or_bare_marker(line: &str) -> bool {
@@ -116,9 +127,11 @@ fn end_of_own_text(note: &Note, section: &Heading) -> usize {
     }
 }
 
-/// The splice that makes `passage` a paragraph of its own, after the last text ahead of `place`.
+/// The splice that makes `passage` a paragraph of its own, or more items of a list, after the last text ahead of `place`.
 fn insertion(survivor: &Note, place: usize, passage: &str) -> (Span, String) {
     let offset = survivor.text[..place].trim_end().len();
-    let paragraph = format!("\n\n{}", passage.trim_end());
+    let last_line = survivor.text[..offset].lines().next_back().unwrap_or_default();
+    let continues_list = last_line.starts_with("- ") && passage.starts_with("- ");
+    let paragraph = format!("{}{}", if continues_list { "\n" } else { "\n\n" }, passage.trim_end());
     (offset..offset, text::with_line_ends_of(&survivor.text, &paragraph))
 }

@@ -3,24 +3,23 @@
 use itertools::Itertools;
 use jiff::civil::Date;
 
+use super::overruling;
 use crate::analysis::conflict::Passage;
-use crate::analysis::loss::Homes;
 use crate::dream::{Action, Choice, Edit, Evidence, Group, Proposal, Severity};
-use crate::note::entry::entry_at;
-use crate::note::text::{self, Span, clip};
-use crate::note::{Note, short_id};
+use crate::note::short_id;
+use crate::note::text::clip;
 use crate::rules::request::{Request, Ruling, Task};
 use crate::rules::shared::disputes::{Dispute, Remedy};
-use crate::rules::shared::sentences::own_line;
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
-use crate::store::Role;
 
 pub static RULE: Rule = Rule {
     name: "conflict",
     summary: "Two passages cannot both be true.",
-    why: "They are the same but for a number, a value or a negation; or one calls a name deleted that others still \
-        teach; or a note corrects a line of the index. A contradiction in different words is not found.",
-    fix: Some("`resolve` shows both sides with their dates, and you choose the one that is right."),
+    why: "They are the same but for a number, a value or a negation; or two notes are the same but for a small change \
+        in one sentence, in any language; or one calls a name deleted that others still teach; or a note corrects a \
+        line of the index. Counts in two reports of progress are no conflict. A contradiction in different words is \
+        not found.",
+    fix: Some("`resolve` shows both sides with their dates. You choose one, and only the clause that lost is changed."),
     example: "One note says \"the probes are polled every 5 minutes\", and another says \"every 15 minutes\".",
     stores: Stores::WithFacts,
     severity: Severity::Warning,
@@ -75,10 +74,10 @@ fn resolution(pass: &Pass, dispute: &Dispute) -> Proposal {
         proposal = proposal.keyed(short_id(teaching.chain([remark.as_str()])));
     }
     proposal = proposal
-        .with_choice(win_for(claim, others.iter().map(|other| overruling(pass, other, claim, remedy)).collect()));
-    let remedy_for_claim = if matches!(remedy, Remedy::Swap) { Remedy::Swap } else { Remedy::Remove };
+        .with_choice(win_for(claim, others.iter().map(|other| overruling::edit(pass, other, claim, remedy)).collect()));
+    let remedy_for_claim = if matches!(remedy, Remedy::Mark(_)) { &Remedy::Remove } else { remedy };
     for other in others {
-        proposal = proposal.with_choice(win_for(other, vec![overruling(pass, claim, other, &remedy_for_claim)]));
+        proposal = proposal.with_choice(win_for(other, vec![overruling::edit(pass, claim, other, remedy_for_claim)]));
     }
     proposal
 }
@@ -86,46 +85,4 @@ fn resolution(pass: &Pass, dispute: &Dispute) -> Proposal {
 fn win_for(winner: &Passage, edits: Vec<Edit>) -> Choice {
     let path = &winner.note.path;
     Choice { keep: Some(path.clone()), ..Choice::new(Action::Resolve, format!("{path} is right"), edits) }
-}
-
-/// What becomes of the losing passage.
-fn overruling(pass: &Pass, loser: &Passage, winner: &Passage, remedy: &Remedy) -> Edit {
-    let note = loser.note;
-    match remedy {
-        Remedy::Mark(remark) => Edit::replace(note, loser.fact.span.clone(), format!("{} {remark}", loser.text())),
-        _ if has_nothing_else(pass, loser, winner) => Edit::delete(note, Some(&winner.note.path)),
-        Remedy::Swap => Edit::replace(note, statement(pass, loser), winner.note.at(&statement(pass, winner))),
-        Remedy::Remove => match own_line(*loser) {
-            Some(line) if note.links_in(&line).is_empty() => Edit::replace(note, line, ""),
-            _ => Edit::replace(note, with_separator(note, statement(pass, loser)), ""),
-        },
-    }
-}
-
-/// Whether the winner's note says all else that the loser's does, so that the loser's can go.
-fn has_nothing_else(pass: &Pass, loser: &Passage, winner: &Passage) -> bool {
-    let homes = Homes::of([winner.note]);
-    let mut rest = loser.note.facts().iter().filter(|fact| fact.span != loser.fact.span && fact.is_body());
-    pass.is(loser.note, Role::Note)
-        && pass.is(winner.note, Role::Note)
-        && rest.all(|fact| homes.find(fact, 1.0).is_some())
-}
-
-/// The part of a passage that makes the claim. On an index line, that is the hook without the link.
-fn statement(pass: &Pass, Passage { note, fact }: &Passage) -> Span {
-    match entry_at(note, text::whole_lines(&note.text, fact.span.clone())) {
-        Some(entry) if !pass.is(note, Role::Note) => {
-            let line_end = entry.span.start + note.at(&entry.span).trim_end().len();
-            let hook_start = line_end - entry.hook(note).len();
-            hook_start.clamp(fact.span.start, fact.span.end)..fact.span.end
-        }
-        _ => fact.span.clone(),
-    }
-}
-
-/// A passage that ends its line takes along the dash or space that leads up to it.
-fn with_separator(note: &Note, passage: Span) -> Span {
-    let ends_line = note.text[passage.end..].lines().next().is_none_or(|rest| rest.trim().is_empty());
-    let before = note.text[..passage.start].trim_end_matches([' ', '—', '–', '-', ':', '·']);
-    if ends_line && before.ends_with([')', ']', '.']) { before.len()..passage.end } else { passage }
 }

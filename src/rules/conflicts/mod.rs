@@ -1,3 +1,5 @@
 //! Rules for notes that disagree.
 
+mod clauses;
 pub mod conflict;
+mod overruling;

@@ -9,16 +9,18 @@ use super::merger::{Hooks, Merger};
 use crate::dream::{Action, Choice, Confidence, Edit, Finding, Group, Proposal, Severity};
 use crate::note::Note;
 use crate::rules::request::{Request, Ruling, Task};
-use crate::rules::shared::likeness::{AlikePair, Likeness, Relation};
+use crate::rules::shared::likeness::{AlikePair, Likeness, Relation, may_merge};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "duplicate",
     summary: "Two or more notes say much the same.",
-    why: "The agent reads both, or updates one and leaves the other to go stale. Notes that disagree are never \
-        merged, nor are dated logs or two long notes in different words. A pair that is close enough to merge is a \
-        warning.",
-    fix: Some("`merge` keeps the better note, adds the sentences that it lacks, and sends every link to it."),
+    why: "The agent reads both, or updates one and leaves the other to go stale. Notes are never merged if one has a \
+        sentence of the other with a small change, since that may turn it round. Nor are dated logs, two long notes in \
+        different words, a superseded note or a README. A pair that is close enough to merge is a warning.",
+    fix: Some(
+        "`merge` keeps the better note, adds the sentences and header values that it lacks, and sends every link to it.",
+    ),
     example: "`ci-hangs.md` and `frozen-clock.md` both explain why the tests hang.",
     stores: Stores::All,
     severity: Severity::Note,
@@ -87,7 +89,7 @@ fn request<'a>(pass: &'a Pass, group: MergeGroup<'a>, replaces: Option<String>, 
         brief: String::new(),
         replaces,
         build: Box::new(move |answer| match answer.ruling {
-            Ruling::Duplicate if pass.kind.may_merge(first, second) => {
+            Ruling::Duplicate if may_merge(pass, first, second) => {
                 Some(Proposal { rationale: answer.rationale.clone(), ..merger.proposal(answer.text.as_deref()) })
             }
             Ruling::Conflict => Some(choice_between(first, second, &answer.rationale)),

@@ -5,6 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::analysis::contrast;
 use crate::note::Note;
 use crate::rules::shared::likeness::Likeness;
 
@@ -36,7 +37,7 @@ pub fn of<'a>(likeness: &Likeness<'a>) -> Vec<MergeGroup<'a>> {
     for pair in likeness.pairs.iter().filter(|pair| pair.relation.is_mergeable()) {
         let taking = group_of_body[pair.places.0];
         let joining = group_of_body[pair.places.1];
-        if taking == joining || !may_join(&groups[taking], &groups[joining], &apart) {
+        if taking == joining || !may_join(likeness, &groups[taking], &groups[joining], &apart) {
             continue;
         }
         let joined = std::mem::take(&mut groups[joining]);
@@ -54,7 +55,11 @@ pub fn of<'a>(likeness: &Likeness<'a>) -> Vec<MergeGroup<'a>> {
     with_notes.filter(|group| group.notes.len() > 1).sorted_by(|a, b| b.score.total_cmp(&a.score)).collect()
 }
 
-fn may_join(one: &Growing, other: &Growing, apart: &FxHashSet<(usize, usize)>) -> bool {
-    let mut pairs = one.bodies.iter().cartesian_product(&other.bodies);
-    one.bodies.len() + other.bodies.len() <= MOST_BODIES && !pairs.any(|(a, b)| apart.contains(&(*a.min(b), *a.max(b))))
+fn may_join(likeness: &Likeness, one: &Growing, other: &Growing, apart: &FxHashSet<(usize, usize)>) -> bool {
+    let size = one.bodies.len() + other.bodies.len();
+    // Two notes that are each close to a third may never have been compared.
+    let are_contrasted = |a: usize, b: usize| contrast::between(likeness.bodies[a][0], likeness.bodies[b][0]).is_some();
+    let mut pairs = one.bodies.iter().copied().cartesian_product(other.bodies.iter().copied());
+    size <= MOST_BODIES
+        && !pairs.any(|(a, b)| apart.contains(&(a.min(b), a.max(b))) || (size > 2 && are_contrasted(a, b)))
 }

@@ -1,6 +1,7 @@
 //! The proposal that makes one note of several.
 //!
-//! One note survives and gains what only the others said. The confidence is high only if it gains nothing.
+//! One note survives and gains what only the others said. The confidence is high only if it gains nothing,
+//! and has their text under the same headings.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -9,7 +10,7 @@ use itertools::Itertools;
 
 use super::groups::{MOST_BODIES, MergeGroup};
 use crate::analysis::loss::Homes;
-use crate::analysis::merge;
+use crate::analysis::{contrast, merge};
 use crate::dream::{Action, Confidence, Evidence, Proposal};
 use crate::note::entry::entries;
 use crate::note::text::{self, count};
@@ -41,7 +42,7 @@ impl<'a> Hooks<'a> {
         hooks
     }
 
-    fn on(&self, note: &Note) -> &[&'a str] {
+    pub fn on(&self, note: &Note) -> &[&'a str] {
         self.0.get(&note.path).map_or(&[], Vec::as_slice)
     }
 }
@@ -85,7 +86,8 @@ impl<'a> Merger<'a> {
             None => merged.text,
         };
         let confidence = match merged.gained {
-            0 => Confidence::High,
+            0 if losers.iter().all(|loser| contrast::have_same_settings(survivor, loser)) => Confidence::High,
+            0 => Confidence::Med,
             _ if self.score >= SURE => Confidence::Med,
             _ => Confidence::Low,
         };

@@ -6,3 +6,4 @@ mod merger;
 pub mod repeated_fact;
 pub mod repeated_line;
 pub mod repeats_instructions;
+pub mod sync_copy;

@@ -6,8 +6,9 @@ use crate::analysis::conflict::Passage;
 use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, Proposal, Severity};
 use crate::note::date;
 use crate::note::text::{Span, clip, count};
+use crate::rules::shared::removal;
 use crate::rules::shared::sentences::{Repeat, own_line};
-use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
+use crate::rules::{Context, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "repeated-line",
@@ -19,9 +20,12 @@ pub static RULE: Rule = Rule {
     stores: Stores::WithFacts,
     severity: Severity::Warning,
     group: Group::Duplicates,
-    ranking: Ranking::batched(Harm::Duplicate, 3, "note", "say the same line twice in one section. The first stays."),
+    ranking: Ranking::COSMETIC,
     check,
 };
+
+/// More places than this are only counted.
+const MOST_PLACES: usize = 8;
 
 fn check(context: &Context, out: &mut Output) {
     for of_one_note in context.repeats.within_a_note.chunk_by(|a, b| a.later.note.path == b.later.note.path) {
@@ -35,10 +39,24 @@ fn check_note(pass: &Pass, repeats: &[Repeat], out: &mut Output) {
         repeats.iter().filter(|Repeat { later, .. }| !pass.is_entry(later.note, &later.fact.span)).collect_vec();
     let spare = repeats.iter().filter_map(|repeat| Some((*repeat, spare_line(repeat)?))).collect_vec();
     if let Some((first, _)) = spare.first() {
-        out.mend(finding(first), removal(first, spare.iter().map(|(_, line)| line.clone()).collect()));
+        let places = places_of(first, &repeats);
+        out.find(finding(&places));
+        let lines = spare.iter().map(|(_, line)| line.clone()).collect_vec();
+        out.propose(removal(&places, &lines));
     } else if let Some(first) = repeats.first() {
-        out.find(finding(first).rated(Severity::Note));
+        out.find(finding(&places_of(first, &repeats)).rated(Severity::Note));
     }
+}
+
+/// Every place of the sentence that `repeat` is about, in order. Each repeat refers to the copy just before it.
+fn places_of<'a>(repeat: &Repeat<'a>, repeats: &[&Repeat<'a>]) -> Vec<Passage<'a>> {
+    let mut places = vec![repeat.first];
+    for Repeat { first, later } in repeats {
+        if places.last().is_some_and(|last| last.fact.span == first.fact.span) {
+            places.push(*later);
+        }
+    }
+    places
 }
 
 /// The later copy's line, unless it may be there on purpose: as a label, a step, or part of a dated entry.
@@ -59,21 +77,30 @@ fn section_of(passage: &Passage) -> Option<usize> {
     passage.note.outline().above(passage.fact.span.start).next().map(|heading| heading.span.start)
 }
 
-fn finding(Repeat { first, later }: &Repeat) -> Finding {
-    let line = first.note.line_of(first.fact.span.start);
-    RULE.at(later.note, later.fact.span.start, format!("line {line} says this already: “{}”", clip(later.text(), 80)))
+/// `places` are two or more.
+fn finding(places: &[Passage]) -> Finding {
+    let second = places[1];
+    let line_of = |place: &Passage| place.note.line_of(place.fact.span.start);
+    let again = match &places[2..] {
+        [] => String::new(),
+        [third] => format!(", and line {} says it again", line_of(third)),
+        more if more.len() <= MOST_PLACES => {
+            format!(", and lines {} say it again", more.iter().map(line_of).join(", "))
+        }
+        more => format!(", and {} more lines say it again", more.len()),
+    };
+    let message = format!("line {} says this already{again}: “{}”", line_of(&places[0]), clip(second.text(), 80));
+    RULE.at(second.note, second.fact.span.start, message)
 }
 
-fn removal(Repeat { first, later }: &Repeat, lines: Vec<Span>) -> Proposal {
-    let note = later.note;
+fn removal(places: &[Passage], lines: &[Span]) -> Proposal {
+    let note = places[0].note;
     let removed_text = lines.iter().map(|line| note.at(line)).join("");
     let rationale = format!("{} repeats {}. The first stays.", note.path, count(lines.len(), "line"));
-    let by_text =
-        lines.into_iter().into_group_map_by(|line| note.at(line)).into_iter().sorted_by_key(|(text, _)| *text);
+    let spans = removal::of_lines(note, lines).into_iter();
+    let by_text = spans.into_group_map_by(|span| note.at(span)).into_iter().sorted_by_key(|(text, _)| *text);
+    let quotes = places.iter().take(MOST_PLACES).map(|place| Evidence::quoting(note, &place.fact.span));
     Proposal::new(Action::Revise, &[&note.path], &removed_text, rationale)
         .editing(by_text.map(|(_, copies)| Edit::remove_each(note, &copies)))
-        .backed(
-            Confidence::High,
-            [Evidence::quoting(note, &first.fact.span), Evidence::quoting(note, &later.fact.span)],
-        )
+        .backed(Confidence::High, quotes)
 }

@@ -3,13 +3,16 @@
 //! A repeat in a note costs little, so only a whole note or a line of the index is proposed for removal.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::analysis::conflict::Passage;
+use crate::analysis::contrast::{self, Wording};
 use crate::analysis::loss::Homes;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::fact::Form;
 use crate::note::text::{clip, count};
 use crate::note::{Note, NotePath};
+use crate::rules::shared::removal;
 use crate::rules::shared::sentences::own_line;
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
@@ -17,7 +20,8 @@ use crate::store::Role;
 pub static RULE: Rule = Rule {
     name: "repeats-instructions",
     summary: "A note repeats what `CLAUDE.md` or `AGENTS.md` says.",
-    why: "The agent is given those files in every session anyway. A repeat that has a fix is a warning.",
+    why: "The agent is given those files in every session anyway. A repeat has a fix, and is a warning, only if \
+        it is word for word.",
     fix: Some("`revise` removes the line from an index that loads, and `prune` deletes a note that says nothing else."),
     example: "Both `AGENTS.md` and `MEMORY.md` say \"Run the linter before every commit\".",
     stores: Stores::WithFacts,
@@ -31,11 +35,24 @@ pub static RULE: Rule = Rule {
 const SMALLEST_REPEAT: usize = 4;
 /// Enough of the repeats to show the reviewer. The diff has them all.
 const MOST_QUOTED: usize = 3;
+/// In bytes. The agent is no better off without one line of this length.
+const SHORT_LINE: usize = 200;
 
 /// A sentence of a note, and where the instructions say it.
 struct Echo<'a> {
     sentence: Passage<'a>,
     instruction: Passage<'a>,
+}
+
+impl Echo<'_> {
+    /// A sentence with the same terms may still have a word more, which turns it round.
+    fn is_word_for_word(&self) -> bool {
+        words_of(self.sentence) == words_of(self.instruction)
+    }
+}
+
+fn words_of(Passage { note, fact }: Passage) -> Wording {
+    Wording::of_fact(note, fact).without_articles()
 }
 
 fn check(context: &Context, out: &mut Output) {
@@ -58,14 +75,17 @@ fn check_note(pass: &Pass, note: &Note, instructions: &Homes, out: &mut Output) 
         clip(sentence.text(), 80)
     );
     let finding = RULE.at(note, sentence.fact.span.start, message).about(file);
-    let proposal = if pass.is(note, Role::Index) {
+    let fix = if pass.is(note, Role::Index) {
         removal_of_lines(pass, note, file, &echoes)
+    } else if note.facts().iter().all(|fact| !fact.is_body() || instructions.may_hold(fact)) {
+        pruning(note, file, pass.instructions).map(|proposal| (RULE.ranking, proposal))
     } else {
-        pruning(note, file, instructions)
+        None
     };
-    let Some(proposal) = proposal else { return out.find(finding) };
+    let Some((ranking, proposal)) = fix else { return out.find(finding) };
     let evidence = echoes.iter().take(MOST_QUOTED).flat_map(quotes);
-    out.mend(finding.rated(Severity::Warning), proposal.backed(Confidence::Med, evidence));
+    out.find(finding.rated(Severity::Warning));
+    out.propose_ranked(ranking, proposal.backed(Confidence::Med, evidence));
 }
 
 fn echoes_in<'a>(note: &'a Note, instructions: &Homes<'a>) -> Vec<Echo<'a>> {
@@ -89,21 +109,25 @@ fn quotes(Echo { sentence, instruction }: &Echo) -> [Evidence; 2] {
     ]
 }
 
-fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo]) -> Option<Proposal> {
-    let own_lines = echoes.iter().filter_map(|echo| own_line(echo.sentence));
+fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo]) -> Option<(Ranking, Proposal)> {
+    let own_lines = echoes.iter().filter(|echo| echo.is_word_for_word()).filter_map(|echo| own_line(echo.sentence));
     let lines = own_lines.filter(|line| index.links_in(line).is_empty()).collect_vec();
     if lines.is_empty() || !pass.has_loaded_index {
         return None;
     }
+    let them = if lines.len() == 1 { "it" } else { "them" };
     let rationale =
-        format!("{} repeats {} of {file}, so the agent is given them twice.", index.path, count(lines.len(), "line"));
+        format!("{} repeats {} of {file}, so the agent is given {them} twice.", index.path, count(lines.len(), "line"));
     let removed_text = lines.iter().map(|line| index.at(line)).join("");
-    let proposal = Proposal::new(Action::Revise, &[&index.path], &removed_text, rationale);
-    Some(proposal.editing(lines.into_iter().map(|line| Edit::replace(index, line, ""))))
+    let is_cosmetic = lines.len() == 1 && removed_text.len() <= SHORT_LINE;
+    let edits = removal::of_lines(index, &lines).into_iter().map(|span| Edit::replace(index, span, ""));
+    let proposal = Proposal::new(Action::Revise, &[&index.path], &removed_text, rationale).editing(edits);
+    Some((if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal))
 }
 
-fn pruning(note: &Note, file: &NotePath, instructions: &Homes) -> Option<Proposal> {
-    if note.facts().iter().any(|fact| fact.is_body() && instructions.find(fact, 1.0).is_none()) {
+fn pruning(note: &Note, file: &NotePath, instructions: &[Note]) -> Option<Proposal> {
+    let said: FxHashSet<_> = contrast::wordings(instructions).iter().map(Wording::without_articles).collect();
+    if note.facts().iter().any(|fact| fact.is_body() && !said.contains(&words_of(Passage { note, fact }))) {
         return None;
     }
     let rationale = format!("{} only repeats {file}, which the agent is given anyway.", note.path);

@@ -10,4 +10,5 @@ pub mod ideas;
 pub mod likeness;
 pub mod losses;
 pub mod memory;
+pub mod removal;
 pub mod sentences;

@@ -23,6 +23,8 @@ pub struct Case<'a> {
 pub struct MergedPair<'a> {
     pub loser: &'a Note,
     pub survivor: &'a Note,
+    /// The notes that go into the same survivor ahead of this one.
+    pub fellows: Vec<&'a Note>,
 }
 
 impl Case<'_> {
@@ -36,12 +38,14 @@ impl Case<'_> {
         if self.proposal.action != Action::Merge {
             return Vec::new();
         }
-        let mut pairs = Vec::new();
+        let mut pairs: Vec<MergedPair> = Vec::new();
         for (deleted, successor) in self.proposal.deletions() {
             if let Some(loser) = self.live.get(deleted)
                 && let Some(survivor) = successor.and_then(|path| self.live.get(path))
             {
-                pairs.push(MergedPair { loser, survivor });
+                let earlier = pairs.iter().filter(|pair| pair.survivor.path == survivor.path);
+                let fellows = earlier.map(|pair| pair.loser).collect();
+                pairs.push(MergedPair { loser, survivor, fellows });
             }
         }
         pairs

@@ -24,6 +24,9 @@ pub struct Dispute<'a> {
 pub enum Remedy {
     /// The winner's sentence takes the place of the loser's.
     Swap,
+    /// The same, for the clauses that the two have in common. What else the loser's sentence says stays.
+    SwapClause,
+    /// The clause that the winner denies goes.
     Remove,
     /// The loser's sentence stays, followed by this remark.
     Mark(String),

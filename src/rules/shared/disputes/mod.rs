@@ -12,9 +12,8 @@ use itertools::Itertools;
 use super::likeness::{Likeness, Relation};
 use super::sentences::{FILLINGS_OF_A_FORM, Sentences};
 use crate::analysis::conflict::{self, Clash, Difference, Passage};
-use crate::analysis::succession::successor_of;
 use crate::dream::Confidence;
-use crate::note::{Note, word};
+use crate::note::word;
 use crate::rules::Pass;
 use dispute::MOST_DISPUTES;
 pub use dispute::{Dispute, Remedy};
@@ -37,7 +36,7 @@ pub fn all<'a>(pass: &Pass<'a>, sentences: &Sentences<'a>, likeness: &Likeness<'
         .chain(corrected::find(pass))
         .unique_by(|dispute| dispute.sides().map(|side| &side.note.path).sorted().collect_vec())
         .take(MOST_DISPUTES)
-        .filter(|dispute| !dispute.sides().any(|side| is_superseded(pass, side.note)))
+        .filter(|dispute| !dispute.sides().any(|side| likeness.is_set_aside(side.note)))
         .collect()
 }
 
@@ -59,16 +58,10 @@ fn clash_among<'a>(group: &[Passage<'a>]) -> Option<Clash<'a>> {
 fn from_clash(Clash { a, b, difference }: Clash) -> Dispute {
     Dispute {
         why: format!("{} and {} say the same thing but for {difference}.", a.note.path, b.note.path),
-        confidence: if difference == Difference::Word { Confidence::Low } else { Confidence::Med },
+        confidence: if difference >= Difference::Word { Confidence::Low } else { Confidence::Med },
         claim: a,
         others: vec![b],
-        remedy: Remedy::Swap,
+        remedy: if difference == Difference::Wording { Remedy::Swap } else { Remedy::SwapClause },
         code: None,
     }
-}
-
-/// Such a note has already given way. The keys are looked at first, since finding a successor reads the whole store.
-fn is_superseded(pass: &Pass, note: &Note) -> bool {
-    let has_key = note.field("status").is_some() || note.field("superseded_by").is_some();
-    has_key && successor_of(pass.live, &note.path).is_some()
 }

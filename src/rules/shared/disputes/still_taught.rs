@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::dispute::{Dispute, MOST_DISPUTES, MOST_NOTES_ON_A_NAME, Remedy};
 use crate::analysis::conflict::Passage;
 use crate::dream::{Confidence, Evidence};
-use crate::note::Note;
 use crate::note::fact::Form;
 use crate::note::outline::holding;
+use crate::note::{Note, text};
 use crate::rules::Pass;
 use crate::store::Role;
 use crate::words::conflicts::{CALLED_GONE, MAY_CALL_GONE, TELLS_OF_THE_PAST};
@@ -108,7 +108,8 @@ fn is_part_of_name(c: char) -> bool {
 
 fn is_history(passage: &Passage) -> bool {
     let mut headings = passage.note.outline().above(passage.fact.span.start);
-    TELLS_OF_THE_PAST.is_match(passage.text()) || headings.any(|heading| TELLS_OF_THE_PAST.is_match(&heading.title))
+    let lines = passage.note.at(&text::whole_lines(&passage.note.text, passage.fact.span.clone()));
+    TELLS_OF_THE_PAST.is_match(lines) || headings.any(|heading| TELLS_OF_THE_PAST.is_match(&heading.title))
 }
 
 fn passage_at(note: &Note, offset: usize) -> Option<Passage<'_>> {

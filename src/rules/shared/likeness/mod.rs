@@ -10,21 +10,20 @@ use std::hash::BuildHasher;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::sentences::Sentences;
 use crate::analysis::similarity::{self, Pair};
-use crate::note::Note;
+use crate::analysis::{contrast, succession, sync_copy};
 use crate::note::fact::Fact;
+use crate::note::{Note, NotePath};
 use crate::rules::Pass;
 use crate::store::Role;
-use relation::ALIKE;
-pub use relation::{Relation, SURE, share_held};
+use relation::{ALIKE, TINY_NOTE};
+pub use relation::{Relation, SURE, may_merge, share_held};
 
 /// More neighbours than this would only repeat what the closest ones show.
 const PAIRS_PER_NOTE: usize = 3;
-/// In facts. The title of so short a note outweighs its body, so a low score does not show that it differs.
-const TINY_NOTE: usize = 5;
 /// In terms. Bodies such as "TODO" are the same by chance.
 const SMALLEST_IDENTICAL_BODY: usize = 3;
 
@@ -34,6 +33,10 @@ pub struct Likeness<'a> {
     pub bodies: Vec<Vec<&'a Note>>,
     /// The most alike first.
     pub pairs: Vec<AlikePair<'a>>,
+    /// Each copy that a sync tool made, with the note that it was made from.
+    pub sync_copies: Vec<(&'a Note, &'a Note)>,
+    /// Those copies, and the notes that have been superseded or retired.
+    set_aside: FxHashSet<&'a NotePath>,
 }
 
 pub struct AlikePair<'a> {
@@ -48,7 +51,10 @@ pub struct AlikePair<'a> {
 impl<'a> Likeness<'a> {
     pub fn of(pass: &Pass<'a>, sentences: &Sentences) -> Self {
         let mut notes = pass.notes(&[Role::Note, Role::Log]);
-        notes.retain(|note| note.facts().iter().any(Fact::is_body));
+        let sync_copies = sync_copies(pass);
+        let mut set_aside: FxHashSet<_> = sync_copies.iter().map(|(copy, _)| &copy.path).collect();
+        set_aside.extend(succession::all(pass.live).iter().map(|succession| &succession.old.path));
+        notes.retain(|note| note.facts().iter().any(Fact::is_body) && !set_aside.contains(&note.path));
         let bodies = by_body(pass, &notes);
         let distinct = bodies.iter().map(|same| same[0]).collect_vec();
         let pairs = closest_pairs(&distinct).into_par_iter().map(|Pair { a, b, score }| AlikePair {
@@ -58,7 +64,12 @@ impl<'a> Likeness<'a> {
             score,
             relation: relation::between(pass, sentences, distinct[a], distinct[b], score),
         });
-        Self { pairs: pairs.collect(), bodies }
+        Self { pairs: pairs.collect(), bodies, sync_copies, set_aside }
+    }
+
+    /// Whether the note has given way to another, so that what it says is no longer the store's word.
+    pub fn is_set_aside(&self, note: &Note) -> bool {
+        self.set_aside.contains(&note.path) || succession::disowns_itself(note)
     }
 
     /// Each note whose body an earlier one has too, with that one.
@@ -67,14 +78,25 @@ impl<'a> Likeness<'a> {
     }
 }
 
+fn sync_copies<'a>(pass: &Pass<'a>) -> Vec<(&'a Note, &'a Note)> {
+    let mut copies = Vec::new();
+    for copy in pass.notes(&[Role::Note, Role::Log, Role::Index]) {
+        if let Some(original) = sync_copy::original_of(&copy.path, pass.live).and_then(|path| pass.live.get(&path)) {
+            copies.push((copy, original.as_ref()));
+        }
+    }
+    copies
+}
+
 fn by_body<'a>(pass: &Pass, notes: &[&'a Note]) -> Vec<Vec<&'a Note>> {
     let hashes: Vec<_> = notes.par_iter().map(|note| body_hash(note)).collect();
     let mut groups: Vec<Vec<&Note>> = Vec::new();
     let mut places = FxHashMap::<u64, usize>::default();
     for (note, hash) in notes.iter().zip(hashes) {
         if let Some(&place) = places.get(&hash)
-            && pass.kind.may_merge(groups[place][0], note)
+            && relation::may_merge(pass, groups[place][0], note)
             && relation::body_size(note) >= SMALLEST_IDENTICAL_BODY
+            && (groups[place][0].label() == note.label() || contrast::between(groups[place][0], note).is_none())
         {
             groups[place].push(note);
         } else {

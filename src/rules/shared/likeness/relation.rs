@@ -4,6 +4,7 @@
 //! a pair that disagrees is never called a paraphrase.
 
 use crate::analysis::conflict::{self, Clash, Difference};
+use crate::analysis::contrast::{self, Contrast};
 use crate::analysis::loss::Homes;
 use crate::analysis::succession::disowns_itself;
 use crate::note::fact::Fact;
@@ -27,6 +28,10 @@ const ECHO: f32 = 0.5;
 const MOST: f32 = 0.5;
 /// In facts. Up to this length a note is about one thing.
 const SHORT_NOTE: usize = 20;
+/// In facts. The title of so short a note outweighs its body, so a low score does not show that it differs.
+pub const TINY_NOTE: usize = 5;
+/// In facts. A note that was left in place of its text says where that went, and little else.
+const LONGEST_MARKER: usize = 3;
 
 #[derive(Clone, Copy)]
 pub enum Relation<'a> {
@@ -63,11 +68,53 @@ struct Overlap {
 }
 
 pub fn between<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, score: f32) -> Relation<'a> {
+    let relation = by_terms(pass, sentences, a, b, score);
+    let are_tiny = body_facts(a).count().max(body_facts(b).count()) <= TINY_NOTE;
+    // The score of a longer note is high if it is the other's but for one sentence.
+    let may_be_variants = relation.is_mergeable() || (relation.is_overlap() && (are_tiny || score >= SURE));
+    let contrast = if may_be_variants { contrast::between(a, b) } else { None };
+    match contrast {
+        Some(Contrast::Only(variants)) => of_variants(pass, sentences, &variants),
+        // A very short note is compared even if its score is low, but only for the sake of what is found above.
+        _ if score < ALIKE && matches!(relation, Relation::Related) => Relation::Apart,
+        Some(_) => Relation::Related,
+        None => relation,
+    }
+}
+
+/// Two notes that are the same but for `variants` are a choice for the reviewer, unless both can hold.
+fn of_variants<'a>(pass: &Pass, sentences: &Sentences, variants: &[Clash<'a>]) -> Relation<'a> {
+    let clash = variants[0];
+    let notes = [clash.a.note, clash.b.note];
+    let is_one_form = variants.iter().any(|clash| clash.difference == Difference::Subject)
+        || sentences.is_form(clash.a.fact)
+        || notes.iter().all(|note| is_mostly_boilerplate(note, sentences));
+    if is_one_form || notes.iter().any(|note| pass.is(note, Role::Log)) {
+        return Relation::Apart;
+    }
+    let stay_apart = keeps_away_from(notes[0], notes[1]) || keeps_away_from(notes[1], notes[0]);
+    if stay_apart || !pass.notes_can_go_stale() { Relation::Related } else { Relation::Conflict(clash) }
+}
+
+/// Whether two notes could become one, if they said the same. A README is for people, and a marker only points on.
+pub fn may_merge(pass: &Pass, a: &Note, b: &Note) -> bool {
+    let is_no_memory = |note: &Note| note.path.stem().eq_ignore_ascii_case("readme") || disowns_itself(note);
+    pass.kind.may_merge(a, b) && !is_no_memory(a) && !is_no_memory(b) && !points_to(a, b) && !points_to(b, a)
+}
+
+/// Whether `note` is a line or two that open by sending the reader to `other`, as a marker does in any language.
+fn points_to(note: &Note, other: &Note) -> bool {
+    let opening = body_facts(note).next().map(|fact| note.links_in(&fact.span)).unwrap_or_default();
+    let mut targets = opening.iter().filter_map(|link| link.to.as_ref());
+    body_facts(note).count() <= LONGEST_MARKER && targets.any(|to| other.names().any(|name| name == to.name()))
+}
+
+/// The relation as far as the notes' terms tell it. They miss a word that reverses a rule.
+fn by_terms<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, score: f32) -> Relation<'a> {
     let in_a = Homes::of([a]);
     let in_b = Homes::of([b]);
-    let may_merge = pass.kind.may_merge(a, b);
     let held = share_held(a, &in_b).max(share_held(b, &in_a));
-    if held >= 1.0 && may_merge {
+    if held >= 1.0 && may_merge(pass, a, b) {
         return Relation::Contained;
     }
     if pass.is(a, Role::Log) || pass.is(b, Role::Log) {
@@ -86,12 +133,12 @@ pub fn between<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note,
         return if can_both_hold { Relation::Apart } else { Relation::Conflict(*clash) };
     }
     let is_one_form = has_other_subject && score >= SURE;
-    if is_one_form || score < ALIKE || (is_mostly_boilerplate(a, sentences) && is_mostly_boilerplate(b, sentences)) {
+    if is_one_form || (is_mostly_boilerplate(a, sentences) && is_mostly_boilerplate(b, sentences)) {
         return Relation::Apart;
     }
     let is_close = score >= SAME_SUBJECT || (score >= ALIKE_IF_ECHOED && overlap.are_twins);
-    let could_be_one = may_merge && !has_other_subject && overlap.make_one_note;
-    if is_close && could_be_one && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
+    let could_be_one = !has_other_subject && overlap.make_one_note;
+    if is_close && could_be_one && may_merge(pass, a, b) && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
         Relation::Paraphrase
     } else {
         Relation::Related
@@ -110,7 +157,7 @@ fn is_disagreement(clash: &Clash, overlap: &Overlap, in_b: &Homes) -> bool {
             let mut unsaid = body_facts(clash.a.note).filter(|fact| in_b.find(fact, 1.0).is_none());
             unsaid.all(|fact| fact.span == clash.a.fact.span)
         }
-        Difference::Subject => false,
+        Difference::Wording | Difference::Subject => false,
     }
 }
 
