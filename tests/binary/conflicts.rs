@@ -95,3 +95,43 @@ fn the_code_is_heard_on_a_name_and_a_rejection_outlasts_a_move_of_the_claim() {
     world.ok(&["amend", &world.id("resolve"), "--keep", "a.md"]);
     has!(world.get("MEMORY.md"), "- [b](b.md)\n");
 }
+
+#[test]
+fn a_clause_that_is_not_in_dispute_stays() {
+    let said = |rest| format!("The scheduler polls the soil probes in the north orchard every {rest}.");
+    let world = World::with_notes(&[("a", &said("60 seconds, logging failures")), ("b", &said("300 seconds"))]);
+    world.dream();
+    world.ok(&["amend", &world.id("resolve"), "--keep", "b.md"]);
+    has!(world.get("a.md"), said("300 seconds, logging failures"));
+}
+
+#[test]
+fn a_rule_that_loses_leaves_no_stub_and_no_empty_heading() {
+    let cases = [
+        ("## Rules\n\n- Run `flush_pipes` while the pump is on.\n\n## Shed\n", "\n\n## Shed\n"),
+        (
+            "## Rules\n\n- Run `flush_pipes` while the pump is on; bolt the gate.\n",
+            "\n\n## Rules\n\n- Bolt the gate.\n",
+        ),
+        (
+            "## Rules\n\n- Close up at six (run `flush_pipes` with the pump on).\n",
+            "\n\n## Rules\n\n- Close up at six.\n",
+        ),
+    ];
+    for (rules, left) in cases {
+        let world = World::with_notes(&[("a", "Correction: `flush_pipes` must run after the pump stops.")]);
+        world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n{rules}"));
+        world.dream();
+        world.ok(&["amend", &world.id("resolve"), "--keep", "a.md"]);
+        assert_eq!(world.get("MEMORY.md"), format!("# Memory\n\n- [a](a.md) — about a{left}"));
+    }
+}
+
+#[test]
+fn a_remark_waits_for_the_end_of_a_wrapped_sentence() {
+    let taught = "Register each tree in `TreeRegistry` and\n**then** water it.";
+    let world = World::with_notes(&[("a", taught), ("b", "`TreeRegistry` was deleted.")]);
+    world.dream();
+    world.ok(&["amend", &world.id("resolve"), "--keep", "b.md"]);
+    has!(world.get("a.md"), format!("{taught} (`TreeRegistry` no longer exists.)"));
+}

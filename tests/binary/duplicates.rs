@@ -44,7 +44,9 @@ fn the_same_words_in_swapped_roles_are_not_the_same_fact() {
     ]);
     world.dreams_of_no("revise");
     world.settle();
-    has!(world.get("b.md"), one, other);
+    has!(world.get("a.md"), one, other);
+    lacks!(world.get("b.md"), other);
+    lacks!(world.get("c.md"), one);
 }
 
 #[test]
@@ -140,4 +142,88 @@ fn a_tracked_file_that_names_the_deleted_note_is_pointed_out() {
     world.commit("Start");
     world.dream();
     has!(world.ok(&["show", &world.id("merge")]), "Another file names b.md, and is not updated: src/clock.rs");
+}
+
+#[test]
+fn a_small_change_in_one_sentence_is_a_choice_whatever_the_words() {
+    let pairs = [
+        ("Prune in May.", "It is a mistake to prune in May."),
+        ("The gate stays locked.", "The gate stays unlocked."),
+        ("Prefer drip lines over sprinklers.", "Prefer sprinklers over drip lines."),
+        ("You must flush first.", "You may flush first."),
+        ("Keep pressure < limit.", "Keep pressure > limit."),
+        ("Run `valve -o`.", "Run `valve -O`."),
+        ("Mulch: straw.", "Mulch: bark."),
+        ("Water at noon.", "~~Water at noon.~~"),
+        ("On arrose le soir.", "On n'arrose jamais le soir."),
+        ("夜间可以浇水。", "夜间别浇水。"),
+    ];
+    for (one, other) in pairs {
+        let world = World::with_notes(&[("a", &format!("{one}\n\n{HANG}")), ("b", &format!("{other}\n\n{HANG}"))]);
+        assert_eq!(actions(&world.dream()), ["resolve"], "{one}");
+    }
+}
+
+#[test]
+fn the_same_text_is_not_merged_if_what_stands_around_it_differs() {
+    let list = "- Spray the plums in full bloom\n- Burn cuttings beside the shed";
+    let pairs = [
+        ("## Toegestaan\n", "## Verboden\n"),
+        ("", "Nooit:\n"),
+        ("", "## Don't\n"),
+        ("Yes.\n\n", "No.\n\n"),
+        ("[m]: https://example.test/a\n\n", "[m]: https://example.test/b\n\n"),
+    ];
+    for (one, other) in pairs {
+        let world = World::with_notes(&[("a", &format!("{one}{list}")), ("b", &format!("{other}{list}"))]);
+        assert!(world.dream().is_empty(), "{other}");
+    }
+    let world = World::with_notes(&[("a", list), ("b", list)]);
+    world.put("a.md", world.get("a.md").replace("About a", "Dit mag in april"));
+    world.put("b.md", world.get("b.md").replace("About b", "Dit mag niet in april"));
+    assert_eq!(actions(&world.dream()), ["resolve"]);
+}
+
+#[test]
+fn a_merge_keeps_header_values_and_link_definitions() {
+    let world = World::with_notes(&[("a", ""), ("b", "")]);
+    let header = |name, rest| format!("---\nname: {name}\ndescription: Why CI stalls\ntype: project\n{rest}\n---\n\n");
+    let longer = "It began in March, after the clocks went forward, and nobody noticed for three whole weeks.";
+    world.put("a.md", format!("{}{HANG} {longer}\n", header("a", "tags: [ci, clock]\nsource: desk")));
+    let keys = "tags:\n  - clock\n  - worker\nsource: phone\nweight: 3";
+    world.put("b.md", format!("{}{HANG} Read [this][t].\n\n[t]: https://example.test/t\n", header("b", keys)));
+    world.dream();
+    assert_eq!(world.shown("merge")["lost"], serde_json::json!([]));
+    world.accept("merge");
+    has!(
+        world.get("a.md"),
+        "tags: [ci, clock, worker]\nsource: desk\nalso_source:\n  - phone\nweight: 3\n",
+        "Read [this][t].\n\n[t]: https://example.test/t\n"
+    );
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn a_readme_or_a_marker_is_never_merged_into_a_note() {
+    for (name, opening) in [("README", ""), ("old", "Ersetzt durch [[a]]. ")] {
+        let world = World::with_notes(&[("a", HANG), (name, &format!("{opening}{HANG}"))]);
+        assert!(!actions(&world.dream()).contains(&"merge"), "{name}");
+    }
+}
+
+#[test]
+fn the_real_name_survives_whichever_side_of_a_sync_conflict_wins() {
+    let world = World::with_notes(&[("pump", "Prime the pump before dawn. Its belt squeals.")]);
+    world.put("pump 2.md", note("pump", "Prime the pump after dawn. Spares are in the loft."));
+    world.dream();
+    world.ok(&["amend", &world.id("resolve"), "--keep", "pump 2.md"]);
+    has!(world.get("pump.md"), "Prime the pump after dawn. Its belt squeals.", "Spares are in the loft.");
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn the_opposite_of_an_instruction_is_no_repeat_of_it() {
+    let world = World::with_notes(&[("a", "Water young pear trees at noon.")]);
+    world.write("CLAUDE.md", "Seldom water young pear trees at noon.\n");
+    assert!(world.dream().is_empty());
 }

@@ -14,6 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::conflict::{Clash, Passage};
 use crate::note::Note;
 use crate::note::fact::Form;
+use crate::note::outline::holding;
+use crate::note::statement::{Part, Reading, Statement, statements};
 pub use setting::have_same_settings;
 pub use wording::Wording;
 
@@ -32,6 +34,8 @@ pub enum Contrast<'a> {
     Among(Vec<Clash<'a>>),
     /// They have the same text, and only one has it under this heading or lead-in.
     Setting(Passage<'a>),
+    /// Only one of them has this sentence, which has no subject of its own and so is about the rest, as "Never." is.
+    Verdict(&'a str),
     /// They give this label of a reference link to different targets.
     LinkLabel(&'a str),
 }
@@ -49,7 +53,8 @@ pub fn between<'a>(a: &'a Note, b: &'a Note) -> Option<Contrast<'a>> {
         variants.splice(..0, rewritten(&of_a, &of_b));
     }
     if variants.is_empty() {
-        return setting::other_setting(a, b).map(Contrast::Setting);
+        let verdict = verdict_only_in(a, b).or_else(|| verdict_only_in(b, a));
+        return verdict.map(Contrast::Verdict).or_else(|| setting::other_setting(a, b).map(Contrast::Setting));
     }
     variants.sort_by_key(|clash| !clash.a.fact.is_body());
     let in_body = variants.iter().filter(|clash| clash.a.fact.is_body()).count();
@@ -163,6 +168,16 @@ fn rewritten<'a>(a: &Side<'_, 'a>, b: &Side<'_, 'a>) -> Option<Clash<'a>> {
         return Some(Clash::of_variants(a.passage, b.passage));
     }
     None
+}
+
+/// A statement that is no fact, since it is all negations, small words and symbols.
+fn verdict_only_in<'a>(note: &'a Note, other: &Note) -> Option<&'a str> {
+    let all = statements(note, Reading::Prose);
+    let is_fact = |one: &Statement| holding(note.facts(), |fact| &fact.span, one.span.start).is_some();
+    let verdicts =
+        all.iter().filter(|one| one.part == Part::Text && !is_fact(one) && !note.at(&one.span).ends_with([':', '*']));
+    let mut written = verdicts.map(|one| note.at(&one.span));
+    written.find(|verdict| !Wording::of(verdict).is_empty() && !other.body().contains(verdict))
 }
 
 /// In one note, only the first definition of a label would count.

@@ -58,11 +58,6 @@ impl Wording {
         Self(self.0.iter().filter(|word| !TERMS.contains(word)).copied().collect())
     }
 
-    /// Whether the words of `part` stand here in a row.
-    pub fn holds(&self, part: &Self) -> bool {
-        part.is_empty() || self.0.windows(part.len()).any(|run| run == part.0)
-    }
-
     /// How many words the two have in common, in any order.
     pub fn shared(&self, other: &Self) -> usize {
         let mut unused = other.0.clone();

@@ -10,7 +10,7 @@ use crate::note::header::{Field, Header, Placement, needs_no_quotes, strict, wit
 use crate::note::{Note, text};
 
 /// Keys that tell of one file rather than of its subject, so they do not carry over.
-const OWN_KEYS: [&str; 13] = [
+const OWN_KEYS: [&str; 14] = [
     "name",
     "metadata",
     "node_type",
@@ -20,6 +20,7 @@ const OWN_KEYS: [&str; 13] = [
     "modified",
     "created",
     "created_at",
+    "captured_at",
     "updated",
     "updated_at",
     "last_updated",
@@ -28,8 +29,8 @@ const OWN_KEYS: [&str; 13] = [
 /// Keys whose value would change what the survivor is, even if it has none of its own.
 const NEVER_ADOPTED: [&str; 2] = ["status", "title"];
 
-/// `text` with all that the header of `loser` says of its subject. `is_said` tells a value that needs no keeping.
-pub fn with_keys_of(loser: &Note, mut text: String, is_said: impl Fn(&str) -> bool) -> String {
+/// `text` with all that the header of `loser` says of its subject. A second title or description is left out.
+pub fn with_keys_of(loser: &Note, mut text: String) -> String {
     let Some(header) = loser.header() else { return text };
     for field in header.fields.iter().filter(|field| !field.value.is_empty() && !OWN_KEYS.contains(&&*field.key)) {
         let theirs = values(field, &loser.text);
@@ -38,8 +39,10 @@ pub fn with_keys_of(loser: &Note, mut text: String, is_said: impl Fn(&str) -> bo
         text = match ours.filter(|ours| !ours.value.is_empty()) {
             None if !NEVER_ADOPTED.contains(&&*field.key) => with_copy_of(field, loser, &text),
             Some(ours) if ours.value == field.value => continue,
-            Some(ours) if is_list(ours, &text) => with_items(&text, &field.key, &theirs),
-            _ if is_label(&field.key) && is_said(&field.value) => continue,
+            Some(ours) if is_list(ours, &text) || (is_list(field, &loser.text) && !is_label(&field.key)) => {
+                with_items(&text, &field.key, &theirs)
+            }
+            _ if is_label(&field.key) => continue,
             _ => with_also(&text, &field.key, &theirs),
         };
     }
@@ -101,7 +104,7 @@ fn with_raw(text: &str, key: &str, raw: &str, placement: Placement) -> String {
 
 fn is_list(field: &Field, text: &str) -> bool {
     let raw = &text[field.raw.clone()];
-    let is_block = raw.starts_with(['\r', '\n']) && raw.trim_start().starts_with("- ");
+    let is_block = raw.trim_start_matches(' ').starts_with(['\r', '\n']) && raw.trim_start().starts_with("- ");
     is_block || (raw.trim_start().starts_with('[') && !is_label(&field.key))
 }
 

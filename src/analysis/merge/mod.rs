@@ -1,16 +1,20 @@
 //! A merge that loses nothing: one note survives, and gains what only the others, the losers, said.
 //!
 //! The survivor's own text is only added to. It gains each loser's passages and header values, and then the titles and
-//! hooks that it still lacks. It lacks all that it does not have in the same words. A title or hook goes into the
+//! hooks that it still lacks. It lacks all that the loss check would not find in it. A title or hook goes into the
 //! header if there is one, where it does not break up the text.
 
 mod keys;
 mod matching;
 mod passages;
 
-use super::contrast::{self, Wording};
+use itertools::Itertools;
+
+use super::loss::Holdings;
 use crate::dream::{Base, Edit};
 use crate::note::Note;
+use crate::note::outline::holding;
+use crate::note::statement::{Part, Reading, Statement, statements};
 use crate::note::text::{self, Span};
 pub use matching::matching_passages;
 
@@ -24,35 +28,85 @@ pub struct Merged {
 
 /// Merges `losers` into `survivor`. `hooks` are what an index says of the losers.
 pub fn draft(survivor: &Note, losers: &[&Note], hooks: &[&str]) -> Merged {
-    let mut merged = Note::new(survivor.path.clone(), survivor.text.clone());
+    let mut merged = Growing::of(Note::new(survivor.path.clone(), survivor.text.clone()));
     let mut gained = 0;
     for loser in losers {
-        let new_facts = facts_only_in(loser, &merged);
-        gained += new_facts.len();
-        let text = passages::add(&merged, loser, &new_facts);
-        let said = Wording::of(&text);
-        let text = keys::with_keys_of(loser, text, |label| said.holds(&Wording::of(label)));
-        merged = Note::new(survivor.path.clone(), text);
-    }
-
-    let headings = losers.iter().flat_map(|loser| &loser.outline().headings);
-    let titles = headings.map(|heading| ("title", heading.title.as_str()));
-    let mut said = Wording::of(&merged.text);
-    for (key, label) in titles.chain(hooks.iter().map(|hook| ("description", *hook))) {
-        if !said.holds(&Wording::of(label)) {
-            merged = Note::new(survivor.path.clone(), with_label(&merged, key, label));
-            said = Wording::of(&merged.text);
+        let statements = statements(loser, Reading::Prose);
+        let in_body = statements.iter().filter(|one| one.is_body() || one.pointer.is_some() || one.part == Part::Hook);
+        let new = in_body.filter(|one| !merged.holdings.holds(one)).map(|one| one.span.clone()).collect_vec();
+        gained += count_sentences(loser, &new);
+        merged.set(keys::with_keys_of(loser, passages::add(&merged.note, loser, &new)));
+        for statement in statements.iter().filter(|one| !one.is_body() && one.pointer.is_none()) {
+            merged.keep_label(loser, statement);
         }
     }
-    Merged { text: merged.text, gained }
+    for hook in hooks {
+        let hook = Note::new(survivor.path.clone(), *hook);
+        for sentence in statements(&hook, Reading::Prose) {
+            merged.keep(&sentence, "description", hook.at(&sentence.span));
+        }
+    }
+    Merged { text: merged.note.text, gained }
 }
 
-fn with_label(merged: &Note, key: &str, label: &str) -> String {
-    let label = text::one_line(label);
-    if merged.header().is_some() {
-        keys::with_also(&merged.text, key, &[label])
-    } else {
-        text::append_paragraph(&merged.text, &format!("{label}\n"))
+/// A line that points to a note is several statements, and counts once.
+fn count_sentences(loser: &Note, statements: &[Span]) -> usize {
+    let fact_at = |offset| holding(loser.facts(), |fact| &fact.span, offset);
+    statements.iter().map(|span| fact_at(span.start).map_or(span.start, |fact| fact.span.start)).unique().count()
+}
+
+/// The survivor while it gains, and what it holds so far.
+struct Growing {
+    note: Note,
+    holdings: Holdings,
+}
+
+impl Growing {
+    fn of(note: Note) -> Self {
+        Self { holdings: Holdings::of(&note), note }
+    }
+
+    fn set(&mut self, text: String) {
+        if text != self.note.text {
+            *self = Self::of(Note::new(self.note.path.clone(), text));
+        }
+    }
+
+    /// Keeps a statement of the header or a heading of `loser`.
+    fn keep_label(&mut self, loser: &Note, statement: &Statement) {
+        let is_in_header = statement.span.start < loser.body_start();
+        let shown = statement.shown.as_deref().filter(|_| is_in_header);
+        let keyed = shown.and_then(|shown| shown.split_once(": "));
+        let words = keyed.map_or(loser.at(&statement.span), |(_, value)| value);
+        match statement.part {
+            Part::Description => self.keep(statement, "description", words),
+            Part::Name if words == loser.path.stem() => {}
+            Part::Name | Part::Heading => self.keep(statement, "title", words),
+            // It was not written in a way that a header of ours can repeat.
+            Part::HeaderValue if !self.holdings.holds(statement) => self.append(shown.unwrap_or(words)),
+            _ => {}
+        }
+    }
+
+    /// Puts `words` in the header under `also_KEY`, or at the end if they would not be read from there.
+    fn keep(&mut self, statement: &Statement, key: &str, words: &str) {
+        if self.holdings.holds(statement) {
+            return;
+        }
+        let words = text::one_line(words);
+        if self.note.header().is_some() {
+            let text = keys::with_also(&self.note.text, key, std::slice::from_ref(&words));
+            let grown = Self::of(Note::new(self.note.path.clone(), text));
+            if grown.holdings.holds(statement) {
+                *self = grown;
+                return;
+            }
+        }
+        self.append(&words);
+    }
+
+    fn append(&mut self, words: &str) {
+        self.set(text::append_paragraph(&self.note.text, &format!("{words}\n")));
     }
 }
 
@@ -64,11 +118,4 @@ pub fn edits(survivor: &Note, losers: &[&Note], text: String) -> Vec<Edit> {
     }
     edits.extend(losers.iter().map(|loser| Edit::delete(loser, Some(&survivor.path))));
     edits
-}
-
-/// Where the body of `loser` says something that `survivor` does not say word for word.
-fn facts_only_in(loser: &Note, survivor: &Note) -> Vec<Span> {
-    let said = contrast::wordings([survivor]);
-    let body = loser.facts().iter().filter(|fact| fact.is_body());
-    body.filter(|fact| !said.contains(&Wording::of_fact(loser, fact))).map(|fact| fact.span.clone()).collect()
 }

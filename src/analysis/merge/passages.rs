@@ -17,7 +17,10 @@ pub fn add(survivor: &Note, loser: &Note, new_facts: &[Span]) -> String {
     let mut insertions = Vec::new();
     let mut to_append = Vec::new();
     for section in blocks_of(loser).chunk_by(|a, b| are_in_one_section(loser, a, b)) {
-        let new_blocks = section.iter().filter(|block| new_facts.iter().any(|fact| text::overlap(fact, block)));
+        let has_news = |block: &&Span| {
+            new_facts.iter().any(|fact| text::overlap(fact, block)) || ends_in_lead_to_new(loser, block, new_facts)
+        };
+        let new_blocks = section.iter().filter(has_news);
         let passage = new_blocks.map(|block| text_to_carry(loser, block, new_facts, survivor)).join("\n");
         if passage.is_empty() {
             continue;
@@ -77,7 +80,8 @@ fn without_known_sentences(loser: &Note, block: &Span, new_facts: &[Span], survi
     let mut rest = String::new();
     let mut from = block.start;
     for fact in loser.facts().iter().filter(|fact| text::overlap(&fact.span, block)) {
-        if fact.form != Form::Sentence || new_facts.contains(&fact.span) || leads_to_new(loser, &fact.span, new_facts) {
+        let is_new = new_facts.iter().any(|new| text::overlap(new, &fact.span));
+        if fact.form != Form::Sentence || is_new || leads_to_new(loser, &fact.span, new_facts) {
             continue;
         }
         let before_sentence = from..fact.span.start.max(from);
@@ -88,14 +92,22 @@ fn without_known_sentences(loser: &Note, block: &Span, new_facts: &[Span], survi
     rest + &rerouted(loser, &(from.min(block.end)..block.end), &survivor.path)
 }
 
-/// Whether a sentence opens a list item that goes on with something new, which would make no sense without it.
+/// Whether a sentence is a lead-in, or opens a list item, that goes on with something new, which would make no sense without it.
 fn leads_to_new(loser: &Note, sentence: &Span, new_facts: &[Span]) -> bool {
     let line = text::whole_lines(&loser.text, sentence.clone());
     let opens_item = list_marker(loser.at(&line)).is_some_and(|marker| line.start + marker == sentence.start);
     let indent = text::indent_len(loser.at(&line));
     let nested = loser.text[line.end..].split_inclusive('\n').take_while(|next| text::indent_len(next) > indent + 1);
     let item = line.start..line.end + nested.map(str::len).sum::<usize>();
-    opens_item && new_facts.iter().any(|fact| text::overlap(fact, &item))
+    let is_lead_in = loser.at(sentence).trim_end_matches('*').ends_with([':', '：']);
+    let after = sentence.end..loser.text[line.end..].find("\n\n").map_or(loser.text.len(), |gap| line.end + gap);
+    let led_to = if is_lead_in { after } else { item };
+    (opens_item || is_lead_in) && new_facts.iter().any(|fact| text::overlap(fact, &led_to))
+}
+
+fn ends_in_lead_to_new(loser: &Note, block: &Span, new_facts: &[Span]) -> bool {
+    let last = loser.facts().iter().rfind(|fact| text::overlap(&fact.span, block));
+    last.is_some_and(|fact| fact.form == Form::Sentence && leads_to_new(loser, &fact.span, new_facts))
 }
 
 fn is_blank_or_bare_marker(line: &str) -> bool {
@@ -127,9 +139,17 @@ fn end_of_own_text(note: &Note, section: &Heading) -> usize {
     }
 }
 
+/// Where the text ahead of `place` ends. Link definitions stay below what is added.
+fn end_of_prose(note: &Note, place: usize) -> usize {
+    let text = note.text[..place].trim_end();
+    let Some((above, last_block)) = text.rsplit_once("\n\n") else { return text.len() };
+    let is_definitions = last_block.lines().all(|line| line.starts_with('[') && line.contains("]: "));
+    if is_definitions && above.len() > note.body_start() { above.trim_end().len() } else { text.len() }
+}
+
 /// The splice that makes `passage` a paragraph of its own, or more items of a list, after the last text ahead of `place`.
 fn insertion(survivor: &Note, place: usize, passage: &str) -> (Span, String) {
-    let offset = survivor.text[..place].trim_end().len();
+    let offset = end_of_prose(survivor, place);
     let last_line = survivor.text[..offset].lines().next_back().unwrap_or_default();
     let continues_list = last_line.starts_with("- ") && passage.starts_with("- ");
     let paragraph = format!("{}{}", if continues_list { "\n" } else { "\n\n" }, passage.trim_end());

@@ -52,7 +52,7 @@ pub fn statements(note: &Note) -> Vec<Statement> {
 
 fn of_field(note: &Note, field: &Field) -> Vec<Statement> {
     let part = part_of(note, field);
-    let keyed = |value: &str| of_prose(&format!("{}: {value}", field.key));
+    let keyed = |value: &str| of_prose(&format!("{}: {value}", own_key(field)));
     let mut statements = Vec::new();
     for value in values_of(note, field, part) {
         let has_key = matches!(part, Part::HeaderValue | Part::Filing);
@@ -70,8 +70,13 @@ fn of_field(note: &Note, field: &Field) -> Vec<Statement> {
     statements
 }
 
+/// A merge keeps the second value of a key under `also_KEY`.
+fn own_key(field: &Field) -> &str {
+    field.key.trim_start_matches("also_")
+}
+
 fn part_of(note: &Note, field: &Field) -> Part {
-    let key = field.key.as_str();
+    let key = own_key(field);
     let is_identifier = field.value.is_ascii() && !field.value.contains(' ');
     if LABEL_KEYS.contains(&key) {
         Part::Description

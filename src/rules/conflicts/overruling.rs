@@ -32,7 +32,7 @@ pub fn edit(pass: &Pass, loser: &Passage, winner: &Passage, remedy: &Remedy) -> 
     };
     let loses_all = part == clauses::without_stop(loser, &statement);
     if loses_all && has_nothing_else(pass, loser, winner) {
-        return Edit::delete(loser.note, Some(&winner.note.path));
+        return Edit::delete(loser.note, pass.is(winner.note, Role::Note).then_some(&winner.note.path));
     }
     let winning = self::statement(pass, winner);
     match remedy {
@@ -51,11 +51,10 @@ fn swap(loser: &Passage, losing: Span, winner: &Passage, winning: &Span) -> Edit
 
 /// Whether the winner's note says all else that the loser's does, so that the loser's can go.
 fn has_nothing_else(pass: &Pass, loser: &Passage, winner: &Passage) -> bool {
-    let said = contrast::wordings([winner.note]);
+    // A note does not give way to an index, but nor is it left with no text.
+    let said = contrast::wordings(pass.is(winner.note, Role::Note).then_some(winner.note));
     let mut rest = loser.note.facts().iter().filter(|fact| fact.span != loser.fact.span && fact.is_body());
-    pass.is(loser.note, Role::Note)
-        && pass.is(winner.note, Role::Note)
-        && rest.all(|fact| said.contains(&Wording::of_fact(loser.note, fact)))
+    pass.is(loser.note, Role::Note) && rest.all(|fact| said.contains(&Wording::of_fact(loser.note, fact)))
 }
 
 /// The part of a passage that makes the claim. On an index line, that is the hook without the link.

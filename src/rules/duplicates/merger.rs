@@ -22,7 +22,10 @@ use crate::store::Role;
 /// Evidence is quoted from this many of the notes that go.
 const MOST_LOSERS_QUOTED: usize = 4;
 
-/// For each note, the words after its links in the indexes.
+/// A link's label with more words than this may state something, and not just name its note.
+const LONGEST_NAME: usize = 4;
+
+/// For each note, what the indexes say of it.
 #[derive(Default)]
 pub struct Hooks<'a>(HashMap<NotePath, Vec<&'a str>>);
 
@@ -35,7 +38,12 @@ impl<'a> Hooks<'a> {
                 if let [only] = entry.links[..]
                     && let Some(path) = names.follow(index, only)
                 {
-                    hooks.0.entry(path).or_default().push(entry.hook(index));
+                    let words = hooks.0.entry(path).or_default();
+                    words.push(entry.hook(index));
+                    let label = index.at(&only.label);
+                    if label.split_whitespace().count() > LONGEST_NAME {
+                        words.push(label);
+                    }
                 }
             }
         }

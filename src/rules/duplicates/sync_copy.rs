@@ -47,7 +47,7 @@ fn check(context: &Context, out: &mut Output) {
         out.find(RULE.on(&copy.path, message).about(&original.path));
         let versions = match contrast::between(original, copy) {
             Some(Contrast::Only(variants) | Contrast::Among(variants)) => variants,
-            Some(Contrast::Setting(_) | Contrast::LinkLabel(_)) => continue,
+            Some(Contrast::Setting(_) | Contrast::Verdict(_) | Contrast::LinkLabel(_)) => continue,
             None => Vec::new(),
         };
         let clashes = conflict::between(&Homes::of([*original]), &Homes::of([*copy]));

@@ -34,6 +34,9 @@ fn in_form(a: &Note, b: &Note) -> Option<String> {
             let quote = clip(above.text(), LONGEST_QUOTE);
             format!("they may disagree, since only {} has their common text under “{quote}”", above.note.path)
         }
+        Contrast::Verdict(verdict) => {
+            format!("they may disagree, since only one says “{}”", clip(verdict, LONGEST_QUOTE))
+        }
         Contrast::LinkLabel(label) => format!("they disagree on where the link [{label}] leads"),
     })
 }
