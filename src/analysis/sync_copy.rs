@@ -22,7 +22,7 @@ static TOOLS_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What a tool may have added: anything in brackets, in any language; a number; "copy"; or the name of a machine.
 static POSSIBLE_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?: ?[(\[].+[)\]]| [0-9]{1,2}| copy(?: [0-9]+)?| - .+|-[A-Z].{3,}|\.(?i-u:conflict).*)$")
+    pattern(r"^(?: ?[(\[].+[)\]]| [0-9]{1,2}| copy(?: [0-9]+)?| - .+|-[A-Z].{3,}|\.(?i-u:conflict).*)+$")
 });
 
 /// A suffix starts with one of these.

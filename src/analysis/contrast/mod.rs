@@ -44,8 +44,8 @@ pub fn between<'a>(a: &'a Note, b: &'a Note) -> Option<Contrast<'a>> {
     if let Some(label) = label_with_two_targets(a, b) {
         return Some(Contrast::LinkLabel(label));
     }
-    let all_of_a = sentences(a);
-    let all_of_b = sentences(b);
+    let all_of_a = sentences(a, b);
+    let all_of_b = sentences(b, a);
     let of_a = Side::of(&all_of_a, &all_of_b);
     let of_b = Side::of(&all_of_b, &all_of_a);
     let mut variants = variants(&of_a.own, &of_b.own);
@@ -93,14 +93,14 @@ impl Sentence<'_> {
     }
 }
 
-fn sentences(note: &Note) -> Vec<Sentence<'_>> {
+fn sentences<'a>(note: &'a Note, other: &Note) -> Vec<Sentence<'a>> {
     let mut sentences = Vec::new();
     let mut place = 0;
     for fact in note.facts() {
         let passage = Passage { note, fact };
         let wording = match fact.form {
             _ if fact.is_body() => Wording::of_fact(note, fact),
-            Form::Heading | Form::Label => Wording::of(&without_own_name(passage)),
+            Form::Heading | Form::Label => Wording::of(&without_names(passage, other)),
             _ => continue,
         };
         let key = wording::key_of(passage.text());
@@ -111,8 +111,8 @@ fn sentences(note: &Note) -> Vec<Sentence<'_>> {
 }
 
 /// Two notes always have different names, so a title or description may differ in that.
-fn without_own_name(label: Passage) -> String {
-    let names = [label.note.path.stem(), label.note.field("name").unwrap_or_default()];
+fn without_names(label: Passage, other: &Note) -> String {
+    let names = [label.note, other].map(|note| [note.path.stem(), note.field("name").unwrap_or_default()]).concat();
     label.text().split_whitespace().filter(|word| !names.contains(word)).join(" ")
 }
 
@@ -174,8 +174,9 @@ fn rewritten<'a>(a: &Side<'_, 'a>, b: &Side<'_, 'a>) -> Option<Clash<'a>> {
 fn verdict_only_in<'a>(note: &'a Note, other: &Note) -> Option<&'a str> {
     let all = statements(note, Reading::Prose);
     let is_fact = |one: &Statement| holding(note.facts(), |fact| &fact.span, one.span.start).is_some();
-    let verdicts =
-        all.iter().filter(|one| one.part == Part::Text && !is_fact(one) && !note.at(&one.span).ends_with([':', '*']));
+    let verdicts = all.iter().filter(|one| {
+        matches!(one.part, Part::Text | Part::Heading) && !is_fact(one) && !note.at(&one.span).ends_with([':', '*'])
+    });
     let mut written = verdicts.map(|one| note.at(&one.span));
     written.find(|verdict| !Wording::of(verdict).is_empty() && !other.body().contains(verdict))
 }

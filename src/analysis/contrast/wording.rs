@@ -11,6 +11,7 @@ use crate::note::fact::{Fact, Form};
 use crate::note::word::{self, Term};
 use crate::note::{Note, text};
 use crate::words::duplicates::ARTICLES;
+use crate::words::grammar::FILLERS;
 
 /// Any other mark may carry meaning, as `<`, `!=`, `~~` and `✗` do.
 const PUNCTUATION: &str = "*_#\"'“”„‘’«».,;:()[]|/\\—–·。、，：；「」（）！";
@@ -88,7 +89,16 @@ impl Wording {
             return false;
         }
         let shared = self.shared(other);
-        shared >= FEWEST_KEPT && (longer - shared) + (shorter - shared) <= SMALL_SCATTERED_CHANGE
+        shared >= FEWEST_KEPT
+            && (longer - shared) + (shorter - shared) <= SMALL_SCATTERED_CHANGE
+            && !self.is_rejoined(other)
+    }
+
+    /// Whether they trade one small word for another, as it takes to join two clauses in the other order.
+    fn is_rejoined(&self, other: &Self) -> bool {
+        let only_in = |a: &Self, b: &Self| a.0.iter().find(|word| !b.0.contains(word)).copied();
+        let is_small = |term| FILLERS.split(' ').any(|filler| word::term(filler) == term);
+        only_in(self, other).is_some_and(is_small) && only_in(other, self).is_some_and(is_small)
     }
 
     fn same_at_both_ends(&self, other: &Self) -> usize {

@@ -80,7 +80,8 @@ impl Growing {
         let words = keyed.map_or(loser.at(&statement.span), |(_, value)| value);
         match statement.part {
             Part::Description => self.keep(statement, "description", words),
-            Part::Name if words == loser.path.stem() => {}
+            // A title of one word only names its note.
+            Part::Name if words == loser.path.stem() || (words.is_ascii() && !words.contains(' ')) => {}
             Part::Name | Part::Heading => self.keep(statement, "title", words),
             // It was not written in a way that a header of ours can repeat.
             Part::HeaderValue if !self.holdings.holds(statement) => self.append(shown.unwrap_or(words)),
