@@ -51,7 +51,7 @@ fn may_have_suffix(stem: &str) -> bool {
     stem.contains(|c: char| c.is_ascii_uppercase() || matches!(c, ' ' | '(' | '[')) || stem.contains("conflict")
 }
 
-/// They call themselves the same, or have no names and most of their lines in common.
+/// They call themselves the same, or have no names and half of their lines in common.
 fn were_one_note(original: &Note, copy: &Note) -> bool {
     let own_name = original.field("name").or(original.field("title")).or(original.heading());
     if own_name != copy.field("name").or(copy.field("title")).or(copy.heading()) {
@@ -60,7 +60,7 @@ fn were_one_note(original: &Note, copy: &Note) -> bool {
     let lines = lines_of(original);
     let lines_of_copy = lines_of(copy);
     let shared = lines.intersection(&lines_of_copy).count();
-    own_name.is_some() || shared * 2 > lines.len().min(lines_of_copy.len())
+    own_name.is_some() || (shared > 0 && shared * 2 >= lines.len().min(lines_of_copy.len()))
 }
 
 fn lines_of(note: &Note) -> FxHashSet<&str> {
