@@ -56,6 +56,25 @@ impl Project {
         self.removals().paths.ending_in(tail).into_iter().filter_map(|path| self.fate_of(path)).collect()
     }
 
+    /// The commit that took away the path that `tail` means. Its file may have moved again since.
+    pub fn departure_of(&self, tail: &str) -> Option<&Commit> {
+        let removals = self.removals();
+        let path = removals.paths.ending_in(tail).into_iter().next()?;
+        Some(&removals.by_path.get(path)?.commit)
+    }
+
+    /// Whether the commit that ended the file which was at `path` added another of the same name.
+    pub fn gave_way_to_namesake(&self, path: &str) -> bool {
+        self.steps_from(path).is_some_and(|steps| steps.last().is_some_and(|step| step.removal.has_namesake))
+    }
+
+    /// `path`, and the paths that its file had before, the latest first.
+    pub fn paths_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        let renamed_from = &self.removals().renamed_from;
+        let paths = std::iter::successors(Some(path), |path| renamed_from.get(*path).map(String::as_str));
+        paths.take(LONGEST_RENAME_CHAIN)
+    }
+
     fn fate_of(&self, path: &str) -> Option<Fate> {
         let steps = self.steps_from(path)?;
         let last = steps.last()?.removal;

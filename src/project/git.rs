@@ -7,13 +7,15 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-/// The first three stop git from running a program or fetching. The last two keep its output plain.
-const SETTINGS: [&str; 5] = [
+/// The first three stop git from running a program or fetching. The others keep its output plain and whole.
+const SETTINGS: [&str; 7] = [
     "core.fsmonitor=false",
     "log.showSignature=false",
     "protocol.allow=never",
     "core.quotePath=false",
     "color.ui=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "diff.orderFile=/dev/null",
 ];
 /// These would point git at another repository, as they do when we are started from a git hook.
 const REDIRECTING_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
@@ -33,7 +35,7 @@ pub fn run(folder: &Path, args: &[&str], input: &[u8]) -> Option<Vec<u8>> {
 pub fn run_unchecked(folder: &Path, args: &[&str], input: &[u8]) -> Option<Output> {
     let mut command = safe_command();
     command.args(args).current_dir(folder);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().ok()?;
     let mut stdin = child.stdin.take()?;
     // Git answers while it is still reading, so writing and reading on one thread could fill both pipes.
@@ -41,6 +43,13 @@ pub fn run_unchecked(folder: &Path, args: &[&str], input: &[u8]) -> Option<Outpu
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().ok()
     })
+}
+
+/// Whether git will not read the repository at `folder`, because another user owns it.
+pub fn refuses(folder: &Path) -> bool {
+    // The name of the setting is the one part of the message that is never translated.
+    let output = run_unchecked(folder, &["rev-parse", "--git-dir"], b"");
+    output.is_some_and(|output| String::from_utf8_lossy(&output.stderr).contains("safe.directory"))
 }
 
 fn safe_command() -> Command {

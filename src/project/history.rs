@@ -46,12 +46,17 @@ impl Project {
 
     /// Each file's text in a commit, or `None` where it has none.
     pub fn contents(&self, commit: &str, paths: &[&str]) -> Vec<Option<String>> {
-        if paths.is_empty() {
+        self.contents_at(&paths.iter().map(|path| (commit, *path)).collect_vec())
+    }
+
+    /// For each commit and path, the file's text in that commit, if it has the file. It takes one call for them all.
+    pub fn contents_at(&self, wanted: &[(&str, &str)]) -> Vec<Option<String>> {
+        if wanted.is_empty() {
             return Vec::new();
         }
-        let names = paths.iter().map(|path| format!("{commit}:./{path}")).collect_vec();
+        let names = wanted.iter().map(|(commit, path)| format!("{commit}:./{path}")).collect_vec();
         let texts = self.root.as_ref().and_then(|root| git::contents(root, &names));
-        texts.unwrap_or_else(|| vec![None; paths.len()])
+        texts.unwrap_or_else(|| vec![None; wanted.len()])
     }
 
     /// A commit's message and the files that it touches.
@@ -88,7 +93,7 @@ impl Project {
         let cell =
             self.removals.get_or_init(|| Removals::shared(Revision { root: self.root.clone(), head: self.head() }));
         cell.get_or_init(|| match &self.root {
-            Some(root) if self.has_git() => Removals::read(root),
+            Some(root) if self.has_git() && self.head().is_some() => Removals::read(root),
             _ => Removals::default(),
         })
     }

@@ -19,10 +19,12 @@ const LOG: [&str; 8] = [
     "--relative",
     "--no-ext-diff",
     "--no-textconv",
-    "--format=%x01%H %ct %s",
+    "--format=%x01%H %ct %P%x02%s",
 ];
 /// The `%x01` of the format, which tells a commit from the status of a file.
 const COMMIT_MARK: char = '\x01';
+/// The `%x02` of the format, which ends the list of parents.
+const SUBJECT_MARK: char = '\x02';
 /// How much of a commit's id is shown.
 const SHORT_ID_LENGTH: usize = 8;
 
@@ -34,6 +36,7 @@ pub struct Commit {
     pub id: String,
     pub date: Date,
     pub subject: String,
+    pub is_merge: bool,
 }
 
 impl Commit {
@@ -81,12 +84,12 @@ fn parse(output: &[u8]) -> Option<Log> {
     Some(log)
 }
 
-/// Reads "id seconds subject".
+/// Reads "id seconds parents", and the subject after its mark.
 fn parse_commit(field: &str) -> Option<Commit> {
-    let mut parts = field.splitn(3, ' ');
+    let (numbers, subject) = field.split_once(SUBJECT_MARK)?;
+    let mut parts = numbers.split_whitespace();
     let id = parts.next()?.to_owned();
     let seconds = parts.next()?.parse().ok()?;
-    let subject = parts.next().unwrap_or_default().to_owned();
     let date = day_of(Timestamp::from_second(seconds).unwrap_or_default());
-    Some(Commit { id, date, subject })
+    Some(Commit { id, date, subject: subject.to_owned(), is_merge: parts.count() > 1 })
 }

@@ -3,6 +3,7 @@
 //! Git is only ever read, and in a way that runs nothing which the repository configures. Each question costs one call
 //! to git however many notes ask it, and none if no note does. Where git is missing or fails, the answer is empty.
 
+mod branches;
 mod fate;
 mod git;
 mod grep;

@@ -8,11 +8,15 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::git;
 use super::log::{self, Commit, Log, Touch};
-use super::paths::PathSet;
+use super::paths::{PathSet, last_part};
 
+/// Selects additions, deletions and renames, in merges too. Past its limit, which `-l0` lifts, git would give a rename
+/// as a deletion.
+const WHOLE_HISTORY: [&str; 5] = ["-M", "-l0", "--diff-filter=ADR", "--diff-merges=first-parent", "--date-order"];
 /// Selects deletions and renames, including renames that also change the file.
-const DELETIONS_AND_RENAMES: [&str; 2] = ["-M", "--diff-filter=DR"];
+const DELETIONS_AND_RENAMES: [&str; 3] = ["-M", "-l0", "--diff-filter=DR"];
 /// Selects additions, deletions and renames of unchanged files, for which git needs no contents.
 const WITHOUT_CONTENTS: [&str; 2] = ["-M100%", "--diff-filter=ADR"];
 /// How many commits with missing contents are stepped over. Each costs another call to git.
@@ -24,6 +28,24 @@ pub struct Removal {
     pub commit: Commit,
     /// `None` if the file was deleted.
     pub renamed_to: Option<String>,
+    /// Whether the commit also added a file of the same name, which may be this one, moved and rewritten.
+    pub has_namesake: bool,
+}
+
+impl Removal {
+    /// Two branches may each take a path away, and their merge does so again. A rename says more than a deletion, and
+    /// a commit more than the merge that repeats it.
+    fn says_more_than(&self, other: &Self) -> bool {
+        let weight = |removal: &Self| (removal.renamed_to.is_some(), !removal.commit.is_merge);
+        weight(self) > weight(other)
+    }
+}
+
+/// Why a history cannot be read whole.
+#[derive(Clone, Copy, Debug)]
+pub enum Gap {
+    Shallow,
+    Unreadable,
 }
 
 #[derive(Debug, Default)]
@@ -31,6 +53,9 @@ pub struct Removals {
     /// The removed paths, the most recently removed first.
     pub paths: PathSet,
     pub by_path: BTreeMap<String, Removal>,
+    /// For each path that a rename gave to a file, the path that it had before.
+    pub renamed_from: HashMap<String, String>,
+    pub gap: Option<Gap>,
 }
 
 /// Removals that are read by whichever store of a project first needs them.
@@ -51,17 +76,42 @@ impl Removals {
     }
 
     pub fn read(root: &Path) -> Self {
-        let log = log::read(root, &DELETIONS_AND_RENAMES).unwrap_or_else(|| log_of_partial_clone(root));
-        let mut removals = Self::default();
-        for (commit, touches) in log {
-            for Touch { path, renamed_to, .. } in touches {
-                if !removals.by_path.contains_key(&path) {
-                    removals.paths.add(path.clone());
-                    removals.by_path.insert(path, Removal { commit: commit.clone(), renamed_to });
+        let Some(log) = log::read(root, &WHOLE_HISTORY).or_else(|| log_of_partial_clone(root)) else {
+            return Self { gap: Some(Gap::Unreadable), ..Self::default() };
+        };
+        let mut removals = Self { gap: is_shallow(root).then_some(Gap::Shallow), ..Self::default() };
+        // The removed paths whose file has been followed back to its creation. Older commits are about another file.
+        let mut traced = HashSet::new();
+        for (commit, touches) in &log {
+            let (added, removed): (Vec<_>, Vec<_>) = touches.iter().partition(|touch| is_addition(touch));
+            let added_names: HashSet<_> = added.iter().map(|touch| last_part(&touch.path)).collect();
+            for Touch { path, renamed_to, .. } in removed {
+                if !traced.contains(path) {
+                    let has_namesake = added_names.contains(last_part(path));
+                    removals
+                        .add(path, Removal { commit: commit.clone(), renamed_to: renamed_to.clone(), has_namesake });
                 }
+            }
+            if !commit.is_merge {
+                let created = touches.iter().filter(|touch| !touch.is_deletion);
+                let paths = created.map(|touch| touch.renamed_to.as_ref().unwrap_or(&touch.path));
+                traced.extend(paths.filter(|path| removals.by_path.contains_key(*path)));
             }
         }
         removals
+    }
+
+    /// Removals must be added newest first.
+    fn add(&mut self, path: &str, removal: Removal) {
+        match self.by_path.get(path) {
+            Some(newer) if !removal.says_more_than(newer) => return,
+            Some(_) => {}
+            None => self.paths.add(path.to_owned()),
+        }
+        if let Some(next) = &removal.renamed_to {
+            self.renamed_from.insert(next.clone(), path.to_owned());
+        }
+        self.by_path.insert(path.to_owned(), removal);
     }
 
     /// The removed paths under `folder`, which ends in a slash, in path order.
@@ -71,13 +121,21 @@ impl Removals {
     }
 }
 
+fn is_addition(touch: &Touch) -> bool {
+    !touch.is_deletion && touch.renamed_to.is_none()
+}
+
+fn is_shallow(root: &Path) -> bool {
+    git::run(root, &["rev-parse", "--is-shallow-repository"], b"").is_some_and(|answer| answer.starts_with(b"true"))
+}
+
 /// The deletions and renames in a clone that lacks the contents of some old files.
 ///
 /// Telling a deletion from a rename with changes takes contents, and git gives up at the first that it lacks. So the
 /// log is read without them, and the commits that this leaves in doubt are read again with them where that is possible.
-/// A deletion that stays in doubt is left out.
-fn log_of_partial_clone(root: &Path) -> Log {
-    let mut log = log::read(root, &WITHOUT_CONTENTS).unwrap_or_default();
+/// A deletion that stays in doubt is left out. `None` if the clone lacks old folders too.
+fn log_of_partial_clone(root: &Path) -> Option<Log> {
+    let mut log = log::read(root, &WITHOUT_CONTENTS)?;
     let mut doubtful_ids = Vec::new();
     for (commit, touches) in &mut log {
         let added_extensions = take_additions(touches);
@@ -93,7 +151,7 @@ fn log_of_partial_clone(root: &Path) -> Log {
             *touches = certain;
         }
     }
-    log
+    Some(log)
 }
 
 /// The extensions of some files. `None` stands for the files that have none.
@@ -101,7 +159,7 @@ type Extensions = HashSet<Option<Box<OsStr>>>;
 
 /// Takes the added files out of `touches`, and gives their extensions.
 fn take_additions(touches: &mut Vec<Touch>) -> Extensions {
-    let additions = touches.extract_if(.., |touch| !touch.is_deletion && touch.renamed_to.is_none());
+    let additions = touches.extract_if(.., |touch| is_addition(touch));
     additions.map(|touch| extension_of(&touch)).collect()
 }
 

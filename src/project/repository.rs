@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::log::Log;
 use super::paths::PathSet;
-use super::removals::SharedRemovals;
+use super::removals::{Gap, SharedRemovals};
 use super::{git, grep};
 use crate::note::{NotePath, is_markdown};
 use crate::store::{ensure_no_symlink, read_text};
@@ -27,6 +27,7 @@ pub struct Project {
     holders: Mutex<Holders>,
     pub(super) removals: OnceLock<SharedRemovals>,
     pub(super) recent_commits: OnceLock<Log>,
+    pub(super) unmerged: OnceLock<FxHashSet<String>>,
 }
 
 impl Project {
@@ -40,13 +41,27 @@ impl Project {
 
     /// What cannot be checked here, if anything.
     pub fn blind_spot(&self) -> Option<&'static str> {
-        if self.root.is_none() {
-            Some("it has no project, so citations are unchecked; name one with --project")
-        } else if !self.has_git() {
-            Some("git is not installed or the project is not a repository, so moved and deleted files go unnoticed")
-        } else {
-            None
+        let Some(root) = &self.root else {
+            return Some("it has no project, so citations are unchecked; name one with --project");
+        };
+        if !self.has_git() {
+            return Some(if git::refuses(root) {
+                "git refuses this repository, which another user owns, so moved and deleted files go unnoticed; see \
+                git's safe.directory"
+            } else {
+                "git is not installed or the project is not a repository, so moved and deleted files go unnoticed"
+            });
         }
+        // If no question has needed the history, its gaps have hidden nothing.
+        Some(match self.removals.get()?.get()?.gap? {
+            Gap::Shallow => {
+                "this is a shallow clone, so files that were moved or deleted before its first commit go unnoticed; \
+                `git fetch --unshallow` gets the rest"
+            }
+            Gap::Unreadable => {
+                "git cannot read the history, as in a treeless partial clone, so moved and deleted files go unnoticed"
+            }
+        })
     }
 
     /// The path of a file of the project, from its root.
@@ -57,6 +72,11 @@ impl Project {
     /// Whether git tracks a file at exactly this path.
     pub fn tracks(&self, path: &str) -> bool {
         self.tracked().is_some_and(|tracked| tracked.contains(path))
+    }
+
+    /// Whether git tracks a folder above `path` as one entry, which makes it a submodule or a symlink.
+    pub fn is_in_submodule(&self, path: &str) -> bool {
+        path.match_indices('/').any(|(slash, _)| self.tracks(&path[..slash]))
     }
 
     /// The files that are there now and that `tail` may mean. One at exactly that path wins, tracked or not.

@@ -23,3 +23,84 @@ pub const HISTORY_NOTE_ENDINGS: [&str; 3] = ["history", "changelog", "resolved"]
 
 /// In the text that leads up to a citation, with no parenthesis in between: the citation is an example.
 pub static FOR_EXAMPLE: WordList = list(r"(?i)\b(?:e\.g\.|for example|named like)[^()]*$");
+
+/// Before a citation, in its clause: the file is banned, absent, or the wrong one.
+pub static DENIED_BEFORE: WordList = list(concat!(
+    r"(?i)\b(?:no|not|never|nor|neither|without|avoid|stop|cannot|instead of|rather than|unlike|ignore|reject|lacks?",
+    r"|forbid|ban|remove|delete|drop|rid of|re-?(?:add|create|introduce)|restore|if you see|grep for)\b|n['’]t\b",
+));
+
+/// Anywhere in a citation's sentence: the path is named as a mistake, or as what is not there.
+pub static BAD_VALUE: WordList = list(concat!(
+    r"(?i)\b(?:dangling|stale|wrong(?:ly)?|incorrect|invalid|bogus|typo|mistaken?(?:ly)?|outdated|bad|decoy|banned",
+    r"|forbidden|prohibited|off.limits|disallowed|absent|missing|non-?existent|gone|dead|not found|no such|anymore",
+    r"|archived|relocated|became|went away|c[oa]mes? back|hallucinat[a-z]+|broken (?:link|path|ref[a-z]*))\b",
+    r"|(?:not|n['’]t|never) (?:exist|there|here|present|be (?:re)?(?:added|created|used)|allowed|a thing|return)|[❌🚫⛔✗]",
+));
+
+/// In a citation's sentence or label, in other languages: a denial, a mistake, a removal or a move.
+pub static DENIED_ELSEWHERE: WordList = list(concat!(
+    r"(?i)(?:^|[\s*(])(?:nicht|nie|niemals|kein[a-z]*|ohne|verboten|falsch[a-z]*|fehlt|entfernt[a-z]*|gelöscht[a-z]*",
+    r"|früher|verschoben|umbenannt|ne|pas|jamais|aucune?|sans|interdit|supprim[a-zé]+|déplacée?s?|ancien(?:ne)?",
+    r"|nunca|jamás|ningún|ninguna|prohibido|eliminad[oa]s?|borrad[oa]s?|movid[oa]s?|ya no|no (?:hay|existe)",
+    r"|não|nenhuma?|removid[oa]s?|non|mai|nessuna?|rimoss[oi]|niet|nooit|geen|verwijderd|inte|aldrig|ikke|ingen",
+    r"|nigdy|brak|usunięt[a-z]+|asla|yok|değil|silindi|silinen|tidak|jangan|không|не|нет|никогда|нельзя|ніколи",
+    r"|удал[а-яё]+)(?:[\s*:,.;)]|$)|ない|ません|禁止|削除|廃止|不要|不再|不得|不存在|没有|沒有|切勿|删除|刪除|移除|않|없|금지|삭제|마세요|말 것",
+));
+
+/// Before a citation, in its clause, or just after it: a program makes the file.
+pub static MADE_BY_A_PROGRAM: WordList = list(concat!(
+    r"(?i)\b(?:(?:re|auto-?)?generat(?:e|es|ed|ing)|builds|emits|emitted|produces|produced|outputs|writes|creates",
+    r"|(?:built|written|created) (?:by|from|at)|git-?ignored|untracked|build (?:output|artifact)|generiert|erzeugt)\b",
+    r"|généré|generad[oa]|gerad[oa]|генерир|生成|생성",
+));
+
+/// Near a citation: a repository is spoken of. The group `own` matches if it is this one.
+pub static REPOSITORY: WordList = list(concat!(
+    r"(?i)(?<own>\b(?:this|our|the|same|whole|in|per)[ -]repo(?:sitory)?\b(?:[^ :]|$| [^(`])|\brepo(?:sitory)?[ -]root)",
+    r"|\b(?:repos?|repositor(?:y|ies|io)|upstream|downstream|fork|git(?:hub|lab)\.com)\b",
+    r"|\b(?:sibling|other|another|separate|external|their) (?:[a-z-]+ )?(?:project|codebase|checkout|service)",
+    r"|dépôt|repositório|репозитор|リポジトリ|仓库|저장소",
+));
+
+/// In a heading or a label: what follows is a record of the past.
+pub static RECORD_LABEL: WordList = list(concat!(
+    r"(?i)\b(?:removed|removals?|deleted|deletions?|dropped|retired|archived|obsolete|history|changelog|previously",
+    r"|formerly|(?:old|former|previous) (?:files?|paths?|layout|structure|locations?|names?)|clean(?:ed )?up:",
+    r"|(?:review|session|work|audit|change) log|(?:session|round) #?[0-9]+|reviewed|examined|inspected|audited",
+    r"|files read|first seen)\b",
+));
+
+/// In a heading or a label: the files that some piece of work touched.
+pub static FILES_TOUCHED: WordList = list(concat!(
+    r"(?i)\bfiles? (?:changed|modified|touched|created|added)\b|\b(?:changed|modified|touched|new) files\b",
+    r"|^\W*(?:changed|modified|added|created|changes(?: made)?)\W*$",
+));
+
+/// In a citation's sentence, label or heading: it is an account of finished work.
+pub static FINISHED_WORK: WordList = list(concat!(
+    r"(?i)\b(?:done|fixed|shipped|landed|merged|completed?|finished|added|extracted|refactored|introduced|created",
+    r"|rewrote|wrote|left|ported|had)\b|✅|\[x\]",
+));
+
+/// At the end of a note's name: the note is a log or a report.
+pub static RECORD_NAME: WordList =
+    list(r"(?i)(?:^|[-_ ])(?:logs?|journal|diary|review|audit|findings|retro|retrospective|post-?mortem|report)$");
+
+/// In a note's path or one of its headings: it records a decision.
+pub static DECISION: WordList =
+    list(r"(?i)\b(?:adrs?|decisions?|entscheidung)\b|décision|decisi[oó]n|decisão|решение|決定|决策");
+
+/// In a heading or label of a decision record: how things stood before the decision.
+pub static DECISION_CONTEXT: WordList =
+    list(r"(?i)\b(?:[ck]ontext[eo]?|background|problem|motivation|alternatives?|considered)\b|контекст|背景");
+
+/// A day that is given by the name of its month.
+pub static NAMED_DAY: WordList = list(concat!(
+    r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.? ",
+    r"[0-9]{1,4}\b",
+));
+
+/// Words that no other language uses much. A text that has none is not one that our lists can read.
+pub static ENGLISH: WordList =
+    list(r"(?i)\b(?:the|and|with|that|this|from|are|it|its|when|which|by|through|see|run|use|uses|has|holds|lives?)\b");

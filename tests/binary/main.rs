@@ -5,6 +5,7 @@
 mod amending;
 mod bad_input;
 mod citations;
+mod citations_in_doubt;
 mod commands;
 mod compatibility;
 mod conflicts;

@@ -79,6 +79,7 @@ fn status_in_history(project: &Project, cited: CitedPath) -> Status {
         return Status::Unverifiable(Why::Ambiguous);
     }
     match fates.into_iter().next() {
+        Some(fate) if project.is_in_submodule(&fate.was) => Status::Unverifiable(Why::Submodule),
         Some(fate) => status_after(fate),
         None => Status::Unverifiable(Why::NeverTracked),
     }
@@ -98,7 +99,7 @@ fn status_after(fate: Fate) -> Status {
     }
 }
 
-fn is_module_root(path: &str) -> bool {
+pub(super) fn is_module_root(path: &str) -> bool {
     NotePath::new(path).is_some_and(|path| MODULE_ROOTS.contains(&path.stem()))
 }
 

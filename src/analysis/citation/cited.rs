@@ -25,6 +25,11 @@ pub struct Citation {
 }
 
 impl Citation {
+    /// The last part of the path.
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
     /// The sentence, row or line of `note` that holds this citation.
     pub fn sentence_in(&self, note: &Note) -> Span {
         match holding(note.facts(), |fact| &fact.span, self.span.start) {

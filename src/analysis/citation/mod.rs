@@ -1,14 +1,21 @@
 //! The files that a note cites, and what has become of them.
 //!
 //! [`scan()`] finds the citations in a note's text, and [`check()`] asks the project about them. A citation is only
-//! called stale if git shows the commit that moved or deleted its file.
+//! called stale if git shows the commit that moved or deleted its file. It may only be edited if [`doubts()`]
+//! then finds no sign that the note is right as it stands.
 
 mod check;
 mod cited;
+mod dating;
+mod doubt;
 mod file_names;
+mod reading;
 mod scan;
 mod status;
+mod subject;
+mod surroundings;
 mod symbols;
+mod weighing;
 mod wording;
 
 use crate::note::{Note, NotePath, is_markdown};
@@ -16,10 +23,14 @@ use crate::project::Project;
 use crate::store::Snapshot;
 pub use check::check;
 pub use cited::Citation;
+pub use doubt::Doubt;
 pub use file_names::is_source;
+pub use reading::is_plain_to_read;
 pub use scan::scan;
 pub use status::{Deletion, Status, Why};
-pub use symbols::{symbols_behind, symbols_in, symbols_of};
+pub use subject::{beyond_the_deleted, names_in};
+pub use symbols::{symbols_in, symbols_of, symbols_placed_in};
+pub use weighing::doubts;
 
 /// What a note cites beyond the store's own notes. `place` is where the note lies in the project, if it does.
 pub fn beyond_store(note: &Note, place: Option<&NotePath>, project: &Project, live: &Snapshot) -> Vec<Citation> {

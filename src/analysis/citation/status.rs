@@ -44,6 +44,8 @@ pub enum Why {
     Ambiguous,
     #[strum(to_string = "there is no git history to ask")]
     NoGit,
+    #[strum(to_string = "it lies in a submodule")]
+    Submodule,
 }
 
 impl Status {

@@ -11,8 +11,8 @@ use crate::note::text::{Span, overlap};
 
 /// A shorter name turns up in any project by chance.
 const SHORTEST_SYMBOL: usize = 5;
-/// How many of a note's symbols are looked for, to bound the search and the evidence that it gives.
-const MOST_SYMBOLS: usize = 12;
+/// With more bytes between a name and a file, the sentence does not put the one in the other. " is defined in " has 15.
+const WIDEST_GAP: usize = 20;
 
 /// A symbol that is written in a code span.
 struct Mention<'a> {
@@ -35,9 +35,22 @@ pub fn symbols_of(note: &Note, citation: &Citation) -> Vec<String> {
         .collect()
 }
 
-/// The first few symbols that a note places in the files that it has `cited`.
-pub fn symbols_behind<'a>(note: &Note, cited: impl Iterator<Item = &'a Citation>) -> Vec<String> {
-    cited.flat_map(|citation| symbols_of(note, citation)).unique().take(MOST_SYMBOLS).collect()
+/// Those of [`symbols_of`] that surely belong to the file: written with it, or with only a word or two in between.
+pub fn symbols_placed_in(note: &Note, citation: &Citation) -> Vec<String> {
+    let mut symbols = symbols_of(note, citation);
+    if citation.symbol.is_none() && symbol_after_comma(note, citation).is_none() {
+        let sentence = citation.sentence_in(note);
+        let beside = mentions_in(note, &sentence).filter(|mention| is_beside(note, mention, citation));
+        let beside = beside.map(|mention| mention.symbol).collect_vec();
+        symbols.retain(|symbol| beside.contains(&symbol.as_str()));
+    }
+    symbols
+}
+
+fn is_beside(note: &Note, mention: &Mention, citation: &Citation) -> bool {
+    let (name, file) = (mention.code_span, &citation.outer);
+    let between = note.text.get(name.end.min(file.end)..name.start.max(file.start)).unwrap_or_default();
+    between.len() <= WIDEST_GAP && !between.contains([',', ';', '+', '`', ')'])
 }
 
 /// The functions, types and constants that the code spans within `span` name.
@@ -88,7 +101,7 @@ fn mentions_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = Mention<
 }
 
 /// The last part of the name in `code`: `check_token`, in `auth::check_token(user)`.
-fn symbol_named_by(code: &str) -> Option<&str> {
+pub(super) fn symbol_named_by(code: &str) -> Option<&str> {
     let full_name = code.split(['(', '<']).next()?;
     if !full_name.chars().all(|c| c.is_ascii_alphanumeric() || "_.:".contains(c)) {
         return None;

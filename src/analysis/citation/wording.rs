@@ -21,7 +21,7 @@ fn is_history_note(note: &Note) -> bool {
     HISTORY_NOTE_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-fn has_history_word_nearby(note: &Note, citation: &Citation) -> bool {
+pub fn has_history_word_nearby(note: &Note, citation: &Citation) -> bool {
     let sentence = citation.sentence_in(note);
     for word in HISTORY.find_iter(note.at(&sentence)) {
         let offset = sentence.start + word.start();

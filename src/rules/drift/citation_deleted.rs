@@ -1,9 +1,9 @@
 //! Citations of files that git saw deleted or split up. A note that is about nothing else is left to `subject-deleted`.
 
 use super::gone::Gone;
-use super::mending::findings;
+use super::mending::{confidence_in, findings};
 use crate::analysis::citation::{Deletion, Status};
-use crate::dream::{Action, Confidence, Finding, Group, Proposal, Severity};
+use crate::dream::{Action, Finding, Group, Proposal, Severity};
 use crate::note::text::clip;
 use crate::rules::shared::citations::Cited;
 use crate::rules::shared::likeness::remark;
@@ -13,8 +13,11 @@ pub static RULE: Rule = Rule {
     name: "citation-deleted",
     summary: "A note cites a file that git saw deleted, or split into a folder.",
     why: "An agent will look for the file, or reason from code that is gone. A path that the note tells of as \
-        history is left alone.",
-    fix: Some("`revise` adds a remark after the citation, with the commit."),
+        history is left alone. One that may be meant as it stands is only reported, as in `citation-moved`, and so is \
+        a deletion on a branch that is not merged.",
+    fix: Some(
+        "`revise` adds a remark after the citation, with the commit, unless that would break a heading or a command.",
+    ),
     example: "A note says \"the export is in `orchard/csv_export.py`\", and a commit has since removed that file.",
     stores: Stores::WithFacts,
     severity: Severity::Warning,
@@ -41,8 +44,10 @@ fn check(context: &Context, out: &mut Output) {
         }
     }
     for gone in context.citations.notes.iter().filter_map(Gone::of) {
-        if gone.pruning(pass).is_none() {
-            out.propose(marking(&gone));
+        if gone.pruning(pass).is_none()
+            && let Some(markable) = gone.markable()
+        {
+            out.propose(marking(&markable));
         }
     }
 }
@@ -62,5 +67,5 @@ fn marking(gone: &Gone) -> Proposal {
         format!("{path} cites {}, which git saw {fate}. Accepting adds a remark that says so.", gone.named());
     Proposal::new(Action::Revise, &[path], &clip(&gone.files().join(", "), 160), rationale)
         .editing(gone.marks())
-        .backed(Confidence::High, gone.evidence())
+        .backed(confidence_in(gone.note), gone.evidence())
 }

@@ -1,8 +1,8 @@
 //! Citations of files that git saw renamed. A path is only corrected if what the note names moved with the file.
 
-use itertools::Itertools;
-
-use super::mending::{citation_evidence, commit_evidence, findings, marking, replacement, repointed};
+use super::mending::{
+    commit_evidence, confidence_in, evidence_of, findings, has_room_for_remark, marking, replacement, repointed,
+};
 use crate::analysis::citation::{self, Citation, Status};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::{NotePath, link};
@@ -14,7 +14,9 @@ use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 pub static RULE: Rule = Rule {
     name: "citation-moved",
     summary: "A note cites a file that git saw renamed.",
-    why: "An agent will look for it at the old path. Renames are followed through any number of commits.",
+    why: "An agent will look for it at the old path. Renames are followed through any number of commits. A path \
+        that may be meant as it stands is only reported: one that is banned, quoted, in another repository, part of a \
+        record of the past, or written after the file had gone.",
     fix: Some(
         "`relink` writes the present path. If the function or type that the note names is no longer in that file, \
         `revise` adds a remark instead.",
@@ -50,13 +52,19 @@ fn check(context: &Context, out: &mut Output) {
         } else if let Some(name) = name_left_behind(cited, context.citations.code_in(to)) {
             let now = format!("{to}, which no longer holds `{name}`");
             report(cited, to, format!("{written} is now {now}"), out);
+            if cited.doubt.is_some() || !has_room_for_remark(cited) {
+                continue;
+            }
             let edit = marking(cited, &remark::renamed(to, commit, &name));
             let proposal = proposal(Action::Revise, cited, to, &now).editing([edit]);
             out.propose_ranked(WHEN_NAME_IS_GONE, proposal.backed(Confidence::Med, evidence(cited, to, commit)));
         } else {
             report(cited, to, format!("{written} is now {to}"), out);
+            if cited.doubt.is_some() {
+                continue;
+            }
             let proposal = proposal(Action::Relink, cited, to, to).editing([relinking(context.pass, cited, to)]);
-            out.propose(proposal.backed(Confidence::High, evidence(cited, to, commit)));
+            out.propose(proposal.backed(confidence_in(cited.note), evidence(cited, to, commit)));
         }
     }
 }
@@ -70,11 +78,11 @@ fn report(cited: &Cited, to: &str, message: String, out: &mut Output) {
 /// The first of the names that the note ties to the file, if the file has none of them any more.
 fn name_left_behind(cited: &Cited, code: Option<&str>) -> Option<String> {
     let code = code?;
-    let names = cited.all.iter().flat_map(|citation| citation::symbols_of(cited.note, citation)).collect_vec();
-    if names.iter().any(|name| code.contains(name)) {
+    let mut nearby = cited.all.iter().flat_map(|citation| citation::symbols_of(cited.note, citation));
+    if nearby.any(|name| code.contains(&name)) {
         return None;
     }
-    names.into_iter().next()
+    cited.all.iter().flat_map(|citation| citation::symbols_placed_in(cited.note, citation)).next()
 }
 
 /// `now` says what the citation has become.
@@ -93,8 +101,8 @@ fn proposal(action: Action, cited: &Cited, to: &str, now: &str) -> Proposal {
 
 fn evidence(cited: &Cited, to: &str, commit: &Commit) -> [Evidence; 3] {
     [
-        commit_evidence(commit, &format!("{} was renamed to {to}", cited.first().path)),
-        citation_evidence(cited),
+        evidence_of(cited, commit, &format!("renamed to {to}")),
+        commit_evidence(commit),
         Evidence::in_file(to, None, "where it is now"),
     ]
 }

@@ -4,43 +4,51 @@
 
 use itertools::Itertools;
 
-use super::mending::{citation_evidence, commit_evidence, marking, replacement};
-use crate::analysis::citation::{Citation, Deletion, Status};
+use super::mending::{commit_evidence, evidence_of, has_room_for_remark, marking, replacement};
+use crate::analysis::citation::{self, Citation, Deletion, Status};
 use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Proposal};
 use crate::note::link::Style;
 use crate::note::text::count;
-use crate::note::{Note, NotePath, is_markdown, word};
+use crate::note::{Note, is_markdown};
 use crate::rules::Pass;
 use crate::rules::shared::citations::{Cited, CitingNote};
 use crate::rules::shared::likeness::remark;
 use crate::store::Role;
 
-/// A note with no more facts than this for each deleted file is about those files.
-const FACTS_PER_FILE: usize = 12;
 /// A rationale names this many files, and counts more.
 const MOST_FILES_NAMED: usize = 2;
 
 pub struct Gone<'a> {
     pub note: &'a Note,
-    cites_living_code: bool,
-    /// Never empty.
+    /// Whether the note also cites a file that is not surely gone for good.
+    cites_more: bool,
+    /// Those that are in no doubt. Never empty.
     deletions: Vec<(&'a Cited<'a>, &'a Deletion)>,
 }
 
 impl<'a> Gone<'a> {
     pub fn of(citing: &'a CitingNote<'a>) -> Option<Self> {
-        let deletions = citing.cited.iter().filter_map(|cited| match &cited.status {
-            Status::Deleted(deletion) | Status::Moved { split: Some(deletion), .. } => Some((cited, deletion)),
-            _ => None,
-        });
+        let deletions =
+            citing.cited.iter().filter(|cited| cited.doubt.is_none()).filter_map(|cited| match &cited.status {
+                Status::Deleted(deletion) | Status::Moved { split: Some(deletion), .. } => Some((cited, deletion)),
+                _ => None,
+            });
         let deletions = deletions.collect_vec();
         if deletions.is_empty() {
             return None;
         }
-        Some(Self { note: citing.note, cites_living_code: citing.cites_living_code, deletions })
+        let cites_more =
+            deletions.len() < citing.cited.len() || deletions.iter().any(|(cited, _)| cited.status.is_living());
+        Some(Self { note: citing.note, cites_more, deletions })
     }
 
-    pub fn citations(&self) -> impl Iterator<Item = &'a Citation> {
+    /// Only the citations that have room for a remark, if any has.
+    pub fn markable(&self) -> Option<Self> {
+        let deletions = self.deletions.iter().copied().filter(|(cited, _)| has_room_for_remark(cited)).collect_vec();
+        if deletions.is_empty() { None } else { Some(Self { deletions, ..*self }) }
+    }
+
+    fn citations(&self) -> impl Iterator<Item = &'a Citation> {
         self.deletions.iter().map(|(cited, _)| cited.first())
     }
 
@@ -60,8 +68,7 @@ impl<'a> Gone<'a> {
 
     pub fn evidence(&self) -> impl Iterator<Item = Evidence> {
         self.deletions.iter().flat_map(|(cited, deletion)| {
-            let what = format!("{} was {}", deletion.was, remark::fate(deletion));
-            [commit_evidence(&deletion.commit, &what), citation_evidence(cited)]
+            [evidence_of(cited, &deletion.commit, &remark::fate(deletion)), commit_evidence(&deletion.commit)]
         })
     }
 
@@ -73,7 +80,7 @@ impl<'a> Gone<'a> {
     /// The proposal to delete the note, if it is about nothing else and the reviewer has not chosen to keep it.
     pub fn pruning(&self, pass: &Pass) -> Option<Proposal> {
         let note = self.note;
-        if self.cites_living_code || !pass.is(note, Role::Note) || !self.is_its_subject() {
+        if self.cites_more || !pass.is(note, Role::Note) || !self.is_its_subject() {
             return None;
         }
         let rationale =
@@ -82,20 +89,16 @@ impl<'a> Gone<'a> {
         if pass.declined.closed.contains(proposal.id.as_str()) {
             return None;
         }
-        let instead = Choice::new(Action::Revise, "keep it, and mark what was deleted", self.marks());
-        Some(proposal.editing([Edit::delete(note, None)]).backed(Confidence::Med, self.evidence()).with_choice(instead))
+        let proposal = proposal.editing([Edit::delete(note, None)]).backed(Confidence::Med, self.evidence());
+        let Some(markable) = self.markable() else { return Some(proposal) };
+        Some(proposal.with_choice(Choice::new(Action::Revise, "keep it, and mark what was deleted", markable.marks())))
     }
 
-    /// Whether the note is named for the deleted code, or too short to be about more.
+    /// Whether every sentence of the note is about the deleted code.
     fn is_its_subject(&self) -> bool {
-        let note = self.note;
-        let files = self.files();
-        let heading =
-            word::terms(&[note.title(), note.path.stem(), note.field("description").unwrap_or_default()].join(" "));
-        let mut names = files.iter().filter_map(|file| NotePath::new(file)).map(|path| word::terms(path.stem()));
-        let is_named = names.any(|name| !name.is_empty() && word::shared(&name, &heading) == name.len());
-        let has_code = files.iter().any(|file| !is_markdown(file));
-        has_code && (is_named || note.facts().len() <= FACTS_PER_FILE * files.len())
+        let deleted = self.deletions.iter().flat_map(|(cited, _)| &cited.all).collect_vec();
+        let has_code = self.files().iter().any(|file| !is_markdown(file));
+        has_code && citation::beyond_the_deleted(self.note, &deleted).is_none()
     }
 }
 

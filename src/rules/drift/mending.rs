@@ -4,26 +4,61 @@
 
 use itertools::Itertools;
 
-use crate::analysis::citation::Citation;
-use crate::dream::{Edit, Evidence, Finding};
-use crate::note::Note;
-use crate::note::text::{Span, clip};
+use crate::analysis::citation::{self, Citation};
+use crate::dream::{Confidence, Edit, Evidence, Finding};
+use crate::note::text::{self, Span, clip};
+use crate::note::{Note, word};
 use crate::project::Commit;
 use crate::rules::Rule;
 use crate::rules::shared::citations::Cited;
 
+/// What may follow a path in plain text, or any citation without a space, and still leave room for a remark.
+const PUNCTUATION: &str = ".,;:!?)*|。、，；：）";
+
 /// One finding for each place.
 pub fn findings<'a>(rule: &'a Rule, cited: &'a Cited, message: String) -> impl Iterator<Item = Finding> + 'a {
+    let message = match cited.doubt {
+        Some(doubt) => format!("{message}; no fix is proposed, as {doubt}"),
+        None => message,
+    };
     cited.all.iter().map(move |citation| rule.at(cited.note, citation.outer.start, &message).about(cited.written()))
 }
 
-pub fn citation_evidence(cited: &Cited) -> Evidence {
-    Evidence::at(cited.note, cited.first().span.start, format!("cites {}", cited.written()))
+/// Where the note cites the file, and the commit that did `what` to it. A batch shows only this one piece.
+pub fn evidence_of(cited: &Cited, commit: &Commit, what: &str) -> Evidence {
+    let said = format!("cites {}, {what} on {}: “{}”", cited.written(), commit.date, clip(&commit.subject, 80));
+    Evidence::at(cited.note, cited.first().span.start, said).by_commit(&commit.id)
 }
 
-/// `what` says what the commit did.
-pub fn commit_evidence(commit: &Commit, what: &str) -> Evidence {
-    Evidence::said(format!("{what} on {}: “{}”", commit.date, clip(&commit.subject, 80))).by_commit(&commit.id)
+pub fn commit_evidence(commit: &Commit) -> Evidence {
+    Evidence::said(format!("the commit of {}", commit.date)).by_commit(&commit.id)
+}
+
+/// An edit is only safe unread if we could have told that the note means the old path.
+pub fn confidence_in(note: &Note) -> Confidence {
+    if citation::is_plain_to_read(note) { Confidence::High } else { Confidence::Med }
+}
+
+/// Whether a remark after each of these citations would leave its heading, command or word whole.
+pub fn has_room_for_remark(cited: &Cited) -> bool {
+    cited.all.iter().all(|citation| has_room_after(cited.note, citation))
+}
+
+fn has_room_after(note: &Note, citation: &Citation) -> bool {
+    let line = note.at(&text::whole_lines(&note.text, citation.outer.clone()));
+    let rest = &note.text[citation.outer.end..];
+    let is_plain_text = citation.outer == citation.whole;
+    let is_command_line = is_plain_text && (line.starts_with("    ") || line.starts_with(['\t', '$']));
+    let defines_a_link = citation.is_link && line.trim_start().starts_with('[') && line.contains("]:");
+    if is_command_line || defines_a_link || note.outline().heading_at(citation.span.start).is_some() {
+        return false;
+    }
+    // After a path in plain text, the next word may be an argument.
+    let next = if is_plain_text { rest.trim_start_matches(' ') } else { rest };
+    let is_name_within =
+        next.starts_with(['.', ':']) && next[1..].starts_with(|c: char| c.is_alphanumeric() || "`:".contains(c));
+    let is_free = |c: char| c.is_whitespace() || PUNCTUATION.contains(c) || word::is_cjk(c);
+    !is_name_within && (next.starts_with("-->") || next.chars().next().is_none_or(is_free))
 }
 
 /// Puts `new` in the place of the citation and the code span or link around it.

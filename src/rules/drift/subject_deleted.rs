@@ -7,8 +7,9 @@ use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "subject-deleted",
-    summary: "A note is about code that git saw deleted, and cites nothing that is left.",
-    why: "The whole note is likely to mislead. Its findings are those of `citation-deleted`.",
+    summary: "Every sentence of a note is about code that git saw deleted.",
+    why: "The whole note is likely to mislead. Any other sentence, a live name, a command or a folder keeps it, \
+        and so does any doubt about the deletion. Its findings are those of `citation-deleted`.",
     fix: Some("`prune` deletes the note. You can amend that to keep it and mark what was deleted."),
     example: "`serial-probe.md` explains `orchard/serial_probe.py`, which a commit has removed.",
     stores: Stores::WithFacts,
@@ -23,7 +24,7 @@ fn check(context: &Context, out: &mut Output) {
     for gone in context.citations.notes.iter().filter_map(Gone::of) {
         if let Some(proposal) = gone.pruning(context.pass) {
             out.propose(proposal);
-            names.extend(citation::symbols_behind(gone.note, gone.citations()));
+            names.extend(citation::names_in(gone.note));
         }
     }
     // The reducers will ask for these one note at a time. One search now answers them all.

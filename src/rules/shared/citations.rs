@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::analysis::citation::{self, Citation, Status};
+use crate::analysis::citation::{self, Citation, Doubt, Status};
 use crate::note::Note;
 use crate::note::link::Link;
 use crate::rules::Pass;
@@ -16,6 +16,8 @@ use crate::store::Role;
 
 /// A bare name such as `mod.rs` may mean hundreds of files, which are not worth reading to check one line number.
 const MOST_FILES_MEANT: usize = 8;
+
+type Verdict = (Status, Option<Doubt>);
 
 #[derive(Default)]
 pub struct Citations<'a> {
@@ -33,8 +35,6 @@ pub struct CitingNote<'a> {
     pub broken_links: Vec<&'a Link>,
     /// In the order of the note.
     pub cited: Vec<Cited<'a>>,
-    /// Whether any of the code that it cites is still there, at that path or another.
-    pub cites_living_code: bool,
 }
 
 /// The citations in one note that are written alike, and so take one edit.
@@ -43,6 +43,8 @@ pub struct Cited<'a> {
     /// Never empty.
     pub all: Vec<Citation>,
     pub status: Status,
+    /// Why they must not be edited, though they are stale.
+    pub doubt: Option<Doubt>,
 }
 
 impl<'a> Citations<'a> {
@@ -52,11 +54,12 @@ impl<'a> Citations<'a> {
         let every_citation =
             scanned.iter().flat_map(|(note, own)| own.iter().map(move |citation| (*note, citation))).collect_vec();
         let statuses = citation::check(pass.project, &every_citation);
+        let doubts = citation::doubts(pass.project, pass.store, &every_citation, &statuses);
         let has_any = !statuses.is_empty();
         let needed = every_citation.iter().zip(&statuses).flat_map(|((_, cited), status)| files_to_read(cited, status));
         let code = read_all(pass, needed.unique().collect());
 
-        let mut statuses = statuses.into_iter();
+        let mut statuses = statuses.into_iter().zip(doubts);
         let checked = scanned.into_iter().map(|(note, own)| (note, own.into_iter().zip(&mut statuses).collect_vec()));
         let notes = checked.collect_vec().into_par_iter().map(|(note, own)| CitingNote::new(pass, note, own)).collect();
         Self { notes, has_any, code }
@@ -95,20 +98,21 @@ fn read_all(pass: &Pass, files: Vec<&String>) -> HashMap<String, String> {
 }
 
 impl<'a> CitingNote<'a> {
-    fn new(pass: &Pass, note: &'a Note, mut citations: Vec<(Citation, Status)>) -> Self {
+    fn new(pass: &Pass, note: &'a Note, mut citations: Vec<(Citation, Verdict)>) -> Self {
         let mut broken_links = Vec::new();
         for link in note.links().iter().filter(|link| is_dead(pass, link)) {
-            let status = citations.iter().find(|(citation, _)| citation.span == link.target).map(|(_, status)| status);
+            let status =
+                citations.iter().find(|(citation, _)| citation.span == link.target).map(|(_, (status, _))| status);
             // The lines of an index that loads have a rule of their own.
             let is_index_line = pass.has_loaded_index && pass.is_entry(note, &link.whole);
             if !is_index_line && matches!(status, None | Some(Status::Unverifiable(_))) {
                 broken_links.push(link);
             }
-            citations
-                .retain(|(citation, status)| citation.span != link.target || (status.is_stale() && !is_index_line));
+            citations.retain(|(citation, (status, _))| {
+                citation.span != link.target || (status.is_stale() && !is_index_line)
+            });
         }
-        let cites_living_code = citations.iter().any(|(_, status)| status.is_living());
-        Self { note, broken_links, cited: Cited::grouped(note, citations), cites_living_code }
+        Self { note, broken_links, cited: Cited::grouped(note, citations) }
     }
 }
 
@@ -117,15 +121,15 @@ fn is_dead(pass: &Pass, link: &Link) -> bool {
 }
 
 impl<'a> Cited<'a> {
-    fn grouped(note: &'a Note, citations: Vec<(Citation, Status)>) -> Vec<Self> {
+    fn grouped(note: &'a Note, citations: Vec<(Citation, Verdict)>) -> Vec<Self> {
         let mut groups: Vec<Self> = Vec::new();
         let mut places = HashMap::new();
-        for (citation, status) in citations {
-            let spelling = (note.at(&citation.outer), note.at(&citation.whole), status.is_stale());
+        for (citation, (status, doubt)) in citations {
+            let spelling = (note.at(&citation.outer), note.at(&citation.whole), status.is_stale(), doubt.is_some());
             let place = *places.entry(spelling).or_insert(groups.len());
             match groups.get_mut(place) {
                 Some(group) => group.all.push(citation),
-                None => groups.push(Self { note, all: vec![citation], status }),
+                None => groups.push(Self { note, all: vec![citation], status, doubt }),
             }
         }
         groups

@@ -1,20 +1,23 @@
 //! The currency reducer: is the proposal true to the project as it is today?
 //!
 //! A prune needs proof, for each note, that it is out of date or said elsewhere. Any other proposal must not merge two
-//! notes that disagree, or add a citation of a file that is gone.
+//! notes that disagree, add a citation of a file that is gone, or correct a path that the note means as it stands.
 
 use itertools::Itertools;
 
 use super::agreement::disagreement;
 use super::case::Case;
 use super::judgement::Judgement;
-use crate::analysis::citation::{self, Citation, Status};
+use crate::analysis::citation::{self, Citation, Doubt, Status, Why};
 use crate::analysis::succession::successor_of;
-use crate::dream::Action;
-use crate::note::text::count;
+use crate::dream::{Action, Edit};
+use crate::note::text::{clip, overlap};
 use crate::note::{Note, NotePath};
 use crate::plan::Op;
 use crate::store::Role;
+
+/// How many characters of a note a reason quotes.
+const LONGEST_QUOTE: usize = 60;
 
 /// Adds to `cited_files` the files of the project that it asks about.
 pub fn judge(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
@@ -24,7 +27,78 @@ pub fn judge(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
     if let Some(reason) = case.merged_pairs().iter().find_map(disagreement) {
         return Judgement::Challenge(reason);
     }
+    if let Some(reason) = correction_in_doubt(case, cited_files) {
+        return Judgement::Challenge(reason);
+    }
     judge_new_citations(case, cited_files)
+}
+
+/// A citation as it stands before the proposal.
+struct Weighed<'a> {
+    note: &'a Note,
+    citation: Citation,
+    status: Status,
+    doubt: Option<Doubt>,
+}
+
+/// All the citations of `notes`, with a fixed number of calls to git.
+fn weigh<'a>(case: &Case, notes: &[&'a Note]) -> Vec<Weighed<'a>> {
+    let mut found = Vec::new();
+    for note in notes {
+        found.extend(case.open.citations(case.live, note).into_iter().map(|citation| (*note, citation)));
+    }
+    let cited = found.iter().map(|(note, citation)| (*note, citation)).collect_vec();
+    let statuses = citation::check(&case.open.project, &cited);
+    let doubts = citation::doubts(&case.open.project, &case.open.store, &cited, &statuses);
+    let weighed = found.into_iter().zip(statuses).zip(doubts);
+    weighed.map(|(((note, citation), status), doubt)| Weighed { note, citation, status, doubt }).collect()
+}
+
+/// Why a path that the proposal repoints or remarks on should stay as it is, if one should.
+fn correction_in_doubt(case: &Case, cited_files: &mut Vec<String>) -> Option<String> {
+    if !matches!(case.proposal.action, Action::Relink | Action::Revise) {
+        return None;
+    }
+    let edits = case.proposal.members.iter().flat_map(|member| &member.edits);
+    let by_note = edits.filter_map(|edit| Some((edit.path()?, edit))).into_group_map();
+    let notes = by_note.keys().sorted().filter_map(|path| Some(case.live.get(path)?.as_ref())).collect_vec();
+    for weighed in weigh(case, &notes) {
+        let Weighed { note, citation, .. } = &weighed;
+        let Some(reason) = reason_to_stay(&weighed) else { continue };
+        if by_note[&note.path].iter().any(|edit| corrects(edit, &weighed, case.proposal.action)) {
+            cited_files.push(citation.path.clone());
+            return Some(format!("{} in {} may be right as it stands: {reason}", citation.path, note.path));
+        }
+    }
+    None
+}
+
+fn reason_to_stay(weighed: &Weighed) -> Option<String> {
+    match &weighed.status {
+        // A link is there to be followed, whatever its sentence tells.
+        Status::Unverifiable(why @ (Why::History | Why::Ignored | Why::Submodule)) if !weighed.citation.is_link => {
+            Some(why.to_string())
+        }
+        _ => weighed.doubt.map(|doubt| doubt.to_string()),
+    }
+}
+
+/// Whether `edit` gives the citation another path, or puts a remark after it.
+fn corrects(edit: &Edit, weighed: &Weighed, action: Action) -> bool {
+    let Weighed { note, citation, status, .. } = weighed;
+    let Edit::Replace { old, new, which, of, .. } = edit else { return false };
+    let path = note.at(&citation.span);
+    if !old.contains(path) {
+        return false;
+    }
+    let anchors = Edit::anchors(&note.text, old, which, *of).unwrap_or_default();
+    let gains = |text: &str| new.matches(text).count() > old.matches(text).count();
+    let is_repointed = match status {
+        Status::Moved { to, .. } if gains(to) => true,
+        _ => action == Action::Relink && !new.contains(path),
+    };
+    let is_remarked_on = gains(&format!("{} (", note.at(&citation.outer)));
+    anchors.iter().any(|anchor| overlap(anchor, &citation.span)) && (is_repointed || is_remarked_on)
 }
 
 fn judge_new_citations(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
@@ -35,13 +109,31 @@ fn judge_new_citations(case: &Case, cited_files: &mut Vec<String>) -> Judgement 
     cited_files.extend(new.iter().map(|(_, citation)| citation.path.clone()));
     let cited = new.iter().map(|(note, citation)| (*note, citation)).collect_vec();
     let statuses = citation::check(&case.open.project, &cited);
-    for ((note, citation), status) in cited.into_iter().zip(statuses) {
+    for ((note, citation), status) in cited.iter().zip(&statuses) {
         if status.is_stale() {
             let reason = format!("{} would gain a citation of {}, which is no longer there", note.path, citation.path);
             return Judgement::Challenge(reason);
         }
+        if case.proposal.action == Action::Relink && leads_nowhere(case, note, citation, status) {
+            return Judgement::Challenge(format!(
+                "{} would point to {}, which does not exist",
+                note.path, citation.path
+            ));
+        }
     }
-    Judgement::Endorse(format!("none of the {} that it adds is stale", count(new.len(), "citation")))
+    let are_live = statuses.iter().all(|status| matches!(status, Status::Live(_)));
+    Judgement::Endorse(match (cited.as_slice(), are_live) {
+        ([(_, only)], true) => format!("the path that it adds, {}, exists", only.path),
+        (_, true) => format!("all {} paths that it adds exist", cited.len()),
+        (_, false) => "it adds no path that git saw moved or deleted".to_owned(),
+    })
+}
+
+fn leads_nowhere(case: &Case, note: &Note, citation: &Citation, status: &Status) -> bool {
+    // A citation stops at a space, so it may be only the end of the path that is written.
+    let written = note.at(&citation.outer).split(['`', '"']).find(|part| part.ends_with(note.at(&citation.span)));
+    let is_live_in_full = written.is_some_and(|path| path.contains(' ') && case.open.project.tracks(path));
+    matches!(status, Status::Unverifiable(why) if !matches!(why, Why::Ignored | Why::NoGit)) && !is_live_in_full
 }
 
 /// The citations that the proposal writes into a note, each with that note as it would be afterwards.
@@ -54,7 +146,8 @@ fn new_citations<'a>(case: &Case<'a>) -> Vec<(&'a Note, Citation)> {
     let own_changes = case.plan.changes.iter().filter(|change| !change.derived);
     let written_notes = own_changes.filter_map(|change| change.after.as_deref());
     let mut new = Vec::new();
-    for note in written_notes.filter(|note| case.open.role(note) == Role::Note) {
+    let is_relink = case.proposal.action == Action::Relink;
+    for note in written_notes.filter(|note| is_relink || case.open.role(note) == Role::Note) {
         for citation in case.open.citations(&case.plan.after, note) {
             let as_written = note.at(&citation.span);
             if !earlier_texts.iter().any(|text| text.contains(as_written)) {
@@ -114,17 +207,17 @@ fn judge_by_successor(case: &Case, successor: Option<NotePath>) -> Judgement {
     }
 }
 
-/// The note may go if git deleted a file that it cites, and none of the code that it cites lives on.
+/// The note may go if all that it says is about files that git surely deleted, and no name in it lives on.
 fn judge_by_citations(case: &Case, note: &Note, cited_files: &mut Vec<String>) -> Judgement {
-    let citations = case.open.citations(case.live, note);
-    cited_files.extend(citations.iter().map(|citation| citation.path.clone()).unique());
-    let cited = citations.iter().map(|citation| (note, citation)).collect_vec();
-    let statuses = citation::check(&case.open.project, &cited);
-
+    let weighed = weigh(case, &[note]);
+    cited_files.extend(weighed.iter().map(|one| one.citation.path.clone()).unique());
     let mut deleted = Vec::new();
-    for (citation, status) in citations.iter().zip(statuses) {
+    for Weighed { citation, status, doubt, .. } in &weighed {
         if status.is_living() {
-            return Judgement::Challenge(describe_living(&citation.path, &status));
+            return Judgement::Challenge(describe_living(&citation.path, status));
+        }
+        if let Some(doubt) = doubt {
+            return Judgement::Challenge(format!("git saw {} deleted, but {doubt}", citation.path));
         }
         if matches!(status, Status::Deleted(_)) {
             deleted.push(citation);
@@ -134,14 +227,18 @@ fn judge_by_citations(case: &Case, note: &Note, cited_files: &mut Vec<String>) -
         return Judgement::Challenge("nothing shows that what it describes is gone or superseded".to_owned());
     }
 
-    let symbols = citation::symbols_behind(note, deleted.iter().copied());
-    for (symbol, holder) in symbols.iter().zip(case.open.project.holders(&symbols)) {
+    let names = citation::names_in(note);
+    for (name, holder) in names.iter().zip(case.open.project.holders(&names)) {
         if let Some(holder) = holder {
-            return Judgement::Challenge(format!("`{symbol}` lives on in {holder}"));
+            return Judgement::Challenge(format!("`{name}` lives on in {holder}"));
         }
     }
+    if let Some(beyond) = citation::beyond_the_deleted(note, &deleted) {
+        let quote = clip(note.at(&beyond), LONGEST_QUOTE);
+        return Judgement::Challenge(format!("nothing shows that “{quote}” went with the deleted code"));
+    }
     let files = deleted.iter().map(|citation| &citation.path).unique().join(", ");
-    Judgement::Endorse(format!("git deleted {files}, and no name cited from it is in the code"))
+    Judgement::Endorse(format!("git deleted {files}, and no name in the note is in the code"))
 }
 
 /// Says where the code of a file is, whose `status` is a living one.

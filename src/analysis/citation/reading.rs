@@ -1,0 +1,155 @@
+//! What a sentence does with a path, other than to say that the file is there today.
+//!
+//! Dates and quotation marks are read in any language, and words in a few. Either only ever adds doubt.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::cited::Citation;
+use super::doubt::Doubt;
+use super::status::Status;
+use super::surroundings::{Surroundings, prose};
+use crate::note::Note;
+use crate::note::text::pattern;
+use crate::store::KindName;
+use crate::words::citations::{
+    BAD_VALUE, DECISION, DECISION_CONTEXT, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH, FILES_TOUCHED, FINISHED_WORK,
+    MADE_BY_A_PROGRAM, NAMED_DAY, RECORD_LABEL, RECORD_NAME, REPOSITORY,
+};
+
+/// A word that is more characters than this from a citation is probably about something else.
+const REACH: usize = 70;
+/// How many characters after a citation can still be said of it, as in "is generated".
+const PREDICATE_REACH: usize = 24;
+/// A text with fewer words of prose has no language to speak of.
+const FEWEST_WORDS: usize = 4;
+/// How many bytes of a note tell its language.
+const LANGUAGE_SAMPLE: usize = 2000;
+const QUOTATION_MARKS: [(char, char); 5] = [('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』')];
+const CLAUSE_ENDS: [char; 4] = [';', '—', '|', '；'];
+/// Claude Code's index. An agent takes all of it for current, since it is given it in every session.
+const LOADED_INDEX: &str = "MEMORY.md";
+
+/// A year and a month, a day with its year last, or a year after the name of a month in any language.
+static DATE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"\b20[0-9]{2}(?:[-/.][01]?[0-9]\b|年|년|[01][0-9][0-3][0-9]\b)|\b[0-3]?[0-9][-/.][0-3]?[0-9][-/.]20[0-9]{2}\b",
+        r"|\b[0-3]?[0-9]\.? (?:de )?[^\s0-9]{3,12} (?:de )?20[0-9]{2}\b",
+    ))
+});
+
+/// `status` must be a stale one.
+pub fn doubt_in_text(note: &Note, citation: &Citation, status: &Status, kind: KindName) -> Option<Doubt> {
+    let around = Surroundings::of(note, citation);
+    let is_deleted = matches!(status, Status::Deleted(_));
+    if is_denied(&around) {
+        Some(Doubt::Denied)
+    } else if is_in_other_repository(&around) {
+        Some(Doubt::OtherRepository)
+    } else if is_deleted && is_generated(&around) {
+        Some(Doubt::Generated)
+    } else if is_quoted(&around) {
+        Some(Doubt::Quoted)
+    } else if is_record(note, &around, kind) || (is_deleted && is_finished_work(&around, kind)) {
+        Some(Doubt::Record)
+    } else if (note.is_from_user() || (is_deleted && !around.introductions.is_empty())) && is_foreign(note) {
+        Some(Doubt::Language)
+    } else {
+        None
+    }
+}
+
+/// Whether a ban or a record in this note would have been noticed. What a user has laid down is worded too freely.
+pub fn is_plain_to_read(note: &Note) -> bool {
+    !note.is_from_user() && !is_foreign(note)
+}
+
+fn is_foreign(note: &Note) -> bool {
+    let start = note.body_start();
+    let sample = prose(note, &(start..note.text.floor_char_boundary(start + LANGUAGE_SAMPLE)));
+    let words = sample.split_whitespace().filter(|word| word.chars().any(char::is_alphabetic)).count();
+    let has_other_letters = sample.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
+    (words >= FEWEST_WORDS || has_other_letters) && !ENGLISH.is_match(&sample)
+}
+
+/// The end of the clause that leads up to the citation.
+fn just_before(around: &Surroundings) -> &str {
+    let clause = around.before.rsplit(CLAUSE_ENDS).next().unwrap_or_default();
+    let far = clause.char_indices().rev().nth(REACH);
+    far.map_or(clause, |(offset, _)| clause[offset..].trim_start_matches(char::is_alphanumeric))
+}
+
+fn just_after(around: &Surroundings, reach: usize) -> &str {
+    let far = around.after.char_indices().nth(reach);
+    far.map_or(&around.after, |(offset, _)| &around.after[..offset])
+}
+
+fn is_denied(around: &Surroundings) -> bool {
+    let near = [just_before(around), just_after(around, REACH), &around.own_label];
+    let above = around.introductions.first().or(around.headings.first());
+    DENIED_BEFORE.is_match(just_before(around))
+        || near.iter().any(|text| BAD_VALUE.is_match(text))
+        || around.sentence().iter().any(|text| DENIED_ELSEWHERE.is_match(text))
+        || above.is_some_and(|title| {
+            [&DENIED_BEFORE, &BAD_VALUE, &DENIED_ELSEWHERE].iter().any(|list| list.is_match(title))
+        })
+}
+
+fn is_in_other_repository(around: &Surroundings) -> bool {
+    let mut texts = around.sentence().into_iter().chain([around.lead.as_str()]).chain(around.titles());
+    texts.any(|text| REPOSITORY.captures_iter(text).any(|found| found.name("own").is_none()))
+}
+
+fn is_generated(around: &Surroundings) -> bool {
+    let near = [just_before(around), just_after(around, PREDICATE_REACH)];
+    // After the path, "writes" and "builds" tell what the file does, and not what makes it.
+    let is_passive = |word: &str| !word.ends_with('s');
+    MADE_BY_A_PROGRAM.is_match(near[0])
+        || MADE_BY_A_PROGRAM.find_iter(near[1]).any(|word| is_passive(word.as_str()))
+        || around.introductions.iter().any(|title| MADE_BY_A_PROGRAM.is_match(title))
+}
+
+fn is_quoted(around: &Surroundings) -> bool {
+    let before = format!("{}{}", around.lead, around.before);
+    let is_in_marks = |(open, close): (char, char)| before.rfind(open) > before.rfind(close);
+    let is_in_single_marks = around.before.contains(" '") && around.after.contains('\'');
+    around.is_in_block_quote
+        || before.matches('"').count() % 2 == 1
+        || is_in_single_marks
+        || QUOTATION_MARKS.into_iter().any(is_in_marks)
+}
+
+fn is_record(note: &Note, around: &Surroundings, kind: KindName) -> bool {
+    let is_dated = |text: &str| DATE.is_match(text) || NAMED_DAY.is_match(text);
+    let has_dated_title = if note.path.as_str() == LOADED_INDEX {
+        // There a date after a heading's words only tells when its facts were last looked at.
+        let starts_with_date = |title: &str| title.split_whitespace().take(2).any(is_dated);
+        around.headings.iter().any(|title| starts_with_date(title))
+            || around.introductions.iter().any(|title| is_dated(title))
+    } else {
+        around.titles().any(is_dated)
+    };
+    // A wiki puts a date in the name of every page, and a learned doc may be named for any subject.
+    let is_log = kind == KindName::Memory && (RECORD_NAME.is_match(note.path.stem()) || is_dated(note.path.stem()));
+    is_log
+        || has_dated_title
+        || is_dated(&around.own_label)
+        || is_dated(&around.before)
+        || around.titles().any(|title| RECORD_LABEL.is_match(title))
+        || (kind == KindName::Memory && around.titles().any(|title| FILES_TOUCHED.is_match(title)))
+        || (around.titles().any(|title| DECISION_CONTEXT.is_match(title)) && records_a_decision(note))
+}
+
+fn records_a_decision(note: &Note) -> bool {
+    let mut titles = note.outline().headings.iter().map(|heading| &heading.title);
+    DECISION.is_match(note.path.as_str()) || titles.any(|title| DECISION.is_match(title))
+}
+
+/// A new path still leads to the work that was done. A remark that its file has since gone helps nobody.
+///
+/// In a learned doc such an account is how the reader finds the code that the lesson is about.
+fn is_finished_work(around: &Surroundings, kind: KindName) -> bool {
+    let mut texts = [just_before(around), just_after(around, PREDICATE_REACH)].into_iter().chain(around.titles());
+    kind == KindName::Memory && texts.any(|text| FINISHED_WORK.is_match(text))
+}

@@ -1,0 +1,154 @@
+//! Gathering the doubts about stale citations: from the history, from the rest of the note, and from the sentence.
+//!
+//! Git is asked a fixed number of times, and not at all if no citation is stale.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::check::is_module_root;
+use super::cited::Citation;
+use super::doubt::Doubt;
+use super::status::{Status, Why};
+use super::{dating, reading, wording};
+use crate::note::Note;
+use crate::project::Project;
+use crate::store::Store;
+
+struct Checked<'a> {
+    note: &'a Note,
+    citation: &'a Citation,
+    status: &'a Status,
+}
+
+/// For each citation that is stale, the doubt about it, if there is any.
+///
+/// `cited` must hold all the citations of each of its notes, side by side, and `statuses` what `check` says of them.
+pub fn doubts(
+    project: &Project,
+    store: &Store,
+    cited: &[(&Note, &Citation)],
+    statuses: &[Status],
+) -> Vec<Option<Doubt>> {
+    let checked = cited.iter().zip(statuses).map(|((note, citation), status)| Checked { note, citation, status });
+    let checked = checked.collect_vec();
+    let by_note = checked.chunk_by(|one, next| one.note.path == next.note.path).collect_vec();
+    let mut doubts: Vec<_> = by_note.into_par_iter().flat_map_iter(|own| doubts_in_note(own, store)).collect();
+
+    let mut undoubted = Vec::new();
+    for (place, one) in checked.iter().enumerate().filter(|(_, one)| one.status.is_stale()) {
+        doubts[place] = doubts[place].or_else(|| doubt_in_history(project, one));
+        if doubts[place].is_none() {
+            undoubted.push(place);
+        }
+    }
+    let to_date = undoubted.iter().map(|place| cited[*place]).collect_vec();
+    for (place, is_later) in undoubted.into_iter().zip(dating::written_after_departure(project, store, &to_date)) {
+        if is_later {
+            doubts[place] = Some(Doubt::WrittenAfter);
+        }
+    }
+    doubts
+}
+
+fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
+    let departure = project.departure_of(&checked.citation.path)?;
+    let (last, deletion) = match checked.status {
+        Status::Deleted(deletion) => (&deletion.commit, Some(deletion).filter(|deletion| deletion.folder.is_none())),
+        Status::Moved { commit, .. } => (commit, None),
+        Status::Live(_) | Status::Unverifiable(_) => return None,
+    };
+    if project.is_unmerged(departure) || project.is_unmerged(last) {
+        return Some(Doubt::Unmerged);
+    }
+    let deletion = deletion?;
+    if deletion.commit.is_merge {
+        Some(Doubt::OnlyInMerge)
+    } else if project.gave_way_to_namesake(&deletion.was) && !is_module_root(&deletion.was) {
+        Some(Doubt::MayHaveMoved)
+    } else {
+        None
+    }
+}
+
+/// What a note says of each file name, taken over all its citations.
+#[derive(Default)]
+struct Mentions<'a> {
+    /// The names that it also gives with a folder.
+    with_folder: FxHashSet<&'a str>,
+    /// The names that it also gives to a file that exists.
+    live: FxHashSet<&'a str>,
+    /// By path, a doubt that covers the whole note.
+    doubted: FxHashMap<&'a str, Doubt>,
+}
+
+fn doubts_in_note(own: &[Checked], store: &Store) -> Vec<Option<Doubt>> {
+    if !own.iter().any(|checked| checked.status.is_stale()) {
+        return vec![None; own.len()];
+    }
+    let in_text = own.iter().map(|checked| doubt_in_text(checked, store)).collect_vec();
+    let mut mentions = Mentions::default();
+    for (Checked { citation, status, .. }, doubt) in own.iter().zip(&in_text) {
+        if citation.path.contains('/') {
+            mentions.with_folder.insert(citation.file_name());
+        }
+        if matches!(status, Status::Live(_)) && !is_module_root(&citation.path) {
+            mentions.live.insert(citation.file_name());
+        }
+        if let Some(doubt) = doubt.filter(|doubt| doubt.covers_the_note()) {
+            mentions.doubted.insert(&citation.path, doubt);
+        }
+    }
+    let mut doubts = Vec::new();
+    for (checked, doubt) in own.iter().zip(in_text) {
+        doubts.push(if checked.status.is_stale() { doubt.or_else(|| mentions.doubt_about(checked)) } else { None });
+    }
+    doubts
+}
+
+fn doubt_in_text(checked: &Checked, store: &Store) -> Option<Doubt> {
+    let Checked { note, citation, status } = checked;
+    if status.is_stale() {
+        return reading::doubt_in_text(note, citation, status, store.kind);
+    }
+    let is_told = **status == Status::Unverifiable(Why::History) && wording::has_history_word_nearby(note, citation);
+    is_told.then_some(Doubt::Told)
+}
+
+impl Mentions<'_> {
+    fn doubt_about(&self, checked: &Checked) -> Option<Doubt> {
+        let Checked { citation, status, .. } = checked;
+        let name = citation.file_name();
+        let is_whole_path = matches!(status, Status::Deleted(deletion) if deletion.was == citation.path);
+        let is_run_from_root = checked.note.at(&citation.span).starts_with("./");
+        if let Some(doubt) = self.doubted.get(citation.path.as_str()) {
+            Some(*doubt)
+        } else if names_new_path(checked) || (matches!(status, Status::Deleted(_)) && self.live.contains(name)) {
+            Some(Doubt::NamesSuccessor)
+        } else if !citation.is_link && !is_whole_path && !is_run_from_root && !self.with_folder.contains(name) {
+            Some(Doubt::Namesake)
+        } else {
+            None
+        }
+    }
+}
+
+/// Whether the note gives the path that the file has now, or the citation's line gives its new name or folder.
+fn names_new_path(checked: &Checked) -> bool {
+    let Checked { note, citation, status: Status::Moved { to, .. } } = checked else { return false };
+    let sentence = note.at(&citation.sentence_in(note));
+    let (folder, name) = to.rsplit_once('/').unwrap_or(("", to));
+    let has_new_folder = !folder.is_empty() && !citation.path.starts_with(folder);
+    holds_whole(&note.text, to)
+        || (name != citation.file_name() && holds_whole(sentence, name))
+        || (has_new_folder && holds_whole(sentence, &format!("{folder}/")))
+}
+
+/// Whether `text` holds `path`, and not just as a part of a longer one.
+fn holds_whole(text: &str, path: &str) -> bool {
+    let continues = |c: char| c.is_ascii_alphanumeric() || "_-/".contains(c);
+    text.match_indices(path).any(|(start, _)| {
+        let before = text[..start].trim_end_matches("../").trim_end_matches("./");
+        !before.ends_with(continues) && !text[start + path.len()..].starts_with(continues)
+    })
+}
