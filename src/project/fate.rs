@@ -63,9 +63,10 @@ impl Project {
         Some(&removals.by_path.get(path)?.commit)
     }
 
-    /// Whether the commit that ended the file which was at `path` added another of the same name.
+    /// Whether the commit that ended the file which was at `path` added another of the same name, which is still there.
     pub fn gave_way_to_namesake(&self, path: &str) -> bool {
-        self.steps_from(path).is_some_and(|steps| steps.last().is_some_and(|step| step.removal.has_namesake))
+        let namesake = self.steps_from(path).and_then(|steps| steps.last()?.removal.namesake.as_deref());
+        namesake.is_some_and(|namesake| self.tracks(namesake))
     }
 
     /// `path`, and the paths that its file had before, the latest first.

@@ -8,6 +8,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use itertools::Itertools;
+
 use super::git;
 use super::log::{self, Commit, Log, Touch};
 use super::paths::{PathSet, last_part};
@@ -28,8 +30,8 @@ pub struct Removal {
     pub commit: Commit,
     /// `None` if the file was deleted.
     pub renamed_to: Option<String>,
-    /// Whether the commit also added a file of the same name, which may be this one, moved and rewritten.
-    pub has_namesake: bool,
+    /// The one file of the same name that the commit added. It may be this one, moved and rewritten.
+    pub namesake: Option<String>,
 }
 
 impl Removal {
@@ -84,12 +86,14 @@ impl Removals {
         let mut traced = HashSet::new();
         for (commit, touches) in &log {
             let (added, removed): (Vec<_>, Vec<_>) = touches.iter().partition(|touch| is_addition(touch));
-            let added_names: HashSet<_> = added.iter().map(|touch| last_part(&touch.path)).collect();
+            let added_by_name = added.iter().map(|touch| (last_part(&touch.path), &touch.path)).into_group_map();
             for Touch { path, renamed_to, .. } in removed {
                 if !traced.contains(path) {
-                    let has_namesake = added_names.contains(last_part(path));
-                    removals
-                        .add(path, Removal { commit: commit.clone(), renamed_to: renamed_to.clone(), has_namesake });
+                    let namesake = match added_by_name.get(last_part(path)).map(Vec::as_slice) {
+                        Some([only]) => Some(only.to_string()),
+                        _ => None,
+                    };
+                    removals.add(path, Removal { commit: commit.clone(), renamed_to: renamed_to.clone(), namesake });
                 }
             }
             if !commit.is_merge {

@@ -92,8 +92,9 @@ pub static DECISION: WordList =
     list(r"(?i)\b(?:adrs?|decisions?|entscheidung)\b|décision|decisi[oó]n|decisão|решение|決定|决策");
 
 /// In a heading or label of a decision record: how things stood before the decision.
-pub static DECISION_CONTEXT: WordList =
-    list(r"(?i)\b(?:[ck]ontext[eo]?|background|problem|motivation|alternatives?|considered)\b|контекст|背景");
+pub static DECISION_CONTEXT: WordList = list(
+    r"(?i)^[^a-z]*(?:[ck]ontext[eo]?|background|problem|motivation|alternatives?)(?:[^a-z-]|$)|considered|контекст|背景",
+);
 
 /// A day that is given by the name of its month.
 pub static NAMED_DAY: WordList = list(concat!(

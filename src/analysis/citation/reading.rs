@@ -24,6 +24,8 @@ const REACH: usize = 70;
 const PREDICATE_REACH: usize = 24;
 /// A text with fewer words of prose has no language to speak of.
 const FEWEST_WORDS: usize = 4;
+/// A heading with no more words than this, its `#` included, is a label for what stands under it.
+const MOST_WORDS_IN_LABEL: usize = 6;
 /// How many bytes of a note tell its language.
 const LANGUAGE_SAMPLE: usize = 2000;
 const QUOTATION_MARKS: [(char, char); 5] = [('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』')];
@@ -87,13 +89,17 @@ fn just_after(around: &Surroundings, reach: usize) -> &str {
 
 fn is_denied(around: &Surroundings) -> bool {
     let near = [just_before(around), just_after(around, REACH), &around.own_label];
-    let above = around.introductions.first().or(around.headings.first());
     DENIED_BEFORE.is_match(just_before(around))
         || near.iter().any(|text| BAD_VALUE.is_match(text))
         || around.sentence().iter().any(|text| DENIED_ELSEWHERE.is_match(text))
-        || above.is_some_and(|title| {
-            [&DENIED_BEFORE, &BAD_VALUE, &DENIED_ELSEWHERE].iter().any(|list| list.is_match(title))
-        })
+        || is_under_a_denial(around)
+}
+
+/// As in a list under "Do not use". A long heading states something of its own.
+fn is_under_a_denial(around: &Surroundings) -> bool {
+    let heading = around.headings.first().filter(|title| title.split_whitespace().count() <= MOST_WORDS_IN_LABEL);
+    let lists = [&DENIED_BEFORE, &BAD_VALUE, &DENIED_ELSEWHERE];
+    around.introductions.iter().chain(heading).any(|title| lists.iter().any(|list| list.is_match(title)))
 }
 
 fn is_in_other_repository(around: &Surroundings) -> bool {
@@ -102,12 +108,11 @@ fn is_in_other_repository(around: &Surroundings) -> bool {
 }
 
 fn is_generated(around: &Surroundings) -> bool {
-    let near = [just_before(around), just_after(around, PREDICATE_REACH)];
     // After the path, "writes" and "builds" tell what the file does, and not what makes it.
-    let is_passive = |word: &str| !word.ends_with('s');
-    MADE_BY_A_PROGRAM.is_match(near[0])
-        || MADE_BY_A_PROGRAM.find_iter(near[1]).any(|word| is_passive(word.as_str()))
-        || around.introductions.iter().any(|title| MADE_BY_A_PROGRAM.is_match(title))
+    let is_made = |text: &str| MADE_BY_A_PROGRAM.find_iter(text).any(|word| !word.as_str().ends_with('s'));
+    MADE_BY_A_PROGRAM.is_match(just_before(around))
+        || is_made(just_after(around, PREDICATE_REACH))
+        || around.titles().any(is_made)
 }
 
 fn is_quoted(around: &Surroundings) -> bool {
@@ -120,22 +125,30 @@ fn is_quoted(around: &Surroundings) -> bool {
         || QUOTATION_MARKS.into_iter().any(is_in_marks)
 }
 
+fn is_dated(text: &str) -> bool {
+    DATE.is_match(text) || NAMED_DAY.is_match(text)
+}
+
+/// The first word may be the mark of a heading or an item.
+fn starts_with_date(text: &str) -> bool {
+    text.split_whitespace().take(2).any(is_dated)
+}
+
+fn is_dated_entry(note: &Note, around: &Surroundings) -> bool {
+    // In the index, a date after a heading's words only tells when its facts were last looked at.
+    let dates_its_section = if note.path.as_str() == LOADED_INDEX { starts_with_date } else { is_dated };
+    let nearby = [&around.own_label, &around.before, just_after(around, PREDICATE_REACH)];
+    nearby.into_iter().any(is_dated)
+        || starts_with_date(&around.lead)
+        || around.introductions.iter().any(|title| is_dated(title))
+        || around.headings.iter().any(|title| dates_its_section(title))
+}
+
 fn is_record(note: &Note, around: &Surroundings, kind: KindName) -> bool {
-    let is_dated = |text: &str| DATE.is_match(text) || NAMED_DAY.is_match(text);
-    let has_dated_title = if note.path.as_str() == LOADED_INDEX {
-        // There a date after a heading's words only tells when its facts were last looked at.
-        let starts_with_date = |title: &str| title.split_whitespace().take(2).any(is_dated);
-        around.headings.iter().any(|title| starts_with_date(title))
-            || around.introductions.iter().any(|title| is_dated(title))
-    } else {
-        around.titles().any(is_dated)
-    };
     // A wiki puts a date in the name of every page, and a learned doc may be named for any subject.
     let is_log = kind == KindName::Memory && (RECORD_NAME.is_match(note.path.stem()) || is_dated(note.path.stem()));
     is_log
-        || has_dated_title
-        || is_dated(&around.own_label)
-        || is_dated(&around.before)
+        || is_dated_entry(note, around)
         || around.titles().any(|title| RECORD_LABEL.is_match(title))
         || (kind == KindName::Memory && around.titles().any(|title| FILES_TOUCHED.is_match(title)))
         || (around.titles().any(|title| DECISION_CONTEXT.is_match(title)) && records_a_decision(note))

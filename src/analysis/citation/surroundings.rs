@@ -44,7 +44,7 @@ impl Surroundings {
             introductions: introductions(note, &line).iter().map(|span| prose(note, span)).collect(),
             headings: headings.map(|heading| prose(note, &heading.span)).collect(),
             lead: prose(note, &(paragraph_start(note, &line).min(start)..start)),
-            is_in_block_quote: note.at(&own_line).trim_start().starts_with('>'),
+            is_in_block_quote: is_block_quote(note, &own_line),
         }
     }
 
@@ -135,6 +135,13 @@ fn introductions(note: &Note, line: &Span) -> Vec<Span> {
         below = above;
     }
     found
+}
+
+/// A block that opens with a bold label or with `[!NOTE]` is the writer's own aside, and no quotation.
+fn is_block_quote<'a>(note: &'a Note, line: &Span) -> bool {
+    let upwards = [note.at(line)].into_iter().chain(lines_above(note, line).map(|(_, above)| above));
+    let first = upwards.map_while(|line: &'a str| line.trim_start().strip_prefix('>')).last();
+    first.is_some_and(|first| !first.trim_start().starts_with("**") && !first.trim_start().starts_with("[!"))
 }
 
 fn is_row(line: &str) -> bool {
