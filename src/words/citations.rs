@@ -27,7 +27,13 @@ pub static FOR_EXAMPLE: WordList = list(r"(?i)\b(?:e\.g\.|for example|named like
 /// Before a citation, in its clause: the file is banned, absent, or the wrong one.
 pub static DENIED_BEFORE: WordList = list(concat!(
     r"(?i)\b(?:no|not|never|nor|neither|without|avoid|stop|cannot|instead of|rather than|unlike|ignore|reject|lacks?",
-    r"|forbid|ban|remove|delete|drop|rid of|re-?(?:add|create|introduce)|restore|if you see|grep for)\b|n['’]t\b",
+    r"|forbid|ban|remove|delete|drop|rid of|re-?(?:add|create|introduce)|restore|if you see|grep for|flags|still (?:points?|refers?|references|imports?))\b|n['’]t\b",
+));
+
+/// Straight after a citation: what is denied is the file itself, and not something that it does.
+pub static DENIED_AFTER: WordList = list(concat!(
+    r"(?i)^[\s*:,—–(-]*(?:(?:is|are|must|should|shall|may|can|will|do)(?: not| never|n['’]t|not)|never|avoid",
+    r"|does(?: not|n['’]t) belong|is (?:off|out)\b)",
 ));
 
 /// Anywhere in a citation's sentence: the path is named as a mistake, or as what is not there.
@@ -60,6 +66,7 @@ pub static REPOSITORY: WordList = list(concat!(
     r"(?i)(?<own>\b(?:this|our|the|same|whole|in|per)[ -]repo(?:sitory)?\b(?:[^ :]|$| [^(`])|\brepo(?:sitory)?[ -]root)",
     r"|\b(?:repos?|repositor(?:y|ies|io)|upstream|downstream|fork|git(?:hub|lab)\.com)\b",
     r"|\b(?:sibling|other|another|separate|external|their) (?:[a-z-]+ )?(?:project|codebase|checkout|service)",
+    r"|\bin the [a-z-]+ (?:project|codebase|service)\b",
     r"|dépôt|repositório|репозитор|リポジトリ|仓库|저장소",
 ));
 
@@ -67,8 +74,8 @@ pub static REPOSITORY: WordList = list(concat!(
 pub static RECORD_LABEL: WordList = list(concat!(
     r"(?i)\b(?:removed|removals?|deleted|deletions?|dropped|retired|archived|obsolete|history|changelog|previously",
     r"|formerly|(?:old|former|previous) (?:files?|paths?|layout|structure|locations?|names?)|clean(?:ed )?up:",
-    r"|(?:review|session|work|audit|change) log|(?:session|round) #?[0-9]+|reviewed|examined|inspected|audited",
-    r"|files read|first seen)\b",
+    r"|(?:review|session|work|audit|change) log|(?:session|round|review|week|day|sprint) #?[0-9]+|reviewed|examined|inspected|audited",
+    r"|files read|first seen|we cut|yesterday|last (?:week|session))\b",
 ));
 
 /// In a heading or a label: the files that some piece of work touched.
@@ -80,7 +87,7 @@ pub static FILES_TOUCHED: WordList = list(concat!(
 /// In a citation's sentence, label or heading: it is an account of finished work.
 pub static FINISHED_WORK: WordList = list(concat!(
     r"(?i)\b(?:done|fixed|shipped|landed|merged|completed?|finished|added|extracted|refactored|introduced|created",
-    r"|rewrote|wrote|left|ported|had)\b|✅|\[x\]",
+    r"|rewrote|wrote|edited|left|ported|had)\b|✅|\[x\]",
 ));
 
 /// At the end of a note's name: the note is a log or a report.
@@ -89,7 +96,7 @@ pub static RECORD_NAME: WordList =
 
 /// In a note's path or one of its headings: it records a decision.
 pub static DECISION: WordList =
-    list(r"(?i)\b(?:adrs?|decisions?|entscheidung)\b|décision|decisi[oó]n|decisão|решение|決定|决策");
+    list(r"(?i)\b(?:adrs?|decisions?|consequences|entscheidung)\b|décision|decisi[oó]n|decisão|решение|決定|决策");
 
 /// In a heading or label of a decision record: how things stood before the decision.
 pub static DECISION_CONTEXT: WordList = list(

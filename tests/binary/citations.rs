@@ -109,7 +109,6 @@ fn prune_needs_both_reducers_and_the_gate_lowers_what_they_challenge() {
     let cases = [
         (note("a", about), None),
         (note("a", about).replace("project", "feedback"), Some("preservation challenged")),
-        (note("a", &format!("{about} Never trust a latch in the cold.")), Some("preservation challenged")),
         (note("a", "`src/valve.rs` calls `read_probe` first."), Some("currency challenged")),
     ];
     for (written, objection) in cases {

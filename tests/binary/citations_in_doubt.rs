@@ -41,6 +41,9 @@ fn a_path_that_is_not_said_to_be_there_is_left_alone() {
     let bodies = [
         "Don't bring back PATH, it hid the real one.",
         "PATH must not exist in a clean tree.",
+        "PATH should never be committed.",
+        "Over in `../rig`, timers sit in PATH.",
+        "In acme/rig the timers sit in PATH.",
         "Leg bitte nie wieder PATH an.",
         "PATH は作らないこと。",
         "Configs sometimes carry PATH as a dangling entry.",
@@ -111,6 +114,8 @@ fn only_a_note_that_is_all_about_deleted_code_is_pruned() {
         "`src/valve.rs` opens one at a time. Water costs more in July.",
         "`src/valve.rs` opens one at a time; the well runs dry by noon.",
         "Water the figs before the sun is up, as in `src/valve.rs`.",
+        "`src/valve.rs` opens one at a time. Never trust a latch in the cold.",
+        "`src/valve.rs` opens one at a time. Never trust `shut_valve`.",
         "Water at dawn (`src/valve.rs`).",
         "`src/valve.rs` is driven by `make water`.",
         "`src/valve.rs` feeds src/drip today.",

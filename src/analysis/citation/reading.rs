@@ -14,8 +14,8 @@ use crate::note::Note;
 use crate::note::text::pattern;
 use crate::store::KindName;
 use crate::words::citations::{
-    BAD_VALUE, DECISION, DECISION_CONTEXT, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH, FILES_TOUCHED, FINISHED_WORK,
-    MADE_BY_A_PROGRAM, NAMED_DAY, RECORD_LABEL, RECORD_NAME, REPOSITORY,
+    BAD_VALUE, DECISION, DECISION_CONTEXT, DENIED_AFTER, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH, FILES_TOUCHED,
+    FINISHED_WORK, MADE_BY_A_PROGRAM, NAMED_DAY, RECORD_LABEL, RECORD_NAME, REPOSITORY,
 };
 
 /// A word that is more characters than this from a citation is probably about something else.
@@ -41,17 +41,25 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// A folder outside the project, or what looks like `owner/repository` near the start of a sentence.
+static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?:^|[ `(])(?:(?:\.\.|~|/home|/Users)(?:/[A-Za-z0-9_-]+)+)/?[ `,:)]",
+        r"|^[^ ]{1,4} `?(?<slug>[A-Za-z0-9_-]+/[A-Za-z0-9_-]+)[ `,:]",
+    ))
+});
+
 /// `status` must be a stale one.
 pub fn doubt_in_text(note: &Note, citation: &Citation, status: &Status, kind: KindName) -> Option<Doubt> {
     let around = Surroundings::of(note, citation);
     let is_deleted = matches!(status, Status::Deleted(_));
     if is_denied(&around) {
         Some(Doubt::Denied)
-    } else if is_in_other_repository(&around) {
+    } else if is_in_other_repository(&around) || follows_another_folder(note, citation) {
         Some(Doubt::OtherRepository)
-    } else if is_deleted && is_generated(&around) {
+    } else if is_generated(&around, status) {
         Some(Doubt::Generated)
-    } else if is_quoted(&around) {
+    } else if is_quoted(&around) || is_in_message(note, citation) {
         Some(Doubt::Quoted)
     } else if is_record(note, &around, kind) || (is_deleted && is_finished_work(&around, kind)) {
         Some(Doubt::Record)
@@ -90,6 +98,7 @@ fn just_after(around: &Surroundings, reach: usize) -> &str {
 fn is_denied(around: &Surroundings) -> bool {
     let near = [just_before(around), just_after(around, REACH), &around.own_label];
     DENIED_BEFORE.is_match(just_before(around))
+        || DENIED_AFTER.is_match(&around.after)
         || near.iter().any(|text| BAD_VALUE.is_match(text))
         || around.sentence().iter().any(|text| DENIED_ELSEWHERE.is_match(text))
         || is_under_a_denial(around)
@@ -107,12 +116,27 @@ fn is_in_other_repository(around: &Surroundings) -> bool {
     texts.any(|text| REPOSITORY.captures_iter(text).any(|found| found.name("own").is_none()))
 }
 
-fn is_generated(around: &Surroundings) -> bool {
+/// Whether the sentence has already named a place that the path does not start with, and may be read from.
+fn follows_another_folder(note: &Note, citation: &Citation) -> bool {
+    let start = citation.sentence_in(note).start.min(citation.outer.start);
+    let mut places = PLACE.captures_iter(&note.text[start..citation.outer.start]);
+    places.any(|found| found.name("slug").is_none_or(|slug| !citation.path.contains(slug.as_str())))
+}
+
+fn is_generated(around: &Surroundings, status: &Status) -> bool {
     // After the path, "writes" and "builds" tell what the file does, and not what makes it.
     let is_made = |text: &str| MADE_BY_A_PROGRAM.find_iter(text).any(|word| !word.as_str().ends_with('s'));
-    MADE_BY_A_PROGRAM.is_match(just_before(around))
-        || is_made(just_after(around, PREDICATE_REACH))
-        || around.titles().any(is_made)
+    if is_made(just_after(around, PREDICATE_REACH)) {
+        return true;
+    }
+    // A file that leaves git when it starts to be generated looks deleted, and never moved.
+    matches!(status, Status::Deleted(_))
+        && (MADE_BY_A_PROGRAM.is_match(just_before(around)) || around.titles().any(is_made))
+}
+
+/// Whether the citation stands in a code span that holds a program's message, such as `error: a.py not found`.
+fn is_in_message(note: &Note, citation: &Citation) -> bool {
+    !citation.is_link && note.text[citation.outer.start..citation.span.start].contains(": ")
 }
 
 fn is_quoted(around: &Surroundings) -> bool {

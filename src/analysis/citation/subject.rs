@@ -12,6 +12,8 @@ use super::symbols::{symbol_named_by, symbols_in};
 use crate::note::fact::Form;
 use crate::note::text::Span;
 use crate::note::{Note, word};
+use crate::words::citations::DENIED_BEFORE;
+use crate::words::lessons::LESSON;
 
 /// With more words before it, a file is not what its clause is about. "The cache is in `a.py`" has four.
 const MOST_WORDS_BEFORE: usize = 4;
@@ -51,6 +53,11 @@ fn is_about_code(note: &Note, sentence: &Span, deleted: &[&Citation]) -> bool {
     let Some(first) = mentions.min_by_key(|span| span.start) else { return false };
     let before = &note.text[sentence.start..first.start];
     if count_words(before) > MOST_WORDS_BEFORE || before.contains(['(', '（']) {
+        return false;
+    }
+    // What is denied or forbidden may hold for the code that came after, too.
+    let words = prose(note, sentence);
+    if DENIED_BEFORE.is_match(&words) || LESSON.is_match(&words) {
         return false;
     }
     let rest = prose(note, &(first.end..sentence.end.max(first.end)));
