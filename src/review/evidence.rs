@@ -52,7 +52,7 @@ impl Item {
     pub fn source(&self, evidence: &Evidence) -> Option<Source> {
         let project = &self.loaded.open.project;
         if let Some(commit) = &evidence.commit {
-            return Some(Source::new("commit.txt".into(), &project.show(commit)?, evidence.line));
+            return Some(Source::new("commit.txt".into(), &project.show(commit)?, None));
         }
         if let Some(path) = &evidence.path {
             return Some(Source::new(path.to_string(), &self.live_note(path)?.text, evidence.line));

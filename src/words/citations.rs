@@ -26,7 +26,7 @@ pub static FOR_EXAMPLE: WordList = list(r"(?i)\b(?:e\.g\.|for example|named like
 
 /// Before a citation, in its clause: the file is banned, absent, or the wrong one.
 pub static DENIED_BEFORE: WordList = list(concat!(
-    r"(?i)\b(?:no|not|never|nor|neither|without|avoid|stop|cannot|instead of|rather than|unlike|ignore|reject|lacks?",
+    r"(?i)\b(?:no|not|never|nor|neither|without|avoid|stop using|cannot|instead of|rather than|unlike|ignore|reject|lacks?",
     r"|forbid|ban|remove|delete|drop|rid of|re-?(?:add|create|introduce)|restore|if you see|grep for|flags|still (?:points?|refers?|references|imports?))\b|n['’]t\b",
 ));
 
@@ -110,5 +110,7 @@ pub static NAMED_DAY: WordList = list(concat!(
 ));
 
 /// Words that no other language uses much. A text that has none is not one that our lists can read.
-pub static ENGLISH: WordList =
-    list(r"(?i)\b(?:the|and|with|that|this|from|are|it|its|when|which|by|through|see|run|use|uses|has|holds|lives?)\b");
+pub static ENGLISH: WordList = list(concat!(
+    r"(?i)\b(?:the|and|with|that|this|from|are|it|its|when|which|by|through|see|run|use|uses|has|holds|lives?|one|not",
+    r"|should|must|before|after|only|into|here|there|each|every|first|always|check|keep)\b",
+));

@@ -77,13 +77,13 @@ fn a_path_that_is_not_said_to_be_there_is_left_alone() {
 
 #[test]
 fn a_plain_pointer_is_still_mended_and_is_sure_only_where_we_can_read_it() {
-    let world = drifted();
     for (body, confidence) in [
         ("`src/pump.rs` does not check the pressure.", "high"),
         ("In this repo the timers are in `src/pump.rs`.", "high"),
         ("## Key files\n\n- **Timers**: `src/pump.rs`", "high"),
         ("Die Zeitgeber stehen alle in `src/pump.rs`.", "med"),
     ] {
+        let world = drifted();
         assert_eq!(proposed(&world, body), ["relink"], "{body}");
         assert_eq!(world.dream()[0]["confidence"], confidence, "{body}");
     }

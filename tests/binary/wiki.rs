@@ -97,10 +97,14 @@ fn merges_stay_within_a_type_and_prunes_are_rechecked() {
     ["gotchas/a", "gotchas/b", "conventions/c"]
         .iter()
         .for_each(|page| world.write(&format!("aiwiki/{page}.md"), &same));
-    world.write("aiwiki/gotchas/gone.md", gotcha("2026-05-02", "Valves stick", "`src/old.rs` pulses too briefly."));
+    world.write(
+        "aiwiki/gotchas/gone.md",
+        gotcha("2026-04-02", "`src/old.rs` sticks", "`src/old.rs` pulses too briefly.")
+            .replace("Restart it", "Restart `src/old.rs`"),
+    );
     world.write(
         "aiwiki/gotchas/alive.md",
-        gotcha("2026-05-03", "Probes drift", "`src/kept.rs` rounds down, as does `src/old.rs`."),
+        gotcha("2026-04-03", "Probes drift", "`src/kept.rs` rounds down, as does `src/old.rs`."),
     );
     world.write("aiwiki/decisions/0001-serial.md", "---\nstatus: superseded by 0002\n---\n# Serial\n\nUse cables.\n");
     world.write("aiwiki/decisions/0002-radio.md", "---\nstatus: accepted\n---\n# Radio\n\nGo wireless.\n");

@@ -70,15 +70,16 @@ fn change_lines(change: &Value) -> Vec<String> {
     lines
 }
 
-/// Where a finding, a piece of evidence or a lost fact points: a commit, or a file and maybe a line.
+/// Where a finding, a piece of evidence or a lost fact points: a file and maybe a line, a commit, or both.
 fn place(value: &Value) -> String {
-    if let Some(commit) = value["commit"].as_str() {
-        return format!("commit {commit:.8}");
-    }
     let file = value["path"].as_str().or(value["file"].as_str()).unwrap_or_default();
-    match value["line"].as_u64() {
+    let in_file = match value["line"].as_u64() {
         Some(line) => format!("{file}:{line}"),
         None => file.to_owned(),
+    };
+    match value["commit"].as_str() {
+        Some(commit) => format!("{in_file} commit {commit:.8}").trim_start().to_owned(),
+        None => in_file,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Citations of files that git saw renamed. A path is only corrected if what the note names moved with the file.
 
 use super::mending::{
-    commit_evidence, confidence_in, evidence_of, findings, has_room_for_remark, marking, replacement, repointed,
+    confidence_in, evidence_of, findings, has_room_for_remark, marking, quote_of, replacement, repointed,
 };
 use crate::analysis::citation::{self, Citation, Status};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
@@ -102,7 +102,7 @@ fn proposal(action: Action, cited: &Cited, to: &str, now: &str) -> Proposal {
 fn evidence(cited: &Cited, to: &str, commit: &Commit) -> [Evidence; 3] {
     [
         evidence_of(cited, commit, &format!("renamed to {to}")),
-        commit_evidence(commit),
+        quote_of(cited),
         Evidence::in_file(to, None, "where it is now"),
     ]
 }

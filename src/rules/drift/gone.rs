@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::mending::{commit_evidence, evidence_of, has_room_for_remark, marking, replacement};
+use super::mending::{evidence_of, has_room_for_remark, marking, quote_of, replacement};
 use crate::analysis::citation::{self, Citation, Deletion, Status};
 use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Proposal};
 use crate::note::link::Style;
@@ -68,7 +68,7 @@ impl<'a> Gone<'a> {
 
     pub fn evidence(&self) -> impl Iterator<Item = Evidence> {
         self.deletions.iter().flat_map(|(cited, deletion)| {
-            [evidence_of(cited, &deletion.commit, &remark::fate(deletion)), commit_evidence(&deletion.commit)]
+            [evidence_of(cited, &deletion.commit, &remark::fate(deletion)), quote_of(cited)]
         })
     }
 

@@ -30,8 +30,8 @@ pub fn evidence_of(cited: &Cited, commit: &Commit, what: &str) -> Evidence {
     Evidence::at(cited.note, cited.first().span.start, said).by_commit(&commit.id)
 }
 
-pub fn commit_evidence(commit: &Commit) -> Evidence {
-    Evidence::said(format!("the commit of {}", commit.date)).by_commit(&commit.id)
+pub fn quote_of(cited: &Cited) -> Evidence {
+    Evidence::quoting(cited.note, &cited.first().sentence_in(cited.note))
 }
 
 /// An edit is only safe unread if we could have told that the note means the old path.

@@ -88,14 +88,13 @@ fn corrects(edit: &Edit, weighed: &Weighed, action: Action) -> bool {
     let Weighed { note, citation, status, .. } = weighed;
     let Edit::Replace { old, new, which, of, .. } = edit else { return false };
     let path = note.at(&citation.span);
-    if !old.contains(path) {
-        return false;
-    }
+    let Some((before, after)) = old.split_once(path) else { return false };
     let anchors = Edit::anchors(&note.text, old, which, *of).unwrap_or_default();
     let gains = |text: &str| new.matches(text).count() > old.matches(text).count();
     let is_repointed = match status {
         Status::Moved { to, .. } if gains(to) => true,
-        _ => action == Action::Relink && !new.contains(path),
+        _ if new.contains(path) => false,
+        _ => action == Action::Relink || (!new.is_empty() && new.starts_with(before) && new.ends_with(after)),
     };
     let is_remarked_on = gains(&format!("{} (", note.at(&citation.outer)));
     anchors.iter().any(|anchor| overlap(anchor, &citation.span)) && (is_repointed || is_remarked_on)
