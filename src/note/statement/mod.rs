@@ -11,12 +11,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Note;
 use super::entry::{Entry, entry_at};
 use super::link::{Link, Style};
 use super::outline::list_marker;
 use super::prose::sentence_spans;
 use super::text::{self, Span};
+use super::{Note, is_markdown};
 use crate::words::remarks::{CHECKPOINT_SUMMARY, OUR_REMARK};
 pub use model::{IN_OUR_SUMMARY, Part, Scope, Statement};
 use wording::Links;
@@ -52,6 +52,7 @@ pub fn statements(note: &Note, reading: Reading) -> Vec<Statement> {
             Line::Code => cutter.push(Statement::new(whole.start..end, Part::Code, wording::of_code(line))),
             Line::Heading => cutter.push_heading(whole.start..end),
             Line::Pointer(entry) => cutter.push_pointer(span, &entry),
+            Line::Alone if reading == Reading::Index && only_says_where_a_note_is(line) => {}
             Line::Alone => cutter.push_text(span),
             Line::Opening | Line::Continuing => paragraph = Some(span),
         }
@@ -104,6 +105,12 @@ fn is_only_markup(trimmed: &str) -> bool {
 
 fn is_definition(trimmed: &str) -> bool {
     trimmed.strip_prefix('[').and_then(|rest| rest.split_once(']')).is_some_and(|(_, rest)| rest.starts_with(':'))
+}
+
+/// Whether `line` is a definition such as `[pump]: pump.md`, with no title.
+fn only_says_where_a_note_is(line: &str) -> bool {
+    let target = line.split_once("]:").map_or("", |(_, target)| target.trim());
+    is_definition(line.trim()) && is_markdown(target) && !target.contains([' ', ':'])
 }
 
 /// Whether a mark or the line's end follows the link. Otherwise the link is just the first word of a sentence.

@@ -10,7 +10,7 @@ use super::judgement::Judgement;
 use crate::analysis::citation::{self, Status};
 use crate::analysis::loss::{Correction, Lost, Weight};
 use crate::analysis::succession::successor_of;
-use crate::dream::Action;
+use crate::dream::{Action, Origin};
 use crate::note::statement::Part;
 use crate::note::text::{clip, count};
 use crate::note::{Note, NotePath};
@@ -83,7 +83,8 @@ fn quote(lost: &Lost) -> String {
 /// Why a fact may go although its own note is not pruned, if it may.
 fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
     // A model is asked to reword, so only a person can tell whether it kept the meaning.
-    if lost.is_paraphrased() && case.proposal.author.is_some() {
+    let was_asked = matches!(case.proposal.origin, Origin::Rule(_) | Origin::ManagedDream);
+    if lost.is_paraphrased() && was_asked && case.proposal.author.is_some() {
         return Some("all that leaves seems to be said in other words, which only you can confirm".to_owned());
     }
     let target = lost.pointer.as_ref()?;
