@@ -15,7 +15,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use super::homes::Homes;
-use crate::note::statement::{Part, Reading, Statement, statements, wording_of};
+use crate::note::statement::{Part, Reading, Statement, statements};
 use crate::note::{Note, NotePath};
 use crate::store::Role;
 use elsewhere::Homeless;
@@ -195,10 +195,12 @@ fn is_still_said(fact: &Statement, own: &Holdings, stayed: &FxHashSet<&str>) -> 
 fn has_joined_header(written: &str, new: &NewNote) -> bool {
     let Some(header) = new.note.header() else { return false };
     let in_header = || new.statements.iter().take_while(|statement| statement.span.start < header.span.end);
-    let header_holds = |wording: String| in_header().flat_map(Statement::wordings).any(|held| held == wording);
-    written.lines().all(|line| match line.trim().strip_suffix(':') {
-        Some(key) => header.field(key).is_some(),
-        None => line.contains(": ") && header_holds(wording_of(line)),
+    let header_holds = |wording: &str| in_header().flat_map(Statement::wordings).any(|held| held == wording);
+    written.lines().all(|line| {
+        let alone = Note::new(new.note.path.clone(), format!("---\n{}\n---\n", line.trim()));
+        let Some(field) = alone.header().and_then(|header| header.fields.first()) else { return false };
+        let values = statements(&alone, Reading::Prose);
+        header.field(&field.key).is_some() && values.iter().all(|value| header_holds(&value.wording))
     })
 }
 
