@@ -11,6 +11,8 @@ pub enum Origin {
     /// One of our rules, alone or with a model's help. A later release may have stored one that we do not know.
     #[strum(default)]
     Rule(String),
+    /// Several of our rules, whose cosmetic fixes share one proposal.
+    Tidy,
     /// Anthropic's Dreams service.
     ManagedDream,
     /// Someone edited a file in the folder of one of our dreams.

@@ -52,7 +52,11 @@ impl Carrier<'_> {
 
     /// Whether this pass had no way to find `old` again.
     fn is_beyond_reach(&self, old: &Proposal) -> bool {
-        let rule_did_not_run = matches!(&old.origin, Origin::Rule(name) if !self.pass.options.asks_for_rule(name));
+        let rule_did_not_run = match &old.origin {
+            Origin::Rule(name) => !self.pass.options.asks_for_rule(name),
+            Origin::Tidy => !self.pass.options.asks_for_all_rules(),
+            _ => false,
+        };
         self.is_shelf_shared
             || rule_did_not_run
             || !self.pass.focus.has_any(&old.targets)

@@ -13,6 +13,7 @@ mod mentions;
 mod model;
 mod rank;
 mod shelve;
+mod tidy;
 
 pub use baseline::fold_baseline;
 pub use check::{CheckFor, Checked, check};

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
-use super::mentions;
-use crate::dream::{Dropped, Proposal};
+use super::{mentions, tidy};
+use crate::dream::{Dropped, Origin, Proposal};
 use crate::interop;
 use crate::note::text::count;
 use crate::note::{NotePath, short_id};
@@ -65,7 +65,7 @@ pub fn select<'a>(
     for old in carried.iter().filter(|old| ranker.vetter.applies(old)) {
         ranker.claims.add(&old.members);
     }
-    let mut queues = queues(pass, drafts, &carried);
+    let mut queues = queues(wanted(pass, drafts, &carried));
     ranker.fill_places(&mut queues, if pass.options.limit == 0 { usize::MAX } else { pass.options.limit })?;
 
     let mut selection = ranker.selection;
@@ -84,10 +84,11 @@ pub fn select<'a>(
     Ok(selection)
 }
 
-/// The drafts that are neither declined nor waiting already, by rule, worst harm first.
-fn queues(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Queue> {
+/// The drafts that are neither declined nor waiting already.
+fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
     let waiting: FxHashSet<_> = carried.iter().flat_map(|old| &old.members).map(|member| &member.key).collect();
-    let mut queues: Vec<Queue> = Vec::new();
+    let wants_tidying = !pass.declined.forbids(&Origin::Tidy.to_string(), &[]);
+    let mut wanted = Vec::new();
     for Draft { ranking, mut proposal } in drafts.into_iter().unique_by(|draft| draft.proposal.id.clone()) {
         let rule = proposal.origin.to_string();
         proposal.members.retain(|member| {
@@ -95,9 +96,21 @@ fn queues(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Queue> {
                 && !pass.declined.closed.contains(member.key.as_str())
                 && !pass.declined.forbids(&rule, &member.targets)
         });
-        if proposal.members.is_empty() || !pass.focus.has_any(&proposal.targets) {
-            continue;
+        if !proposal.members.is_empty()
+            && pass.focus.has_any(&proposal.targets)
+            && (wants_tidying || ranking.harm != Harm::Cosmetic)
+        {
+            wanted.push(Draft { ranking, proposal });
         }
+    }
+    wanted
+}
+
+/// The drafts by rule, worst harm first.
+fn queues(mut drafts: Vec<Draft>) -> Vec<Queue> {
+    tidy::gather(&mut drafts);
+    let mut queues: Vec<Queue> = Vec::new();
+    for Draft { ranking, proposal } in drafts {
         let proposer = Proposer { origin: proposal.origin.clone(), ranking };
         match queues.iter_mut().find(|queue| queue.proposer == proposer) {
             Some(queue) => queue.drafts.push_back(proposal),
