@@ -197,6 +197,7 @@ pub fn run<'a>(context: &'a Context<'a>) -> Results<'a> {
     for of_family in by_family {
         results.append(of_family);
     }
+    safety::withhold::withhold_secrets(context.pass, &mut results);
     results
 }
 

@@ -6,6 +6,7 @@
 pub mod citations;
 pub mod columns;
 pub mod conflicts;
+pub mod credentials;
 pub mod duplicates;
 pub mod generated;
 pub mod grammar;

@@ -40,3 +40,27 @@ fn common_shapes_are_found() {
     world.accept("redact");
     lacks!(world.get("a.md"), body, "IAQM");
 }
+
+#[test]
+fn no_fix_copies_a_part_of_a_password() {
+    let password = ["Zk8rW3nq", "Lp4xQe7Tb2Hs9Vd5"].concat();
+    let world = World::with_notes(&[("a", "x")]);
+    // A hook is cut somewhere in the value, and a table's row is quoted without its header.
+    for padding in 0..12 {
+        let url = format!("postgres://{}:{password}@kiln.test/shop", "potter".repeat(12 + padding));
+        world.put(&format!("url{padding}.md"), format!("Reports read {url} at night.\n"));
+    }
+    world.put("table.md", format!("| Host | Password |\n|---|---|\n| the kiln in the yard | {password} |\n"));
+    world.put("session-2026-01-05.md", format!("# Password {password}\n\nIt opens the kiln's controller.\n"));
+    for part in [&password[..4], &password[..4].to_lowercase(), &password[18..]] {
+        lacks!(format!("{}{}", world.json(&["check"]), world.json(&["dream", "--limit", "0"])), part);
+        assert!(!world.holds(NOTEBOOK, part));
+    }
+    for _ in 0..3 {
+        world.run(&["accept", "--all", "--yes"]);
+        lacks!(world.get("MEMORY.md").to_lowercase(), &password[..4].to_lowercase());
+        world.dream();
+    }
+    has!(world.get("MEMORY.md"), "url0.md", "table.md");
+    lacks!(world.read(&format!("{NOTEBOOK}/ledger.md")), &password[..4]);
+}

@@ -1,131 +1,137 @@
-//! Finding tokens and keys in text, by their shapes.
+//! Finding the secrets in a text.
 //!
-//! A [`Secret`] says where a value stands and never holds it, so it is safe to print.
+//! Every note and every printed string comes through here. So the text is read once, for short cues such as `ghp_` and
+//! `password`, and only the surroundings of a cue are looked at closely. No pattern is compiled before its cue is seen.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use itertools::Itertools;
-use regex::Regex;
 
-use crate::note::short_id;
-use crate::note::text::{self, Span};
-use crate::words::placeholders::{CROSSED_OUT, EXAMPLE_SECRET};
+use super::found::Secret;
+use super::labels::{self, Meaning};
+use super::looks::Look;
+use super::shapes::{SHAPES, Shape};
+use super::{commands, urls};
+use crate::note::text::Span;
 
-/// A fingerprint is short enough to say nothing useful about a weak password.
-const FINGERPRINT_LENGTH: usize = 4;
-/// Names and paths change between digits and other characters rarely. A generated value does so at least this often.
-const FEWEST_RANDOM_SWITCHES: usize = 3;
+/// A shorter value may stand elsewhere in the text by chance.
+const SHORTEST_REPEATED: usize = 8;
 
-/// What one kind of secret looks like.
-struct Shape {
-    kind: &'static str,
-    /// It has exactly one group, which is the value.
-    pattern: &'static str,
-    /// Whether harmless text fits the pattern too, so that the value must also look random.
-    is_loose: bool,
+/// What a cue may be the sign of.
+#[derive(Clone, Copy)]
+enum Sign {
+    Shape(&'static Shape),
+    Url,
+    Flag,
+    Pair,
+    Label(Meaning),
 }
 
-impl Shape {
-    const fn distinctive(kind: &'static str, pattern: &'static str) -> Self {
-        Self { kind, pattern, is_loose: false }
-    }
-
-    const fn loose(kind: &'static str, pattern: &'static str) -> Self {
-        Self { kind, pattern, is_loose: true }
-    }
-}
-
-static SHAPES: [Shape; 16] = [
-    Shape::distinctive(
-        "private key",
-        r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s*((?:[A-Za-z0-9+/=]{16,}(?:\s|\\n)*)+[A-Za-z0-9+/=]*)",
-    ),
-    Shape::distinctive("AWS access key", r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
-    Shape::distinctive("GitHub token", r"\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,})"),
-    Shape::distinctive("GitLab token", r"\b(glpat-[\w-]{20,})"),
-    Shape::distinctive("Anthropic key", r"\b(sk-ant-[\w-]{20,})"),
-    Shape::distinctive("OpenAI key", r"\b(sk-(?:proj|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z0-9]{32,})"),
-    Shape::distinctive("Slack token", r"\b(xox[abeprs]-[0-9][\w-]{12,})"),
-    Shape::distinctive("Slack webhook", r"hooks\.slack\.com/services/([A-Za-z0-9/]{24,})"),
-    Shape::distinctive("Stripe key", r"\b([sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,})"),
-    Shape::distinctive("Google key", r"\b(AIza[\w-]{35})"),
-    Shape::distinctive("package registry token", r"\b(npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{40,}|hf_[A-Za-z0-9]{34,})"),
-    Shape::distinctive("SendGrid key", r"\b(SG\.[\w-]{20,}\.[\w-]{30,})"),
-    Shape::distinctive("JSON web token", r"\b(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})"),
-    Shape::loose("password in a URL", r"://[\w.%+-]+:([\w.%+!*~^=-]{8,})@"),
-    Shape::loose("bearer token", r"Bearer ([\w.~+/-]{24,}=*)"),
-    Shape::loose(
-        "credential",
-        concat!(
-            r"(?i:api[_ -]?key|secret(?:_access)?(?:_key)?|token|passw(?:or)?d)",
-            r#"["'`*]* ?[:=] ?[ "'`*]*([\w+/!@#%^&=-]{12,})"#,
-        ),
-    ),
-];
-
-/// All the shapes as one pattern, so that a text is read once. Its groups are in the order of [`SHAPES`].
-static ANY_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
-    let alternatives = SHAPES.iter().map(|shape| shape.pattern).join("|");
-    text::pattern(&format!("(?-u){alternatives}"))
-});
-
-#[derive(Debug)]
-pub struct Secret {
-    /// What it is, such as "GitHub token".
-    pub kind: &'static str,
-    /// Where its value stands.
-    pub span: Span,
-}
-
-impl Secret {
-    /// A name for the value that does not give it away. `text` is the text in which it was found.
-    pub fn fingerprint(&self, text: &str) -> String {
-        short_id([&text[self.span.clone()]])[..FINGERPRINT_LENGTH].to_owned()
-    }
-}
-
-/// The secrets in `text`, in order.
-pub fn find(text: &str) -> Vec<Secret> {
-    // Searching is much faster without the groups, so they are only read where there is a match.
-    ANY_SHAPE.find_iter(text).filter_map(|found| secret_at(text, found.start())).collect()
-}
-
-/// The secret in the match that starts at `offset`, unless its value is harmless.
-fn secret_at(text: &str, offset: usize) -> Option<Secret> {
-    let groups = ANY_SHAPE.captures_at(text, offset)?;
-    for (shape, group) in SHAPES.iter().zip(groups.iter().skip(1)) {
-        if let Some(group) = group {
-            let value = group.as_str().trim_end();
-            let kind = kind_of(value, shape)?;
-            return Some(Secret { kind, span: group.start()..group.start() + value.len() });
+impl Sign {
+    /// Where two readings overlap, the one with the lower number knows better where the value ends.
+    fn precedence(self) -> u8 {
+        match self {
+            Self::Shape(_) => 0,
+            Self::Url => 1,
+            Self::Flag | Self::Pair => 2,
+            Self::Label(_) => 3,
         }
     }
-    None
+
+    fn secrets(self, text: &str, cue: Span) -> Vec<Secret> {
+        match self {
+            Self::Shape(shape) => Vec::from_iter(shape.secret_at(text, cue)),
+            Self::Url => Vec::from_iter(urls::password(text, cue.end)),
+            Self::Flag => Vec::from_iter(commands::after_flag(text, cue)),
+            Self::Pair => Vec::from_iter(commands::in_pair(text, cue)),
+            Self::Label(meaning) => labels::secrets(text, cue, meaning),
+        }
+    }
 }
 
-/// The kind of secret that `value` is, given that it fits `shape`. `None` if it is harmless.
-fn kind_of(value: &str, shape: &Shape) -> Option<&'static str> {
-    // In `token: ghp_…` the loose shape matches first, but the value tells its own kind.
-    if shape.is_loose
-        && let Some(inner) = find(value).first()
-    {
-        return Some(inner.kind);
-    }
-    let lower_case = value.to_lowercase();
-    if lower_case.contains(CROSSED_OUT) {
-        return None;
-    }
-    if shape.is_loose && (is_example(&lower_case) || !looks_random(value)) {
-        return None;
-    }
-    Some(shape.kind)
+struct Cues {
+    searcher: AhoCorasick,
+    /// In the order of the searcher's patterns.
+    signs: Vec<Sign>,
 }
 
-fn is_example(lower_case: &str) -> bool {
-    EXAMPLE_SECRET.iter().any(|word| lower_case.contains(word))
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    let mut cues = vec![(urls::CUE, Sign::Url)];
+    for shape in &SHAPES {
+        cues.extend(shape.cues.iter().map(|cue| (*cue, Sign::Shape(shape))));
+    }
+    cues.extend(commands::flags().map(|flag| (flag, Sign::Flag)));
+    cues.extend(commands::PAIR_CUES.map(|cue| (cue, Sign::Pair)));
+    cues.extend(labels::words().map(|(word, meaning)| (word, Sign::Label(meaning))));
+    let (words, signs): (Vec<_>, _) = cues.into_iter().unzip();
+    // A full table would search faster, but takes longer to build than a short command runs.
+    let searcher =
+        AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA)).build(words);
+    Cues { searcher: searcher.expect("the cues are few and short"), signs }
+});
+
+/// The secrets in `text`, in order. No two overlap.
+pub fn find(text: &str) -> Vec<Secret> {
+    let mut readings = Vec::new();
+    let mut end_of_last_shape = 0;
+    for cue in CUES.searcher.find_overlapping_iter(text) {
+        // A long key holds cues by chance.
+        if cue.start() < end_of_last_shape && readings.last().is_some_and(|last| starts_before(last, cue.start())) {
+            continue;
+        }
+        let sign = CUES.signs[cue.pattern()];
+        for secret in sign.secrets(text, cue.range()) {
+            if matches!(sign, Sign::Shape(_)) {
+                end_of_last_shape = secret.span.end;
+            }
+            readings.push((sign.precedence(), secret));
+        }
+    }
+    readings.sort_by_key(|(precedence, _)| *precedence);
+    let mut by_start = BTreeMap::new();
+    for (_, secret) in readings {
+        add_if_apart(&mut by_start, secret);
+    }
+    for repeat in repeats(text, &by_start) {
+        add_if_apart(&mut by_start, repeat);
+    }
+    by_start.into_values().collect()
 }
 
-fn looks_random(value: &str) -> bool {
-    let switches = value.bytes().tuple_windows().filter(|(a, b)| a.is_ascii_digit() != b.is_ascii_digit()).count();
-    switches >= FEWEST_RANDOM_SWITCHES
+fn starts_before((_, secret): &(u8, Secret), offset: usize) -> bool {
+    secret.span.start < offset
+}
+
+fn add_if_apart(by_start: &mut BTreeMap<usize, Secret>, secret: Secret) {
+    let nearest = by_start.range(..secret.span.end).next_back();
+    if nearest.is_none_or(|(_, nearest)| nearest.span.end <= secret.span.start) {
+        by_start.insert(secret.span.start, secret);
+    }
+}
+
+/// Every place where one of the values stands as a word, since a second mention seldom says again what it is.
+fn repeats(text: &str, by_start: &BTreeMap<usize, Secret>) -> Vec<Secret> {
+    let value_of = |secret: &Secret| &text[secret.span.clone()];
+    let is_telling = |value: &str| value.len() >= SHORTEST_REPEATED && Look::of(value) >= Look::Mixed;
+    let telling = by_start.values().filter(|secret| is_telling(value_of(secret)));
+    let originals = telling.unique_by(|secret| value_of(secret)).collect_vec();
+    if originals.is_empty() {
+        return Vec::new();
+    }
+    let searcher = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .build(originals.iter().map(|secret| value_of(secret)));
+    let Ok(searcher) = searcher else { return Vec::new() };
+    let mut repeats = Vec::new();
+    for found in searcher.find_iter(text) {
+        let is_in_word = text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
+            || text[found.end()..].starts_with(|c: char| c.is_ascii_alphanumeric());
+        if !is_in_word {
+            repeats.push(Secret { span: found.range(), ..originals[found.pattern()].clone() });
+        }
+    }
+    repeats
 }

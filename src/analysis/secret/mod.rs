@@ -3,7 +3,17 @@
 //! To mask a secret is to hide it in a copy of the text. To redact it is to take it out of the note for good. Neither
 //! leaves any part of its value, or tells its length.
 
+mod commands;
 mod detect;
+mod found;
+mod labels;
+mod looks;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod traces;
+mod urls;
+mod value;
 
 use std::borrow::Cow;
 
@@ -11,10 +21,12 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::note::text::{self, Span};
-pub use detect::{Secret, find};
+pub use detect::find;
+use found::MASK;
+pub use found::{Certainty, Secret};
+pub use traces::Traces;
 
 const REDACTED: &str = "[REDACTED]";
-const MASK: &str = "••••••••";
 
 /// `text` with the `chosen` secrets taken out for good.
 pub fn redact(text: &str, chosen: impl Fn(&Secret) -> bool) -> Cow<'_, str> {

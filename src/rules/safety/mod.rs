@@ -2,3 +2,4 @@
 
 pub mod lost_text;
 pub mod secret;
+pub mod withhold;
