@@ -18,7 +18,6 @@ pub const PASSWORD: &[&str] = &[
     "storepass",
     "keypass",
     "convertto-securestring",
-    "identified by",
     "passwort",
     "kennwort",
     "mot de passe",

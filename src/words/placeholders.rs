@@ -15,6 +15,8 @@ pub const STAND_IN: &[&str] = &[
     "changeit",
     "replaceme",
     "redacted",
+    "not-a-real",
+    "not_a_real",
     "your_",
     "your-",
     "xxxxxx",
@@ -30,8 +32,9 @@ pub const EXAMPLE_WORD: &[&str] = &[
     "wrong", "replace", "insert", "xxxx", "foobar",
 ];
 
-/// In a value that is nothing but words: it describes a secret, and is none.
-pub const NAMES_A_SECRET: &[&str] = &["password", "passwd", "pass", "pwd", "secret", "token", "key", "env", "vault"];
+/// In a value that is nothing but words: it describes a secret, or is a default for a developer's own computer.
+pub const NAMES_A_SECRET: &[&str] =
+    &["password", "passwd", "pass", "pwd", "secret", "token", "key", "env", "vault", "local", "dev"];
 
 /// A value that is made of these alone, with at most a count such as 123, is a default that everyone knows, a type, a
 /// state or a technical term.
@@ -119,7 +122,7 @@ pub const COMMON_WORD: &[&str] = &[
 /// The whole of a value, or its start: how a password is kept or measured, and not what it is.
 pub static TECHNICAL_TERM: WordList = list(concat!(
     r"(?i-u)^(?:argon2|pbkdf2|bcrypt|scrypt|scram-|sha-?\d|md5|aes-?\d|rsa-?\d|hmac|[hre]s256|ed25519|base(?:32|64)|utf-?\d",
-    r"|oauth|fido2|wpa\d|x\.?509|n?varchar|1password|p[a@]ssw0rd\d*!?$|p@ssword\d*!?$|hunter2$|s3cr[e3]t!?$",
+    r"|oauth|fido2|wpa\d|x\.?509|n?varchar|u?int\d|1password|p(?:a|@|%40)ssw0rd\d*!?$|p@ssword\d*!?$|hunter2$|s3cr[e3]t!?$",
     r"|\d+\+?-?(?:char|digit|byte|bit|word|day|hour|min)|v?\d+(?:[.:/-]\d+)+$|\d{4}-\d\d-\d\d)",
 ));
 

@@ -60,7 +60,8 @@ pub fn after_flag(text: &str, flag: Span) -> Option<Secret> {
     let password = &text[span.clone()];
     // In a sentence about the flag, a plain word follows it.
     let is_word_of_sentence = form == Form::Either && !is_attached && text[..span.start].ends_with(' ');
-    if looks::is_harmless(password) || (is_word_of_sentence && Look::of(password) == Look::Words) {
+    let is_default = looks::repeats_user(password, value::line_before(text, span.start));
+    if is_default || looks::is_harmless(password) || (is_word_of_sentence && Look::of(password) == Look::Words) {
         return None;
     }
     Some(likely(span))

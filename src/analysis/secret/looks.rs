@@ -106,6 +106,12 @@ pub fn is_password_by_itself(value: &str) -> bool {
     is_odd && digits > 0 && value.starts_with(char::is_alphanumeric) && !is_hexadecimal(value) && !is_harmless(value)
 }
 
+/// Whether `password` is only the name of a user who is among `names`, perhaps with 123 after it.
+pub fn repeats_user(password: &str, names: &str) -> bool {
+    let stem = password.strip_suffix("123").unwrap_or(password);
+    names.split([' ', '=', ':']).any(|name| name.strip_prefix("-u").unwrap_or(name) == stem)
+}
+
 pub fn is_hexadecimal(value: &str) -> bool {
     value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

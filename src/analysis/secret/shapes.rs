@@ -53,7 +53,7 @@ const fn shape(kind: &'static str, cues: &'static [&'static str], source: &'stat
 }
 
 #[rustfmt::skip]
-pub static SHAPES: [Shape; 59] = [
+pub static SHAPES: [Shape; 61] = [
     shape("private key", &["BEGIN "], r"BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:{gap}|{header})*{body}"),
     shape("private key", &["Private-Lines:"], r"Private-Lines: \d+{gap}+{body}"),
     // A PEM block that is itself in Base64, as Kubernetes keeps it.
@@ -113,6 +113,8 @@ pub static SHAPES: [Shape; 59] = [
     shape("JSON web token", &["eyJ"], r"eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}"),
     shape("Basic login", &["Basic ", "basic "], r"\w+ +([A-Za-z0-9+/]{12,}=*)").holding(Content::EncodedLogin),
     shape("password", &["echo "], r#"echo ["']?([!-~]+?)["']? ?\| ?sudo -S"#).holding(Content::Password),
+    shape("password", &["IDENTIFIED "], r"IDENTIFIED (?:WITH \w+ )?BY '([ -&(-~]+)'").holding(Content::Password),
+    shape("password", &["identified by '"], r"identified by '([ -&(-~]+)';").holding(Content::Password),
     // A line of PostgreSQL's `.pgpass`.
     shape("password", &[":5432:"], r":5432:[\w*-]+:[\w.*-]+:([!-_a-~]+)").holding(Content::Password),
 ];

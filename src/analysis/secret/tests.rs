@@ -232,6 +232,8 @@ fn harmless_text_is_left_alone() {
         connect(password=hashed, user=u) login(password=db_word2)
         password: Option<String>, password: z.string().min(8)
         password: SecretStr
+        mysql -u kiln -pkiln123; mysql -ukiln -pkiln_shop_local; password: Uint8Array
+        A row is identified by `glaze2Id`, and a field is identified by 'input:not([type])'.
         password: min-length-12, and the password is v2-format. Password: forgotten
         The password E2E-suite covers login iOS/Android14 and reset-password: ResetPasswordV2Page
         password:⏎  description: what the user types

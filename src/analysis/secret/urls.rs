@@ -23,7 +23,10 @@ pub fn password(text: &str, start: usize) -> Option<Secret> {
     let end_of_host = url[first_at..].find(['/', '?', ',']).map_or(url.len(), |length| first_at + length);
     let last_at = url[..end_of_host].rfind('@')?;
     let (password, host) = (&url[user.len() + 1..last_at], &url[last_at + 1..end_of_host]);
-    if user.contains(['/', '?', '[']) || starts_with_port(password) || password == user || looks::is_harmless(password)
+    if user.contains(['/', '?', '['])
+        || starts_with_port(password)
+        || looks::repeats_user(password, user)
+        || looks::is_harmless(password)
     {
         return None;
     }
