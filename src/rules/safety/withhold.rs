@@ -22,7 +22,8 @@ struct Holder {
 struct Holders<'a> {
     by_path: FxHashMap<&'a NotePath, Holder>,
     is_any_in_summary: bool,
-    is_any_in_index: bool,
+    /// The indexes among them. A fix to any note may take words from its hook.
+    indexes: Vec<&'a NotePath>,
 }
 
 pub fn withhold_secrets(pass: &Pass, results: &mut Results) {
@@ -46,7 +47,11 @@ impl Holder {
 
     fn is_copied_by(&self, edits: &[Edit]) -> bool {
         let is_listed = edits.iter().any(|edit| matches!(edit, Edit::Index { change: IndexEdit::List(_) }));
-        (is_listed && self.is_in_summary) || serde_json::to_string(edits).is_ok_and(|json| self.traces.are_in(&json))
+        (is_listed && self.is_in_summary) || self.is_quoted_in(edits)
+    }
+
+    fn is_quoted_in(&self, edits: &[Edit]) -> bool {
+        serde_json::to_string(edits).is_ok_and(|json| self.traces.are_in(&json))
     }
 }
 
@@ -54,9 +59,10 @@ impl<'a> Holders<'a> {
     fn of(pass: &Pass<'a>) -> Self {
         let by_path: FxHashMap<_, _> =
             pass.with_secrets.par_iter().map(|&note| (&note.path, Holder::of(note))).collect();
+        let indexes = pass.with_secrets.iter().filter(|note| pass.is(note, Role::Index));
         Self {
             is_any_in_summary: by_path.values().any(|holder| holder.is_in_summary),
-            is_any_in_index: pass.with_secrets.iter().any(|note| pass.is(note, Role::Index)),
+            indexes: indexes.map(|&note| &note.path).collect(),
             by_path,
         }
     }
@@ -72,7 +78,7 @@ impl<'a> Holders<'a> {
     fn clean(&self, proposal: &mut Proposal) -> bool {
         proposal.members.retain(|member| {
             let mut holders = member.paths().filter_map(|path| self.by_path.get(path));
-            !holders.any(|holder| holder.is_copied_by(&member.edits)) && !self.is_copied_wholesale(&member.edits)
+            !holders.any(|holder| holder.is_copied_by(&member.edits)) && !self.is_copied_from_afar(&member.edits)
         });
         let cited = proposal.evidence.iter().filter_map(|evidence| evidence.path.as_ref());
         let holders: FxHashMap<_, _> =
@@ -88,11 +94,14 @@ impl<'a> Holders<'a> {
         !proposal.members.is_empty()
     }
 
-    /// Whether an edit that names no note would write a secret into an index.
-    fn is_copied_wholesale(&self, edits: &[Edit]) -> bool {
+    /// Whether `edits` would copy a secret from a note that they do not name.
+    fn is_copied_from_afar(&self, edits: &[Edit]) -> bool {
+        if self.indexes.iter().filter_map(|path| self.by_path.get(path)).any(|index| index.is_quoted_in(edits)) {
+            return true;
+        }
         edits.iter().any(|edit| match edit {
             Edit::Index { change: IndexEdit::Refresh } => self.is_any_in_summary,
-            Edit::Index { change: IndexEdit::Fit { .. } } => self.is_any_in_index,
+            Edit::Index { change: IndexEdit::Fit { .. } } => !self.indexes.is_empty(),
             _ => false,
         })
     }
