@@ -33,15 +33,20 @@ fn check(context: &Context, out: &mut Output) {
         let keys = need_quotes.iter().map(|field| format!("`{}`", field.key)).join(" and ");
         let message = format!("strict YAML refuses or cuts short the unquoted {keys}");
         let values = need_quotes.iter().map(|field| note.at(&field.raw)).join("\n");
-        let rationale = format!("In {}, {message}. Quoting keeps every word.", note.path);
+        let cut_short = need_quotes.iter().find(|field| field.is_cut_short(&note.text));
+        let rationale = match cut_short {
+            Some(field) => {
+                format!("In {}, YAML drops part of the `{}`. Quoting keeps every word.", note.path, field.key)
+            }
+            None => format!("In {}, {message}. Quoting keeps every word.", note.path),
+        };
         let quote = format!("{}: {}", first.key, clip(note.at(&first.raw), 160));
         let proposal = Proposal::new(Action::Repair, &[&note.path], &values, rationale)
             .editing(need_quotes.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.placement())))
             .backed(Confidence::High, [Evidence::at(note, first.raw.start, quote)]);
         out.find(RULE.at(note, first.raw.start, message));
-        let saves_words = need_quotes.iter().any(|field| field.is_cut_short(&note.text));
         // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
-        let is_cosmetic = !saves_words && context.pass.store.kind == KindName::Memory;
+        let is_cosmetic = cut_short.is_none() && context.pass.store.kind == KindName::Memory;
         out.propose_ranked(if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal);
     }
 }

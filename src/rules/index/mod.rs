@@ -2,6 +2,7 @@
 
 pub mod dead_pointer;
 pub mod inline;
+mod left_out;
 pub mod long_entry;
 pub mod nearly_full;
 pub mod overflow;

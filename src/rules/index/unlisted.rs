@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::left_out::LeftOut;
 use crate::dream::{Confidence, Group, IndexEdit, Proposal, Severity};
 use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load, unloading};
@@ -17,7 +18,8 @@ pub static RULE: Rule = Rule {
         sync tool's conflict copy, or a short note that only says where its text went.",
     fix: Some(
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
-        index, finished work makes room, or the new lines go into a second index. No standing rule gives way.",
+        index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
+        note whose line a commit took out, or that the index names in backticks, is only reported.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -37,13 +39,21 @@ const LONGEST_NOTICE: usize = 4;
 
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index, listing, .. }) = &context.memory else { return };
+    if listing.unlisted.is_empty() {
+        return;
+    }
     let confidence = confidence(context.pass, *index, listing);
+    let left_out = index.map(|index| LeftOut::of(context.pass, index));
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
         } else {
             "no index line points to it"
         };
+        if let Some(reason) = left_out.as_ref().and_then(|left_out| left_out.reason(note)) {
+            out.find(RULE.on(&note.path, format!("{message}; no fix is proposed, as {reason}")));
+            continue;
+        }
         out.find(RULE.on(&note.path, message));
         if let Some(confidence) = confidence {
             out.propose(Proposal { confidence, ..listing_proposal(note) });
@@ -54,7 +64,7 @@ fn check(context: &Context, out: &mut Output) {
 /// How safe it is to list all the notes. `None` if that is not to be proposed.
 fn confidence(pass: &Pass, index: Option<&Note>, listing: &Listing) -> Option<Confidence> {
     let Some(index) = index else { return Some(Confidence::High) };
-    if listing.unlisted.is_empty() || listing.cut_at().is_some() || is_only_a_notice(index) {
+    if listing.cut_at().is_some() || is_only_a_notice(index) {
         return None;
     }
     if !listing.is_crowded() {

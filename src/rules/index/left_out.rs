@@ -1,0 +1,56 @@
+//! Signs that the owner keeps a note out of the index on purpose. Listing it again would undo their work.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::note::Note;
+use crate::rules::Pass;
+
+/// How many of the index's commits are read. An index is small, but may be committed in every session.
+const RECENT_VERSIONS: &str = "--max-count=50";
+
+pub struct LeftOut {
+    /// What the index has in backticks.
+    mentioned: FxHashSet<String>,
+    /// The file names that the index had in an earlier commit, and lacks in its last.
+    once_listed: FxHashSet<String>,
+}
+
+impl LeftOut {
+    pub fn of(pass: &Pass, index: &Note) -> Self {
+        let mentioned = index.outline().code_spans.iter().map(|span| index.at(span).trim_matches('`').to_owned());
+        let versions = committed_versions(pass, index);
+        let Some((last, earlier)) = versions.split_first() else {
+            return Self { mentioned: mentioned.collect(), once_listed: FxHashSet::default() };
+        };
+        // A line that only the file on disk lacks may have been lost by accident a moment ago.
+        let still_listed: FxHashSet<_> = file_names_in(last).collect();
+        let taken_out = earlier.iter().flat_map(|text| file_names_in(text)).filter(|name| !still_listed.contains(name));
+        Self { mentioned: mentioned.collect(), once_listed: taken_out.map(str::to_owned).collect() }
+    }
+
+    /// Why `note` seems to be left out on purpose, if it does.
+    pub fn reason(&self, note: &Note) -> Option<&'static str> {
+        if self.mentioned.contains(note.path.stem()) || self.mentioned.contains(note.path.file_name()) {
+            Some("the index names it without a link")
+        } else if self.once_listed.contains(note.path.file_name()) {
+            Some("a commit took its line out")
+        } else {
+            None
+        }
+    }
+}
+
+/// Newest first.
+fn committed_versions(pass: &Pass, index: &Note) -> Vec<String> {
+    let Some(place) = pass.place_of(&index.path).filter(|place| pass.project.tracks(place.as_str())) else {
+        return Vec::new();
+    };
+    let commits = pass.project.log(&["--no-renames", RECENT_VERSIONS, "--", place.as_str()]);
+    let wanted = commits.iter().map(|(commit, _)| (commit.id.as_str(), place.as_str())).collect_vec();
+    pass.project.contents_at(&wanted).into_iter().flatten().collect()
+}
+
+fn file_names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || "()[]<>/`#".contains(c)).filter(|word| word.ends_with(".md"))
+}
