@@ -11,9 +11,7 @@ use crate::rules::Pass;
 /// One search of the project serves all of `proposals`.
 pub fn warn(pass: &Pass, proposals: &mut [Proposal]) {
     let leaving = proposals.iter().map(|proposal| tracked_notes_leaving(pass, proposal)).collect_vec();
-    let store = pass.store.folder_name();
-    let names = leaving.iter().flatten().map(|path| format!("{store}/{path}")).collect_vec();
-    let mut namers = pass.project.search(&names.iter().collect_vec(), |file| !is_note(pass, file)).into_iter();
+    let mut namers = pass.named_by(&leaving.iter().flatten().collect_vec()).into_iter();
     for (proposal, paths) in proposals.iter_mut().zip(leaving) {
         let named = paths.into_iter().zip(&mut namers).filter_map(|(path, namer)| Some((path, namer?))).collect_vec();
         if let Some((path, namer)) = named.first() {
@@ -29,10 +27,4 @@ fn tracked_notes_leaving(pass: &Pass, proposal: &Proposal) -> Vec<NotePath> {
         _ => None,
     });
     leaving.filter(|path| pass.is_tracked(path)).cloned().collect()
-}
-
-/// Whether a file of the project is a note of this store.
-fn is_note(pass: &Pass, file: &str) -> bool {
-    let path = pass.project.root.as_ref().and_then(|root| NotePath::under(&pass.store.root, &root.join(file)));
-    path.is_some_and(|path| pass.live.get(&path).is_some())
 }

@@ -30,7 +30,7 @@ pub struct Removal {
     pub commit: Commit,
     /// `None` if the file was deleted.
     pub renamed_to: Option<String>,
-    /// The one file of the same name that the commit added. It may be this one, moved and rewritten.
+    /// The one file of the same name, or else stem, that the commit added. It may be this one, moved and rewritten.
     pub namesake: Option<String>,
 }
 
@@ -87,9 +87,11 @@ impl Removals {
         for (commit, touches) in &log {
             let (added, removed): (Vec<_>, Vec<_>) = touches.iter().partition(|touch| is_addition(touch));
             let added_by_name = added.iter().map(|touch| (last_part(&touch.path), &touch.path)).into_group_map();
+            let added_by_stem = added.iter().map(|touch| (stem_of(&touch.path), &touch.path)).into_group_map();
             for Touch { path, renamed_to, .. } in removed {
                 if !traced.contains(path) {
-                    let namesake = match added_by_name.get(last_part(path)).map(Vec::as_slice) {
+                    let namesakes = added_by_name.get(last_part(path)).or_else(|| added_by_stem.get(&stem_of(path)));
+                    let namesake = match namesakes.map(Vec::as_slice) {
                         Some([only]) => Some(only.to_string()),
                         _ => None,
                     };
@@ -142,10 +144,7 @@ fn log_of_partial_clone(root: &Path) -> Option<Log> {
     let mut log = log::read(root, &WITHOUT_CONTENTS)?;
     let mut doubtful_ids = Vec::new();
     for (commit, touches) in &mut log {
-        let added_extensions = take_additions(touches);
-        let count_before = touches.len();
-        touches.retain(|touch| !may_be_a_rename(touch, &added_extensions));
-        if touches.len() < count_before {
+        if take_possible_renames(touches) {
             doubtful_ids.push(commit.id.clone());
         }
     }
@@ -158,22 +157,25 @@ fn log_of_partial_clone(root: &Path) -> Option<Log> {
     Some(log)
 }
 
-/// The extensions of some files. `None` stands for the files that have none.
-type Extensions = HashSet<Option<Box<OsStr>>>;
-
-/// Takes the added files out of `touches`, and gives their extensions.
-fn take_additions(touches: &mut Vec<Touch>) -> Extensions {
-    let additions = touches.extract_if(.., |touch| is_addition(touch));
-    additions.map(|touch| extension_of(&touch)).collect()
+/// Takes out the deletions that may be renames: their commit added a file with the same extension or the same stem.
+/// The additions go too. Says whether there was such a deletion.
+fn take_possible_renames(touches: &mut Vec<Touch>) -> bool {
+    let added = touches.extract_if(.., |touch| is_addition(touch)).collect_vec();
+    let extensions: HashSet<_> = added.iter().map(|touch| extension_of(&touch.path)).collect();
+    let stems: HashSet<_> = added.iter().map(|touch| stem_of(&touch.path)).collect();
+    let may_be_a_rename = |touch: &mut Touch| {
+        touch.is_deletion && (extensions.contains(&extension_of(&touch.path)) || stems.contains(&stem_of(&touch.path)))
+    };
+    touches.extract_if(.., may_be_a_rename).count() > 0
 }
 
-/// A deleted file may have become any file with the same extension that its commit added.
-fn may_be_a_rename(touch: &Touch, added: &Extensions) -> bool {
-    touch.is_deletion && added.contains(&extension_of(touch))
+/// A file that is rewritten in another language keeps this part of its name.
+fn stem_of(path: &str) -> Option<&OsStr> {
+    Path::new(path).file_stem()
 }
 
-fn extension_of(touch: &Touch) -> Option<Box<OsStr>> {
-    Path::new(&touch.path).extension().map(Box::from)
+fn extension_of(path: &str) -> Option<&OsStr> {
+    Path::new(path).extension()
 }
 
 /// By commit id, the deletions and renames of those commits among `ids` whose contents git has.

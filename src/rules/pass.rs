@@ -138,6 +138,19 @@ impl<'a> Pass<'a> {
         self.place_of(path).is_some_and(|place| self.project.tracks(place.as_str()))
     }
 
+    /// For each of `paths`, a file beyond the store that names it. It takes one search of the project for them all.
+    pub fn named_by(&self, paths: &[&NotePath]) -> Vec<Option<String>> {
+        let store = self.store.folder_name();
+        let names = paths.iter().map(|path| format!("{store}/{path}")).collect_vec();
+        self.project.search(&names.iter().collect_vec(), |file| !self.is_note(file))
+    }
+
+    /// Whether a file of the project is a note of this store.
+    fn is_note(&self, file: &str) -> bool {
+        let path = self.project.root.as_ref().and_then(|root| NotePath::under(&self.store.root, &root.join(file)));
+        path.is_some_and(|path| self.live.get(&path).is_some())
+    }
+
     /// Where a missing note is now: the one note of the same name, or where git saw it go.
     pub fn moved_note(&self, missing: &NotePath) -> Option<NotePath> {
         self.only_namesake(missing).or_else(|| self.renamed_in_git(missing))

@@ -34,7 +34,7 @@ pub const EXAMPLE_WORD: &[&str] = &[
 
 /// In a value that is nothing but words: it describes a secret, or is a default for a developer's own computer.
 pub const NAMES_A_SECRET: &[&str] =
-    &["password", "passwd", "pass", "pwd", "secret", "token", "key", "env", "vault", "local", "dev"];
+    &["password", "passwd", "pass", "pwd", "secret", "token", "key", "env", "vault", "local", "dev", "not", "unused"];
 
 /// A value that is made of these alone, with at most a count such as 123, is a default that everyone knows, a type, a
 /// state or a technical term.

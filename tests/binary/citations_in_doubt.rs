@@ -210,6 +210,15 @@ fn a_file_that_went_into_a_submodule_or_was_moved_and_rewritten_is_not_called_de
 }
 
 #[test]
+fn a_file_that_was_rewritten_in_another_language_is_not_called_deleted() {
+    let world = project();
+    world.remove("src/valve.rs");
+    world.write("src/valve.py", "def quite_new(): pass\n");
+    world.commit("Rewrite in Python");
+    assert!(proposed(&world, ABOUT_VALVE).is_empty());
+}
+
+#[test]
 fn a_history_that_cannot_be_read_says_why() {
     let world = drifted();
     world.listed(&[("a", ABOUT_VALVE)]);

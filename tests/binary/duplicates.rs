@@ -135,11 +135,18 @@ fn a_note_that_disowns_itself_or_sets_itself_apart_is_not_merged() {
 }
 
 #[test]
-fn a_tracked_file_that_names_the_deleted_note_is_pointed_out() {
+fn a_note_that_a_tracked_file_names_survives_or_else_the_file_is_pointed_out() {
     let world = World::new();
     ["a", "b"].iter().for_each(|name| world.write(&format!("docs/learned/{name}.md"), HANG));
     world.write("src/clock.rs", "// See docs/learned/b.md.\n");
     world.commit("Start");
+    world.dream();
+    let shown = world.ok(&["show", &world.id("merge")]);
+    has!(shown, "b.md already says all that is in a.md");
+    lacks!(shown, "Another file");
+
+    world.write("src/timer.rs", "// See docs/learned/a.md.\n");
+    world.commit("Add a timer");
     world.dream();
     has!(world.ok(&["show", &world.id("merge")]), "Another file names b.md, and is not updated: src/clock.rs");
 }

@@ -153,6 +153,12 @@ fn is_dated(text: &str) -> bool {
     DATE.is_match(text) || NAMED_DAY.is_match(text)
 }
 
+/// By its file's name, in which `_` parts words too, or by the `name` in its header.
+fn is_named_as_log(note: &Note) -> bool {
+    let stem = note.path.stem();
+    RECORD_NAME.is_match(stem) || is_dated(&stem.replace('_', " ")) || note.field("name").is_some_and(is_dated)
+}
+
 /// The first word may be the mark of a heading or an item.
 fn starts_with_date(text: &str) -> bool {
     text.split_whitespace().take(2).any(is_dated)
@@ -170,7 +176,7 @@ fn is_dated_entry(note: &Note, around: &Surroundings) -> bool {
 
 fn is_record(note: &Note, around: &Surroundings, kind: KindName) -> bool {
     // A wiki puts a date in the name of every page, and a learned doc may be named for any subject.
-    let is_log = kind == KindName::Memory && (RECORD_NAME.is_match(note.path.stem()) || is_dated(note.path.stem()));
+    let is_log = kind == KindName::Memory && is_named_as_log(note);
     is_log
         || is_dated_entry(note, around)
         || around.titles().any(|title| RECORD_LABEL.is_match(title))

@@ -223,7 +223,7 @@ fn harmless_text_is_left_alone() {
         password: <your password> password={{ vault_pw1 }} password={pw2024}
         password: op://Studio/kiln2/password
         password: [REDACTED] or password=******** or password: ••••••••
-        password=changeme password=your-password-here password=secret123 password=test1234 password=P@ssw0rd
+        password=changeme SMTP_PASSWORD=not-needed password=your-password-here password=secret123 password=test1234 password=P@ssw0rd
         POSTGRES_PASSWORD=postgres MINIO_ROOT_PASSWORD=minioadmin password=mysecretpassword
         postgres://shop:shop@db/shop postgres://app:devkiln@localhost/a amqp://guest:guest@mq.test
         https://user:password@host.test https://kiln.test:8443/@scope/pkg ssh://git@kiln.test:22/a

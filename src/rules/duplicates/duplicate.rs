@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::groups::{self, MergeGroup};
 use super::merger::{Hooks, Merger};
 use crate::dream::{Action, Choice, Confidence, Edit, Finding, Group, Proposal, Severity};
-use crate::note::Note;
+use crate::note::{Note, NotePath};
 use crate::rules::request::{Request, Ruling, Task};
 use crate::rules::shared::likeness::{AlikePair, Likeness, Relation, may_merge};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
@@ -44,20 +44,31 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
         groups.truncate(pass.options.limit * DRAFTS_PER_PLACE + pass.ledger_length);
     }
     let hooks = Hooks::of(pass);
-    let mut merges: Vec<_> = groups.par_iter().map(|group| Merger::of(pass, group, &hooks).proposal(None)).collect();
+    let named = named_by_project(pass, &groups);
+    let mut merges: Vec<_> =
+        groups.par_iter().map(|group| Merger::of(pass, group, &hooks, &named).proposal(None)).collect();
     if pass.has_model() {
         let unsure = groups.into_iter().zip(&merges).filter(|(_, merge)| merge.confidence < Confidence::High);
         let unsure = unsure.map(|(group, merge)| (group, Some(merge.id.clone())));
         let related = context.likeness.pairs.iter().filter(|pair| matches!(pair.relation, Relation::Related));
         let related = related.map(|pair| (MergeGroup { notes: vec![pair.a, pair.b], score: pair.score }, None));
         for (group, replaces) in unsure.chain(related).take(MOST_REQUESTS) {
-            out.ask(request(pass, group, replaces, &hooks));
+            let merger = Merger::of(pass, &group, &hooks, &named);
+            out.ask(request(pass, group, merger, replaces));
         }
     }
     merges.sort_by_key(|merge| Reverse(merge.confidence));
     for merge in merges {
         out.propose(merge);
     }
+}
+
+/// The notes of `groups` that a file beyond the store names. It has no reason to name one that git does not know.
+fn named_by_project<'a>(pass: &Pass, groups: &[MergeGroup<'a>]) -> Vec<&'a NotePath> {
+    let paths = groups.iter().flat_map(|group| &group.notes).map(|note| &note.path);
+    let tracked: Vec<_> = paths.filter(|path| pass.is_tracked(path)).collect();
+    let namers = pass.named_by(&tracked);
+    tracked.into_iter().zip(namers).filter(|(_, namer)| namer.is_some()).map(|(path, _)| path).collect()
 }
 
 fn report(likeness: &Likeness, out: &mut Output) {
@@ -79,8 +90,7 @@ fn finding(note: &Note, relation: &str, other: &Note, score: f32) -> Finding {
     RULE.on(&note.path, message).about(&other.path).scored(to_four_places)
 }
 
-fn request<'a>(pass: &'a Pass, group: MergeGroup<'a>, replaces: Option<String>, hooks: &Hooks<'a>) -> Request<'a> {
-    let merger = Merger::of(pass, &group, hooks);
+fn request<'a>(pass: &'a Pass, group: MergeGroup<'a>, merger: Merger<'a>, replaces: Option<String>) -> Request<'a> {
     let first = group.notes[0];
     let second = group.notes[1];
     Request {

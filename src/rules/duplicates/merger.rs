@@ -58,6 +58,8 @@ impl<'a> Hooks<'a> {
 /// What makes a note the one to survive, the weightiest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
+    /// Only the store's own links follow a merge.
+    is_named_by_project: bool,
     holds_all_the_rest: bool,
     is_from_user: bool,
     is_undated: bool,
@@ -77,9 +79,10 @@ pub struct Merger<'a> {
 }
 
 impl<'a> Merger<'a> {
-    pub fn of(pass: &Pass, group: &MergeGroup<'a>, hooks: &Hooks<'a>) -> Self {
+    /// `named` are the notes that files beyond the store name.
+    pub fn of(pass: &Pass, group: &MergeGroup<'a>, hooks: &Hooks<'a>, named: &[&NotePath]) -> Self {
         let mut notes = group.notes.clone();
-        notes.sort_by_cached_key(|note| Reverse(merit(pass, note, &group.notes, hooks)));
+        notes.sort_by_cached_key(|note| Reverse(merit(pass, note, &group.notes, hooks, named)));
         let hooks = notes[1..].iter().flat_map(|loser| hooks.on(loser)).copied().collect();
         Self { notes, hooks, score: group.score }
     }
@@ -107,11 +110,12 @@ impl<'a> Merger<'a> {
     }
 }
 
-fn merit(pass: &Pass, note: &Note, group: &[&Note], hooks: &Hooks) -> Merit {
+fn merit(pass: &Pass, note: &Note, group: &[&Note], hooks: &Hooks, named: &[&NotePath]) -> Merit {
     let homes = Homes::of([note]);
     // So large a group is mostly copies, and comparing each with every other would cost too much.
     let is_of_copies = group.len() > MOST_BODIES;
     Merit {
+        is_named_by_project: named.contains(&&note.path),
         holds_all_the_rest: is_of_copies || group.iter().all(|other| share_held(other, &homes) >= 1.0),
         is_from_user: note.is_from_user(),
         is_undated: pass.is(note, Role::Note),

@@ -9,6 +9,7 @@ use crate::kinds::memory::dialect::Dialect;
 use crate::note::Note;
 use crate::note::header::Placement;
 use crate::rules::shared::headers::is_worth_checking;
+use crate::rules::shared::memory::Memory;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -28,8 +29,8 @@ pub static RULE: Rule = Rule {
         Harm::Unloaded,
         2,
         "note",
-        "lack a name, description or type, which the agent uses to decide what to recall. Each description is the \
-        note's title or opening sentence.",
+        "lack a name, description or type, which the agent uses to decide what to recall. Each description is in \
+        the store's own words.",
     ),
     check,
 };
@@ -52,7 +53,7 @@ fn check(context: &Context, out: &mut Output) {
     let pointers = Pointers::of(context.pass);
     out.in_parallel(&lacking, |note, out| {
         if is_worth_checking(context.pass, &context.damaged, note) {
-            check_note(note, &memory.dialect, &pointers, out);
+            check_note(note, memory, &pointers, out);
         }
     });
 }
@@ -61,7 +62,7 @@ fn missing_keys(note: &Note) -> Vec<Key> {
     [Key::Name, Key::Description, Key::Type].into_iter().filter(|key| note.field(key.into()).is_none()).collect()
 }
 
-fn check_note(note: &Note, dialect: &Dialect, pointers: &Pointers, out: &mut Output) {
+fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Output) {
     if note.header().is_none() && note.body().trim().is_empty() {
         return out.find(RULE.on(&note.path, "it is empty"));
     }
@@ -72,7 +73,10 @@ fn check_note(note: &Note, dialect: &Dialect, pointers: &Pointers, out: &mut Out
         None => "it has no frontmatter".into(),
     };
     out.find(RULE.at(note, 0, &message));
-    let additions: Option<Vec<_>> = missing.iter().map(|key| addition(note, *key, dialect, pointers)).collect();
+    if memory.working_files.contains(&note.path) {
+        return;
+    }
+    let additions: Option<Vec<_>> = missing.iter().map(|key| addition(note, *key, &memory.dialect, pointers)).collect();
     let Some(additions) = additions else { return };
     let rationale = format!(
         "{} has no {keys}, which the agent uses to decide what to recall. The values come from the store's own words.",

@@ -2,6 +2,8 @@
 
 use std::cell::LazyCell;
 
+use rustc_hash::FxHashSet;
+
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, IndexEdit, Proposal, Severity};
 use crate::kinds::memory::fit::with_wrapped_lines;
 use crate::kinds::memory::need::{Need, Needs, Reason};
@@ -20,7 +22,7 @@ pub static RULE: Rule = Rule {
     why: "The agent is promised a note, and spends a step on finding that it is gone.",
     fix: Some(
         "`reindex` points the line to where the note has moved, or else removes the whole line. A hook that is a \
-        standing rule or preference stays as text.",
+        standing rule or preference stays as text. In a tracked index, a pointer to a note that git ignores is only reported.",
     ),
     example: "`MEMORY.md` links to `probe.md`, which someone deleted.",
     stores: Stores::Memory,
@@ -37,14 +39,32 @@ fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index: Some(_), .. }) = &context.memory else { return };
     for index in context.pass.notes(&[Role::Index]) {
         let needs = LazyCell::new(|| Needs::of(context.pass.live, index));
+        let kept_from_git = kept_from_git(context.pass, index);
         for entry in entries(index) {
             for link in &entry.links {
                 let Some(target) = missing_target(context.pass, link) else { continue };
+                if kept_from_git.contains(target) {
+                    let message = format!("it points to {target}, which git ignores, so another checkout may have it");
+                    out.find(RULE.at(index, link.whole.start, message).about(target));
+                    continue;
+                }
                 let finding = RULE.at(index, link.whole.start, format!("it points to {target}, which is not there"));
                 out.mend(finding.about(target), unlisting(context.pass, index, &needs, &entry, target));
             }
         }
     }
+}
+
+/// The missing notes of a tracked index that git ignores. They may well exist on their owner's machine.
+fn kept_from_git<'a>(pass: &Pass, index: &'a Note) -> FxHashSet<&'a NotePath> {
+    let missing = index.links().iter().filter_map(|link| missing_target(pass, link));
+    let placed: Vec<_> = missing.filter_map(|target| Some((target, pass.place_of(target)?))).collect();
+    if placed.is_empty() || !pass.is_tracked(&index.path) {
+        return FxHashSet::default();
+    }
+    let places: Vec<_> = placed.iter().map(|(_, place)| place.as_str()).collect();
+    let ignored = pass.project.ignored(&places);
+    placed.iter().filter(|(_, place)| ignored.contains(place.as_str())).map(|(target, _)| *target).collect()
 }
 
 /// An index may also link to a file of the project by its path from the root, and that is no dead pointer.

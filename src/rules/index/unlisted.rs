@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
-        note whose line a commit took out, or that the index names in backticks, is only reported.",
+        note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
+        file without a header in a subfolder.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -38,7 +39,7 @@ pub static RULE: Rule = Rule {
 const LONGEST_NOTICE: usize = 4;
 
 fn check(context: &Context, out: &mut Output) {
-    let Some(Memory { index, listing, .. }) = &context.memory else { return };
+    let Some(Memory { index, listing, working_files, .. }) = &context.memory else { return };
     if listing.unlisted.is_empty() {
         return;
     }
@@ -50,7 +51,12 @@ fn check(context: &Context, out: &mut Output) {
         } else {
             "no index line points to it"
         };
-        if let Some(reason) = left_out.as_ref().and_then(|left_out| left_out.reason(note)) {
+        let doubt = if working_files.contains(&note.path) {
+            Some("it lies in a subfolder and has no header, so it may be no memory")
+        } else {
+            left_out.as_ref().and_then(|left_out| left_out.reason(note))
+        };
+        if let Some(reason) = doubt {
             out.find(RULE.on(&note.path, format!("{message}; no fix is proposed, as {reason}")));
             continue;
         }

@@ -82,6 +82,10 @@ fn in_index<'a>(pass: &Pass<'a>, index: &'a Note) -> Vec<OpenWork<'a>> {
     for work in open_work::in_note(index).into_iter().chain(open_work::statuses_in(index)) {
         let pointed_to = entry_at(index, work.title.clone()).and_then(|entry| names.follow(index, entry.links[0]));
         let source = pointed_to.and_then(|path| pass.live.get(&path)).map_or(index, AsRef::as_ref);
+        // What the user has asked for does not get done and go away.
+        if source.is_from_user() {
+            continue;
+        }
         found.push(OpenWork { note: index, work, source });
     }
     found

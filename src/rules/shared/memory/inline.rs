@@ -40,6 +40,8 @@ const LINES_OF_A_LONG_TOPIC: usize = 20;
 const BLOCKS_FOR_EACH_RULE: usize = 8;
 /// Topics move until the index is no fuller than this, so that the next few notes do not call for more.
 const FULLNESS_TO_REACH: f64 = 0.6;
+/// While the index still loads whole, text stops loading only for at least this share of its room.
+const LEAST_ROOM_WON: f64 = 0.08;
 
 #[derive(Default)]
 pub struct InlineText<'a> {
@@ -222,6 +224,7 @@ fn part_for_room<'a>(
         }
     }
     candidates.sort_by_key(|(why, _)| *why);
+    let before = load;
     let mut moving = Vec::new();
     for (_, topic) in candidates {
         if load.fullness() <= FULLNESS_TO_REACH {
@@ -232,6 +235,9 @@ fn part_for_room<'a>(
         let lines_freed = topic.lines(index) - 1;
         load = Load { lines: load.lines.saturating_sub(lines_freed), units: load.units.saturating_sub(units), ..load };
         moving.push(topic);
+    }
+    if before.cut_at.is_none() && before.fullness() - load.fullness() < LEAST_ROOM_WON {
+        staying.append(&mut moving);
     }
     (moving, staying)
 }

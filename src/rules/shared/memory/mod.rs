@@ -7,9 +7,12 @@ mod inline;
 mod listing;
 pub mod open_work;
 
+use rustc_hash::FxHashSet;
+
 use crate::kinds::memory::dialect::Dialect;
 use crate::kinds::memory::index;
-use crate::note::Note;
+use crate::kinds::memory::layout::is_index;
+use crate::note::{Note, NotePath};
 use crate::rules::Pass;
 use crate::store::Role;
 pub use extraction::{STOPS_LOADING, Topic};
@@ -29,6 +32,8 @@ pub struct Memory<'a> {
     pub keeps_log: bool,
     /// The notes that should be listed and current: all but those of a log.
     pub topics: Vec<&'a Note>,
+    /// Files that are only kept here, such as drafts: in a subfolder, unlisted, and without the header that most have.
+    pub working_files: FxHashSet<&'a NotePath>,
     pub dialect: Dialect,
     /// `MEMORY.md`, if it is there and can be read.
     pub index: Option<&'a Note>,
@@ -46,6 +51,16 @@ impl<'a> Memory<'a> {
         let index = index::top(pass.live);
         let listing = Listing::of(pass, index, &topics);
         let inline = index.map(|index| InlineText::of(pass, index, &dialect)).unwrap_or_default();
-        Self { notes, dated, keeps_log, topics, dialect, index, listing, inline }
+        let working_files = working_files(&notes, &listing);
+        Self { notes, dated, keeps_log, topics, working_files, dialect, index, listing, inline }
     }
+}
+
+fn working_files<'a>(notes: &[&Note], listing: &Listing<'a>) -> FxHashSet<&'a NotePath> {
+    let most_have_headers = notes.iter().filter(|note| note.header().is_some()).count() * 2 > notes.len();
+    if !most_have_headers {
+        return FxHashSet::default();
+    }
+    let bare = listing.unlisted.iter().filter(|note| note.header().is_none() && !is_index(note));
+    bare.map(|note| &note.path).filter(|path| !path.folder().is_empty()).collect()
 }

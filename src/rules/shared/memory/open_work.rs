@@ -31,7 +31,8 @@ pub fn in_note(note: &Note) -> Vec<Work> {
 
 /// The lines of an index that call something unfinished.
 pub fn statuses_in(index: &Note) -> Vec<Work> {
-    let in_prose = UNDER_WAY.find_iter(&index.text).filter(|found| is_in_prose(index, found.start()));
+    let words = UNDER_WAY.find_iter(&index.text).filter(|found| !is_in_a_name(&index.text, found.range()));
+    let in_prose = words.filter(|found| is_in_prose(index, found.start()));
     let lines = in_prose.map(|found| text::whole_lines(&index.text, found.range())).dedup();
     let undated = lines.filter(|line| !index.at(line).contains(DATED_MARK));
     undated.map(|line| starting_at(index, line)).collect()
@@ -84,6 +85,12 @@ fn is_open(note: &Note, work: &Work) -> bool {
     let is_empty = is_section && NO_WORK.contains(&content.trim_matches(|c: char| !c.is_alphanumeric()));
     let is_all_ticked = content.contains("[x]") && !content.contains("[ ]");
     !is_empty && !is_all_ticked && !note.at(&work.title).contains(DATED_MARK)
+}
+
+/// Whether the word at `span` is part of a path or a name, as in `notes/wip/` or `wip-branch`.
+fn is_in_a_name(text: &str, span: Span) -> bool {
+    const JOINERS: [char; 2] = ['/', '-'];
+    text[..span.start].ends_with(JOINERS) || text[..span.start].ends_with('.') || text[span.end..].starts_with(JOINERS)
 }
 
 fn is_in_prose(note: &Note, offset: usize) -> bool {
