@@ -15,4 +15,5 @@ mod repository;
 
 pub use fate::Fate;
 pub use log::Commit;
+pub use paths::last_part;
 pub use repository::Project;

@@ -73,7 +73,7 @@ fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Outpu
         None => "it has no frontmatter".into(),
     };
     out.find(RULE.at(note, 0, &message));
-    if memory.working_files.contains(&note.path) {
+    if memory.working_files.contains(&note.path) || has_header_further_down(note) {
         return;
     }
     let additions: Option<Vec<_>> = missing.iter().map(|key| addition(note, *key, &memory.dialect, pointers)).collect();
@@ -89,6 +89,15 @@ fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Outpu
         .backed(confidence, [Evidence::at(note, 0, &message)]);
     let is_described = note.field("description").is_some() || pointers.describe(note);
     out.propose_ranked(if is_described { Ranking::COSMETIC } else { RULE.ranking }, proposal);
+}
+
+/// Whether something was written above the header, so that it no longer counts as one. A second would not help.
+fn has_header_further_down(note: &Note) -> bool {
+    let mut pairs = note.body().lines().tuple_windows();
+    note.header().is_none()
+        && pairs.any(|(fence, key)| {
+            fence.trim_end() == "---" && (key.starts_with("name:") || key.starts_with("description:"))
+        })
 }
 
 /// `None` if the store has no words for the value.

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, IndexEdit, Proposal, Severity};
 use crate::kinds::memory::fit::with_wrapped_lines;
@@ -22,7 +22,8 @@ pub static RULE: Rule = Rule {
     why: "The agent is promised a note, and spends a step on finding that it is gone.",
     fix: Some(
         "`reindex` points the line to where the note has moved, or else removes the whole line. A hook that is a \
-        standing rule or preference stays as text. In a tracked index, a pointer to a note that git ignores is only reported.",
+        standing rule or preference stays as text. So does a long hook in a tracked index, if git never saw its note. \
+        A note that git ignores, or one of over ten that it never saw, is only reported.",
     ),
     example: "`MEMORY.md` links to `probe.md`, which someone deleted.",
     stores: Stores::Memory,
@@ -35,36 +36,69 @@ pub static RULE: Rule = Rule {
 /// In characters. More text than this before a link is a statement of its own, and the link only its source.
 const LONGEST_LEAD: usize = 24;
 
+/// In characters. A longer hook says something of its own, and does not just name its note.
+const LONGEST_BARE_HOOK: usize = 40;
+
+/// Where git never saw more notes than this, the store is most likely a partial copy of one that is kept elsewhere.
+const MOST_NEVER_COMMITTED: usize = 10;
+
+/// What git knows of a note that a tracked index points to, and that is not there.
+#[derive(Clone, Copy, PartialEq)]
+enum Absence {
+    /// Git saw it go, or does not track the index.
+    Gone,
+    NeverCommitted,
+    /// It may well exist on its owner's machine, for this reason.
+    Elsewhere(&'static str),
+}
+
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index: Some(_), .. }) = &context.memory else { return };
     for index in context.pass.notes(&[Role::Index]) {
         let needs = LazyCell::new(|| Needs::of(context.pass.live, index));
-        let kept_from_git = kept_from_git(context.pass, index);
+        let absences = absences(context.pass, index);
         for entry in entries(index) {
             for link in &entry.links {
                 let Some(target) = missing_target(context.pass, link) else { continue };
-                if kept_from_git.contains(target) {
-                    let message = format!("it points to {target}, which git ignores, so another checkout may have it");
+                let message = format!("it points to {target}, which is not there");
+                let absence = absences.get(target).copied().unwrap_or(Absence::Gone);
+                if let Absence::Elsewhere(reason) = absence {
+                    let message = format!("{message}; no fix is proposed, as {reason}");
                     out.find(RULE.at(index, link.whole.start, message).about(target));
-                    continue;
+                } else {
+                    let finding = RULE.at(index, link.whole.start, message).about(target);
+                    out.mend(finding, unlisting(context.pass, index, &needs, &entry, target, absence));
                 }
-                let finding = RULE.at(index, link.whole.start, format!("it points to {target}, which is not there"));
-                out.mend(finding.about(target), unlisting(context.pass, index, &needs, &entry, target));
             }
         }
     }
 }
 
-/// The missing notes of a tracked index that git ignores. They may well exist on their owner's machine.
-fn kept_from_git<'a>(pass: &Pass, index: &'a Note) -> FxHashSet<&'a NotePath> {
+/// For each missing note that git never saw and that has not just moved, what that may mean.
+fn absences<'a>(pass: &Pass, index: &'a Note) -> FxHashMap<&'a NotePath, Absence> {
     let missing = index.links().iter().filter_map(|link| missing_target(pass, link));
-    let placed: Vec<_> = missing.filter_map(|target| Some((target, pass.place_of(target)?))).collect();
-    if placed.is_empty() || !pass.is_tracked(&index.path) {
-        return FxHashSet::default();
+    let mut unseen: Vec<_> = missing.filter_map(|target| Some((target, pass.place_of(target)?))).collect();
+    if unseen.is_empty() || !pass.is_tracked(&index.path) {
+        return FxHashMap::default();
     }
-    let places: Vec<_> = placed.iter().map(|(_, place)| place.as_str()).collect();
-    let ignored = pass.project.ignored(&places);
-    placed.iter().filter(|(_, place)| ignored.contains(place.as_str())).map(|(target, _)| *target).collect()
+    unseen.retain(|(target, place)| {
+        !pass.project.tracks(place.as_str())
+            && pass.project.fates(place.as_str()).is_empty()
+            && pass.moved_note(target).is_none()
+    });
+    let ignored = pass.project.ignored(&unseen.iter().map(|(_, place)| place.as_str()).collect::<Vec<_>>());
+    let mut absences = FxHashMap::default();
+    for (target, place) in &unseen {
+        let absence = if ignored.contains(place.as_str()) {
+            Absence::Elsewhere("git ignores it, so another checkout may have it")
+        } else if unseen.len() > MOST_NEVER_COMMITTED {
+            Absence::Elsewhere("so many notes were never committed that this may be a partial copy of the store")
+        } else {
+            Absence::NeverCommitted
+        };
+        absences.insert(*target, absence);
+    }
+    absences
 }
 
 /// An index may also link to a file of the project by its path from the root, and that is no dead pointer.
@@ -75,12 +109,14 @@ fn missing_target<'a>(pass: &Pass, link: &'a Link) -> Option<&'a NotePath> {
     link.path().filter(|target| pass.live.lacks(target) && pass.project.read(target.as_str()).is_none())
 }
 
-fn unlisting(pass: &Pass, index: &Note, needs: &Needs, entry: &Entry, target: &NotePath) -> Proposal {
+fn unlisting(pass: &Pass, index: &Note, needs: &Needs, entry: &Entry, target: &NotePath, absence: Absence) -> Proposal {
     let successor = pass.moved_note(target);
+    // Nobody chose to delete such a note, and git cannot bring it back, so its hook is all that is left of it.
+    let is_last_trace = absence == Absence::NeverCommitted && entry.hook(index).chars().count() > LONGEST_BARE_HOOK;
     let (outcome, confidence, edit) = match (&successor, own_lines(index, entry)) {
         (Some(now), _) => (format!("is now {now}."), Confidence::High, None),
         (None, None) => ("is not there.".to_owned(), Confidence::Med, None),
-        (None, Some(lines)) if outlives_its_note(index, needs, entry, &lines) => {
+        (None, Some(lines)) if is_last_trace || outlives_its_note(index, needs, entry, &lines) => {
             let edit = Edit::replace(index, entry.span.clone(), without_link(index, entry, target));
             (
                 "is not there. What the line says holds without it, and stays as text.".to_owned(),

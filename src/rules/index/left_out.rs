@@ -4,13 +4,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::note::Note;
+use crate::project::last_part;
 use crate::rules::Pass;
 
 /// How many of the index's commits are read. An index is small, but may be committed in every session.
 const RECENT_VERSIONS: &str = "--max-count=50";
 
 pub struct LeftOut {
-    /// What the index has in backticks.
+    /// What the index has in backticks, less any folders.
     mentioned: FxHashSet<String>,
     /// The file names that the index had in an earlier commit, and lacks in its last.
     once_listed: FxHashSet<String>,
@@ -18,7 +19,8 @@ pub struct LeftOut {
 
 impl LeftOut {
     pub fn of(pass: &Pass, index: &Note) -> Self {
-        let mentioned = index.outline().code_spans.iter().map(|span| index.at(span).trim_matches('`').to_owned());
+        let mentioned =
+            index.outline().code_spans.iter().map(|span| last_part(index.at(span).trim_matches('`')).to_owned());
         let versions = committed_versions(pass, index);
         let Some((last, earlier)) = versions.split_first() else {
             return Self { mentioned: mentioned.collect(), once_listed: FxHashSet::default() };

@@ -80,9 +80,10 @@ fn corrects(other: &Passage, loaded: &Passage) -> bool {
     if shared_words > 0 && CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) {
         return true;
     }
-    let fewer_words = loaded.fact.words().len().min(other.fact.words().len());
+    // A negation only tells against a sentence that is otherwise much the same.
+    let most_words = loaded.fact.words().len().max(other.fact.words().len());
     let shared_names = loaded.fact.values().iter().filter(|name| other.fact.has(name)).count();
-    let share_half = shared_words * 2 >= fewer_words && shared_names * 2 >= loaded.fact.values().len();
+    let share_half = shared_words * 2 > most_words && shared_names * 2 >= loaded.fact.values().len();
     shared_words >= FEWEST_WORDS
         && share_half
         && loaded.fact.opposes(other.fact)

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
+use crate::analysis::citation::symbols_in;
 use crate::note::text::{self, clip, pattern};
 use crate::note::{Note, date, plain, word};
 
@@ -23,12 +24,14 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:(?:[-*+]|[0-9]+\.) (?:\*\*([^*]{2,60})\*\*|([^:：`\[]{2,30})(?:: |：))|\|([^|]{2,40})\|)")
 });
 
-/// What `topic` covers: its subheadings, else the labels of its lines, else its commonest words.
+/// What `topic` covers: its subheadings, else the labels of its lines, else its names from the code, else its
+/// commonest words.
 pub fn cues(topic: &Note, title: &str) -> String {
     let prose = text::lines(&topic.text).filter(|(span, _)| topic.outline().code_block_at(span.start).is_none());
     let prose = prose.map(|(_, line)| line).collect_vec();
     let headings = topic.outline().headings.iter().map(|heading| heading.title.as_str());
-    for names in [tidied(headings), tidied(labels(&prose))] {
+    let symbols = symbols_in(topic, &(0..topic.text.len()));
+    for names in [tidied(headings), tidied(labels(&prose)), tidied(symbols.iter().map(String::as_str))] {
         if names.len() > 1 {
             return names.join(", ");
         }

@@ -41,7 +41,7 @@ const BLOCKS_FOR_EACH_RULE: usize = 8;
 /// Topics move until the index is no fuller than this, so that the next few notes do not call for more.
 const FULLNESS_TO_REACH: f64 = 0.6;
 /// While the index still loads whole, text stops loading only for at least this share of its room.
-const LEAST_ROOM_WON: f64 = 0.08;
+const LEAST_ROOM_WON: f64 = 0.04;
 
 #[derive(Default)]
 pub struct InlineText<'a> {
