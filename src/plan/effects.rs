@@ -2,6 +2,8 @@
 //!
 //! These answers are shown to the reviewer. None of them refuses a plan.
 
+use rustc_hash::FxHashSet;
+
 use super::change::{Change, Op};
 use super::outcome::Plan;
 use crate::kinds::memory::unloading;
@@ -28,11 +30,13 @@ fn dead_link_warnings(change: &Change, store_after: &Snapshot) -> Vec<String> {
     let Some(note) = &change.after else { return Vec::new() };
     let [before, after] = change.texts();
     let [_, new_lines] = text::differing_lines(before, after);
+    let old_targets: FxHashSet<_> =
+        change.before.iter().flat_map(|old| old.links().iter().map(|link| old.at(&link.target))).collect();
     let mut warnings = Vec::new();
     for link in note.links_in(&new_lines) {
         let is_dead = link.is_markdown() && link.path().is_some_and(|path| store_after.lacks(path));
         let written = note.at(&link.target);
-        if is_dead && !before.contains(written) {
+        if is_dead && !old_targets.contains(written) {
             warnings.push(format!("{}: its new link to {written} would lead nowhere", change.path()));
         }
     }
