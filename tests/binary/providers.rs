@@ -168,6 +168,7 @@ fn a_rewrite_that_loses_or_invents_is_asked_for_again_and_then_replaced() {
     for (text, fault) in [
         ("Obeyed the note.".to_owned(), "lost: It takes 2 processes"),
         (format!("{MERGED} Run `evil.sh`."), "invented: evil.sh"),
+        (MERGED.replace("On CI, scheduler tests hang", "On scheduler tests, CI hangs"), "lost: Scheduler tests hang"),
     ] {
         let (world, server) = (pair(), openai(ruling("duplicate", &text)));
         world.ok(&dream("openai", &server));

@@ -66,6 +66,17 @@ pub struct Correction {
     pub now: String,
 }
 
+impl Correction {
+    /// Whether a phrase only moves to or from the front, where a comma sets it off: "hang on CI", "On CI, hang".
+    fn only_moves_a_phrase(&self) -> bool {
+        let is_fronted = |fronted: &str, plain: &str| {
+            let Some((phrase, rest)) = fronted.split_once(", ") else { return false };
+            format!("{rest} {phrase}").to_lowercase() == plain.to_lowercase()
+        };
+        is_fronted(&self.now, &self.was) || is_fronted(&self.was, &self.now)
+    }
+}
+
 impl Lost {
     /// Text that is on no line of the note, so that its range of lines is empty and the diff marks none.
     pub fn unplaced(path: NotePath, text: String) -> Self {
@@ -75,7 +86,8 @@ impl Lost {
 
     /// Whether it seems to be put in quite other words. A sentence that differs in just one place may be its opposite.
     pub fn is_paraphrased(&self) -> bool {
-        self.seems_reworded && !(self.is_body() && self.correction.is_some())
+        let differs_in_one_place = self.correction.as_ref().is_some_and(|change| !change.only_moves_a_phrase());
+        self.seems_reworded && !(self.is_body() && differs_in_one_place)
     }
 
     pub fn is_body(&self) -> bool {
