@@ -21,7 +21,7 @@ use crate::workspace::OpenStore;
 
 /// How many of a rule's drafts are tried for each place in the dream, so that a run of bad ones costs little.
 const TRIES_PER_PLACE: usize = 4;
-/// A batch keeps one piece of evidence for each of this many members. Nobody reads further.
+/// A batch keeps this many pieces of evidence. Nobody reads further.
 const MOST_EVIDENCE: usize = 200;
 
 #[derive(Default)]
@@ -156,7 +156,7 @@ impl Ranker<'_> {
     fn choose_next(&mut self, queue: &mut Queue, most_tries: usize) -> Result<bool> {
         while !queue.drafts.is_empty() && queue.tries < most_tries {
             let candidate = match queue.batch() {
-                Some(batch) => self.batch_of(queue.drafts.drain(..), batch),
+                Some(batch) => self.batch_of(queue.drafts.drain(..), batch, queue.proposer.ranking.harm),
                 None => queue.drafts.pop_front().and_then(|draft| self.free_part_of(draft)),
             };
             let Some(candidate) = candidate else { continue };
@@ -180,7 +180,7 @@ impl Ranker<'_> {
         Some(draft)
     }
 
-    fn batch_of(&mut self, drafts: impl Iterator<Item = Proposal>, batch: Batch) -> Option<Proposal> {
+    fn batch_of(&mut self, drafts: impl Iterator<Item = Proposal>, batch: Batch, harm: Harm) -> Option<Proposal> {
         let mut parts = Vec::new();
         for draft in drafts {
             if let Some(part) = self.free_part_of(draft) {
@@ -192,12 +192,15 @@ impl Ranker<'_> {
             return parts.pop();
         }
         let counted = count(parts.len(), batch.noun);
+        // The row of cosmetic fixes does not say what is wrong, so its evidence has to.
+        let pieces_of_each = if harm == Harm::Cosmetic { MOST_EVIDENCE } else { 1 };
+        let evidence = parts.iter().flat_map(|part| part.evidence.iter().take(pieces_of_each));
         Some(Proposal {
             rationale: format!("{counted} {}", batch.predicate),
             label: counted,
             targets: parts.iter().flat_map(|part| &part.targets).unique().cloned().collect(),
             confidence: parts.iter().map(|part| part.confidence).min()?,
-            evidence: parts.iter().filter_map(|part| part.evidence.first()).take(MOST_EVIDENCE).cloned().collect(),
+            evidence: evidence.take(MOST_EVIDENCE).cloned().collect(),
             members: parts.iter().flat_map(|part| &part.members).cloned().collect(),
             choices: Vec::new(),
             ..parts[0].clone()

@@ -95,8 +95,9 @@ fn a_line_said_twice_and_a_repeat_of_the_instructions_are_found() {
     let world = World::with_notes(&[("a", &format!("{line}- Plums ripen late.\n{line}"))]);
     world.write("CLAUDE.md", "# Rules\n\nEvery timestamp is stored in UTC with seconds.\n");
     world.append(&format!("{MEMORY}/MEMORY.md"), "- Every timestamp is stored in UTC with seconds.\n");
-    let repeat = world.dream().into_iter().find(|proposal| proposal["rule"] == "repeats-instructions").unwrap();
-    assert_eq!([&repeat["evidence"][0]["path"], &repeat["evidence"][1]["file"]], ["MEMORY.md", "CLAUDE.md"]);
+    let tidy = world.dream().into_iter().find(|proposal| proposal["rule"] == "tidy").unwrap();
+    let repeat = list(&tidy["evidence"]).windows(2).find(|pair| text(&pair[0]["text"]).contains("UTC")).unwrap();
+    assert_eq!([&repeat[0]["path"], &repeat[1]["file"]], ["MEMORY.md", "CLAUDE.md"]);
     world.ok(&["accept", "--all"]);
     assert_eq!(world.get("a.md").matches(line).count(), 1);
     lacks!(world.get("MEMORY.md"), "UTC");
