@@ -65,7 +65,11 @@ impl Evidence {
         match (self.path.as_ref().or(self.file.as_ref()), self.line) {
             (Some(path), Some(line)) => Some(format!("{path}:{line}")),
             (Some(path), None) => Some(path.to_string()),
-            (None, _) => self.commit.as_ref().map(|commit| commit.chars().take(SHORT_COMMIT_LENGTH).collect()),
+            (None, _) => self.short_commit(),
         }
+    }
+
+    pub fn short_commit(&self) -> Option<String> {
+        self.commit.as_ref().map(|commit| commit.chars().take(SHORT_COMMIT_LENGTH).collect())
     }
 }

@@ -91,8 +91,10 @@ impl Pager {
         let index = cycled(from, steps, placed.len());
         let evidence = placed.get(index)?;
         let next = if placed.len() > 1 { " · Tab for the next" } else { "" };
+        // Evidence that names both a note and a commit opens the commit.
+        let opened = evidence.short_commit().or_else(|| evidence.place())?;
         Some(Self {
-            title: format!("Evidence {} of {} · {}{next}", index + 1, placed.len(), evidence.place()?),
+            title: format!("Evidence {} of {} · {opened}{next}", index + 1, placed.len()),
             document: Document::new(vec![cited_file(item, evidence)]),
             evidence_index: Some(index),
         })
