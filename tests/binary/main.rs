@@ -32,6 +32,7 @@ mod stances;
 mod subsets;
 #[path = "../support/mod.rs"]
 mod support;
+mod tidy;
 mod walk;
 mod wiki;
 mod wiki_foreign;
