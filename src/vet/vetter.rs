@@ -88,7 +88,7 @@ fn stopped(proposal: Proposal, objection: String) -> Result<Vetted> {
         return Ok(dropped(proposal, &objection));
     }
     let mut lowered = gate::lower(proposal, objection);
-    lowered.rationale += " The note stays, and is marked in place instead.";
+    lowered.rationale += " The note is marked in place instead of being deleted.";
     passed(lowered)
 }
 

@@ -66,7 +66,10 @@ fn check_note(note: &Note, dialect: &Dialect, pointers: &Pointers, out: &mut Out
         return out.find(RULE.on(&note.path, "it is empty"));
     }
     let missing = missing_keys(note);
-    let keys = missing.iter().join(" or ");
+    let keys = match &missing[..] {
+        [first, second, last] => format!("{first}, {second} or {last}"),
+        fewer => fewer.iter().join(" or "),
+    };
     let message = match note.header() {
         Some(_) => format!("its frontmatter has no {keys}"),
         None => "it has no frontmatter".into(),

@@ -23,6 +23,9 @@ fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index: Some(index), inline, .. }) = &context.memory else { return };
     let Some(first) = inline.standing_rules.first() else { return };
     let rules = count(inline.standing_rules.len(), "standing rule");
-    let message = format!("{rules} here; they stay, since they only work when loaded");
+    let message = match inline.standing_rules.len() {
+        1 => format!("{rules} here; it stays, since it only works when loaded"),
+        _ => format!("{rules} here; they stay, since they only work when loaded"),
+    };
     out.find(RULE.at(index, first.span.start, message).rated(context.pass.severity_of_format()));
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::ground::{Ground, NearSpec};
 use super::idea::Idea;
 use crate::dream::{Action, Class, Confidence, Evidence};
-use crate::note::text::{self, Span, clip, count};
+use crate::note::text::{self, Span, clip};
 use crate::note::{Note, NotePath};
 use crate::rules::request::{Answer, Ruling};
 use crate::words::ideas::{PUBLISHING, SHIPPED, SPEC_HEADING, STORY, THROWAWAY, UNFINISHED};
@@ -125,8 +125,12 @@ fn spec_evidence(NearSpec { note, score }: NearSpec) -> Evidence {
 fn code_evidence(ground: &Ground) -> Option<Evidence> {
     let built = ground.names.iter().filter_map(|name| Some((&name.name, name.holder.as_ref()?))).collect_vec();
     let (longest, file) = built.iter().min_by_key(|(name, _)| Reverse(name.len()))?;
-    let names = count(ground.names.len(), "name");
-    Some(Evidence::in_file(file, None, format!("{} of its {names} are in the code, such as `{longest}`", built.len())))
+    let text = match (built.len(), ground.names.len()) {
+        (_, 1) => format!("its one name, `{longest}`, is in the code"),
+        (1, names) => format!("1 of its {names} names, `{longest}`, is in the code"),
+        (found, names) => format!("{found} of its {names} names are in the code, such as `{longest}`"),
+    };
+    Some(Evidence::in_file(file, None, text))
 }
 
 fn as_story(idea: &Idea) -> Option<Verdict> {
