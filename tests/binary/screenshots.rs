@@ -96,7 +96,7 @@ fn make() {
     let mut walk = Walk::open(&world, 120, 34, &["--theme", "dark"]);
     walk.see("Lost").go_down_to("redact").press("a", "Accepted redact");
     walk.go_down_to("reindex grafting").press("a", "Accepted reindex");
-    walk.go_down_to("revise pruning").press("r", "Rejected revise");
+    walk.go_down_to("repair pruning").press("r", "Rejected repair");
     shoot(walk.go_down_to("merge frozen"), "walk", &DARK);
     shoot(walk.go_down_to("merge broker").press("\t", "file 2 of"), "loss-check", &DARK);
     walk.press("g", "─ 1 of ").go_down_to("resolve polling");
