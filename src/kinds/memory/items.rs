@@ -53,6 +53,7 @@ pub fn section_start(top: &Note, offset: usize) -> Option<usize> {
 struct Block {
     span: Span,
     has_entry: bool,
+    opens_with_entry: bool,
 }
 
 fn blocks(top: &Note) -> Vec<Block> {
@@ -69,7 +70,7 @@ fn blocks(top: &Note) -> Vec<Block> {
                 block.span.end = line.end;
                 block.has_entry |= is_entry;
             }
-            _ => blocks.push(Block { span: line, has_entry: is_entry }),
+            _ => blocks.push(Block { span: line, has_entry: is_entry, opens_with_entry: is_entry }),
         }
     }
     blocks
@@ -82,7 +83,7 @@ impl Block {
         let is_bullet = list_marker(text).is_some() && top.outline().code_block_at(line.start).is_none();
         if is_bullet {
             // A bullet under an entry is a block of its own, so that it can be extracted while the entry stays.
-            return is_indented && !self.has_entry && top.text[self.span.end..line.start].trim().is_empty();
+            return is_indented && !self.opens_with_entry && top.text[self.span.end..line.start].trim().is_empty();
         }
         if self.span.end != line.start {
             return false;

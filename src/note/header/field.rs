@@ -65,6 +65,15 @@ impl Field {
         }
     }
 
+    /// Whether its value runs on over a line such as ` description: …`, which was meant as a key and got indented.
+    pub fn swallows_a_key(&self, text: &str) -> bool {
+        let is_key =
+            |word: &str| word.strip_suffix(':').is_some_and(|key| ["name", "description", "type"].contains(&key));
+        let mut lines = text[self.raw.clone()].trim_start_matches(' ').lines();
+        let opens_as_text = lines.next().is_some_and(|first| first.starts_with(char::is_alphanumeric));
+        opens_as_text && lines.any(|line| line.split_whitespace().next().is_some_and(is_key))
+    }
+
     /// Whether a field that is misread would lose words, even to a parser that forgives what strict YAML refuses.
     pub fn is_cut_short(&self, text: &str) -> bool {
         let raw = &text[self.raw.clone()];

@@ -45,6 +45,10 @@ fn check(context: &Context, out: &mut Output) {
             .editing(need_quotes.iter().map(|field| Edit::set_field(note, &field.key, &field.value, field.placement())))
             .backed(Confidence::High, [Evidence::at(note, first.raw.start, quote)]);
         out.find(RULE.at(note, first.raw.start, message));
+        // Quotes would make the slip last.
+        if need_quotes.iter().any(|field| field.swallows_a_key(&note.text)) {
+            continue;
+        }
         // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
         let is_cosmetic = cut_short.is_none() && context.pass.store.kind == KindName::Memory;
         out.propose_ranked(if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal);

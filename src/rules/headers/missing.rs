@@ -76,7 +76,7 @@ fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Outpu
         None => "it has no frontmatter".into(),
     };
     out.find(RULE.at(note, 0, &message));
-    if memory.working_files.contains(&note.path) || has_header_further_down(note) {
+    if memory.working_files.contains(&note.path) || has_header_further_down(note) || has_indented_key(note) {
         return;
     }
     let additions: Option<Vec<_>> = missing.iter().map(|key| addition(note, *key, &memory.dialect, pointers)).collect();
@@ -92,6 +92,10 @@ fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Outpu
         .backed(confidence, [Evidence::at(note, 0, &message)]);
     let is_described = note.field("description").is_some() || pointers.describe(note);
     out.propose_ranked(if is_described { Ranking::COSMETIC } else { RULE.ranking }, proposal);
+}
+
+fn has_indented_key(note: &Note) -> bool {
+    note.header().is_some_and(|header| header.fields.iter().any(|field| field.swallows_a_key(&note.text)))
 }
 
 /// Whether something was written above the header, so that it no longer counts as one. A second would not help.
