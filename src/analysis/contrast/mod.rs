@@ -15,7 +15,7 @@ use super::conflict::{Clash, Passage};
 use crate::note::Note;
 use crate::note::fact::Form;
 use crate::note::outline::holding;
-use crate::note::statement::{Part, Reading, Statement, statements};
+use crate::note::statement::{Part, Statement, body_statements};
 pub use setting::have_same_settings;
 pub use wording::Wording;
 
@@ -53,6 +53,9 @@ pub fn between<'a>(a: &'a Note, b: &'a Note) -> Option<Contrast<'a>> {
         variants.splice(..0, rewritten(&of_a, &of_b));
     }
     if variants.is_empty() {
+        if a.body() == b.body() {
+            return None;
+        }
         let verdict = verdict_only_in(a, b).or_else(|| verdict_only_in(b, a));
         return verdict.map(Contrast::Verdict).or_else(|| setting::other_setting(a, b).map(Contrast::Setting));
     }
@@ -172,7 +175,7 @@ fn rewritten<'a>(a: &Side<'_, 'a>, b: &Side<'_, 'a>) -> Option<Clash<'a>> {
 
 /// A statement that is no fact, since it is all negations, small words and symbols.
 fn verdict_only_in<'a>(note: &'a Note, other: &Note) -> Option<&'a str> {
-    let all = statements(note, Reading::Prose);
+    let all = body_statements(note);
     let is_fact = |one: &Statement| holding(note.facts(), |fact| &fact.span, one.span.start).is_some();
     let verdicts = all.iter().filter(|one| {
         matches!(one.part, Part::Text | Part::Heading) && !is_fact(one) && !note.at(&one.span).ends_with([':', '*'])

@@ -13,7 +13,7 @@ use crate::note::statement::{Part, Statement};
 /// With more statements than this to look for, reading every note is quicker than probing it for each.
 const MOST_PROBED: usize = 400;
 /// How many of a statement's longest words a note must have. Long words are rare, so few notes have them all.
-const PROBES: usize = 3;
+const PROBES: usize = 6;
 
 /// A statement that has left its note, and has not been found again so far.
 pub struct Homeless<'a> {
@@ -29,35 +29,73 @@ impl<'a> Homeless<'a> {
     }
 
     fn is_at_home_in(&self, note: &Note, holdings: &Holdings) -> bool {
+        holdings.holds(self.statement()) && (!self.needs_company_in(note) || self.has_company_in(holdings))
+    }
+
+    fn needs_company_in(&self, note: &Note) -> bool {
         let statement = self.statement();
-        if !holdings.holds(statement) {
-            return false;
-        }
         let is_its_own_note = statement.pointer.as_ref() == Some(&note.path) || note.path == self.note.path;
-        statement.stands_alone() || is_its_own_note || self.has_company_in(holdings)
+        !is_its_own_note && !statement.stands_alone()
     }
 
     /// Whether the text beside the statement is there too, so that it is not there by chance.
     fn has_company_in(&self, holdings: &Holdings) -> bool {
-        let statement = self.statement();
+        let neighbours = self.neighbours();
+        if neighbours.is_empty() {
+            return self.statement().is_body();
+        }
+        neighbours.into_iter().any(|neighbour| holdings.holds(neighbour))
+    }
+
+    fn neighbours(&self) -> Vec<&'a Statement> {
         let (earlier, later) = (&self.among[..self.place], &self.among[self.place + 1..]);
         let before = earlier.last().filter(|other| other.is_body() || other.part == Part::Heading);
         let after = later.iter().find(|other| other.is_body());
-        if before.is_none() && after.is_none() {
-            return statement.is_body();
-        }
-        before.into_iter().chain(after).any(|neighbour| holdings.holds(neighbour))
+        before.into_iter().chain(after).collect()
     }
 
-    fn probes(&self) -> Vec<&'a str> {
-        let statement = self.statement();
-        let written = statement.shown.as_deref().unwrap_or(self.note.at(&statement.span));
-        let said = written.split_once(": ").filter(|_| statement.shown.is_some()).map_or(written, |(_, value)| value);
+    /// As it is written, less the key of a header value.
+    fn said(&self, statement: &'a Statement) -> &'a str {
+        match &statement.shown {
+            Some(shown) => shown.split_once(": ").map_or(shown, |(_, value)| value),
+            None => self.note.at(&statement.span),
+        }
+    }
+
+    /// Pieces of text that a note which holds `statement` must have.
+    fn probes(&self, statement: &'a Statement) -> Vec<&'a str> {
+        let said = self.said(statement);
         let words = said.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         // The first letter is left out, since it may change case.
         let tails = words.k_largest_by_key(PROBES, |word| word.len()).map(|word| &word[word.ceil_char_boundary(1)..]);
         let probes = tails.collect_vec();
         if probes.is_empty() { vec![said.trim()] } else { probes }
+    }
+}
+
+/// A quick test for whether a note may be a statement's home. A short statement is in many notes, and its company is not.
+struct Probes<'h, 'a> {
+    homeless: &'h Homeless<'a>,
+    own: Vec<&'a str>,
+    of_neighbours: Vec<Vec<&'a str>>,
+    /// Its letters in a row. Empty if it has a link, whose target may be written otherwise in its home.
+    letters: String,
+}
+
+impl<'h, 'a> Probes<'h, 'a> {
+    fn of(homeless: &'h Homeless<'a>) -> Self {
+        let of_neighbours = homeless.neighbours().into_iter().map(|neighbour| homeless.probes(neighbour)).collect();
+        let said = homeless.said(homeless.statement());
+        let letters = if said.contains('[') { String::new() } else { letters_of(said) };
+        Self { homeless, own: homeless.probes(homeless.statement()), of_neighbours, letters }
+    }
+
+    fn allow(&self, note: &Note) -> bool {
+        let are_in_note = |probes: &Vec<&str>| probes.iter().all(|probe| note.text.contains(probe));
+        are_in_note(&self.own)
+            && (self.of_neighbours.is_empty()
+                || !self.homeless.needs_company_in(note)
+                || self.of_neighbours.iter().any(are_in_note))
     }
 }
 
@@ -71,10 +109,13 @@ pub fn not_held_in<'a>(homeless: Vec<Homeless<'a>>, notes: &[&Note]) -> Vec<Home
 }
 
 fn by_probing(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {
-    let probes = homeless.iter().map(Homeless::probes).collect_vec();
+    let probes = homeless.iter().map(Probes::of).collect_vec();
     let held_by = |note: &&Note| {
-        let has_probes = |place: &usize| probes[*place].iter().all(|probe| note.text.contains(probe));
-        let mut likely = (0..homeless.len()).filter(has_probes).collect_vec();
+        let mut likely = (0..homeless.len()).filter(|place| probes[*place].allow(note)).collect_vec();
+        if !likely.is_empty() {
+            let letters = letters_of(&note.text);
+            likely.retain(|place| letters.contains(&probes[*place].letters));
+        }
         if !likely.is_empty() {
             let holdings = Holdings::of(note);
             likely.retain(|place| homeless[*place].is_at_home_in(note, &holdings));
@@ -82,6 +123,13 @@ fn by_probing(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {
         likely
     };
     notes.par_iter().flat_map_iter(held_by).collect()
+}
+
+/// The letters and digits alone, in lower case, so that markup and line breaks make no difference.
+fn letters_of(text: &str) -> String {
+    let mut letters = text.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    letters
 }
 
 fn by_reading(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {

@@ -35,7 +35,16 @@ pub enum Reading {
 
 /// The statements of `note`, in the order written.
 pub fn statements(note: &Note, reading: Reading) -> Vec<Statement> {
-    let mut cutter = Cutter { note, reading, statements: header::statements(note), heading: None, scope: None };
+    with_those_of_body(header::statements(note), note, reading)
+}
+
+/// The statements below the header.
+pub fn body_statements(note: &Note) -> Vec<Statement> {
+    with_those_of_body(Vec::new(), note, Reading::Prose)
+}
+
+fn with_those_of_body(of_header: Vec<Statement>, note: &Note, reading: Reading) -> Vec<Statement> {
+    let mut cutter = Cutter { note, reading, statements: of_header, heading: None, scope: None };
     let mut paragraph: Option<Span> = None;
     for (in_body, line) in text::lines(note.body()) {
         let whole = note.body_start() + in_body.start..note.body_start() + in_body.end;

@@ -44,7 +44,8 @@ fn check(context: &Context, out: &mut Output) {
         return;
     }
     let confidence = confidence(context.pass, *index, listing);
-    let left_out = index.map(|index| LeftOut::of(context.pass, index));
+    // Reading the index's history is slow, and only serves to hold a fix back.
+    let left_out = if confidence.is_some() { index.map(|index| LeftOut::of(context.pass, index)) } else { None };
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
