@@ -57,7 +57,7 @@ pub fn measure(diff_lines: usize) -> Result<()> {
 
 fn busy_project(diff_lines: usize) -> Result<Project> {
     let project = Project::new(Shape::Memory, 0)?;
-    // Each of these has old open work, which is one proposal.
+    // Each of these has old open work, which in a strict dream is a proposal of its own.
     for number in 0..PROPOSALS {
         let note = format!("{}## TODO\n\n- Job {number}\n", old_header(&format!("n{number}")));
         fs::write(project.store.join(format!("n{number}.md")), note)?;
@@ -67,11 +67,13 @@ fn busy_project(diff_lines: usize) -> Result<Project> {
         long += &format!("- Line {number} has `code_{number}` and **bold** words, like the lines of a real note.\n");
     }
     fs::write(project.store.join(LONG_NOTE), long)?;
-    project.run(&[BINARY, "dream"])?;
+    project.run(&[BINARY, "dream", "--strict"])?;
     fs::remove_file(project.store.join(LONG_NOTE))?;
-    project.run(&[BINARY, "dream"])?;
+    project.run(&[BINARY, "dream", "--strict"])?;
     fill_ledger(&project)?;
-    project.run(&[BINARY, "dream", "--limit", &PROPOSALS.to_string()])?;
+    project.run(&[BINARY, "dream", "--strict", "--limit", &PROPOSALS.to_string()])?;
+    let listed: Value = serde_json::from_slice(&project.run(&[BINARY, "list", "--json"])?.stdout)?;
+    ensure!(listed["proposals"].as_array().map(Vec::len) == Some(PROPOSALS), "the walk has too few proposals");
     flush_disks()?;
     Ok(project)
 }
