@@ -13,13 +13,8 @@ pub fn gather(drafts: &mut [Draft]) {
     let mut cosmetic = drafts.iter_mut().filter(|draft| draft.ranking.harm == Harm::Cosmetic).collect_vec();
     let has_one_origin = cosmetic.iter().map(|draft| &draft.proposal.origin).all_equal();
     let has_one_action = cosmetic.iter().map(|draft| draft.proposal.action).all_equal();
-    let has_own_batch = has_one_origin
-        && cosmetic.iter().all(|draft| draft.ranking == cosmetic[0].ranking && draft.ranking.batch.is_some());
     for draft in &mut cosmetic {
-        match &mut draft.ranking.batch {
-            Some(batch) if has_own_batch => batch.smallest = 2,
-            _ => draft.ranking = ONE_ROW,
-        }
+        draft.ranking = ONE_ROW;
         if !has_one_origin {
             draft.proposal.origin = Origin::Tidy;
         }
