@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use super::date;
 use super::fact::{Fact, Form};
 use super::hash::Hash;
-use super::header::Header;
+use super::header::{DATE_KEYS, Header};
 use super::link::{self, Link};
 use super::outline::Outline;
 use super::path::NotePath;
@@ -18,10 +18,6 @@ use super::source::Source;
 use super::text::{self, Span, plain};
 use super::word::Term;
 use crate::words::grammar::BOOKKEEPING_LABELS;
-
-/// Header keys that date a note. Those that tell of the latest write come first.
-const DATE_KEYS: [&str; 8] =
-    ["modified", "updated", "updated_at", "last_updated", "date", "created", "created_at", "captured_at"];
 
 /// A gist is sought among this many sentences. A later one is unlikely to be about the whole note.
 const GIST_CANDIDATES: usize = 4;

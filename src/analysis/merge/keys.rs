@@ -6,33 +6,18 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::note::header::{Field, Header, Placement, needs_no_quotes, strict, with_field};
+use crate::note::header::{DATE_KEYS, Field, Header, Placement, needs_no_quotes, strict, with_field};
 use crate::note::{Note, text};
 
-/// Keys that tell of one file rather than of its subject, so they do not carry over.
-const OWN_KEYS: [&str; 14] = [
-    "name",
-    "metadata",
-    "node_type",
-    "originsessionid",
-    "id",
-    "date",
-    "modified",
-    "created",
-    "created_at",
-    "captured_at",
-    "updated",
-    "updated_at",
-    "last_updated",
-    "superseded_by",
-];
+/// Keys that tell of one file rather than of its subject, so they do not carry over. Nor do its dates.
+const OWN_KEYS: [&str; 6] = ["name", "metadata", "node_type", "originsessionid", "id", "superseded_by"];
 /// Keys whose value would change what the survivor is, even if it has none of its own.
 const NEVER_ADOPTED: [&str; 2] = ["status", "title"];
 
 /// `text` with all that the header of `loser` says of its subject. A second title or description is left out.
 pub fn with_keys_of(loser: &Note, mut text: String) -> String {
     let Some(header) = loser.header() else { return text };
-    for field in header.fields.iter().filter(|field| !field.value.is_empty() && !OWN_KEYS.contains(&&*field.key)) {
+    for field in header.fields.iter().filter(|field| !field.value.is_empty() && !is_own_key(&field.key)) {
         let theirs = values(field, &loser.text);
         let own_header = Header::parse(&text);
         let ours = own_header.as_ref().and_then(|header| header.field(&field.key));
@@ -132,4 +117,8 @@ fn quoted_if_needed(item: &str) -> String {
     } else {
         format!("\"{item}\"")
     }
+}
+
+fn is_own_key(key: &str) -> bool {
+    OWN_KEYS.contains(&key) || DATE_KEYS.contains(&key)
 }

@@ -15,3 +15,7 @@ pub use field::{Field, Placement};
 pub use splice::{with_fences_mended, with_field};
 pub use stack::{Joined, Obstacle, Stack};
 pub use yaml::{needs_no_quotes, strict};
+
+/// Keys that say when a file was written, and nothing about its subject. Those for its last change come first.
+pub const DATE_KEYS: [&str; 8] =
+    ["modified", "updated", "updated_at", "last_updated", "date", "created", "created_at", "captured_at"];

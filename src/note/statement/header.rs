@@ -5,29 +5,13 @@
 use super::model::{Part, Statement};
 use super::wording::of_prose;
 use crate::note::Note;
-use crate::note::header::Field;
+use crate::note::header::{DATE_KEYS, Field};
 use crate::note::outline::holding;
 use crate::note::prose::{LABEL_KEYS, sentences_of};
 use crate::note::text;
 
-/// Keys that say how one file is filed or when it was written, and nothing about its subject.
-const FILING_KEYS: [&str; 15] = [
-    "id",
-    "type",
-    "node_type",
-    "originsessionid",
-    "cluster",
-    "date",
-    "modified",
-    "created",
-    "created_at",
-    "captured_at",
-    "updated",
-    "updated_at",
-    "last_updated",
-    "supersedes",
-    "superseded_by",
-];
+/// Keys that say how one file is filed, and nothing about its subject.
+const FILING_KEYS: [&str; 7] = ["id", "type", "node_type", "originsessionid", "cluster", "supersedes", "superseded_by"];
 
 pub fn statements(note: &Note) -> Vec<Statement> {
     let Some(header) = note.header() else { return Vec::new() };
@@ -85,7 +69,7 @@ fn part_of(note: &Note, field: &Field) -> Part {
     } else if key == "type" && note.is_from_user() {
         // That the user said it is a fact about the subject.
         Part::HeaderValue
-    } else if key == "name" || FILING_KEYS.contains(&key) {
+    } else if key == "name" || FILING_KEYS.contains(&key) || DATE_KEYS.contains(&key) {
         Part::Filing
     } else {
         Part::HeaderValue
