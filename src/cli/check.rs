@@ -57,7 +57,7 @@ fn check_store(
     let open = OpenStore::new(store, clock)?;
     problems.extend_from_slice(open.live()?.problems());
     let wanted = if out == Output::Text { CheckFor::FindingsAndProposals } else { CheckFor::Findings };
-    pipeline::check(&open, options, wanted)
+    pipeline::check(&open, options, wanted, &output::long_steps())
 }
 
 fn has_error_or_warning(result: &CheckedStore) -> bool {

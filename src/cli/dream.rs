@@ -116,11 +116,11 @@ pub fn dream_over_all(inbox: &Inbox, options: &Options, settings: &Settings, out
     Ok(exit)
 }
 
-/// Only a pass that asks a model is slow enough to report its steps, and only a person at a terminal wants them.
+/// Only a pass that asks a model is slow enough to report all its steps.
 fn progress_for(settings: &Settings) -> Progress {
     if settings.provider != ProviderName::Builtin && io::stderr().is_terminal() {
         Progress::new(output::warn)
     } else {
-        Progress::default()
+        output::long_steps()
     }
 }

@@ -3,12 +3,13 @@
 //! Notes hold secrets and control characters. Whatever may quote a note is printed through [`Output`] or [`warn`],
 //! which mask the secrets and keep the control characters from reaching the terminal.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use serde_json::{Map, Value, json};
 
 use crate::analysis::secret;
 use crate::note::text::printable;
+use crate::provider::Progress;
 use crate::store::Problem;
 
 /// The `version` key that every JSON object starts with.
@@ -74,4 +75,9 @@ pub fn warn_of_problems(problems: &[Problem]) {
     if problems.len() > MOST_PROBLEMS {
         warn(&format!("dreamwalk: and {} more; --json has them all", problems.len() - MOST_PROBLEMS));
     }
+}
+
+/// Tells a person at a terminal how slow work is getting on.
+pub fn long_steps() -> Progress {
+    if io::stderr().is_terminal() { Progress::of_long_steps(warn) } else { Progress::default() }
 }

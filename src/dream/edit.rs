@@ -45,7 +45,7 @@ pub enum Edit {
         new: String,
         which: Vec<usize>,
         of: usize,
-        /// Whether it corrects a link or a cited path, so that the old spelling is no lost fact.
+        /// Whether it corrects a link, a path, a name or a date, so that the old spelling is no lost fact.
         corrects: bool,
     },
     /// Adds a paragraph at the end.
@@ -178,6 +178,10 @@ impl Edit {
             }
             _ => None,
         }
+    }
+
+    pub fn removes_lines(&self) -> bool {
+        matches!(self, Self::Replace { old, new, .. } if new.is_empty() && old.ends_with('\n'))
     }
 
     /// The note that it changes or checks, if it names one.

@@ -13,6 +13,8 @@ pub enum Origin {
     Rule(String),
     /// Several of our rules, whose cosmetic fixes share one proposal.
     Tidy,
+    /// Several of our rules, whose fixes for the stale claims of one note share one proposal.
+    Drift,
     /// Anthropic's Dreams service.
     ManagedDream,
     /// Someone edited a file in the folder of one of our dreams.

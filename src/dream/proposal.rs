@@ -159,6 +159,9 @@ pub struct Member {
     pub label: String,
     pub targets: Vec<NotePath>,
     pub edits: Vec<Edit>,
+    /// What the reviewer can have it do instead. Picking one picks it for every member that offers it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
 }
 
 impl Member {
@@ -207,7 +210,7 @@ impl Proposal {
         let action_name = action.to_string();
         let key = short_id([action_name.as_str(), about].into_iter().chain(targets.iter().map(NotePath::as_str)));
         let label = targets.first().map(NotePath::topic).unwrap_or_default().to_owned();
-        let member = Member { key: key.clone(), label: label.clone(), targets: targets.clone(), edits: Vec::new() };
+        let member = Member { key: key.clone(), label: label.clone(), targets: targets.clone(), ..Member::default() };
         let rationale = rationale.into();
         Self { id: key, action, targets, label, rationale, members: vec![member], ..Self::default() }
     }
@@ -260,6 +263,16 @@ impl Proposal {
     /// The edits of all its members.
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
         self.members.iter().flat_map(|member| &member.edits)
+    }
+
+    /// Whether it asks which of several notes is right.
+    pub fn has_sides(&self) -> bool {
+        self.choices.iter().any(|choice| choice.keep.is_some())
+    }
+
+    /// Whether it takes notes out of the store with nothing in their place. An idea is archived within its store.
+    pub fn discards(&self) -> bool {
+        self.action == Action::Prune || (self.action == Action::Archive && self.deletions().next().is_some())
     }
 
     /// The notes that it deletes, each with its successor.

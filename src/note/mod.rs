@@ -24,4 +24,5 @@ pub mod word;
 pub use file::Note;
 pub use hash::{Hash, short_id};
 pub use path::{NotePath, is_markdown};
+pub use prose::LABEL_KEYS;
 pub use text::plain;

@@ -3,6 +3,7 @@
 //! Every write goes through `disk`, which makes it durable, and every change to a store goes through `journal`, which
 //! makes several files change together or not at all. A writer holds the notebook's [`Lock`]. A reader needs none.
 
+mod archive;
 pub mod baseline;
 mod copies;
 pub mod disk;

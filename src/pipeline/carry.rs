@@ -54,7 +54,7 @@ impl Carrier<'_> {
     fn is_beyond_reach(&self, old: &Proposal) -> bool {
         let rule_did_not_run = match &old.origin {
             Origin::Rule(name) => !self.pass.options.asks_for_rule(name),
-            Origin::Tidy => !self.pass.options.asks_for_all_rules(),
+            Origin::Tidy | Origin::Drift => !self.pass.options.asks_for_all_rules(),
             _ => false,
         };
         self.is_shelf_shared

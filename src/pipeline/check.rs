@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::{baseline, rank};
 use crate::dream::{Finding, Proposal};
 use crate::note::text::count;
+use crate::provider::Progress;
 use crate::rules::{self, Context, Judges, Pass, Results};
 use crate::workspace::{Focus, OpenStore, Options};
 
@@ -37,9 +38,9 @@ impl Checked {
     }
 }
 
-pub fn check(open: &OpenStore, options: &Options, wanted: CheckFor) -> Result<Checked> {
+pub fn check(open: &OpenStore, options: &Options, wanted: CheckFor, progress: &Progress) -> Result<Checked> {
     let pass = Pass::new(open, options, Focus::default(), Judges::RulesOnly)?;
-    let context = Context::prepare(&pass, || baseline::read(open))?;
+    let context = Context::prepare(&pass, progress, || baseline::read(open))?;
     let Results { mut findings, drafts, remarks, .. } = rules::run(&context);
     findings.sort_by(report_order);
     let proposals = match wanted {

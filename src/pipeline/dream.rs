@@ -54,7 +54,7 @@ impl Dreamer<'_> {
             if matches!(self.provider, Provider::Model(_)) { Judges::RulesAndModel } else { Judges::RulesOnly };
         let pass = Pass::new(open, self.options, self.focus(open)?, judges)?;
         self.progress.step("weighing the evidence")?;
-        let context = Context::prepare(&pass, || baseline::read(open))?;
+        let context = Context::prepare(&pass, self.progress, || baseline::read(open))?;
         let mut results = rules::run(&context);
 
         let mut session = None;
@@ -98,6 +98,7 @@ impl Dreamer<'_> {
         if let Some(baseline) = next_baseline? {
             baseline.write(&open.notebook)?;
         }
+        open.project.keep_what_was_learned()?;
         drop(lock);
         if let Provider::Managed(service) = &self.provider {
             managed::clean_up(open, service)?;

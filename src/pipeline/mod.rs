@@ -3,6 +3,7 @@
 //! A pass changes no note. It writes only in the notebook and on the shelf of dreams, and `check` writes nothing.
 
 mod baseline;
+mod by_note;
 mod carry;
 mod check;
 mod claims;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
-use super::{mentions, tidy};
+use super::{by_note, mentions, tidy};
 use crate::dream::{Dropped, Origin, Proposal};
 use crate::interop;
 use crate::note::text::count;
@@ -88,6 +88,7 @@ pub fn select<'a>(
 fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
     let waiting: FxHashSet<_> = carried.iter().flat_map(|old| &old.members).map(|member| &member.key).collect();
     let wants_tidying = !pass.declined.forbids(&Origin::Tidy.to_string(), &[]);
+    let wants_drift = !pass.declined.forbids(&Origin::Drift.to_string(), &[]);
     let mut wanted = Vec::new();
     for Draft { ranking, mut proposal } in drafts.into_iter().unique_by(|draft| draft.proposal.id.clone()) {
         let rule = proposal.origin.to_string();
@@ -99,6 +100,7 @@ fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
         if !proposal.members.is_empty()
             && pass.focus.has_any(&proposal.targets)
             && (wants_tidying || ranking.harm != Harm::Cosmetic)
+            && (wants_drift || ranking.exposure.is_none())
         {
             wanted.push(Draft { ranking, proposal });
         }
@@ -109,9 +111,11 @@ fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
 /// The drafts by rule, worst harm first.
 fn queues(mut drafts: Vec<Draft>) -> Vec<Queue> {
     tidy::gather(&mut drafts);
+    by_note::gather(&mut drafts);
     let mut queues: Vec<Queue> = Vec::new();
     for Draft { ranking, proposal } in drafts {
-        let proposer = Proposer { origin: proposal.origin.clone(), ranking };
+        let origin = if ranking == by_note::ONE_QUEUE { Origin::Drift } else { proposal.origin.clone() };
+        let proposer = Proposer { origin, ranking };
         match queues.iter_mut().find(|queue| queue.proposer == proposer) {
             Some(queue) => queue.drafts.push_back(proposal),
             None => queues.push(Queue { proposer, drafts: [proposal].into(), chosen: Vec::new(), tries: 0 }),
@@ -163,6 +167,9 @@ impl Ranker<'_> {
             queue.tries += 1;
             if let Some(proposal) = self.vetted(candidate)? {
                 self.claims.add(&proposal.members);
+                if proposal.discards() {
+                    queue.drafts.retain(|draft| draft.targets.first() != proposal.targets.first());
+                }
                 queue.chosen.push(proposal);
                 return Ok(true);
             }
@@ -172,7 +179,7 @@ impl Ranker<'_> {
 
     /// The draft without the members that must wait: for another proposal, or for a secret to be redacted.
     fn free_part_of(&mut self, mut draft: Proposal) -> Option<Proposal> {
-        draft.members.retain(|member| self.claims.allow(member) && !holds_secret(&member.edits));
+        draft.members.retain(|member| self.claims.allow(member) && !holds_secret(&(&member.edits, &member.choices)));
         if draft.members.is_empty() || draft.choices.iter().any(|choice| holds_secret(&choice.edits)) {
             self.selection.held_back.push(draft.targets);
             return None;

@@ -49,7 +49,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
         open.kind.derive(&mut open.step(live, &mut after, &index_edits));
     }
     references::rejoin(live, &mut after);
-    tidy_indexes(open, live, &mut after, &mut corrected, &edits);
+    tidy_up(open, live, &mut after, &mut corrected, &edits);
     if !index_edits.is_empty() {
         // The proposal asked for this change to the indexes, so it does not count as derived.
         edited.extend(after.changed_since(live).into_iter().filter(|path| is_index(open, &after, path)));
@@ -119,11 +119,19 @@ fn unlist_vanished_notes(open: &OpenStore, after: &mut Snapshot, edits: &[&Index
     forward::in_notes(open, after, &vanished, &indexes);
 }
 
-/// Clears away what the lines that leave an index leave behind. One that is rewritten whole is as its writer wants it.
-fn tidy_indexes(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, corrected: &mut Snapshot, edits: &[&Edit]) {
+/// Clears away what lines leave behind when they go. A file that is rewritten whole is as its writer wants it.
+fn tidy_up(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, corrected: &mut Snapshot, edits: &[&Edit]) {
+    let shortened: BTreeSet<_> =
+        edits.iter().filter(|edit| edit.removes_lines()).filter_map(|edit| edit.path()).collect();
     for path in after.changed_since(live) {
+        let is_shortened = shortened.contains(&path);
+        if let (Some(old), Some(new), true) = (live.get(&path), after.get(&path), is_shortened)
+            && let Some(text) = text::with_gaps_closed(&old.text, &new.text)
+        {
+            after.put(&path, text);
+        }
         let (Some(old), Some(new)) = (live.get(&path), after.get(&path)) else { continue };
-        if !forward::lists_notes(old, open.role(old)) || !has_lost_a_line(&old.text, &new.text) {
+        if !(is_shortened || forward::lists_notes(old, open.role(old))) || !has_lost_a_line(&old.text, &new.text) {
             continue;
         }
         let is_rewritten = edits.iter().any(|edit| matches!(edit, Edit::Rewrite { .. }) && edit.path() == Some(&path));

@@ -13,9 +13,9 @@ use crate::workspace::OpenStore;
 
 impl Plan {
     /// A warning for each link that the plan writes into an existing note, and that would lead nowhere.
-    pub fn new_dead_links(&self) -> impl Iterator<Item = String> {
+    pub fn new_dead_links(&self, open: &OpenStore) -> impl Iterator<Item = String> {
         let edited = self.changes.iter().filter(|change| !change.derived && change.op() == Op::Modify);
-        edited.flat_map(|change| dead_link_warnings(change, &self.after))
+        edited.flat_map(|change| dead_link_warnings(open, change, &self.after))
     }
 
     /// The lines of the index of `live` that load now, and that the plan moves to where they do not.
@@ -26,7 +26,7 @@ impl Plan {
     }
 }
 
-fn dead_link_warnings(change: &Change, store_after: &Snapshot) -> Vec<String> {
+fn dead_link_warnings(open: &OpenStore, change: &Change, store_after: &Snapshot) -> Vec<String> {
     let Some(note) = &change.after else { return Vec::new() };
     let [before, after] = change.texts();
     let [_, new_lines] = text::differing_lines(before, after);
@@ -36,7 +36,8 @@ fn dead_link_warnings(change: &Change, store_after: &Snapshot) -> Vec<String> {
     for link in note.links_in(&new_lines) {
         let is_dead = link.is_markdown() && link.path().is_some_and(|path| store_after.lacks(path));
         let written = note.at(&link.target);
-        if is_dead && !old_targets.contains(written) {
+        // Agents also write links from the project's root.
+        if is_dead && !old_targets.contains(written) && !open.project.tracks(written) {
             warnings.push(format!("{}: its new link to {written} would lead nowhere", change.path()));
         }
     }

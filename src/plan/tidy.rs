@@ -16,7 +16,7 @@ const LINES_IN_TABLE_HEAD: usize = 2;
 /// A heading with more words than this may say something of its own.
 const MOST_WORDS_IN_LABEL: usize = 3;
 
-/// The text of the index `new`, less what had a purpose in `old` and has none now. `None` if there is no such thing.
+/// The text of `new`, less what had a purpose in `old` and has none now. `None` if there is no such thing.
 pub fn tidied(old: &Note, new: &Note) -> Option<String> {
     let mut tidy: Option<Note> = None;
     // A section may be empty only once its table or its definitions have gone.

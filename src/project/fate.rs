@@ -63,6 +63,16 @@ impl Project {
         Some(&removals.by_path.get(path)?.commit)
     }
 
+    /// The latest commit that put a file at `path`.
+    pub fn arrival_of(&self, path: &str) -> Option<&Commit> {
+        self.removals().arrival_of(path)
+    }
+
+    /// Every path that a commit took away, in path order.
+    pub fn removed_paths(&self) -> impl Iterator<Item = &str> {
+        self.removals().by_path.keys().map(String::as_str)
+    }
+
     /// Whether the commit that ended the file which was at `path` added another of the same name, which is still there.
     pub fn gave_way_to_namesake(&self, path: &str) -> bool {
         let namesake = self.steps_from(path).and_then(|steps| steps.last()?.removal.namesake.as_deref());
@@ -76,7 +86,7 @@ impl Project {
         paths.take(LONGEST_RENAME_CHAIN)
     }
 
-    fn fate_of(&self, path: &str) -> Option<Fate> {
+    pub fn fate_of(&self, path: &str) -> Option<Fate> {
         let steps = self.steps_from(path)?;
         let last = steps.last()?.removal;
         let folder = steps.iter().find_map(|step| self.successor_folder(step, last));

@@ -3,7 +3,7 @@
 //! Every call starts here, with the settings that keep git from running the repository's programs, reaching the network
 //! or taking a lock. A command that compares contents must also be given `--no-ext-diff` and `--no-textconv`.
 
-use std::io::Write;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -21,6 +21,8 @@ const SETTINGS: [&str; 7] = [
 const REDIRECTING_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 /// Git's exit status when it found no match, which is no failure.
 const NO_MATCH: i32 = 1;
+/// How much a pipe holds, and so the most that one read can give.
+const PIPE_SIZE: usize = 1 << 16;
 
 /// Git's output, or `None` if git is missing or failed.
 pub fn run(folder: &Path, args: &[&str], input: &[u8]) -> Option<Vec<u8>> {
@@ -43,6 +45,24 @@ pub fn run_unchecked(folder: &Path, args: &[&str], input: &[u8]) -> Option<Outpu
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().ok()
     })
+}
+
+/// What `read` makes of git's output while that is printed. `None` if git is missing or failed.
+pub fn stream<T>(
+    folder: &Path,
+    args: &[&str],
+    input: &[u8],
+    read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
+) -> Option<T> {
+    let mut command = safe_command();
+    command.args(args).current_dir(folder);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take())?;
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input));
+        read(&mut BufReader::with_capacity(PIPE_SIZE, stdout))
+    });
+    if child.wait().ok()?.success() { result.ok() } else { None }
 }
 
 /// Whether git will not read the repository at `folder`, because another user owns it.

@@ -40,7 +40,7 @@ fn names_in_file(root: &Path, path: &str, finder: &AhoCorasick) -> Vec<usize> {
         .collect()
 }
 
-fn read_unless_binary(root: &Path, path: &str) -> Option<Vec<u8>> {
+pub fn read_unless_binary(root: &Path, path: &str) -> Option<Vec<u8>> {
     let file = root.join(path);
     ensure_no_symlink(root, &file).ok()?;
     let bytes = read_bytes(&file).ok()?;

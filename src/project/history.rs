@@ -2,33 +2,120 @@
 //!
 //! A commit's name may come from a dream that someone else wrote, so git is never left to read one as an option.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
 use itertools::Itertools;
 
+use super::cache::Cache;
+use super::chronicle::{Chronicle, OnProgress};
 use super::git;
-use super::log::{self, Log};
-use super::removals::{Removals, Revision};
+use super::log::{self, Commit, Log};
+use super::removals::{Gap, Removals, Revision};
 use super::repository::Project;
 
+/// The two files of the cache.
+const NAMES: &str = "names";
+const PATHS: &str = "paths";
 /// How far back [`Project::commits`] looks, to bound the time that a long history takes.
 const RECENT_COMMITS: &str = "--max-count=5000";
 /// Lists the tracked files that differ from the last commit.
 const CHANGED_FILES: [&str; 9] =
     ["diff", "-z", "--name-only", "--relative", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "HEAD", "--"];
-/// Lists the files that are neither tracked nor ignored.
-const NEW_FILES: [&str; 4] = ["ls-files", "-z", "--others", "--exclude-standard"];
 /// Lists the settings that name a program through which git passes a file before comparing it.
 const FILTER_SETTINGS: [&str; 5] = ["config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process)$"];
 
 impl Project {
+    /// What cannot be checked here, if anything.
+    pub fn blind_spot(&self) -> Option<&'static str> {
+        let Some(root) = &self.root else {
+            return Some("it has no project, so citations are unchecked; name one with --project");
+        };
+        if !self.has_git() {
+            return Some(if git::refuses(root) {
+                "git refuses this repository, which another user owns, so moved and deleted files go unnoticed; see \
+                git's safe.directory"
+            } else {
+                "git is not installed or the project is not a repository, so moved and deleted files go unnoticed"
+            });
+        }
+        // If no question has needed the history, its gaps have hidden nothing.
+        if self.removals.get().is_none() && self.chronicle.get().is_none() {
+            return None;
+        }
+        Some(match self.removals().gap? {
+            Gap::Shallow => {
+                "this is a shallow clone, so files and names that went before its first commit go unnoticed; \
+                `git fetch --unshallow` gets the rest"
+            }
+            Gap::Unreadable => {
+                "git cannot read the history, as in a treeless partial clone, so moved and deleted files go unnoticed"
+            }
+        })
+    }
+
     /// Recent commits, newest first, with the files that they touch.
     pub fn commits(&self) -> &Log {
         self.recent_commits.get_or_init(|| self.log(&["--no-renames", RECENT_COMMITS]))
+    }
+
+    /// Every commit, newest first.
+    pub fn all_commits(&self) -> &[Commit] {
+        self.all_commits.get_or_init(|| self.root.as_deref().and_then(log::read_commits).unwrap_or_default())
+    }
+
+    /// What each commit did to the names in the code. The stores of one project share the reading of one revision.
+    pub fn chronicle(&self, on_progress: OnProgress) -> Result<&Chronicle> {
+        static LATEST: Mutex<Option<(Revision, Arc<Chronicle>)>> = Mutex::new(None);
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(chronicle) = self.chronicle.get() {
+            return Ok(chronicle);
+        }
+        let revision = Revision { root: self.root.clone(), head: self.head() };
+        let shared = latest().clone().filter(|(known, _)| *known == revision);
+        let chronicle = match (shared, self.cache(NAMES)) {
+            (Some((_, chronicle)), _) => chronicle,
+            (None, Some(cache)) => {
+                // The first commit of a shallow clone has no parent yet, and would seem to add every name.
+                let commits = self.all_commits().iter().filter(|commit| commit.parents == 1).collect_vec();
+                Arc::new(Chronicle::read(&commits, cache, on_progress)?)
+            }
+            (None, None) => Arc::default(),
+        };
+        *latest() = Some((revision, chronicle.clone()));
+        Ok(self.chronicle.get_or_init(|| chronicle))
+    }
+
+    /// `None` if no question has needed it.
+    pub fn chronicle_if_read(&self) -> Option<&Chronicle> {
+        self.chronicle.get().map(AsRef::as_ref)
+    }
+
+    /// Writes what was learned of the history into the notebook. Call this with the lock held.
+    pub fn keep_what_was_learned(&self) -> Result<()> {
+        if let Some((chronicle, cache)) = self.chronicle.get().zip(self.cache(NAMES)) {
+            chronicle.keep(cache)?;
+        }
+        if let Some((removals, cache)) = self.removals.get().and_then(|shared| shared.get()).zip(self.cache(PATHS)) {
+            removals.keep(cache)?;
+        }
+        Ok(())
+    }
+
+    fn cache(&self, name: &'static str) -> Option<Cache<'_>> {
+        Some(Cache { notebook: self.notebook.as_ref(), root: self.root.as_ref()?, name })
     }
 
     /// The commits that these arguments of `git log` select, with the files that they touch.
     pub fn log(&self, args: &[&str]) -> Log {
         let Some(root) = &self.root else { return Log::new() };
         log::read(root, args).unwrap_or_default()
+    }
+
+    /// The commits with these `ids`, with the files that they touch. Those of a merge are the ones that it brought.
+    pub fn touching(&self, ids: &[String]) -> Log {
+        let args = ["--no-renames", "--diff-merges=first-parent"];
+        self.root.as_ref().and_then(|root| log::read_only(root, &args, ids)).unwrap_or_default()
     }
 
     /// The id of the commit that is checked out.
@@ -59,10 +146,13 @@ impl Project {
         texts.unwrap_or_else(|| vec![None; wanted.len()])
     }
 
-    /// A commit's message and the files that it touches.
-    pub fn show(&self, commit: &str) -> Option<String> {
+    /// A commit's message, with what it did to `file`, or else with the names of the files that it touches.
+    pub fn show(&self, commit: &str, file: Option<&str>) -> Option<String> {
         let id = self.commit_id(commit)?;
-        let args = ["show", "--name-status", "--no-ext-diff", "--no-textconv", "--format=medium", &id, "--"];
+        let detail = if file.is_some() { "--patch" } else { "--name-status" };
+        let mut args =
+            vec!["--literal-pathspecs", "show", detail, "--no-ext-diff", "--no-textconv", "--format=medium", &id, "--"];
+        args.extend(file);
         Some(String::from_utf8_lossy(&self.git(&args)?).into_owned())
     }
 
@@ -71,8 +161,7 @@ impl Project {
         let Some(filters_off) = self.args_that_turn_filters_off() else { return Vec::new() };
         let args = filters_off.iter().map(String::as_str).chain(CHANGED_FILES).collect_vec();
         let changed = self.git(&args).unwrap_or_default();
-        let new = self.git(&NEW_FILES).unwrap_or_default();
-        git::fields(&changed).chain(git::fields(&new)).sorted().dedup().collect()
+        git::fields(&changed).chain(self.new_files()).sorted().dedup().collect()
     }
 
     /// Comparing contents would run the filters that the repository configures. `None` if one cannot be turned off.
@@ -92,8 +181,8 @@ impl Project {
     pub(super) fn removals(&self) -> &Removals {
         let cell =
             self.removals.get_or_init(|| Removals::shared(Revision { root: self.root.clone(), head: self.head() }));
-        cell.get_or_init(|| match &self.root {
-            Some(root) if self.has_git() && self.head().is_some() => Removals::read(root),
+        cell.get_or_init(|| match self.cache(PATHS) {
+            Some(cache) if self.has_git() && self.head().is_some() => Removals::read(self.all_commits(), cache),
             _ => Removals::default(),
         })
     }

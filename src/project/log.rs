@@ -6,21 +6,16 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::git;
 use crate::note::date::day_of;
 
 /// The arguments whose output [`parse`] reads.
-const LOG: [&str; 8] = [
-    "--literal-pathspecs",
-    "log",
-    "-z",
-    "--name-status",
-    "--relative",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--format=%x01%H %ct %P%x02%s",
-];
+const LOG: [&str; 8] =
+    ["--literal-pathspecs", "log", "-z", "--name-status", "--relative", "--no-ext-diff", "--no-textconv", FORMAT];
+const FORMAT: &str = "--format=%x01%H %ct %P%x02%s";
+const FROM_INPUT: [&str; 2] = ["--no-walk=unsorted", "--stdin"];
 /// The `%x01` of the format, which tells a commit from the status of a file.
 const COMMIT_MARK: char = '\x01';
 /// The `%x02` of the format, which ends the list of parents.
@@ -36,10 +31,14 @@ pub struct Commit {
     pub id: String,
     pub date: Date,
     pub subject: String,
-    pub is_merge: bool,
+    pub parents: usize,
 }
 
 impl Commit {
+    pub fn is_merge(&self) -> bool {
+        self.parents > 1
+    }
+
     /// The start of its id, for showing.
     pub fn short(&self) -> &str {
         self.id.get(..SHORT_ID_LENGTH).unwrap_or(&self.id)
@@ -47,7 +46,7 @@ impl Commit {
 }
 
 /// One file in one commit, as `--name-status` gives it.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Touch {
     pub is_deletion: bool,
     /// In a rename, the old path.
@@ -60,10 +59,23 @@ pub fn read(folder: &Path, args: &[&str]) -> Option<Log> {
     parse(&git::run(folder, &[&LOG, args].concat(), b"")?)
 }
 
-/// The log of just the commits with these `ids`, in their order, as far as git gets before it fails.
+/// Every commit, newest first. Without their files, this is quick.
+pub fn read_commits(folder: &Path) -> Option<Vec<Commit>> {
+    let log = parse(&git::run(folder, &["log", "-z", "--date-order", FORMAT], b"")?)?;
+    Some(log.into_iter().map(|(commit, _)| commit).collect())
+}
+
+/// The log of just the commits with these `ids`, in their order. `None` if git is missing or failed.
+pub fn read_only(folder: &Path, args: &[&str], ids: &[String]) -> Option<Log> {
+    if ids.is_empty() {
+        return Some(Log::new());
+    }
+    parse(&git::run(folder, &[&LOG, args, &FROM_INPUT].concat(), ids.join("\n").as_bytes())?)
+}
+
+/// As [`read_only`], as far as git gets before it fails.
 pub fn read_until_failure(folder: &Path, args: &[&str], ids: &[String]) -> Option<Log> {
-    let args = [&LOG, args, &["--no-walk=unsorted", "--stdin"]].concat();
-    parse(&git::run_unchecked(folder, &args, ids.join("\n").as_bytes())?.stdout)
+    parse(&git::run_unchecked(folder, &[&LOG, args, &FROM_INPUT].concat(), ids.join("\n").as_bytes())?.stdout)
 }
 
 /// Each commit is one field. Each of its files follows as a status and a path, with a second path for a rename or copy.
@@ -91,5 +103,5 @@ fn parse_commit(field: &str) -> Option<Commit> {
     let id = parts.next()?.to_owned();
     let seconds = parts.next()?.parse().ok()?;
     let date = day_of(Timestamp::from_second(seconds).unwrap_or_default());
-    Some(Commit { id, date, subject: subject.to_owned(), is_merge: parts.count() > 1 })
+    Some(Commit { id, date, subject: subject.to_owned(), parents: parts.count() })
 }

@@ -1,18 +1,27 @@
 //! The repository that a store's claims are checked against.
 //!
-//! Git is only ever read, and in a way that runs nothing which the repository configures. Each question costs one call
+//! Git is only ever read, and in a way that runs nothing which the repository configures. Each question costs a few calls
 //! to git however many notes ask it, and none if no note does. Where git is missing or fails, the answer is empty.
 
 mod branches;
+mod cache;
+mod chronicle;
+pub mod code;
+mod departures;
 mod fate;
+mod folders;
 mod git;
 mod grep;
 mod history;
 mod log;
+pub mod manifest;
+mod names;
 mod paths;
 mod removals;
 mod repository;
 
+pub use chronicle::{Chronicle, OnProgress};
+pub use departures::{Departure, Sought};
 pub use fate::Fate;
 pub use log::Commit;
 pub use paths::last_part;

@@ -41,7 +41,7 @@ impl PathSet {
         self.by_file_name.values().flatten().map(String::as_str)
     }
 
-    fn with_file_name_of(&self, path: &str) -> &[String] {
+    pub fn with_file_name_of(&self, path: &str) -> &[String] {
         self.by_file_name.get(last_part(path)).map(Vec::as_slice).unwrap_or_default()
     }
 }

@@ -1,22 +1,24 @@
 //! Every path that a commit has deleted or renamed.
 //!
 //! A deletion is grounds to prune a note, so none is recorded where git lacks the contents to tell it from a rename.
-//! Reading the whole history is our slowest question to git, so its answer is shared until the next commit.
+//! Reading the whole history is slow, so its answer is shared until the next commit, and kept for the next pass.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use anyhow::Result;
 use itertools::Itertools;
 
+use super::cache::{Cache, News};
 use super::git;
 use super::log::{self, Commit, Log, Touch};
 use super::paths::{PathSet, last_part};
 
 /// Selects additions, deletions and renames, in merges too. Past its limit, which `-l0` lifts, git would give a rename
 /// as a deletion.
-const WHOLE_HISTORY: [&str; 5] = ["-M", "-l0", "--diff-filter=ADR", "--diff-merges=first-parent", "--date-order"];
+const WHOLE_HISTORY: [&str; 4] = ["-M", "-l0", "--diff-filter=ADR", "--diff-merges=first-parent"];
 /// Selects deletions and renames, including renames that also change the file.
 const DELETIONS_AND_RENAMES: [&str; 3] = ["-M", "-l0", "--diff-filter=DR"];
 /// Selects additions, deletions and renames of unchanged files, for which git needs no contents.
@@ -28,6 +30,8 @@ const MOST_RESTARTS: usize = 8;
 #[derive(Debug)]
 pub struct Removal {
     pub commit: Commit,
+    /// How many commits of the log are newer.
+    pub age: usize,
     /// `None` if the file was deleted.
     pub renamed_to: Option<String>,
     /// The one file of the same name, or else stem, that the commit added. It may be this one, moved and rewritten.
@@ -38,7 +42,7 @@ impl Removal {
     /// Two branches may each take a path away, and their merge does so again. A rename says more than a deletion, and
     /// a commit more than the merge that repeats it.
     fn says_more_than(&self, other: &Self) -> bool {
-        let weight = |removal: &Self| (removal.renamed_to.is_some(), !removal.commit.is_merge);
+        let weight = |removal: &Self| (removal.renamed_to.is_some(), !removal.commit.is_merge());
         weight(self) > weight(other)
     }
 }
@@ -57,14 +61,20 @@ pub struct Removals {
     pub by_path: BTreeMap<String, Removal>,
     /// For each path that a rename gave to a file, the path that it had before.
     pub renamed_from: HashMap<String, String>,
+    /// For each path, the place in the log of the latest commit that put a file there.
+    added: HashMap<String, usize>,
+    /// The folders above the removed paths.
+    pub folders: OnceLock<PathSet>,
     pub gap: Option<Gap>,
+    log: Log,
+    news: News,
 }
 
 /// Removals that are read by whichever store of a project first needs them.
 pub type SharedRemovals = Arc<OnceLock<Removals>>;
 
 /// A project as of one commit.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Revision {
     pub root: Option<PathBuf>,
     pub head: Option<String>,
@@ -77,14 +87,17 @@ impl Removals {
         CELLS.lock().unwrap_or_else(PoisonError::into_inner).entry(revision).or_default().clone()
     }
 
-    pub fn read(root: &Path) -> Self {
-        let Some(log) = log::read(root, &WHOLE_HISTORY).or_else(|| log_of_partial_clone(root)) else {
+    /// `commits` are newest first.
+    pub fn read(commits: &[Commit], cache: Cache) -> Self {
+        let root = cache.root;
+        let of_partial_clone = || Some((log_of_partial_clone(root)?, News::default()));
+        let Some((log, news)) = whole_log(commits, cache).or_else(of_partial_clone) else {
             return Self { gap: Some(Gap::Unreadable), ..Self::default() };
         };
         let mut removals = Self { gap: is_shallow(root).then_some(Gap::Shallow), ..Self::default() };
         // The removed paths whose file has been followed back to its creation. Older commits are about another file.
         let mut traced = HashSet::new();
-        for (commit, touches) in &log {
+        for (age, (commit, touches)) in log.iter().enumerate() {
             let (added, removed): (Vec<_>, Vec<_>) = touches.iter().partition(|touch| is_addition(touch));
             let added_by_name = added.iter().map(|touch| (last_part(&touch.path), &touch.path)).into_group_map();
             let added_by_stem = added.iter().map(|touch| (stem_of(&touch.path), &touch.path)).into_group_map();
@@ -95,16 +108,33 @@ impl Removals {
                         Some([only]) => Some(only.to_string()),
                         _ => None,
                     };
-                    removals.add(path, Removal { commit: commit.clone(), renamed_to: renamed_to.clone(), namesake });
+                    removals
+                        .add(path, Removal { commit: commit.clone(), age, renamed_to: renamed_to.clone(), namesake });
                 }
             }
-            if !commit.is_merge {
+            if !commit.is_merge() {
                 let created = touches.iter().filter(|touch| !touch.is_deletion);
                 let paths = created.map(|touch| touch.renamed_to.as_ref().unwrap_or(&touch.path));
-                traced.extend(paths.filter(|path| removals.by_path.contains_key(*path)));
+                for path in paths {
+                    traced.extend(removals.by_path.contains_key(path).then_some(path));
+                    removals.added.entry(path.clone()).or_insert(age);
+                }
             }
         }
-        removals
+        Self { log, news, ..removals }
+    }
+
+    pub fn keep(&self, cache: Cache) -> Result<()> {
+        if !self.news.take() {
+            return Ok(());
+        }
+        // The first commit of a shallow clone touches other files once it has its parent.
+        let lasting = self.log.iter().filter(|(commit, _)| commit.parents > 0);
+        cache.write(&lasting.map(|(commit, touches)| (&commit.id, touches)).collect_vec())
+    }
+
+    pub fn arrival_of(&self, path: &str) -> Option<&Commit> {
+        self.added.get(path).map(|place| &self.log[*place].0)
     }
 
     /// Removals must be added newest first.
@@ -125,6 +155,16 @@ impl Removals {
         let from_folder_on = self.by_path.range(folder.to_owned()..).map(|(path, _)| path);
         from_folder_on.take_while(move |path| path.starts_with(folder))
     }
+}
+
+/// Git is only asked about the commits that the cache lacks. `None` if it fails on one.
+fn whole_log(commits: &[Commit], cache: Cache) -> Option<(Log, News)> {
+    let mut known = cache.read::<Vec<Touch>>();
+    let new = commits.iter().filter(|commit| !known.contains_key(&commit.id)).collect_vec();
+    let read = log::read_only(cache.root, &WHOLE_HISTORY, &new.iter().map(|commit| commit.id.clone()).collect_vec())?;
+    known.extend(read.into_iter().map(|(commit, touches)| (commit.id, touches)));
+    let log = commits.iter().map(|commit| (commit.clone(), known.remove(&commit.id).unwrap_or_default())).collect_vec();
+    (!log.is_empty()).then(|| (log, News::new(new.iter().any(|commit| commit.parents > 0))))
 }
 
 fn is_addition(touch: &Touch) -> bool {

@@ -3,29 +3,56 @@
 //! What git has answered is kept for as long as the [`Project`] lives, so a new one is needed to see later commits.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::log::Log;
+use super::chronicle::Chronicle;
+use super::log::{Commit, Log};
 use super::paths::PathSet;
-use super::removals::{Gap, SharedRemovals};
+use super::removals::SharedRemovals;
 use super::{git, grep};
 use crate::note::{NotePath, is_markdown};
+use crate::notebook::Notebook;
 use crate::store::{ensure_no_symlink, read_text};
 
 /// For each symbol that has been looked for, the first file that holds it, if any does.
 type Holders = FxHashMap<String, Option<String>>;
 
+/// Where a name is in the code. A name that is only that of a file or folder is there too.
+#[derive(Debug, Default)]
+pub struct Presence {
+    /// The first file that holds it.
+    pub first_file: String,
+    /// Whether only strings in tests hold it, such as the title of a test. Those outlive what they speak of.
+    pub is_only_quoted_by_tests: bool,
+    /// The files that declare it, or that are named for it, in path order.
+    pub homes: Vec<String>,
+    /// The first of its declarations: the file, and the line in it.
+    pub declared_at: Option<(String, usize)>,
+}
+
 #[derive(Debug, Default)]
 pub struct Project {
     /// `None` for a store that belongs to no project.
     pub root: Option<PathBuf>,
+    /// Where what was learned of its history is kept.
+    pub(super) notebook: Option<Notebook>,
     /// The files that git tracks. It holds `None` if there is no git to ask.
     tracked: OnceLock<Option<PathSet>>,
+    /// The tracked files and the new ones, in path order.
+    files: OnceLock<Vec<String>>,
+    pub(super) folders: OnceLock<PathSet>,
+    pub(super) modules: OnceLock<PathSet>,
+    /// For each name that has been looked for in the code, where it is.
+    pub(super) presences: Mutex<FxHashMap<String, Option<Arc<Presence>>>>,
+    /// For each path that has been asked about, whether an ignore rule covers it.
+    ignorings: Mutex<FxHashMap<String, bool>>,
     holders: Mutex<Holders>,
     pub(super) removals: OnceLock<SharedRemovals>,
+    pub(super) chronicle: OnceLock<Arc<Chronicle>>,
+    pub(super) all_commits: OnceLock<Vec<Commit>>,
     pub(super) recent_commits: OnceLock<Log>,
     pub(super) unmerged: OnceLock<FxHashSet<String>>,
 }
@@ -35,33 +62,12 @@ impl Project {
         Self { root: root.cloned(), ..Self::default() }
     }
 
-    pub fn has_git(&self) -> bool {
-        self.tracked().is_some()
+    pub fn remembered_in(self, notebook: &Notebook) -> Self {
+        Self { notebook: Some(notebook.clone()), ..self }
     }
 
-    /// What cannot be checked here, if anything.
-    pub fn blind_spot(&self) -> Option<&'static str> {
-        let Some(root) = &self.root else {
-            return Some("it has no project, so citations are unchecked; name one with --project");
-        };
-        if !self.has_git() {
-            return Some(if git::refuses(root) {
-                "git refuses this repository, which another user owns, so moved and deleted files go unnoticed; see \
-                git's safe.directory"
-            } else {
-                "git is not installed or the project is not a repository, so moved and deleted files go unnoticed"
-            });
-        }
-        // If no question has needed the history, its gaps have hidden nothing.
-        Some(match self.removals.get()?.get()?.gap? {
-            Gap::Shallow => {
-                "this is a shallow clone, so files that were moved or deleted before its first commit go unnoticed; \
-                `git fetch --unshallow` gets the rest"
-            }
-            Gap::Unreadable => {
-                "git cannot read the history, as in a treeless partial clone, so moved and deleted files go unnoticed"
-            }
-        })
+    pub fn has_git(&self) -> bool {
+        self.tracked().is_some()
     }
 
     /// The path of a file of the project, from its root.
@@ -90,10 +96,15 @@ impl Project {
 
     /// Those of `paths` that an ignore rule covers, whether or not they are tracked.
     pub fn ignored(&self, paths: &[&str]) -> FxHashSet<String> {
-        let Some(root) = &self.root else { return FxHashSet::default() };
-        if paths.is_empty() {
-            return FxHashSet::default();
-        }
+        let mut known = self.ignorings.lock().unwrap_or_else(PoisonError::into_inner);
+        let new = paths.iter().copied().filter(|path| !known.contains_key(*path)).collect_vec();
+        let ignored = self.read_ignored(&new);
+        known.extend(new.into_iter().map(|path| (path.to_owned(), ignored.contains(path))));
+        paths.iter().filter(|path| known[**path]).map(ToString::to_string).collect()
+    }
+
+    fn read_ignored(&self, paths: &[&str]) -> FxHashSet<String> {
+        let Some(root) = self.root.as_ref().filter(|_| !paths.is_empty()) else { return FxHashSet::default() };
         // Git gives up on the whole list at the first path behind a symlink.
         let askable = paths.iter().filter(|path| ensure_no_symlink(root, &root.join(path)).is_ok());
         let input: String = askable.map(|path| format!("./{path}\0")).collect();
@@ -139,7 +150,25 @@ impl Project {
         git::run(self.root.as_ref()?, args, b"")
     }
 
-    fn tracked(&self) -> Option<&PathSet> {
+    /// The files that git tracks or would add, in path order.
+    pub fn files(&self) -> &[String] {
+        self.files.get_or_init(|| {
+            let tracked = self.tracked().into_iter().flat_map(PathSet::iter).map(str::to_owned);
+            tracked.chain(self.new_files()).sorted_unstable().collect()
+        })
+    }
+
+    /// The files that are neither tracked nor ignored.
+    pub(super) fn new_files(&self) -> Vec<String> {
+        git::fields(&self.git(&["ls-files", "-z", "--others", "--exclude-standard"]).unwrap_or_default()).collect()
+    }
+
+    /// The tracked files that have this name, in any folder.
+    pub fn files_named(&self, name: &str) -> &[String] {
+        self.tracked().map_or(&[], |tracked| tracked.with_file_name_of(name))
+    }
+
+    pub(super) fn tracked(&self) -> Option<&PathSet> {
         self.tracked.get_or_init(|| self.read_tracked()).as_ref()
     }
 
@@ -148,7 +177,7 @@ impl Project {
         Some(PathSet::of(git::fields(&output)))
     }
 
-    fn is_on_disk(&self, path: &str) -> bool {
+    pub fn is_on_disk(&self, path: &str) -> bool {
         self.root.as_ref().is_some_and(|root| root.join(path).exists())
     }
 

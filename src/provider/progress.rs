@@ -17,6 +17,7 @@ pub const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 pub struct Progress {
     cancelled: Arc<AtomicBool>,
     report: Arc<dyn Fn(&str) + Send + Sync>,
+    skips_short_steps: bool,
 }
 
 impl Default for Progress {
@@ -28,7 +29,12 @@ impl Default for Progress {
 
 impl Progress {
     pub fn new(report: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { cancelled: Arc::default(), report: Arc::new(report) }
+        Self { cancelled: Arc::default(), report: Arc::new(report), skips_short_steps: false }
+    }
+
+    /// Reports only the steps that are known to take long.
+    pub fn of_long_steps(report: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { skips_short_steps: true, ..Self::new(report) }
     }
 
     pub fn cancel(&self) {
@@ -37,6 +43,10 @@ impl Progress {
 
     /// Reports what the work is about to do, and refuses if it has been cancelled.
     pub fn step(&self, what: &str) -> Result<()> {
+        if self.skips_short_steps { self.ensure_not_cancelled() } else { self.long_step(what) }
+    }
+
+    pub fn long_step(&self, what: &str) -> Result<()> {
         (self.report)(what);
         self.ensure_not_cancelled()
     }

@@ -52,7 +52,8 @@ impl Item {
     pub fn source(&self, evidence: &Evidence) -> Option<Source> {
         let project = &self.loaded.open.project;
         if let Some(commit) = &evidence.commit {
-            return Some(Source::new("commit.txt".into(), &project.show(commit)?, None));
+            let shown = project.show(commit, evidence.file.as_ref().map(NotePath::as_str))?;
+            return Some(Source::new("commit.diff".into(), &shown, quoted_removal(&shown, evidence)));
         }
         if let Some(path) = &evidence.path {
             return Some(Source::new(path.to_string(), &self.live_note(path)?.text, evidence.line));
@@ -78,6 +79,13 @@ impl Item {
     fn first_cited_line(&self, path: &NotePath) -> Option<usize> {
         self.evidence().iter().find(|piece| piece.path.as_ref() == Some(path))?.line
     }
+}
+
+/// The number of the removed line of `patch` that `evidence` ends by quoting.
+fn quoted_removal(patch: &str, evidence: &Evidence) -> Option<usize> {
+    let (_, quote) = evidence.text.trim_end_matches(['”', '…']).rsplit_once('“')?;
+    let is_quoted = |line: &str| line.strip_prefix('-').is_some_and(|code| text::one_line(code).starts_with(quote));
+    patch.lines().position(is_quoted).map(|place| place + 1)
 }
 
 /// The new number of an old line. A line that was removed gives way to the next one that is there now.

@@ -31,6 +31,8 @@ impl Item {
         let proposal = self.without_unticked_members(amendment);
         let mut choices = interop::protocol(open).choices(open, &proposal);
         let keep = Choice::new(Action::Keep, keep_label(&proposal), Vec::new());
+        let of_members = proposal.members.iter().flat_map(|member| &member.choices);
+        choices.extend(of_members.unique_by(|choice| choice.action).sorted_by_key(|choice| choice.action).cloned());
         choices.extend(proposal.choices);
         if proposal.action != Action::Keep {
             choices.push(keep);
@@ -47,7 +49,7 @@ impl Item {
         proposal
     }
 
-    /// Whether this is a conflict that the reviewer has neither picked a side of nor edited.
+    /// Whether this has no fix of its own, and the reviewer has neither picked one nor edited the text.
     pub fn needs_choice(&self, amendment: &Amendment) -> bool {
         amendment.chosen(self.proposal()) == Action::Resolve
             && amendment.keep.is_none()
@@ -58,10 +60,11 @@ impl Item {
     pub fn intent(&self, amendment: &Amendment) -> Result<Intent, Refused> {
         let proposal = self.proposal();
         let picks_a_choice = amendment.chosen(proposal) != proposal.action || amendment.keep.is_some();
-        let members = if picks_a_choice {
-            vec![self.picked_choice_as_member(amendment)?]
-        } else {
-            proposal.members.iter().filter(|member| !is_unticked(member, amendment)).cloned().collect()
+        let ticked = proposal.members.iter().filter(|member| !is_unticked(member, amendment)).cloned().collect_vec();
+        let members = match picks_a_choice.then(|| with_own_choices(&ticked, amendment.chosen(proposal))) {
+            None => ticked,
+            Some(Some(members)) => members,
+            Some(None) => vec![self.picked_choice_as_member(amendment)?],
         };
         let mut retouches = amendment.retouches.clone();
         retouches.retain(|retouch| !self.is_left_out(&retouch.path, amendment));
@@ -139,12 +142,27 @@ pub(super) fn written_notes(plan: &Plan) -> impl Iterator<Item = &Arc<Note>> {
     plan.changes.iter().filter(|change| !change.derived).filter_map(|change| change.after.as_ref())
 }
 
+/// The members, each with the edits of its own choice for `action` if it has one. `None` if none has.
+fn with_own_choices(members: &[Member], action: Action) -> Option<Vec<Member>> {
+    let choice_of = |member: &Member| member.choices.iter().find(|choice| choice.action == action).cloned();
+    members.iter().find_map(choice_of)?;
+    let mut so_far: Vec<Member> = Vec::new();
+    for member in members {
+        let mut edits = choice_of(member).map_or_else(|| member.edits.clone(), |choice| choice.edits);
+        // Two claims in one sentence each offer to remove it.
+        edits.retain(|edit| !so_far.iter().any(|earlier| earlier.edits.contains(edit)));
+        so_far.push(Member { edits, ..member.clone() });
+    }
+    Some(so_far)
+}
+
 fn is_unticked(member: &Member, amendment: &Amendment) -> bool {
     amendment.left_out.contains(&member.key)
 }
 
 fn keep_label(proposal: &Proposal) -> &'static str {
     match (proposal.action, proposal.targets.len()) {
+        _ if !proposal.has_sides() => "change nothing",
         (Action::Resolve, 2) => "both are right; change nothing",
         (Action::Resolve, _) => "all are right; change nothing",
         _ => "change nothing",

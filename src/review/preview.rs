@@ -191,7 +191,7 @@ fn lint(open: &OpenStore, plan: &Plan) -> Vec<String> {
     for note in written_notes(plan).take(MOST_NOTES_LINTED) {
         faults.extend(open.kind.lint(&plan.after, note).iter().map(|fault| format!("{}: {fault}", note.path)));
     }
-    faults.extend(plan.new_dead_links());
+    faults.extend(plan.new_dead_links(open));
     faults
 }
 

@@ -11,6 +11,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::LoadedStore;
+use crate::dream::Action;
 use crate::inbox::lock::finish_transaction;
 use crate::interop;
 use crate::notebook::disk;
@@ -87,8 +88,11 @@ impl Share {
 
     fn write(&mut self) -> Result<()> {
         let open = &self.loaded.open;
-        for Decided { entry, changes, .. } in &mut self.decided {
+        for Decided { entry, changes, notices } in &mut self.decided {
             keep_copies(open, changes)?;
+            if entry.action == Some(Action::Archive) && entry.undoes.is_none() {
+                notices.extend(archive(open, changes)?);
+            }
             entry.files = changes.iter().map(|change| record(open, change, &entry.files)).collect();
         }
         open.write(|writer| writer.commit(self.decided.iter().map(|decided| decided.entry.clone()).collect()))?;
@@ -117,6 +121,12 @@ fn keep_copies(open: &OpenStore, changes: &[Change]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Keeps each note that leaves the store, before it does. Returns a notice of where each one is.
+fn archive(open: &OpenStore, changes: &[Change]) -> Result<Vec<String>> {
+    let leaving = changes.iter().filter(|change| change.after.is_none()).filter_map(|change| change.before.as_ref());
+    leaving.map(|note| Ok(format!("{} is kept as {}", note.path, open.notebook.archive(note)?.display()))).collect()
 }
 
 /// What the ledger keeps of one change.

@@ -9,6 +9,7 @@ use super::pass::Pass;
 use super::shared::citations::Citations;
 use super::shared::damage::Damaged;
 use super::shared::disputes::{self, Dispute};
+use super::shared::drift::Drift;
 use super::shared::headers::{self, CheckedHeader};
 use super::shared::ideas::{self, Triaged};
 use super::shared::likeness::Likeness;
@@ -18,6 +19,7 @@ use super::shared::sentences::{Repeats, Sentences};
 use crate::kinds::learned::corpus::Corpus;
 use crate::kinds::wiki::schema::Schemas;
 use crate::notebook::baseline::Baseline;
+use crate::provider::Progress;
 use crate::store::KindName;
 
 /// An analysis that does not apply to this kind of store is empty, or `None`.
@@ -25,6 +27,8 @@ pub struct Context<'a> {
     pub pass: &'a Pass<'a>,
     /// The files that each note cites, and what has become of them.
     pub citations: Citations<'a>,
+    /// The claims that the code or the calendar has outgrown.
+    pub drift: Drift<'a>,
     /// Which notes are alike.
     pub likeness: Likeness<'a>,
     /// The passages that cannot both be true.
@@ -48,11 +52,16 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// `read_baseline` gives the store's text as the last pass saw it. It runs beside the analyses.
-    pub fn prepare(pass: &'a Pass<'a>, read_baseline: impl FnOnce() -> Result<Baseline> + Send) -> Result<Self> {
+    pub fn prepare(
+        pass: &'a Pass<'a>,
+        progress: &Progress,
+        read_baseline: impl FnOnce() -> Result<Baseline> + Send,
+    ) -> Result<Self> {
         // This reads each word on every core. The other analyses then fill each other's serial stretches.
         let sentences = Sentences::of(pass);
         let damaged = Damaged::of(pass);
         let mut citations = Citations::default();
+        let mut drift = Ok(Drift::default());
         let mut likeness = Likeness::default();
         let mut disputes = Vec::new();
         let mut repeats = Repeats::default();
@@ -66,6 +75,7 @@ impl<'a> Context<'a> {
             scope.spawn(|_| {
                 if pass.notes_can_go_stale() {
                     citations = Citations::of(pass);
+                    drift = Drift::of(pass, &citations, &|done, all| report_on_history(progress, done, all));
                 }
             });
             scope.spawn(|_| {
@@ -87,6 +97,7 @@ impl<'a> Context<'a> {
         Ok(Self {
             pass,
             citations,
+            drift: drift?,
             likeness,
             disputes,
             repeats,
@@ -98,5 +109,13 @@ impl<'a> Context<'a> {
             ideas,
             perk,
         })
+    }
+}
+
+/// A short history is read in one go, and is not worth a word.
+fn report_on_history(progress: &Progress, done: usize, all: usize) -> Result<()> {
+    match done {
+        0 => progress.ensure_not_cancelled(),
+        _ => progress.long_step(&format!("reading the history: {done} of {all} commits")),
     }
 }

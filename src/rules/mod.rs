@@ -29,7 +29,7 @@ pub use context::Context;
 use output::Output;
 pub use output::Results;
 pub use pass::{Judges, Pass};
-pub use ranking::{Batch, Draft, Harm, Proposer, Ranking};
+pub use ranking::{Batch, Draft, Exposure, Harm, Proposer, Ranking};
 pub use registry::{all, named, run};
 pub use rule::Rule;
 use rule::Stores;

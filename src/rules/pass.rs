@@ -41,6 +41,8 @@ pub enum DateSource {
     OwnWord,
     #[strum(to_string = "was last committed on")]
     Commit,
+    #[strum(to_string = "first had these words in a commit of")]
+    FirstCommit,
     #[strum(to_string = "was last saved on")]
     FileTime,
 }
@@ -59,8 +61,8 @@ pub struct Pass<'a> {
     pub declined: Declined<'a>,
     /// How many entries the ledger has.
     pub ledger_length: usize,
-    /// Whether agents are given an index of this store in every session.
-    pub has_loaded_index: bool,
+    /// The index of this store that agents are given in every session, if there is one.
+    pub loaded_index: Option<&'a Note>,
     /// The notes that hold a token or key, in path order.
     pub with_secrets: Vec<&'a Note>,
     /// Set if this is a memory store that calls itself retired.
@@ -89,7 +91,7 @@ impl<'a> Pass<'a> {
             today: open.clock.today(),
             declined: open.ledger.declined(),
             ledger_length: open.ledger.entries.len(),
-            has_loaded_index: open.kind.load(live).is_some(),
+            loaded_index: open.kind.load(live).map(|(index, _)| index),
             with_secrets,
             retirement: if open.store.kind == KindName::Memory { retirement::of(live) } else { None },
             judges,

@@ -33,23 +33,39 @@ pub struct Batch {
     pub predicate: &'static str,
 }
 
+/// How surely an agent reads a stale claim and acts on it, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exposure {
+    AlwaysLoaded,
+    /// It is in an order, a rule or a command.
+    Order,
+    Description,
+    Body,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ranking {
     pub harm: Harm,
     pub batch: Option<Batch>,
+    /// Set for a fix that joins the other fixes of its note in one proposal.
+    pub exposure: Option<Exposure>,
 }
 
 impl Ranking {
     /// Each fix is a proposal of its own.
     pub const fn single(harm: Harm) -> Self {
-        Self { harm, batch: None }
+        Self { harm, batch: None, exposure: None }
+    }
+
+    pub const fn by_note(exposure: Exposure) -> Self {
+        Self { harm: Harm::Wrong, batch: None, exposure: Some(exposure) }
     }
 
     pub const COSMETIC: Self = Self::single(Harm::Cosmetic);
 
     /// From `smallest` fixes on, they are one proposal: "3 `noun`s `predicate`".
     pub const fn batched(harm: Harm, smallest: usize, noun: &'static str, predicate: &'static str) -> Self {
-        Self { harm, batch: Some(Batch { smallest, noun, predicate }) }
+        Self { harm, batch: Some(Batch { smallest, noun, predicate }), exposure: None }
     }
 }
 

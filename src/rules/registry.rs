@@ -53,8 +53,12 @@ impl Ties {
     }
 }
 
-static DAMAGE_RULES: &[&Rule] =
-    &[&damage::conflict_markers::RULE, &damage::stacked_headers::RULE, &damage::toml_header::RULE];
+static DAMAGE_RULES: &[&Rule] = &[
+    &damage::conflict_markers::RULE,
+    &damage::stacked_headers::RULE,
+    &damage::toml_header::RULE,
+    &damage::tool_residue::RULE,
+];
 
 /// Among equally harmful proposals, those of an earlier family come first, and win where two would overlap.
 pub static FAMILIES: &[Family] = &[
@@ -157,6 +161,23 @@ pub static FAMILIES: &[Family] = &[
             &drift::citation_symbol::RULE,
             &drift::citation_line::RULE,
             &drift::citation_missing::RULE,
+            &drift::citation_unknown::RULE,
+            &drift::dead_wiki_link::RULE,
+        ],
+    },
+    Family {
+        title: "Drift",
+        ties: Ties::AsListed,
+        rules: &[
+            &drift::dead_name::RULE,
+            &drift::dead_command::RULE,
+            &drift::old_dependency::RULE,
+            &drift::landed_work::RULE,
+            &drift::old_status::RULE,
+            &drift::finished_note::RULE,
+            &drift::false_absence::RULE,
+            &drift::date_passed::RULE,
+            &drift::relative_date::RULE,
         ],
     },
     Family {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::note::text::{count, one_line};
 use crate::pipeline::{self, CheckFor, Checked};
+use crate::provider::Progress;
 use crate::review::LoadedStore;
 use crate::workspace::Options;
 
@@ -24,7 +25,7 @@ pub struct Health {
 impl Health {
     /// Runs every rule, which is too slow for the loop's own thread.
     pub fn check(loaded: &LoadedStore) -> Self {
-        match pipeline::check(&loaded.open, &Options::default(), CheckFor::Findings) {
+        match pipeline::check(&loaded.open, &Options::default(), CheckFor::Findings, &Progress::default()) {
             Ok(checked) => Self { tally: checked.tally(), findings: finding_lines(&checked) },
             Err(cause) => Self { tally: format!("{cause:#}"), findings: Vec::new() },
         }

@@ -1,7 +1,7 @@
 //! The gate that a destructive proposal must pass.
 //!
-//! It passes only if preservation and currency both endorse it, and no reducer challenges it. One that is stopped is
-//! lowered to a `revise`, and keeps the reason for the reviewer to read.
+//! It passes only if preservation and currency both endorse it, and no reducer challenges it. One of ours that is
+//! stopped is dropped. One of perk's is lowered to a `revise`, and keeps the reason for the reviewer to read.
 
 use crate::dream::{Action, Angle, Lowered, Proposal, Stance};
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::gate;
 use super::reducers::{self, Case};
 use crate::analysis::secret;
-use crate::dream::{Action, Dropped, Proposal, Stance};
+use crate::dream::{Dropped, Proposal, Stance};
 use crate::plan::{self, History};
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
@@ -20,7 +20,7 @@ pub trait SecondOpinion {
 }
 
 pub enum Vetted {
-    /// With its stances, and lowered to a `revise` if the gate stopped it.
+    /// With its stances.
     Passed(Proposal),
     /// It has to wait for a second opinion.
     PutOff(Proposal),
@@ -60,7 +60,7 @@ impl<'a> Vetter<'a> {
         let loss = plan.loss(self.open, &proposal.targets);
         let case =
             Case { open: self.open, live: self.live, proposal: &proposal, plan: &plan, loss: &loss, siblings: &[] };
-        if !proposal.action.is_destructive() {
+        if !proposal.action.is_destructive() && !proposal.discards() {
             proposal.stances = reducers::stances(&case);
             return passed(proposal);
         }
@@ -77,19 +77,9 @@ impl<'a> Vetter<'a> {
         proposal.stances = stances;
         match objection {
             None => passed(proposal),
-            Some(objection) => stopped(proposal, objection),
+            Some(objection) => Ok(dropped(proposal, &objection)),
         }
     }
-}
-
-/// A deletion that the gate stopped goes on as a `revise`, if it has one to offer.
-fn stopped(proposal: Proposal, objection: String) -> Result<Vetted> {
-    if proposal.choices.iter().all(|choice| choice.action != Action::Revise) {
-        return Ok(dropped(proposal, &objection));
-    }
-    let mut lowered = gate::lower(proposal, objection);
-    lowered.rationale += " The note is marked in place instead of being deleted.";
-    passed(lowered)
 }
 
 fn passed(proposal: Proposal) -> Result<Vetted> {

@@ -6,8 +6,27 @@ use super::{WordList, list};
 pub static HISTORY: WordList = list(concat!(
     r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retired|superseded|split (?:into|to|from|out)",
     r"|merged into|extracted (?:from|into|to)|migrat(?:ed|ion) from|formerly|former|previously|originally|used to",
-    r"|no longer|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
+    r"|no longer|before this|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
 ));
+
+/// At the end of what leads up to a mention, or to the list that it is in: it is how things once were.
+pub static LEADS_TO_THE_PAST: WordList = list(concat!(
+    r"(?i)\b(?:replac(?:es|ing)|supersedes|the old|(?:promoted|ported|carried over) from|(?:was|were) [a-z]+ in)",
+    r"(?: [a-z]+){0,2} (?:_(?:,| /| and| or)? )*$",
+));
+
+/// Straight after a mention: it is one of several that would do.
+pub static AND_SO_ON: WordList = list(r"^(?:(?:, _)*,? etc\b| \(?or (?:equivalent|similar))");
+
+/// At the end of what leads up to a name: the name itself is banned or called absent.
+pub static NAME_DENIED: WordList = list(concat!(
+    r"(?i)(?:\b(?:no|not|never|nor|neither|without|avoid|instead of|rather than|unlike|stop)|n['’]t)\**",
+    r"(?: (?:an?|the|more|separate|use|using|have|need|add|re-?[a-z]+|bring back|restore))* \**(?:_(?:,| ?/| and| or)? ?)*$",
+));
+
+/// Anywhere in the clause of a name: it tells of a removal. A long list of names may stand far from its verb.
+pub static REMOVAL: WordList =
+    list(r"(?i)\b(?:(?:was|were|been|is|are) (?:\w+ )?(?:removed|deleted|gone|retired|renamed)|used to|formerly)\b");
 
 /// The matches of [`HISTORY`] that are so common that they only count right beside a citation.
 pub const WEAK_HISTORY: [&str; 4] = ["was", "were", "old", "->"];
@@ -88,6 +107,19 @@ pub static FILES_TOUCHED: WordList = list(concat!(
 pub static FINISHED_WORK: WordList = list(concat!(
     r"(?i)\b(?:done|fixed|shipped|landed|merged|completed?|finished|added|extracted|refactored|introduced|created",
     r"|rewrote|wrote|edited|left|ported|had)\b|✅|\[x\]",
+));
+
+/// In a sentence, with `_` for each piece of code: someone or something did something.
+pub static NARRATION: WordList = list(concat!(
+    r"(?i)\b(?:was|were|had|did|didn['’]t|wasn['’]t)\b",
+    r"|(?:\b(?:I|we|user|agent|it|this|that|which)|_) (?:[a-z]+ly |then |only |also )?",
+    r"(?:[a-z]{2,}[a-df-z]ed|ran|broke|went|took|wrote|got|threw|found|made|kept|sent) (?:[^b]|b[^y])",
+));
+
+/// At the start of a description or an opening line: all that follows is kept only as a record.
+pub static CLOSED: WordList = list(concat!(
+    r"^[>*_\[( ]*(?:✅|(?:RESOLVED|FIXED|CLOSED|HISTORICAL|OBSOLETE|RETIRED|ABANDONED)\b",
+    r"|(?i:(?:resolved|fixed|closed|historical|obsolete|retired|abandoned)[*]*(?:[:.)\]]| [—(0-9])))",
 ));
 
 /// At the end of a note's name: the note is a log or a report.

@@ -16,3 +16,8 @@ pub static ORDER: WordList = list(concat!(
 
 /// The sentence is about what the one before it named.
 pub static FOLLOWS_ON: WordList = list(r"(?i)^(?:it|its|they|their|both|(?:this|that) (?:file|module|script))\b");
+
+/// Anywhere in a sentence: it gives a reason, or tells how to act on one.
+pub static REASON: WordList = list(
+    r"(?i)\b(?:because|otherwise|so that|why|how to apply|gotchas?|caveats?|pitfalls?|root cause|beware|careful)\b",
+);

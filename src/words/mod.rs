@@ -3,6 +3,7 @@
 //! A list knows one language, or a few, so what it does not match proves nothing. Patterns for syntax, header keys and
 //! file names are no word lists, and stay with the code that reads them.
 
+pub mod absences;
 pub mod citations;
 pub mod columns;
 pub mod conflicts;
@@ -19,8 +20,10 @@ pub mod placeholders;
 pub mod remarks;
 pub mod schemas;
 pub mod session;
+pub mod stack;
 pub mod statements;
 pub mod succession;
+pub mod time;
 pub mod work;
 
 use std::sync::OnceLock;

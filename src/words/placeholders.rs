@@ -3,7 +3,9 @@
 use super::{WordList, list};
 
 /// In a path: it was made up for an example, or a part of it is left out.
-pub static EXAMPLE_PATH: WordList = list(r"(?i-u)(?:^|[/_-])(?:foo|bar|baz|example|my|your|path/to)[/_.-]|\.\.\.");
+pub static EXAMPLE_PATH: WordList = list(
+    r"(?i-u)(?:^|[/_-])(?:foo|bar|baz|xxx+|example|your|path/to)[/_.-]|(?:^|/)my[/_.-]|(?:^|/)\.\.\.|\.\.\.(?:/|$)",
+);
 
 /// Anywhere in a value, in lower case: it is made up, cut short or crossed out. Chance puts none of them in a key.
 pub const STAND_IN: &[&str] = &[

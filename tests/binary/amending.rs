@@ -88,7 +88,7 @@ fn an_edit_that_no_longer_fits_can_be_dropped() {
 fn nothing_is_deleted_for_want_of_a_text_to_edit() {
     let world = demo();
     let before = world.files("aiwiki");
-    has!(world.fails(1, &["amend", &id(&world, "wiki", "prune"), "--edit"]), "only deletes");
+    has!(world.fails(1, &["amend", &id(&world, "wiki", "archive"), "--edit"]), "only deletes");
     assert_eq!(world.files("aiwiki"), before);
     let mut walk = Walk::open(&world, 120, 40, &[]);
     walk.press("/merge frozen\re\x0e\x05", "Ctrl-n turns to frozen-clock.md");

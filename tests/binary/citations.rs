@@ -18,13 +18,20 @@ fn project() -> (World, String) {
     (world, deleted)
 }
 
+/// Settles each proposal that needs a choice by marking its claims in place.
+fn mark_all(world: &World) {
+    for proposal in world.dream().iter().filter(|proposal| needs_choice(proposal)) {
+        world.ok(&["amend", text(&proposal["id"]), "--action", "revise"]);
+    }
+}
+
 #[test]
 fn a_rename_chain_is_followed_and_only_the_path_changes() {
     let (world, _) = project();
     world.listed(&[("a", "Start it with `src/pump.rs::start_pump`, near src/pump.rs:3.")]);
     let finding = &world.findings("citation-moved")[0];
     assert_eq!([&finding["subject"], &finding["suggestion"]], ["src/pump.rs::start_pump", "src/deep/drive.rs"]);
-    assert_eq!(actions(&world.dream()), ["relink", "relink"]);
+    assert_eq!(actions(&world.dream()), ["relink"]);
     world.ok(&["accept", "--all"]);
     has!(world.get("a.md"), "`src/deep/drive.rs::start_pump`, near src/deep/drive.rs:3.");
 }
@@ -33,8 +40,8 @@ fn a_rename_chain_is_followed_and_only_the_path_changes() {
 fn a_moved_file_without_the_symbol_is_not_relinked() {
     let (world, _) = project();
     world.listed(&[("a", "Stop it with `src/pump.rs::stop_pump`.")]);
-    assert_eq!(actions(&world.dream()), ["revise"]);
-    assert_eq!(world.settle(), 1);
+    assert_eq!(actions(&world.dream()), ["resolve"]);
+    assert_eq!(world.settle(), 0);
 }
 
 #[test]
@@ -46,6 +53,7 @@ fn a_symbol_belongs_to_the_nearest_file_or_to_the_one_that_lists_it() {
         ("source", "It halts.\n\n<!-- Source: src/pump.rs, stop_pump -->"),
     ]);
     world.settle();
+    mark_all(&world);
     has!(world.get("near.md"), "the motor (`src/deep/drive.rs`).");
     has!(world.get("linked.md"), "without `halt_pump`");
     has!(world.get("source.md"), "src/pump.rs (renamed to", "without `stop_pump`), stop_pump");
@@ -53,25 +61,25 @@ fn a_symbol_belongs_to_the_nearest_file_or_to_the_one_that_lists_it() {
 
 #[test]
 fn a_file_that_was_split_into_a_folder_is_not_called_deleted() {
-    let (world, commit) = project();
+    let (world, _) = project();
     world.write("src/valve/open.rs", "fn open_valve() {}\n");
     world.listed(&[("a", "`src/valve.rs` opens one valve at a time."), ("told", "`src/valve.rs`: now `valve/`.")]);
-    assert_eq!(actions(&world.dream()), ["revise"]);
+    assert_eq!(actions(&world.dream()), ["relink"]);
     assert_eq!(world.settle(), 1);
-    has!(world.get("a.md"), format!("`src/valve.rs` (split into `src/valve/` in {})", &commit[..8]));
+    has!(world.get("a.md"), "`src/valve/` opens one valve");
 
     world.git(&["rm", "--quiet", "src/deep/live.rs"]);
     world.commit("Drop the probes");
     world.put("told.md", note("told", "`src/valve.rs`: now `valve/`. Probes are read in `src/deep/live.rs`."));
-    assert_eq!(actions(&world.dream()), ["revise"]);
+    assert_eq!(actions(&world.dream()), ["resolve"]);
 }
 
 #[test]
-fn a_deleted_file_is_marked_in_place_with_its_commit() {
+fn a_deleted_file_can_be_marked_in_place_with_its_commit() {
     let (world, commit) = project();
     world.listed(&[("a", "Probes are read in `deep/live.rs`. Water flows through `src/valve.rs`.")]);
     assert_eq!(world.dream()[0]["evidence"][0]["commit"], commit);
-    world.accept("revise");
+    mark_all(&world);
     has!(world.get("a.md"), format!("`src/valve.rs` (deleted in {})", &commit[..8]));
     assert!(world.dream().is_empty());
 }
@@ -88,7 +96,7 @@ fn our_own_remarks_do_not_make_notes_alike() {
 fn what_cannot_be_verified_is_never_stale() {
     let (world, _) = project();
     std::os::unix::fs::symlink("src/deep", world.path("linked")).unwrap();
-    let body = "See `linked/live.rs`, `never/seen.rs`, `build/out.rs` and `src/foo.rs`.\n\nWe removed `src/valve.rs` in May.\n\n```\ncat src/valve.rs\n```";
+    let body = "See `linked/live.rs`, `never/seen.rs`, `build/out.rs` and `src/foo.rs`.\n\nWe removed `src/valve.rs` in May.\n\n```rust\ninclude!(\"src/valve.rs\");\n```";
     world.listed(&[
         ("a", body),
         ("2026-04-01-log", "Worked on `src/valve.rs`."),
@@ -104,20 +112,17 @@ fn what_cannot_be_verified_is_never_stale() {
 }
 
 #[test]
-fn prune_needs_both_reducers_and_the_gate_lowers_what_they_challenge() {
+fn a_note_whose_archiving_the_gate_stops_has_its_claims_mended_instead() {
     let about = "`src/valve.rs` opens one valve at a time.";
-    let cases = [
-        (note("a", about), None),
-        (note("a", about).replace("project", "feedback"), Some("preservation challenged")),
-        (note("a", "`src/valve.rs` calls `read_probe` first."), Some("currency challenged")),
-    ];
-    for (written, objection) in cases {
+    for (kind, action, objection) in [("project", "archive", "[]"), ("feedback", "resolve", "preservation challenged")]
+    {
         let (world, _) = project();
         world.listed(&[("a", "x")]);
-        world.put("a.md", &written);
-        let proposal = &world.dream()[0];
-        assert_eq!(proposal["action"], if objection.is_some() { "revise" } else { "prune" }, "{written}");
-        has!(proposal["lowered"]["reason"], objection.unwrap_or("null"));
+        world.put("a.md", note("a", about).replace("project", kind));
+        assert_eq!(actions(&world.dream()), [action]);
+        let manifests = world.files(".claude/.dreamwalk/memory/dreams");
+        let (_, manifest) = manifests.iter().find(|(path, _)| path.ends_with(".dream-manifest.json")).unwrap();
+        has!(serde_json::from_slice::<serde_json::Value>(manifest.as_ref()).unwrap()["dropped"], objection);
     }
 }
 
@@ -158,11 +163,11 @@ fn every_spelling_of_a_moved_path_in_a_note_is_mended_by_one_dream() {
 
 #[test]
 fn a_split_is_known_after_its_folder_has_moved_and_when_git_calls_it_a_rename() {
-    let (world, deleted) = project();
+    let (world, _) = project();
     world.write("src/valve/open.rs", "fn open_valve() {}\n");
     std::fs::create_dir(world.path("src/deep/drive")).unwrap();
     world.git(&["mv", "src/deep/drive.rs", "src/deep/drive/start.rs"]);
-    let split = world.commit("Split");
+    world.commit("Split");
     world.listed(&[("b", "Halting is in `src/pump.rs`.")]);
     assert_eq!(actions(&world.dream()), ["relink"], "alone in its folder, it has only moved");
     world.write("src/deep/drive/stop.rs", "fn stop_pump() {}\n");
@@ -171,8 +176,8 @@ fn a_split_is_known_after_its_folder_has_moved_and_when_git_calls_it_a_rename() 
     world.listed(&[("a", "`src/valve.rs` opens one at a time."), ("b", "Halting is in `src/pump.rs`.")]);
     assert_eq!(world.findings("citation-moved")[0]["suggestion"], "src/deep/drive/start.rs");
     assert_eq!(world.settle(), 1);
-    has!(world.get("a.md"), format!("(split into `src/deep/valve/` in {})", &deleted[..8]));
-    has!(world.get("b.md"), format!("`src/pump.rs` (split into `src/deep/drive/` in {})", &split[..8]));
+    has!(world.get("a.md"), "`src/deep/valve/` opens");
+    has!(world.get("b.md"), "Halting is in `src/deep/drive/`.");
 }
 
 #[test]
@@ -217,6 +222,7 @@ fn a_relinked_command_still_runs_and_an_image_stays_one() {
     world.commit("Move");
     world.listed(&[("a", "Run `./build.sh --all` and `python src/eps.py`.\n\n![flow](../../src/pic.svg)")]);
     assert_eq!(world.settle(), 1);
+    mark_all(&world);
     has!(world.get("a.md"), "`./make.sh --all` and `python \"src/my eps.py\"`", "![flow](../../src/pic.svg) (deleted");
 }
 
@@ -225,6 +231,16 @@ fn one_spelling_in_many_places_is_one_edit_that_applies() {
     let (world, _) = project();
     let body = "`src/valve.rs` opens it, as does `src/valve.rs`\nand `src/valve.rs` too. See `deep/live.rs`.";
     world.listed(&[("a", &format!("{body}\n\n```\n`src/valve.rs`\n```"))]);
-    assert_eq!(world.settle(), 1);
+    mark_all(&world);
     assert_eq!(world.get("a.md").matches("(deleted in").count(), 3);
+}
+
+#[test]
+fn a_link_from_the_projects_root_follows_its_file_and_keeps_its_style() {
+    let (world, _) = project();
+    world.listed(&[("a", "See [the pump](src/pump.rs).")]);
+    world.dream();
+    assert_eq!(world.shown("relink")["lint"], serde_json::json!([]));
+    world.accept("relink");
+    has!(world.get("a.md"), "[the pump](src/deep/drive.rs).");
 }

@@ -107,9 +107,9 @@ fn a_line_that_was_written_after_the_file_had_gone_is_left_alone() {
 }
 
 #[test]
-fn only_a_note_that_is_all_about_deleted_code_is_pruned() {
+fn only_a_note_that_is_all_about_deleted_code_is_archived() {
     let world = drifted();
-    assert_eq!(proposed(&world, "`src/valve.rs` opens one at a time. `shut_valve` closes them."), ["prune"]);
+    assert_eq!(proposed(&world, "`src/valve.rs` opens one at a time. `shut_valve` closes them."), ["archive"]);
     for body in [
         "`src/valve.rs` opens one at a time. Water costs more in July.",
         "`src/valve.rs` opens one at a time; the well runs dry by noon.",
@@ -121,7 +121,7 @@ fn only_a_note_that_is_all_about_deleted_code_is_pruned() {
         "`src/valve.rs` feeds src/drip today.",
         "`src/valve.rs` reads probe_3 first.",
     ] {
-        assert_eq!(proposed(&world, body), ["revise"], "{body}");
+        assert_eq!(proposed(&world, body), ["resolve"], "{body}");
     }
 }
 
@@ -129,7 +129,8 @@ fn only_a_note_that_is_all_about_deleted_code_is_pruned() {
 fn a_remark_breaks_no_heading_command_or_word() {
     let world = drifted();
     for body in ["## `src/valve.rs`", "Try rustc src/valve.rs --test", "Mind `src/valve.rs`'s timers."] {
-        assert!(proposed(&world, &format!("Water costs more in July.\n\n{body}")).is_empty(), "{body}");
+        assert_eq!(proposed(&world, &format!("Water costs more in July.\n\n{body}")), ["resolve"], "{body}");
+        lacks!(world.shown("resolve")["choices"], "revise");
     }
 }
 
@@ -149,7 +150,7 @@ fn a_deletion_counts_once_its_branch_is_merged() {
     drift(&world);
     assert!(proposed(&world, ABOUT_VALVE).is_empty());
     world.git(&["branch", "--force", "stable"]);
-    assert_eq!(proposed(&world, ABOUT_VALVE), ["prune"]);
+    assert_eq!(proposed(&world, ABOUT_VALVE), ["archive"]);
 }
 
 #[test]
@@ -179,7 +180,7 @@ fn a_file_that_was_made_anew_does_not_share_the_fate_of_the_first() {
     world.commit("Add another");
     world.git(&["rm", "--quiet", "src/pump.rs"]);
     world.commit("Drop it");
-    assert_eq!(proposed(&world, "`src/pump.rs` drains the cellar."), ["prune"]);
+    assert_eq!(proposed(&world, "`src/pump.rs` drains the cellar."), ["archive"]);
 }
 
 #[test]

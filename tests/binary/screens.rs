@@ -23,10 +23,10 @@ fn at_80_by_24() {
     let world = sample::world();
     let mut walk = Walk::open(&world, 80, 24, &[]);
     assert_snapshot!("redact", walk.see("Lost").screen());
-    assert_snapshot!("lowered", walk.go_down_to("revise fax").screen());
+    assert_snapshot!("choice", walk.go_down_to("resolve fax").screen());
     assert_snapshot!("evidence", walk.press("o", "Evidence 1 of 2").screen());
-    assert_snapshot!("details", walk.press("q\r", "# Gate").screen());
-    walk.press("q", "q quit").go_down_to("resolve");
+    assert_snapshot!("details", walk.press("q\r", "# Evidence").screen());
+    walk.press("q", "q quit").go_down_to("resolve baguettes");
     assert_snapshot!("amend", walk.press("e\t", "● baguettes.md").screen());
     assert_snapshot!("reject", walk.press(ESC, "q quit").press("n", "Reject resolve").screen());
     assert_snapshot!("confirm", walk.press(ESC, "q quit").press("A", "proposals in memory?").screen());
@@ -50,7 +50,7 @@ fn a_list_that_is_longer_than_its_pane() {
 fn at_40_by_10() {
     let world = sample::world();
     let mut walk = Walk::open(&world, 40, 10, &[]);
-    assert_snapshot!("small", walk.press("jjj", "labels.md cites").screen());
+    assert_snapshot!("small", walk.press("jj", "In labels.md").screen());
     assert_snapshot!("small_amend", walk.press("e", "Rationale").screen());
 }
 

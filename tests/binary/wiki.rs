@@ -108,7 +108,7 @@ fn merges_stay_within_a_type_and_prunes_are_rechecked() {
     );
     world.write("aiwiki/decisions/0001-serial.md", "---\nstatus: superseded by 0002\n---\n# Serial\n\nUse cables.\n");
     world.write("aiwiki/decisions/0002-radio.md", "---\nstatus: accepted\n---\n# Radio\n\nGo wireless.\n");
-    assert_eq!(actions(&world.dream()), ["merge", "prune", "prune", "revise"]);
+    assert_eq!(actions(&world.dream()), ["merge", "prune", "archive", "resolve"]);
     lacks!(world.files("aiwiki/proposed").keys().cloned().collect::<String>(), "gone.md");
     world.ok(&["accept", "--all", "--yes"]);
     let pages: Vec<_> =

@@ -95,7 +95,10 @@ fn proposal_ids(dreamt: &Value) -> Vec<String> {
 fn shown_with_first_choice(world: &World, id: &str) -> Value {
     let mut shown = world.json(&["show", id]);
     if needs_choice(&shown) {
-        world.ok(&["amend", id, "--keep", text(&shown["choices"][0]["keep"]), "--pending"]);
+        let first = &shown["choices"][0];
+        let [flag, value] =
+            first["keep"].as_str().map_or(["--action", text(&first["action"])], |side| ["--keep", side]);
+        world.ok(&["amend", id, flag, value, "--pending"]);
         shown = world.json(&["show", id]);
     }
     assert_eq!(shown["state"], "pending", "{shown}");

@@ -91,7 +91,7 @@ impl Scenario {
         let world = &self.world;
         let words: Vec<_> = line.split_whitespace().collect();
         match words[..] {
-            ["write", path] => world.write(path, body),
+            ["write", ref path @ ..] => world.write(&path.join(" "), body),
             ["append", path] => world.append(path, body),
             ["note", name] => world.add_note(name, body),
             ["reply"] => self.fake_claude(body),
@@ -101,7 +101,7 @@ impl Scenario {
                 world.write(new, world.read(path));
                 world.remove(path);
             }
-            ["remove", path] => world.remove(path),
+            ["remove", ref path @ ..] => world.remove(&path.join(" ")),
             ["commit", ref subject @ ..] => {
                 world.commit(&subject.join(" "));
             }

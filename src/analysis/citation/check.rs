@@ -6,11 +6,12 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cited::Citation;
-use super::file_names::is_source;
+use super::cited::{Citation, Shape};
 use super::status::{Deletion, Status, Why};
-use super::wording;
+use crate::analysis::reading::file_names::is_source;
+use crate::analysis::reading::wording;
 use crate::note::{Note, NotePath};
+use crate::project::code::is_distinctive;
 use crate::project::{Fate, Project};
 use crate::words::placeholders::EXAMPLE_PATH;
 
@@ -27,12 +28,12 @@ struct CitedPath<'a> {
 
 impl<'a> CitedPath<'a> {
     fn of(citation: &'a Citation) -> Self {
-        Self { path: &citation.path, is_exact: citation.is_link }
+        Self { path: &citation.path, is_exact: citation.is_link() }
     }
 
     /// Whether it is a bare name such as `config.json`, which need not mean any file that git has known.
     fn is_vague(self) -> bool {
-        !self.is_exact && !self.path.contains('/') && !is_source(self.path)
+        !self.is_exact && !self.path.contains('/') && !is_source(self.path) && !is_distinctive(self.path)
     }
 }
 
@@ -52,7 +53,11 @@ pub fn check(project: &Project, cited: &[(&Note, &Citation)]) -> Vec<Status> {
 
 /// What the project's files and history say of a path.
 fn status_in_project(project: &Project, cited: CitedPath) -> Status {
-    let mut live = project.live(cited.path);
+    let mut live = match Shape::of(cited.path) {
+        Shape::File => project.live(cited.path),
+        Shape::Folder => project.live_folders(cited.path.trim_end_matches('/')),
+        Shape::Pattern => project.first_match(cited.path).into_iter().collect(),
+    };
     if cited.is_exact {
         live.retain(|file| file == cited.path);
     }
@@ -71,7 +76,11 @@ fn status_in_project(project: &Project, cited: CitedPath) -> Status {
 
 /// A path may mean several removed files. That does no harm if they all went to the same place.
 fn status_in_history(project: &Project, cited: CitedPath) -> Status {
-    let mut fates = project.fates(cited.path);
+    let mut fates = match Shape::of(cited.path) {
+        Shape::File => project.fates(cited.path),
+        Shape::Folder => project.folder_fates(cited.path.trim_end_matches('/')),
+        Shape::Pattern => project.pattern_fate(cited.path).into_iter().collect(),
+    };
     if cited.is_exact {
         fates.retain(|fate| fate.was == cited.path);
     }
@@ -136,14 +145,21 @@ fn status_in_note(note: &Note, citation: &Citation, status: &Status, ignored: &F
     if ignored.contains(fullest_path(&citation.path, status)) {
         return Status::Unverifiable(Why::Ignored);
     }
-    let is_history = wording::is_told_as_history(note, citation);
-    if status.was_split() && (is_history || wording::names_its_folder(note, citation)) {
+    let is_history = wording::is_told_as_history(note, &citation.mention());
+    if status.was_split() && (is_history || names_its_folder(note, citation)) {
         Status::Unverifiable(Why::Split)
     } else if is_history {
         Status::Unverifiable(Why::History)
-    } else if wording::is_example_name(note, citation) {
+    } else if citation.is_bare() && wording::is_example(note, &citation.mention()) {
+        // That is about names, not about the one file that once had it.
         Status::Unverifiable(Why::Example)
     } else {
         status.clone()
     }
+}
+
+/// Whether the sentence also names a folder after the file, as in "`a/b.rs` is now `a/b/`".
+fn names_its_folder(note: &Note, citation: &Citation) -> bool {
+    let sentence = note.at(&citation.sentence_in(note));
+    NotePath::new(&citation.path).is_some_and(|path| sentence.contains(&format!("{}/", path.stem())))
 }

@@ -1,4 +1,4 @@
-//! The files that a note cites, and what has become of them.
+//! The files and folders that a note cites, and what has become of them.
 //!
 //! [`scan()`] finds the citations in a note's text, and [`check()`] asks the project about them. A citation is only
 //! called stale if git shows the commit that moved or deleted its file. It may only be edited if [`doubts()`]
@@ -6,26 +6,20 @@
 
 mod check;
 mod cited;
-mod dating;
-mod doubt;
-mod file_names;
-mod reading;
+mod repointing;
 mod scan;
 mod status;
 mod subject;
-mod surroundings;
 mod symbols;
+mod trees;
 mod weighing;
-mod wording;
 
 use crate::note::{Note, NotePath, is_markdown};
 use crate::project::Project;
 use crate::store::Snapshot;
 pub use check::check;
-pub use cited::Citation;
-pub use doubt::Doubt;
-pub use file_names::is_source;
-pub use reading::is_plain_to_read;
+pub use cited::{Citation, Shape, Spelling};
+pub use repointing::repointed;
 pub use scan::scan;
 pub use status::{Deletion, Status, Why};
 pub use subject::{beyond_the_deleted, names_in};
@@ -46,6 +40,6 @@ fn names_a_note(note: &Note, citation: &Citation, live: &Snapshot) -> bool {
         return false;
     }
     let from_folder = note.path.resolve(written);
-    let from_root = if citation.is_link { None } else { NotePath::new(written) };
+    let from_root = if citation.is_link() { None } else { NotePath::new(written) };
     [from_folder, from_root].iter().flatten().any(|path| live.find(path).is_some())
 }

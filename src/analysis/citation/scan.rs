@@ -1,22 +1,27 @@
-//! Finding the citations in a note: its markdown links, and the paths in its prose.
+//! Finding the citations in a note: its links, and the paths in its description, prose, commands and drawn trees.
 //!
-//! Scanning reads only the note. No path that it gives leads out of the project.
+//! Where a text can be read in two ways, the project is asked which path it knows. No path leads out of the project.
 
 use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
 
-use super::cited::Citation;
-use super::file_names;
+use super::cited::{Citation, Spelling};
+use super::trees;
+use crate::analysis::reading::{Mention, fields_in_words, file_names};
 use crate::note::link::Link;
 use crate::note::outline::holding;
 use crate::note::text::{Span, pattern};
 use crate::note::{Note, NotePath};
 use crate::project::Project;
+use crate::project::code::is_distinctive;
 
 /// A shorter name with no folder, such as `a.id`, is more likely an expression than a file.
 const SHORTEST_BARE_NAME: usize = 5;
+/// A block in any other language is an excerpt or an example, whose paths are seldom the project's.
+const COMMAND_LANGUAGES: [&str; 10] =
+    ["", "sh", "bash", "zsh", "shell", "console", "powershell", "fish", "text", "txt"];
 
 /// What may follow a path: lines, as in `:12-20` or `#L12`, or a symbol, as in `::Store::open` or `#open`.
 static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,82 +33,160 @@ static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The citations of `note`, in order. `place` is where the note lies in the project, if it does.
 pub fn scan(note: &Note, place: Option<&NotePath>, project: &Project) -> Vec<Citation> {
+    let scanner = Scanner { note, place, project };
     let links = note.links().iter().filter(|link| link.is_markdown()).collect_vec();
-    let mut citations = links.iter().filter_map(|link| cited_by_link(note, link, place)).collect_vec();
+    let is_outside_links = |span: &Span| holding(&links, |link| &link.whole, span.start).is_none();
 
-    let root = project.root.as_ref().and_then(|root| root.to_str());
-    for span in file_names::find(&note.text, note.body_start()) {
-        if is_cited_in_prose(note, &span, &links)
-            && let Some(path) = path_in_project(note.at(&span), place, root)
-        {
-            citations.push(cited_in_prose(note, span, &path));
+    let mut citations = links.iter().filter_map(|link| scanner.cited_by_link(link)).collect_vec();
+    let code_spans = note.outline().code_spans.iter().filter(|code| is_outside_links(code));
+    citations.extend(code_spans.filter_map(|code| scanner.cited_by_whole_span(code)));
+    citations.extend(scanner.cited_by_trees());
+    citations.sort_by_key(|citation| citation.span.start);
+
+    let mut in_prose = Vec::new();
+    for span in fields_in_words(note).flat_map(|field| file_names::find_with_folders(&note.text, &field)) {
+        let is_taken = holding(&citations, |citation| &citation.span, span.end - 1).is_some();
+        if !is_taken && is_outside_links(&span) && scanner.is_cited_in_prose(&span) {
+            in_prose.extend(scanner.cited_in_prose(span));
         }
     }
+    citations.extend(in_prose);
     citations.sort_by_key(|citation| citation.span.start);
     citations
 }
 
-/// `None` for a link to a folder, or to something outside the project.
-fn cited_by_link(note: &Note, link: &Link, place: Option<&NotePath>) -> Option<Citation> {
-    let target = link.path()?;
-    let path = match place {
-        Some(place) => place.resolve(&note.path.route_to(target))?,
-        None => target.clone(),
-    };
-    if path.is_outside() || note.at(&link.target).ends_with('/') {
-        return None;
-    }
-    Some(Citation {
-        span: link.target.clone(),
-        whole: link.target.clone(),
-        outer: link.whole.clone(),
-        path: path.to_string(),
-        line: None,
-        symbol: None,
-        is_link: true,
-    })
+struct Scanner<'a> {
+    note: &'a Note,
+    place: Option<&'a NotePath>,
+    project: &'a Project,
 }
 
-/// Whether the file name at `span` is a citation of its own, and not a part of a code block or of one of `links`.
-fn is_cited_in_prose(note: &Note, span: &Span, links: &[&Link]) -> bool {
-    let written = note.at(span);
-    let is_bare_name_in_code = written.len() >= SHORTEST_BARE_NAME && code_span_around(note, span).is_some();
-    if !written.contains('/') && !is_bare_name_in_code {
-        return false;
+impl Scanner<'_> {
+    /// `None` for a link to a folder, or to something outside the project.
+    fn cited_by_link(&self, link: &Link) -> Option<Citation> {
+        let written = self.note.at(&link.target);
+        let from_note = link.path().and_then(|target| match self.place {
+            Some(place) => place.resolve(&self.note.path.route_to(target)),
+            None => Some(target.clone()),
+        });
+        let from_root = NotePath::new(written).filter(|path| {
+            let is_other_reading = from_note.as_ref().is_none_or(|other| other != path && !self.has_had(other));
+            is_other_reading && !path.is_outside() && self.has_had(path)
+        });
+        let (path, spelling) = match from_root {
+            Some(path) => (path, Spelling::LinkFromRoot),
+            None => (from_note?, Spelling::Link),
+        };
+        if path.is_outside() || written.ends_with('/') {
+            return None;
+        }
+        let mention = Mention { span: link.target.clone(), outer: link.whole.clone() };
+        Some(Citation::new(mention, path.to_string(), spelling))
     }
-    !continues_another_path(&note.text[..span.start])
-        && note.outline().code_block_at(span.start).is_none()
-        && holding(links, |link| &link.whole, span.start).is_none()
+
+    fn has_had(&self, path: &NotePath) -> bool {
+        self.project.is_on_disk(path.as_str()) || self.project.fate_of(path.as_str()).is_some()
+    }
+
+    /// A code span that is a pattern, a folder with no last slash, or a path with spaces or CJK in it.
+    fn cited_by_whole_span(&self, code: &Span) -> Option<Citation> {
+        let written = self.note.at(code).trim_matches('`');
+        let start = code.start + (code.len() - written.len()) / 2;
+        let is_plain = |extra: &str| written.chars().all(|c| file_names::is_path_character(c) || extra.contains(c));
+        if !written.contains('/') && (written.is_ascii() || !written.contains('.')) {
+            return None;
+        }
+        let path = self.path_in_project(written)?;
+        let path = if written.contains('*') {
+            let names_something = written.contains(char::is_alphabetic) && !written.starts_with('@');
+            (is_plain("*") && names_something).then(|| path.to_string())?
+        } else if !is_plain("()[]") {
+            let is_known =
+                !self.project.live(path.as_str()).is_empty() || !self.project.fates(path.as_str()).is_empty();
+            is_known.then(|| path.to_string())?
+        } else if !path.file_name().contains('.') && !written.ends_with('/') {
+            format!("{path}/")
+        } else {
+            return None;
+        };
+        Some(Citation::new(Mention { span: start..start + written.len(), outer: code.clone() }, path, Spelling::Text))
+    }
+
+    fn cited_by_trees(&self) -> Vec<Citation> {
+        let mut citations = Vec::new();
+        for block in self.note.outline().code_blocks.iter().filter(|block| is_for_commands(&block.language)) {
+            for trees::Leaf { span, path } in trees::leaves(self.note, &block.span) {
+                let slash = if path.ends_with('/') { "/" } else { "" };
+                let Some(path) = self.path_in_project(self.below_checkout(&path)) else { continue };
+                let mention = Mention { span: span.clone(), outer: span };
+                citations.push(Citation::new(mention, format!("{path}{slash}"), Spelling::Tree));
+            }
+        }
+        citations
+    }
+
+    /// A tree often has the project's own name at its top, which is no folder in it.
+    fn below_checkout<'p>(&self, path: &'p str) -> &'p str {
+        match path.split_once('/') {
+            Some((top, rest)) if !rest.is_empty() && !self.project.has_had_folder(top) => rest,
+            _ => path,
+        }
+    }
+
+    fn is_cited_in_prose(&self, span: &Span) -> bool {
+        let note = self.note;
+        let written = note.at(span);
+        let block = note.outline().code_block_at(span.start);
+        let is_marked = Mention::at(note, span.clone()).is_in_backticks(note);
+        let stands_out = match written.strip_suffix('/') {
+            Some(folder) => is_marked || folder.contains('/'),
+            None if written.contains('/') => true,
+            None if is_marked => written.len() >= SHORTEST_BARE_NAME,
+            None => block.is_none() && file_names::is_source(written) && is_distinctive(written),
+        };
+        stands_out
+            && !continues_another_path(&note.text[..span.start])
+            && block.is_none_or(|block| is_for_commands(&block.language))
+    }
+
+    /// What `written` means from the project's root. `None` if it leads out of the project.
+    fn path_in_project(&self, written: &str) -> Option<NotePath> {
+        let root = self.project.root.as_ref().and_then(|root| root.to_str());
+        let below_root = root.and_then(|root| written.strip_prefix(root)?.strip_prefix('/'));
+        let relative = below_root.unwrap_or(written);
+        let path = match self.place {
+            Some(place) if relative.starts_with("../") => place.resolve(relative)?,
+            _ => NotePath::new(relative)?,
+        };
+        if path.is_outside() { None } else { Some(path) }
+    }
+
+    fn cited_in_prose(&self, span: Span) -> Option<Citation> {
+        let written = self.note.at(&span);
+        let path = self.path_in_project(written)?;
+        let suffix = Suffix::at_start_of(&self.note.text[span.end..]).unwrap_or_default();
+        let whole = span.start..span.end + suffix.length;
+        let outer = Mention::at(self.note, whole.clone()).outer;
+        // After a markdown file, `#name` is a heading.
+        let symbol = if path.is_markdown() { None } else { suffix.symbol.map(str::to_owned) };
+        let path = if written.ends_with('/') { format!("{path}/") } else { path.to_string() };
+        Some(Citation {
+            whole,
+            line: suffix.line,
+            symbol,
+            ..Citation::new(Mention { span, outer }, path, Spelling::Text)
+        })
+    }
+}
+
+fn is_for_commands(language: &str) -> bool {
+    COMMAND_LANGUAGES.contains(&language)
 }
 
 /// Whether what follows `before` is the rest of a URL, a home folder, a variable, a glob or a Windows path.
 fn continues_another_path(before: &str) -> bool {
     let opens_bold_text = before.ends_with("**");
     before.ends_with([':', '~', '$', '*', '}', '>', '\\']) && !opens_bold_text
-}
-
-fn code_span_around<'a>(note: &'a Note, span: &Span) -> Option<&'a Span> {
-    holding(&note.outline().code_spans, |code| code, span.start)
-}
-
-/// What `written` means from the project's `root`. `None` if it leads out of the project.
-fn path_in_project(written: &str, place: Option<&NotePath>, root: Option<&str>) -> Option<NotePath> {
-    let below_root = root.and_then(|root| written.strip_prefix(root)?.strip_prefix('/'));
-    let relative = below_root.unwrap_or(written);
-    let path = match place {
-        Some(place) if relative.starts_with("../") => place.resolve(relative)?,
-        _ => NotePath::new(relative)?,
-    };
-    if path.is_outside() { None } else { Some(path) }
-}
-
-fn cited_in_prose(note: &Note, span: Span, path: &NotePath) -> Citation {
-    let suffix = Suffix::at_start_of(&note.text[span.end..]).unwrap_or_default();
-    let whole = span.start..span.end + suffix.length;
-    let outer = code_span_around(note, &span).unwrap_or(&whole).clone();
-    // After a markdown file, `#name` is a heading.
-    let symbol = if path.is_markdown() { None } else { suffix.symbol.map(str::to_owned) };
-    Citation { span, whole, outer, path: path.to_string(), line: suffix.line, symbol, is_link: false }
 }
 
 /// The line or symbol that follows a path.

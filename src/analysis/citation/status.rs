@@ -53,6 +53,14 @@ impl Status {
         matches!(self, Self::Moved { .. } | Self::Deleted(_))
     }
 
+    /// The commit that proves it stale.
+    pub fn commit(&self) -> Option<&Commit> {
+        match self {
+            Self::Moved { commit, .. } | Self::Deleted(Deletion { commit, .. }) => Some(commit),
+            Self::Live(_) | Self::Unverifiable(_) => None,
+        }
+    }
+
     /// Whether the code is still there, at the cited path or elsewhere.
     pub fn is_living(&self) -> bool {
         match self {

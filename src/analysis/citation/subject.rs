@@ -7,8 +7,8 @@
 use itertools::Itertools;
 
 use super::cited::Citation;
-use super::surroundings::prose;
 use super::symbols::{symbol_named_by, symbols_in};
+use crate::analysis::reading::prose;
 use crate::note::fact::Form;
 use crate::note::text::Span;
 use crate::note::{Note, word};

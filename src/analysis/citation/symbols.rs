@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::cited::Citation;
-use super::file_names::{self, is_source};
+use crate::analysis::reading::file_names::{self, is_source};
 use crate::note::Note;
 use crate::note::text::{Span, overlap};
 

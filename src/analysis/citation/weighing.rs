@@ -7,12 +7,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check::is_module_root;
-use super::cited::Citation;
-use super::doubt::Doubt;
+use super::cited::{Citation, Shape};
 use super::status::{Status, Why};
-use super::{dating, reading, wording};
+use crate::analysis::reading::dating::{self, Question, Written};
+use crate::analysis::reading::{self, Change, Doubt, wording};
 use crate::note::Note;
-use crate::project::Project;
+use crate::project::code::is_distinctive;
+use crate::project::{Commit, Project};
 use crate::store::Store;
 
 struct Checked<'a> {
@@ -38,21 +39,31 @@ pub fn doubts(
     let mut undoubted = Vec::new();
     for (place, one) in checked.iter().enumerate().filter(|(_, one)| one.status.is_stale()) {
         doubts[place] = doubts[place].or_else(|| doubt_in_history(project, one));
-        if doubts[place].is_none() {
-            undoubted.push(place);
+        if doubts[place].is_none()
+            && let Some(commit) = departure_of(project, one)
+        {
+            undoubted.push((place, Question { note: one.note, words: one.citation.file_name(), commit }));
         }
     }
-    let to_date = undoubted.iter().map(|place| cited[*place]).collect_vec();
-    for (place, is_later) in undoubted.into_iter().zip(dating::written_after_departure(project, store, &to_date)) {
-        if is_later {
+    let (places, questions): (Vec<_>, Vec<_>) = undoubted.into_iter().unzip();
+    for (place, written) in places.into_iter().zip(dating::answers(project, store, &questions)) {
+        if written == Written::After {
             doubts[place] = Some(Doubt::WrittenAfter);
         }
     }
     doubts
 }
 
+/// The commit that took the cited path away. Its file may have moved again since.
+fn departure_of<'a>(project: &'a Project, checked: &Checked<'a>) -> Option<&'a Commit> {
+    match checked.citation.shape() {
+        Shape::File => project.departure_of(&checked.citation.path),
+        Shape::Folder | Shape::Pattern => checked.status.commit(),
+    }
+}
+
 fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
-    let departure = project.departure_of(&checked.citation.path)?;
+    let departure = departure_of(project, checked)?;
     let (last, deletion) = match checked.status {
         Status::Deleted(deletion) => (&deletion.commit, Some(deletion).filter(|deletion| deletion.folder.is_none())),
         Status::Moved { commit, .. } => (commit, None),
@@ -62,7 +73,7 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
         return Some(Doubt::Unmerged);
     }
     let deletion = deletion?;
-    if deletion.commit.is_merge {
+    if deletion.commit.is_merge() {
         Some(Doubt::OnlyInMerge)
     } else if project.gave_way_to_namesake(&deletion.was) && !is_module_root(&deletion.was) {
         Some(Doubt::MayHaveMoved)
@@ -89,7 +100,7 @@ fn doubts_in_note(own: &[Checked], store: &Store) -> Vec<Option<Doubt>> {
     let in_text = own.iter().map(|checked| doubt_in_text(checked, store)).collect_vec();
     let mut mentions = Mentions::default();
     for (Checked { citation, status, .. }, doubt) in own.iter().zip(&in_text) {
-        if citation.path.contains('/') {
+        if !citation.is_bare() {
             mentions.with_folder.insert(citation.file_name());
         }
         if matches!(status, Status::Live(_)) && !is_module_root(&citation.path) {
@@ -109,9 +120,11 @@ fn doubts_in_note(own: &[Checked], store: &Store) -> Vec<Option<Doubt>> {
 fn doubt_in_text(checked: &Checked, store: &Store) -> Option<Doubt> {
     let Checked { note, citation, status } = checked;
     if status.is_stale() {
-        return reading::doubt_in_text(note, citation, status, store.kind);
+        let change = if matches!(status, Status::Deleted(_)) { Change::Deleted } else { Change::Moved };
+        return reading::doubt_in_text(note, &citation.mention(), change, store.kind);
     }
-    let is_told = **status == Status::Unverifiable(Why::History) && wording::has_history_word_nearby(note, citation);
+    let is_told =
+        **status == Status::Unverifiable(Why::History) && wording::has_history_word_nearby(note, &citation.mention());
     is_told.then_some(Doubt::Told)
 }
 
@@ -120,12 +133,18 @@ impl Mentions<'_> {
         let Checked { citation, status, .. } = checked;
         let name = citation.file_name();
         let is_whole_path = matches!(status, Status::Deleted(deletion) if deletion.was == citation.path);
+        let is_one_of_a_kind = citation.shape() == Shape::File && is_distinctive(name);
         let is_run_from_root = checked.note.at(&citation.span).starts_with("./");
         if let Some(doubt) = self.doubted.get(citation.path.as_str()) {
             Some(*doubt)
         } else if names_new_path(checked) || (matches!(status, Status::Deleted(_)) && self.live.contains(name)) {
             Some(Doubt::NamesSuccessor)
-        } else if !citation.is_link && !is_whole_path && !is_run_from_root && !self.with_folder.contains(name) {
+        } else if !citation.is_link()
+            && !is_whole_path
+            && !is_one_of_a_kind
+            && !is_run_from_root
+            && !self.with_folder.contains(name)
+        {
             Some(Doubt::Namesake)
         } else {
             None
@@ -137,7 +156,7 @@ impl Mentions<'_> {
 fn names_new_path(checked: &Checked) -> bool {
     let Checked { note, citation, status: Status::Moved { to, .. } } = checked else { return false };
     let sentence = note.at(&citation.sentence_in(note));
-    let (folder, name) = to.rsplit_once('/').unwrap_or(("", to));
+    let (folder, name) = to.trim_end_matches('/').rsplit_once('/').unwrap_or(("", to));
     let has_new_folder = !folder.is_empty() && !citation.path.starts_with(folder);
     holds_whole(&note.text, to)
         || (name != citation.file_name() && holds_whole(sentence, name))

@@ -5,7 +5,6 @@
 
 pub mod dialect;
 pub mod fit;
-mod gaps;
 pub mod index;
 pub mod items;
 pub mod layout;

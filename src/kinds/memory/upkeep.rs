@@ -5,7 +5,7 @@
 
 use super::index::{top, top_path};
 use super::layout::is_index;
-use super::{fit, gaps, listing, load};
+use super::{fit, listing, load};
 use crate::dream::IndexEdit;
 use crate::kinds::Step;
 use crate::note::entry::entries;
@@ -37,7 +37,7 @@ fn close_gaps(step: &mut Step) {
     for path in step.after.changed_since(step.before) {
         if let (Some(before), Some(after)) = (step.before.get(&path), step.after.get(&path))
             && is_index(before)
-            && let Some(text) = gaps::closed(&before.text, &after.text)
+            && let Some(text) = text::with_gaps_closed(&before.text, &after.text)
         {
             step.after.put(&path, text);
         }

@@ -95,7 +95,7 @@ impl Quotation {
         } else if let Some(code) = tracked_file(pass, source) {
             Ok(Evidence::in_file(source, self.line_in(&code)?, self.shown()))
         } else if let Some(commit) = commit_called(pass, source) {
-            self.line_in(&pass.project.show(&commit).unwrap_or_default())?;
+            self.line_in(&pass.project.show(&commit, None).unwrap_or_default())?;
             Ok(Evidence::said(self.shown()).by_commit(&commit))
         } else {
             Err(format!("the model cited {}, which is no note, file or commit", clip(source, 80)))

@@ -132,7 +132,12 @@ impl Preparation {
             self.transaction.left_out.push(LeftOut { id: id.clone(), reason: "it needs a choice".into() });
             return Ok(());
         }
-        refuse!("{id} needs a choice: `dreamwalk amend {id} --keep PATH`, `--keep both` or `--edit`")
+        if item.proposal().has_sides() {
+            refuse!("{id} needs a choice: `dreamwalk amend {id} --keep PATH`, `--keep both` or `--edit`");
+        }
+        let flags =
+            item.choices(&item.waiting.amendment).iter().map(|choice| format!("`{}`", choice.flag())).join(", ");
+        refuse!("{id} needs a choice: `dreamwalk amend {id}` with {flags} or `--edit`")
     }
 
     fn caution_about_deletions(&mut self, open: &OpenStore, decided: &[Decided]) -> Result<()> {

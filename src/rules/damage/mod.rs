@@ -3,3 +3,4 @@
 pub mod conflict_markers;
 pub mod stacked_headers;
 pub mod toml_header;
+pub mod tool_residue;

@@ -1,6 +1,6 @@
 //! Links to notes of this store that are not there. One is only mended if the note's new place is certain.
 
-use super::mending::repointed;
+use crate::analysis::citation::repointed;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::Note;
 use crate::note::link::{self, Link};

@@ -1,6 +1,6 @@
 //! Citations of a line past the end of its file. A line that has only shifted cannot be told from a right one.
 
-use super::mending::findings;
+use super::reporting::findings;
 use crate::analysis::citation::Citation;
 use crate::dream::{Group, Severity};
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};

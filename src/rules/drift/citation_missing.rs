@@ -1,7 +1,7 @@
 //! Pointers to files that do not exist, and that git cannot explain. Only perk's docs promise that every pointer holds.
 
-use super::mending::findings;
-use crate::analysis::citation::{Status, Why};
+use super::reporting::findings;
+use crate::analysis::citation::{Shape, Status, Why};
 use crate::dream::{Group, Severity};
 use crate::rules::shared::citations::Cited;
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
@@ -9,7 +9,7 @@ use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 pub static RULE: Rule = Rule {
     name: "citation-missing",
     summary: "A doc points to a file that does not exist, and git cannot say what became of it.",
-    why: "perk wants every pointer to hold. In other stores such a path is mostly an example, and is passed over. A \
+    why: "perk wants every pointer to hold. In other stores, `citation-unknown` reports the likelier ones. A \
         file that git ignores is left alone.",
     fix: None,
     example: "A doc cites `orchard/valves.py`, which was never in the repository.",
@@ -39,7 +39,8 @@ fn check(context: &Context, out: &mut Output) {
 fn is_pointer(cited: &Cited) -> bool {
     let citation = cited.first();
     let is_in_code_span = citation.outer != citation.whole;
-    citation.is_link || (citation.path.contains('/') && is_in_code_span && cited.fills_its_span())
+    let is_marked_path = citation.path.contains('/') && is_in_code_span && cited.fills_its_span();
+    citation.shape() == Shape::File && (citation.is_link() || is_marked_path)
 }
 
 /// `a/b.py` still names the module after it has become `a/b/__init__.py`.

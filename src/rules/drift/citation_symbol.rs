@@ -1,6 +1,6 @@
 //! Citations of a name within a file that no longer has it. If the path may mean several files, none may have it.
 
-use super::mending::findings;
+use super::reporting::findings;
 use crate::analysis::citation::Citation;
 use crate::dream::{Group, Severity};
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};

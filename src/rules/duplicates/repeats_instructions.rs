@@ -112,7 +112,7 @@ fn quotes(Echo { sentence, instruction }: &Echo) -> [Evidence; 2] {
 fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo]) -> Option<(Ranking, Proposal)> {
     let own_lines = echoes.iter().filter(|echo| echo.is_word_for_word()).filter_map(|echo| own_line(echo.sentence));
     let lines = own_lines.filter(|line| index.links_in(line).is_empty()).collect_vec();
-    if lines.is_empty() || !pass.has_loaded_index {
+    if lines.is_empty() || !pass.loaded_index.is_some() {
         return None;
     }
     let them = if lines.len() == 1 { "it" } else { "them" };

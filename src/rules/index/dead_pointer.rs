@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`reindex` points the line to where the note has moved, or else removes the whole line. A hook that is a \
         standing rule or preference stays as text. So does a long hook in a tracked index, if git never saw its note. \
-        A note that git ignores, or one of over ten that it never saw, is only reported.",
+        A note that git ignores, or one of over five that it never saw, is only reported.",
     ),
     example: "`MEMORY.md` links to `probe.md`, which someone deleted.",
     stores: Stores::Memory,
@@ -40,7 +40,7 @@ const LONGEST_LEAD: usize = 24;
 const LONGEST_BARE_HOOK: usize = 40;
 
 /// Where git never saw more notes than this, the store is most likely a partial copy of one that is kept elsewhere.
-const MOST_NEVER_COMMITTED: usize = 10;
+const MOST_NEVER_COMMITTED: usize = 5;
 
 /// What git knows of a note that a tracked index points to, and that is not there.
 #[derive(Clone, Copy, PartialEq)]

@@ -12,6 +12,7 @@ use crate::note::entry::entry_at;
 use crate::note::text::{clip, pattern};
 use crate::note::{Note, date, plain};
 use crate::rules::pass::DateSource;
+use crate::rules::shared::drift::{Claim, Fault};
 use crate::rules::shared::memory::open_work::{self, DATED_MARK, Work};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
@@ -50,6 +51,11 @@ fn check(context: &Context, out: &mut Output) {
     if let Some(index) = memory.index {
         found.extend(in_index(pass, index));
     }
+    // Where git knows, `landed-work` says what is done.
+    found.retain(|open| {
+        let mut claims = context.drift.claims_in(open.note).iter();
+        !claims.any(|claim| is_known_to_be_done(claim) && open.work.whole.contains(&claim.mention.span.start))
+    });
     let last_written = pass.dates_with_sources(&found.iter().map(|open| open.source).collect_vec());
     for open in found {
         let written = last_written.get(&open.source.path).copied();
@@ -70,6 +76,10 @@ fn check(context: &Context, out: &mut Output) {
         let ranking = if is_in_index || pass.options.strict { RULE.ranking } else { Ranking::COSMETIC };
         out.propose_ranked(ranking, open.dating(since, source, remark_at));
     }
+}
+
+fn is_known_to_be_done(claim: &Claim) -> bool {
+    matches!(claim.fault, Fault::LandedWork | Fault::OldStatus) && claim.remedy().is_some()
 }
 
 fn in_topic(note: &Note) -> impl Iterator<Item = OpenWork<'_>> {

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::analysis::citation::{self, Citation, Doubt, Status};
+use crate::analysis::citation::{self, Citation, Status};
+use crate::analysis::reading::Doubt;
 use crate::note::Note;
 use crate::note::link::Link;
 use crate::rules::Pass;
@@ -69,7 +70,18 @@ impl<'a> Citations<'a> {
         self.notes.iter().flat_map(|note| &note.cited)
     }
 
-    pub fn code_in(&self, file: &str) -> Option<&str> {
+    /// The first of the names that the note ties to a moved file, if the file has none of them any more.
+    pub fn name_left_behind(&self, cited: &Cited) -> Option<String> {
+        let Status::Moved { to, .. } = &cited.status else { return None };
+        let code = self.code_in(to)?;
+        let mut nearby = cited.all.iter().flat_map(|citation| citation::symbols_of(cited.note, citation));
+        if nearby.any(|name| code.contains(&name)) {
+            return None;
+        }
+        cited.all.iter().flat_map(|citation| citation::symbols_placed_in(cited.note, citation)).next()
+    }
+
+    fn code_in(&self, file: &str) -> Option<&str> {
         self.code.get(file).map(String::as_str)
     }
 
@@ -104,7 +116,7 @@ impl<'a> CitingNote<'a> {
             let status =
                 citations.iter().find(|(citation, _)| citation.span == link.target).map(|(_, (status, _))| status);
             // The lines of an index that loads have a rule of their own.
-            let is_index_line = pass.has_loaded_index && pass.is_entry(note, &link.whole);
+            let is_index_line = pass.loaded_index.is_some() && pass.is_entry(note, &link.whole);
             if !is_index_line && matches!(status, None | Some(Status::Unverifiable(_))) {
                 broken_links.push(link);
             }
@@ -125,7 +137,8 @@ impl<'a> Cited<'a> {
         let mut groups: Vec<Self> = Vec::new();
         let mut places = HashMap::new();
         for (citation, (status, doubt)) in citations {
-            let spelling = (note.at(&citation.outer), note.at(&citation.whole), status.is_stale(), doubt.is_some());
+            let written = (note.at(&citation.outer), note.at(&citation.whole), citation.path.clone());
+            let spelling = (written, status.is_stale(), doubt.is_some());
             let place = *places.entry(spelling).or_insert(groups.len());
             match groups.get_mut(place) {
                 Some(group) => group.all.push(citation),

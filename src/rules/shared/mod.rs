@@ -5,6 +5,7 @@
 pub mod citations;
 pub mod damage;
 pub mod disputes;
+pub mod drift;
 pub mod headers;
 pub mod ideas;
 pub mod likeness;

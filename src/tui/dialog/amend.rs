@@ -58,7 +58,11 @@ impl Amend {
 }
 
 fn own_action(proposal: &Proposal) -> Choice {
-    let label = if proposal.action == Action::Resolve { "not chosen yet; Tab for a side" } else { "as proposed" };
+    let label = match proposal.action {
+        Action::Resolve if proposal.has_sides() => "not chosen yet; Tab for a side",
+        Action::Resolve => "not chosen yet; Tab for a fix",
+        _ => "as proposed",
+    };
     Choice::new(proposal.action, label, Vec::new())
 }
 

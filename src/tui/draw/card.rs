@@ -114,7 +114,8 @@ fn proposal_facets(app: &App, item: &Item, amendment: &Amendment) -> Vec<Facet> 
         None => Vec::new(),
     };
     if item.needs_choice(amendment) {
-        facets.push(Topic::Other("Choose").says(Tone::Caution, "press e, then Tab to the side that is right"));
+        let how = if item.proposal().has_sides() { "the side that is right" } else { "a fix, or Ctrl-e to edit" };
+        facets.push(Topic::Other("Choose").says(Tone::Caution, format!("press e, then Tab to {how}")));
     } else if app.shown.changes().is_some_and(Vec::is_empty) {
         facets.push(plain_facet("Effect", "accepting changes no note; e offers other actions, and the editor"));
     }

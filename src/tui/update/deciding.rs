@@ -40,8 +40,9 @@ impl App {
             return;
         }
         if item.needs_choice(&amendment) {
+            let what = if item.proposal().has_sides() { "which is right" } else { "a fix" };
             self.open_amend_dialog(item);
-            self.say(Tone::Caution, "Choose which is right with Tab, or edit the text with Ctrl-e.");
+            self.say(Tone::Caution, format!("Choose {what} with Tab, or edit the text with Ctrl-e."));
             return;
         }
         let shown = Some(plan.changes.clone());

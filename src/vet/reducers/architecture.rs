@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::case::{Case, MergedPair};
 use super::judgement::Judgement;
-use crate::dream::Action;
 use crate::note::text::one_line;
 use crate::plan::emptied_sections;
 use crate::store::Role;
@@ -83,7 +82,7 @@ fn objection_to_size(case: &Case, pair: &MergedPair) -> Option<String> {
 
 fn objection_to_pruning_a_hub(case: &Case) -> Option<String> {
     let leaves_no_successor = case.plan.forwardings.iter().any(|forwarding| forwarding.to.is_none());
-    if case.proposal.action != Action::Prune || !leaves_no_successor {
+    if !case.proposal.discards() || !leaves_no_successor {
         return None;
     }
     // The plan derives a change for each note that links to a deleted one.

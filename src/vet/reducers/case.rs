@@ -6,6 +6,7 @@ use crate::analysis::loss::Loss;
 use crate::dream::{Action, Proposal};
 use crate::note::Note;
 use crate::plan::{Op, Plan};
+use crate::project::code;
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 
@@ -31,6 +32,16 @@ impl Case<'_> {
     pub fn deleted_notes(&self) -> impl Iterator<Item = &Note> {
         let deletions = self.plan.changes.iter().filter(|change| change.op() == Op::Delete);
         deletions.filter_map(|change| change.before.as_deref())
+    }
+
+    /// Whether a commit in the evidence took `name` out of the file that it gives. Git is asked, not the evidence's text.
+    pub fn shows_removal_of(&self, name: &str) -> bool {
+        let evidence = self.proposal.evidence.iter().filter(|piece| piece.text.contains(name));
+        let mut places = evidence.filter_map(|piece| piece.commit.as_ref().zip(piece.file.as_ref()));
+        places.any(|(commit, file)| {
+            let before = self.open.project.contents(&format!("{commit}^"), &[file.as_str()]).pop().flatten();
+            before.is_some_and(|text| code::holds(&text, name))
+        })
     }
 
     /// A proposal that is no merge has none.

@@ -8,8 +8,10 @@ use itertools::Itertools;
 use super::agreement::disagreement;
 use super::case::Case;
 use super::judgement::Judgement;
-use crate::analysis::citation::{self, Citation, Doubt, Status, Why};
+use crate::analysis::citation::{self, Citation, Status, Why};
+use crate::analysis::reading::Doubt;
 use crate::analysis::succession::successor_of;
+use crate::analysis::{plans, tickets};
 use crate::dream::{Action, Edit};
 use crate::note::text::{clip, overlap};
 use crate::note::{Note, NotePath};
@@ -21,7 +23,7 @@ const LONGEST_QUOTE: usize = 60;
 
 /// Adds to `cited_files` the files of the project that it asks about.
 pub fn judge(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
-    if case.proposal.action == Action::Prune {
+    if case.proposal.discards() {
         return judge_prune(case, cited_files);
     }
     if let Some(reason) = case.merged_pairs().iter().find_map(disagreement) {
@@ -56,7 +58,7 @@ fn weigh<'a>(case: &Case, notes: &[&'a Note]) -> Vec<Weighed<'a>> {
 
 /// Why a path that the proposal repoints or remarks on should stay as it is, if one should.
 fn correction_in_doubt(case: &Case, cited_files: &mut Vec<String>) -> Option<String> {
-    if !matches!(case.proposal.action, Action::Relink | Action::Revise) {
+    if !matches!(case.proposal.action, Action::Relink | Action::Revise | Action::Repair) {
         return None;
     }
     let edits = case.proposal.members.iter().flat_map(|member| &member.edits);
@@ -76,7 +78,7 @@ fn correction_in_doubt(case: &Case, cited_files: &mut Vec<String>) -> Option<Str
 fn reason_to_stay(weighed: &Weighed) -> Option<String> {
     match &weighed.status {
         // A link is there to be followed, whatever its sentence tells.
-        Status::Unverifiable(why @ (Why::History | Why::Ignored | Why::Submodule)) if !weighed.citation.is_link => {
+        Status::Unverifiable(why @ (Why::History | Why::Ignored | Why::Submodule)) if !weighed.citation.is_link() => {
             Some(why.to_string())
         }
         _ => weighed.doubt.map(|doubt| doubt.to_string()),
@@ -191,7 +193,17 @@ fn judge_pruned_note(case: &Case, note: &Note, cited_files: &mut Vec<String>) ->
     if !loses_facts {
         return Judgement::Endorse("all that it says stands elsewhere".to_owned());
     }
+    if case.proposal.action == Action::Archive && is_finished_plan(case, note) {
+        return Judgement::Endorse("it is a plan, and none of its steps is open".to_owned());
+    }
     judge_by_citations(case, note, cited_files)
+}
+
+fn is_finished_plan(case: &Case, note: &Note) -> bool {
+    let mentions = tickets::mentioned_in(note).map(|mention| mention.span).collect_vec();
+    let landings = tickets::landings(&case.open.project, &mentions.iter().map(|span| note.at(span)).collect_vec());
+    let landed = mentions.iter().filter(|span| landings.contains_key(note.at(span))).collect_vec();
+    plans::finish_of(note, |step| landed.iter().any(|span| overlap(span, step))).is_some()
 }
 
 /// For a note that is superseded, or that is retired and so has no `successor`.
@@ -222,21 +234,23 @@ fn judge_by_citations(case: &Case, note: &Note, cited_files: &mut Vec<String>) -
             deleted.push(citation);
         }
     }
-    if deleted.is_empty() {
+    let project = &case.open.project;
+    let names = citation::names_in(note);
+    // A name that is in no code may never have been there. A commit in the evidence must have removed it.
+    let removed_name = names.iter().find(|name| case.shows_removal_of(name));
+    if deleted.is_empty() && removed_name.is_none() {
         return Judgement::Challenge("nothing shows that what it describes is gone or superseded".to_owned());
     }
-
-    let names = citation::names_in(note);
-    for (name, holder) in names.iter().zip(case.open.project.holders(&names)) {
-        if let Some(holder) = holder {
-            return Judgement::Challenge(format!("`{name}` lives on in {holder}"));
-        }
+    project.look_for(names.iter().map(String::as_str));
+    if let Some((name, presence)) = names.iter().find_map(|name| Some((name, project.presence(name)?))) {
+        return Judgement::Challenge(format!("`{name}` lives on in {}", presence.first_file));
     }
     if let Some(beyond) = citation::beyond_the_deleted(note, &deleted) {
         let quote = clip(note.at(&beyond), LONGEST_QUOTE);
         return Judgement::Challenge(format!("nothing shows that “{quote}” went with the deleted code"));
     }
-    let files = deleted.iter().map(|citation| &citation.path).unique().join(", ");
+    let files = deleted.iter().map(|citation| &citation.path).unique().collect_vec();
+    let files = files.iter().copied().chain(removed_name.filter(|_| files.is_empty())).join(", ");
     Judgement::Endorse(format!("git deleted {files}, and no name in the note is in the code"))
 }
 

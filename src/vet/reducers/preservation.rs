@@ -10,9 +10,10 @@ use super::judgement::Judgement;
 use crate::analysis::citation::{self, Status};
 use crate::analysis::loss::{Correction, Lost, Weight};
 use crate::analysis::succession::successor_of;
-use crate::dream::{Action, Origin};
+use crate::analysis::{plans, tickets};
+use crate::dream::{Action, Edit, Origin};
 use crate::note::statement::Part;
-use crate::note::text::{clip, count};
+use crate::note::text::{Span, clip, count, whole_lines};
 use crate::note::{Note, NotePath};
 use crate::vet::gate;
 use crate::words::lessons::{FOLLOWS_ON, LESSON};
@@ -27,8 +28,7 @@ pub fn judge(case: &Case) -> Judgement {
     if case.loss.lost.is_empty() {
         return judge_lossless(case);
     }
-    let is_prune = case.proposal.action == Action::Prune;
-    let pruned = case.deleted_notes().filter(|_| is_prune).collect_vec();
+    let pruned = case.deleted_notes().filter(|_| case.proposal.discards()).collect_vec();
     let mut grounds = Vec::new();
     for note in &pruned {
         match judge_pruned(case, note) {
@@ -87,12 +87,37 @@ fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
     if lost.is_paraphrased() && was_asked && case.proposal.author.is_some() {
         return Some("all that leaves seems to be said in other words, which only you can confirm".to_owned());
     }
+    if lost.weight != Weight::Rule && is_row_about_what_is_over(case, lost) {
+        return Some("each row that goes is about code that is gone, or work that has landed".to_owned());
+    }
     let target = lost.pointer.as_ref()?;
     if successor_of(case.live, target).is_some() {
         return Some(format!("the index only stops describing {target}, which is superseded"));
     }
     let is_gone = !case.plan.after.exists(target);
     (is_gone && lost.weight != Weight::Rule).then(|| format!("the index only stops describing {target}, which is gone"))
+}
+
+/// Whether the fact stands in a row or section that opens with a deleted file, a removed name or a landed ticket.
+fn is_row_about_what_is_over(case: &Case, lost: &Lost) -> bool {
+    let project = &case.open.project;
+    let mut removed = case.proposal.edits().filter_map(|edit| match edit {
+        Edit::Replace { path, old, .. } if edit.removes_lines() && *path == lost.path => Some(old),
+        _ => None,
+    });
+    let Some(note) = case.live.get(&lost.path) else { return false };
+    let line = note.text.lines().nth(lost.line.saturating_sub(1)).unwrap_or_default();
+    let Some(start) = removed.find(|old| old.contains(line)).and_then(|old| note.text.find(old)) else { return false };
+    let first_line = whole_lines(&note.text, start..start);
+    let is_in_it = |span: &Span| first_line.contains(&span.start);
+
+    let citations = case.open.citations(case.live, note);
+    let cited = citations.iter().filter(|citation| is_in_it(&citation.span)).map(|citation| (note.as_ref(), citation));
+    let mut names = note.at(&first_line).split('`').skip(1).step_by(2).flat_map(|code| code.split(['(', ' ', '.']));
+    let tickets = tickets::mentioned_in(note).filter(|mention| is_in_it(&mention.span));
+    citation::check(project, &cited.collect_vec()).iter().any(|status| matches!(status, Status::Deleted(_)))
+        || names.any(|name| !name.is_empty() && case.shows_removal_of(name))
+        || !tickets::landings(project, &tickets.map(|mention| note.at(&mention.span)).collect_vec()).is_empty()
 }
 
 fn judge_pruned(case: &Case, note: &Note) -> Judgement {
@@ -123,6 +148,9 @@ fn judge_pruned(case: &Case, note: &Note) -> Judgement {
     if let Some(lesson) = lost.iter().find(|lost| is_general_lesson(lost)) {
         let quote = quote(lesson);
         return Judgement::Challenge(format!("a lesson would go with it that does not depend on that code: “{quote}”"));
+    }
+    if case.proposal.action == Action::Archive && plans::lesson_in(note).is_none() {
+        return Judgement::Endorse(format!("{path} gives no rule or lesson, and all of it is kept in the archive"));
     }
     judge_by_subject(case, note, &body)
 }

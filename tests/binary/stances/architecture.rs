@@ -48,7 +48,7 @@ fn listing_a_readme_or_a_marker_is_challenged() {
 #[test]
 fn leaving_an_empty_heading_is_challenged() {
     let world = World::with_notes(&[("a", "## Drying\n\nGlaze dries for a day.\n\n## Firing\n\nGo slowly.")]);
-    let stances = stances_on(&world, "revise", &["a.md"], json!([replace("a.md", "Glaze dries for a day.\n", "")]));
+    let stances = stances_on(&world, "revise", &["a.md"], json!([replace("a.md", "Glaze dries for a day.", "")]));
     has!(challenge(&stances, "architecture"), "Drying");
 }
 

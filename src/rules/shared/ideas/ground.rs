@@ -10,7 +10,8 @@ use jiff::civil::Date;
 use regex::Regex;
 
 use super::idea::Idea;
-use crate::analysis::citation::{is_source, symbols_in};
+use crate::analysis::citation::symbols_in;
+use crate::analysis::reading::file_names::is_source;
 use crate::analysis::similarity;
 use crate::kinds::ideas::layout::is_part;
 use crate::note::text::pattern;

@@ -12,8 +12,9 @@ use crate::note::Note;
 use crate::note::text::pattern;
 use crate::project::Commit;
 
-static ANY_REMARK: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:deleted|(?:split into|renamed to) `[^`\n]+`) in [0-9a-f]{8}(?:, without `\w+`)?\)"));
+static ANY_REMARK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:deleted|removed|landed|(?:split into|renamed to) `[^`\n]+`) in [0-9a-f]{8}(?:, without `\w+`)?\)")
+});
 
 /// "deleted", or "split into `src/pump/`".
 pub fn fate(deletion: &Deletion) -> String {
@@ -25,6 +26,14 @@ pub fn fate(deletion: &Deletion) -> String {
 
 pub fn deleted(deletion: &Deletion) -> String {
     format!("{} in {}", fate(deletion), deletion.commit.short())
+}
+
+pub fn removed(commit: &Commit) -> String {
+    format!("removed in {}", commit.short())
+}
+
+pub fn landed(commit: &Commit) -> String {
+    format!("landed in {}", commit.short())
 }
 
 pub fn renamed(to: &str, commit: &Commit, lost_name: &str) -> String {

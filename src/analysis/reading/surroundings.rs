@@ -1,0 +1,154 @@
+//! The text that frames a mention: its sentence, its labels and its headings.
+//!
+//! Only the layout counts here, so it holds in any language. Code is left out of every text, since a word in a name or
+//! a path says nothing of the mention.
+
+use super::file_names;
+use super::mention::Mention;
+use crate::note::Note;
+use crate::note::outline::list_marker;
+use crate::note::text::{self, Span};
+
+/// How many lines above a mention its labels are sought in. It bounds the work on a very long list.
+const MOST_LINES_ABOVE: usize = 100;
+/// What stands before a colon is a clause, and no label, if it has more bytes than this.
+const LONGEST_LABEL: usize = 60;
+
+pub struct Surroundings {
+    /// The mention's sentence, up to it.
+    pub before: String,
+    /// The rest of its sentence.
+    pub after: String,
+    /// The label that opens its line, as in `**Scope:** …`, if there is one.
+    pub own_label: String,
+    /// The lines that introduce its list or table, innermost first.
+    pub introductions: Vec<String>,
+    /// Innermost first.
+    pub headings: Vec<String>,
+    /// Its paragraph or item, up to its sentence.
+    pub lead: String,
+    pub is_in_block_quote: bool,
+}
+
+impl Surroundings {
+    pub fn of(note: &Note, mention: &Mention) -> Self {
+        let sentence = mention.sentence_in(note);
+        let start = sentence.start.min(mention.outer.start);
+        let line = text::whole_lines(&note.text, start..start);
+        let own_line = text::whole_lines(&note.text, mention.outer.clone());
+        let headings = note.outline().above(mention.span.start);
+        Self {
+            before: prose(note, &(start..mention.outer.start)),
+            after: prose(note, &(mention.outer.end..sentence.end.max(mention.outer.end))),
+            own_label: label_of(&prose(note, &(line.start..mention.outer.start))).to_owned(),
+            introductions: introductions(note, &line).iter().map(|span| prose(note, span)).collect(),
+            headings: headings.map(|heading| prose(note, &heading.span)).collect(),
+            lead: prose(note, &(paragraph_start(note, &line).min(start)..start)),
+            is_in_block_quote: is_block_quote(note, &own_line),
+        }
+    }
+
+    pub fn sentence(&self) -> [&str; 2] {
+        [&self.before, &self.after]
+    }
+
+    /// The labels, and then the headings.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        [&self.own_label].into_iter().chain(&self.introductions).chain(&self.headings).map(String::as_str)
+    }
+}
+
+/// The text at `span`, with `_` in the place of each code span and path.
+pub fn prose(note: &Note, span: &Span) -> String {
+    let code_spans = &note.outline().code_spans;
+    let first = code_spans.partition_point(|code| code.start < span.start);
+    let inside = code_spans[first..].iter().take_while(|code| code.end <= span.end);
+    let without_code = blanked(note.at(span), inside.map(|code| code.start - span.start..code.end - span.start));
+    let names = file_names::find(&without_code, 0);
+    let is_path = |name: &Span| without_code[name.clone()].contains('/') && !without_code[..name.start].ends_with(':');
+    blanked(&without_code, names.into_iter().filter(is_path))
+}
+
+fn blanked(text: &str, spans: impl Iterator<Item = Span>) -> String {
+    let mut kept = String::new();
+    let mut from = 0;
+    for span in spans {
+        kept += &text[from..span.start];
+        kept.push('_');
+        from = span.end;
+    }
+    kept + &text[from..]
+}
+
+/// The bold words, or the few words before a colon, with which `line` starts.
+fn label_of(line: &str) -> &str {
+    let content = line[list_marker(line).unwrap_or(0)..].trim_start();
+    let bold_end = content.strip_prefix("**").and_then(|rest| rest.find("**")).map(|end| end + "**".len());
+    let colon = content.find([':', '：']).filter(|colon| *colon <= LONGEST_LABEL);
+    &content[..bold_end.max(colon).unwrap_or(0)]
+}
+
+/// The lines above `line` within its section, the nearest first.
+fn lines_above<'a>(note: &'a Note, line: &Span) -> impl Iterator<Item = (Span, &'a str)> {
+    let heading_end = note.outline().above(line.start).next().map(|heading| heading.span.end);
+    let top = heading_end.unwrap_or(note.body_start()).min(line.start);
+    let mut end = line.start;
+    note.text[top..end].split_inclusive('\n').rev().take(MOST_LINES_ABOVE).map(move |written| {
+        end -= written.len();
+        (end..end + written.len(), written)
+    })
+}
+
+fn paragraph_start(note: &Note, line: &Span) -> usize {
+    let mut start = line.start;
+    let mut current = note.at(line);
+    for (span, above) in lines_above(note, line) {
+        if list_marker(current).is_some() || is_row(current) || above.trim().is_empty() {
+            break;
+        }
+        (start, current) = (span.start, above);
+    }
+    start
+}
+
+/// The items that `line` is nested in, the head of its table, and the line that leads up to its list or paragraph.
+fn introductions(note: &Note, line: &Span) -> Vec<Span> {
+    let mut found = Vec::new();
+    let mut indent = text::indent_len(note.at(line));
+    let mut below = note.at(line);
+    for (span, above) in lines_above(note, line).filter(|(_, above)| !above.trim().is_empty()) {
+        if is_row(above) {
+            if is_row(below) && below.trim().chars().all(|c| "|-: ".contains(c)) {
+                found.push(span);
+            }
+        } else if list_marker(above).is_some() {
+            if text::indent_len(above) < indent {
+                indent = text::indent_len(above);
+                found.push(span);
+            }
+        } else if text::indent_len(above) == 0 {
+            if introduces(above) {
+                found.push(span);
+            }
+            break;
+        }
+        below = above;
+    }
+    found
+}
+
+/// A block that opens with a bold label or with `[!NOTE]` is the writer's own aside, and no quotation.
+fn is_block_quote<'a>(note: &'a Note, line: &Span) -> bool {
+    let upwards = [note.at(line)].into_iter().chain(lines_above(note, line).map(|(_, above)| above));
+    let first = upwards.map_while(|line: &'a str| line.trim_start().strip_prefix('>')).last();
+    first.is_some_and(|first| !first.trim_start().starts_with("**") && !first.trim_start().starts_with("[!"))
+}
+
+fn is_row(line: &str) -> bool {
+    line.trim_start().starts_with('|')
+}
+
+fn introduces(line: &str) -> bool {
+    let line = line.trim();
+    line.ends_with([':', '：', '*', '_']) || (line.len() <= LONGEST_LABEL && !line.ends_with(['.', '。']))
+}

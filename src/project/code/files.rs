@@ -1,0 +1,45 @@
+//! Which files of a project are code. Docs, logs, data and what tools generate keep no name alive.
+
+/// How the names of all other files end.
+pub const NOT_CODE: [&str; 30] = [
+    ".md",
+    ".mdx",
+    ".mdc",
+    ".markdown",
+    ".rst",
+    ".adoc",
+    ".org",
+    ".log",
+    ".jsonl",
+    ".ndjson",
+    ".csv",
+    ".tsv",
+    ".svg",
+    ".map",
+    ".min.js",
+    ".min.css",
+    ".snap",
+    ".patch",
+    ".diff",
+    ".lock",
+    "-lock.json",
+    "-lock.yaml",
+    "go.sum",
+    ".tsbuildinfo",
+    ".png",
+    ".jpg",
+    ".pdf",
+    ".bak",
+    ".orig",
+    ".har",
+];
+
+pub fn is_code(path: &str) -> bool {
+    let is_page_of_docs = path.ends_with(".html") && path.split('/').any(|folder| folder == "docs");
+    !is_page_of_docs && !NOT_CODE.iter().any(|ending| path.ends_with(ending))
+}
+
+pub fn is_test(path: &str) -> bool {
+    let is_test_word = |word: &str| ["test", "tests", "spec", "e2e"].contains(&word) || word.ends_with("Tests");
+    path.split(['/', '.', '_', '-']).any(is_test_word)
+}

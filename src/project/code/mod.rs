@@ -1,0 +1,15 @@
+//! Reading code in any language, without parsing it: which files and lines are code, and which names they hold.
+//!
+//! Where the reading is unsure, it takes text for code. That keeps a name alive, and so never makes a note look wrong.
+
+mod comments;
+mod definition;
+mod files;
+mod renaming;
+mod words;
+
+pub use comments::{Comments, code_lines};
+pub use definition::{Definition, defined_in, is_variable};
+pub use files::{NOT_CODE, is_code, is_test};
+pub use renaming::new_name;
+pub use words::{NameHash, hash_of, holds, is_distinctive, names_in};

@@ -1,0 +1,143 @@
+//! What can be taken out of a note with a stale claim, and where a remark on one can stand.
+//!
+//! Text is only removed unasked where the layout shows that it is about that claim and nothing else.
+
+use super::claim::{Claim, Remedy};
+use crate::analysis::reading::{Mention, file_names, prose};
+use crate::note::entry::entry_at;
+use crate::note::fact::Form;
+use crate::note::outline::{holding, list_marker};
+use crate::note::text::{self, Span};
+use crate::note::{Note, word};
+use crate::words::citations::DENIED_BEFORE;
+use crate::words::lessons::{FOLLOWS_ON, LESSON, ORDER, REASON};
+
+/// A longer row says more than what its subject is.
+const LONGEST_ROW: usize = 200;
+/// What parts a row's subject from what is said of it.
+const SEPARATORS: [char; 10] = [':', '：', '—', '–', '-', '|', '(', '（', '#', '→'];
+/// What may follow a path in plain text, or any mention without a space, and still leave room for a remark.
+const PUNCTUATION: &str = ".,;:!?)*|。、，；：）";
+
+/// The whole lines of the section, item or row that is about nothing but `claim`, and others among `all` of its note.
+pub fn part_about_nothing_else(claim: &Claim, all: &[&Claim]) -> Option<Span> {
+    let note = claim.note;
+    if note.is_from_user() || claim.mention.span.start < note.body_start() {
+        return None;
+    }
+    let part = if claim.mention.is_in_code_block(note) {
+        branch_of_tree(claim)?
+    } else {
+        section_about(claim).or_else(|| row_about(claim))?
+    };
+    let is_dropped = |offset: usize| {
+        let mut dropped = all.iter().filter(|other| matches!(other.remedy(), Some(Remedy::Drop { .. })));
+        dropped.any(|other| other.mention.outer.contains(&offset))
+    };
+    let code_spans = note.outline().code_spans.iter().filter(|code| part.contains(&code.start)).map(|code| code.start);
+    let links = note.links_in(&part).iter().map(|link| link.whole.start);
+    let files = file_names::find(&note.text[..part.end], part.start).into_iter().map(|name| name.start);
+    let others = all.iter().map(|other| other.mention.span.start).filter(|start| part.contains(start));
+    let words = prose(note, &part);
+    let says_more = [&LESSON, &ORDER, &REASON, &DENIED_BEFORE].iter().any(|list| list.is_match(&words));
+    (!says_more && code_spans.chain(links).chain(files).chain(others).all(is_dropped)).then_some(part)
+}
+
+fn is_only_markup(text: &str) -> bool {
+    !text.contains(char::is_alphanumeric)
+}
+
+/// A section whose heading is the claim alone, and whose sentences each mention it.
+fn section_about(claim: &Claim) -> Option<Span> {
+    let note = claim.note;
+    let heading = note.outline().section_at(claim.mention.span.start)?;
+    let whole = heading.span.start..heading.end;
+    let mut sentences = note.facts().iter().filter(|fact| heading.content().contains(&fact.span.start));
+    let is_about_it = |sentence: &str| sentence.contains(&claim.subject) || FOLLOWS_ON.is_match(sentence);
+    let is_titled_for_it =
+        heading.title.contains(&claim.subject) && is_only_markup(&heading.title.replace(&claim.subject, ""));
+    let opening = sentences.next()?;
+    (is_titled_for_it && opening.form == Form::Sentence && sentences.all(|fact| is_about_it(note.at(&fact.span))))
+        .then_some(whole)
+}
+
+/// An item or a row of one line that opens with the claim, and goes on to say what that is.
+fn row_about(claim: &Claim) -> Option<Span> {
+    let Claim { note, mention, .. } = claim;
+    let line = text::whole_lines(&note.text, mention.outer.clone());
+    let written = note.at(&line);
+    let marker = if written.starts_with('|') { Some(0) } else { list_marker(written) }?;
+    let lead = note.text.get(line.start + marker..mention.outer.start)?;
+    let rest = note.text[mention.outer.end..line.end].trim_start_matches(['*', ' ']).trim_end();
+    let is_one_sentence = note.facts().iter().filter(|fact| line.contains(&fact.span.start)).count() == 1;
+    let opens_with_it = is_only_markup(lead) && (rest.is_empty() || rest.starts_with(SEPARATORS));
+    let is_short = written.chars().count() <= LONGEST_ROW && !rest.contains(';');
+    (opens_with_it && is_one_sentence && is_short && stands_alone(note, &line)).then_some(line)
+}
+
+/// A line of a drawn tree that has others after it and none under it. Without it the drawing is still whole.
+fn branch_of_tree(Claim { note, mention, .. }: &Claim) -> Option<Span> {
+    let line = text::whole_lines(&note.text, mention.span.clone());
+    let (above, _) = note.text[line.start..mention.span.start].split_once('├')?;
+    note.text[line.end..].strip_prefix(above)?.starts_with(['├', '└']).then_some(line)
+}
+
+/// Whether `lines` can go without leaving lines that depend on them, or a gap in a count.
+fn stands_alone(note: &Note, lines: &Span) -> bool {
+    let first = note.at(lines);
+    let next = note.text[lines.end..].lines().next().unwrap_or_default();
+    let is_continued = !next.trim().is_empty() && text::indent_len(next) > text::indent_len(first);
+    let is_head_of_table = next.starts_with('|') && is_only_markup(next);
+    let is_numbered = list_marker(first).is_some() && first.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    !is_continued && !is_head_of_table && !is_numbered && entry_at(note, lines.clone()).is_none()
+}
+
+/// What goes with the sentence or row of `mention`. `None` where that would break a heading, a list or the header.
+pub fn sentence(note: &Note, mention: &Mention) -> Option<Span> {
+    let fact = holding(note.facts(), |fact| &fact.span, mention.span.start)?;
+    let lines = text::whole_lines(&note.text, fact.span.clone());
+    let is_in_pointer = note
+        .links_in(&fact.span)
+        .iter()
+        .any(|link| entry_at(note, lines.clone()).is_some_and(|entry| entry.links[0].whole == link.whole));
+    let sentence = note.at(&fact.span);
+    let splits_markup =
+        sentence.matches("**").count() % 2 == 1 || sentence.matches('(').count() != sentence.matches(')').count();
+    if !matches!(fact.form, Form::Sentence | Form::Row) || is_in_pointer || splits_markup || sentence.ends_with(':') {
+        return None;
+    }
+    // A note with nothing left in it is better archived.
+    note.facts().iter().find(|other| other.is_body() && other.span != fact.span)?;
+    let before = &note.text[lines.start..fact.span.start];
+    let after = &note.text[fact.span.end..lines.end];
+    let opens_its_line = before[list_marker(before).unwrap_or(0)..].trim().is_empty();
+    let rest = &note.text[fact.span.end..];
+    let goes_on_below = list_marker(before).is_some() && !stands_alone(note, &lines);
+    match (opens_its_line, after.trim().is_empty()) {
+        (true, true) if goes_on_below => None,
+        (true, true) => Some(lines),
+        (_, false) => Some(fact.span.start..fact.span.end + rest.len() - rest.trim_start().len()),
+        (false, true) => Some(lines.start + before.trim_end().len()..fact.span.end),
+    }
+}
+
+/// Whether a remark after `mention` would leave its heading, command or word whole.
+pub fn has_room_for_remark(note: &Note, mention: &Mention) -> bool {
+    let line = note.at(&text::whole_lines(&note.text, mention.outer.clone()));
+    let rest = &note.text[mention.outer.end..];
+    let is_plain_text = mention.outer == mention.span;
+    let is_command_line = is_plain_text && (line.starts_with("    ") || line.starts_with(['\t', '$']));
+    let outline = note.outline();
+    let start = mention.span.start;
+    let is_in_body = start >= note.body_start() && !mention.is_in_code_block(note);
+    if !is_in_body || is_command_line || outline.in_definition(start) || outline.heading_at(start).is_some() {
+        return false;
+    }
+    // After a path in plain text, the next word may be an argument.
+    let is_path = is_plain_text && note.at(&mention.span).contains('/');
+    let next = if is_path { rest.trim_start_matches(' ') } else { rest };
+    let is_name_within =
+        next.starts_with(['.', ':']) && next[1..].starts_with(|c: char| c.is_alphanumeric() || "`:".contains(c));
+    let is_free = |c: char| c.is_whitespace() || PUNCTUATION.contains(c) || word::is_cjk(c);
+    !is_name_within && (next.starts_with("-->") || next.chars().next().is_none_or(is_free))
+}

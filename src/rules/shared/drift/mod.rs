@@ -1,0 +1,65 @@
+//! What notes claim that the code or the calendar has outgrown, and how each such claim is mended.
+//!
+//! Each kind of claim has a file that finds it and proves it stale. The fixes are then worked out for all kinds
+//! together, since what may be done to a line depends on everything that it says.
+
+mod absences;
+mod anchoring;
+mod claim;
+mod commands;
+mod cutting;
+mod evidence;
+mod fixes;
+mod landed;
+mod names;
+mod paths;
+mod sources;
+mod status;
+mod time;
+mod unknown_paths;
+mod versions;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::citations::Citations;
+use crate::note::Note;
+use crate::project::OnProgress;
+use crate::rules::Pass;
+pub use claim::{Claim, Fault, Remedy, Standing};
+pub use fixes::Fix;
+use sources::Sources;
+
+#[derive(Default)]
+pub struct Drift<'a> {
+    /// By note, and within one in the order written.
+    pub claims: Vec<Claim<'a>>,
+    /// By note. Those of one note apply together in this order, whichever of them are left out.
+    pub fixes: Vec<Fix>,
+}
+
+impl<'a> Drift<'a> {
+    pub fn of(pass: &Pass<'a>, citations: &Citations<'a>, on_progress: OnProgress) -> Result<Self> {
+        let sources = Sources::new(pass, citations, on_progress);
+        let mut claims = time::claims(&sources);
+        claims.extend(status::claims(&sources));
+        if pass.project.has_git() {
+            claims.extend(paths::claims(&sources));
+            claims.extend(unknown_paths::claims(&sources));
+            claims.extend(commands::claims(&sources)?);
+            claims.extend(names::claims(&sources)?);
+            claims.extend(versions::claims(&sources));
+            claims.extend(landed::claims(&sources)?);
+            claims.extend(absences::claims(&sources)?);
+        }
+        // Of two claims about the same words, the more particular one comes first above.
+        claims.sort_by(|a, b| (&a.note.path, a.mention.span.start).cmp(&(&b.note.path, b.mention.span.start)));
+        let claims = claims.into_iter().dedup_by(Claim::overlaps).collect_vec();
+        Ok(Self { fixes: fixes::of(pass, &claims), claims })
+    }
+
+    pub fn claims_in(&self, note: &Note) -> &[Claim<'a>] {
+        let start = self.claims.partition_point(|claim| claim.note.path < note.path);
+        &self.claims[start..self.claims.partition_point(|claim| claim.note.path <= note.path)]
+    }
+}

@@ -1,0 +1,119 @@
+//! The citations that git saw moved or deleted, and that are in no doubt, each with its remedy.
+
+use super::claim::{Claim, Fault, Remedy, Standing};
+use super::evidence;
+use super::sources::Sources;
+use crate::analysis::citation::{self, Citation, Deletion, Shape, Spelling, Status};
+use crate::analysis::reading;
+use crate::dream::{Confidence, Evidence};
+use crate::note::{Note, NotePath, link};
+use crate::project::{Commit, last_part};
+use crate::rules::Pass;
+use crate::rules::shared::citations::Cited;
+use crate::rules::shared::likeness::remark;
+
+pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
+    let mut claims = Vec::new();
+    for cited in sources.citations.all().filter(|cited| cited.doubt.is_none()) {
+        claims.extend(cited.all.iter().filter_map(|citation| match &cited.status {
+            Status::Deleted(deletion) | Status::Moved { split: Some(deletion), .. } => {
+                Some(deleted(cited.note, citation, deletion))
+            }
+            Status::Moved { to, commit, .. } => Some(moved(sources, cited, citation, to, commit)),
+            Status::Live(_) | Status::Unverifiable(_) => None,
+        }));
+    }
+    claims
+}
+
+pub fn about<'a>(fault: Fault, note: &'a Note, citation: &Citation, truth: String) -> Claim<'a> {
+    Claim { subject: note.at(&citation.whole).to_owned(), ..Claim::new(fault, note, citation.mention(), truth) }
+}
+
+fn deleted<'a>(note: &'a Note, citation: &Citation, deletion: &Deletion) -> Claim<'a> {
+    let (fate, date) = (remark::fate(deletion), deletion.commit.date);
+    let remark = remark::deleted(deletion);
+    let remedy = match &deletion.folder {
+        // With no line or name to place, the folder says all that the file did.
+        Some(folder) if citation.span == citation.whole && citation.spelling == Spelling::Text => {
+            correction(note, citation, folder, Confidence::Med)
+        }
+        Some(_) => Remedy::Ask { remark: Some(remark) },
+        None => Remedy::Drop { remark },
+    };
+    let truth = match citation.shape() {
+        Shape::Pattern => format!("has matched no file since {date}"),
+        Shape::File | Shape::Folder => format!("was {fate} on {date}"),
+    };
+    Claim {
+        proof: vec![evidence::of_commit(&deletion.commit)],
+        standing: Standing::Stale(remedy),
+        ..about(Fault::DeletedPath, note, citation, truth)
+    }
+}
+
+fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str, commit: &Commit) -> Claim<'a> {
+    let note = cited.note;
+    let (truth, remedy) = match sources.citations.name_left_behind(cited) {
+        Some(name) => (
+            format!("is now {to}, which no longer holds `{name}`"),
+            Remedy::Ask { remark: Some(remark::renamed(to, commit, &name)) },
+        ),
+        None => (format!("is now {to}"), repointing(sources.pass, note, citation, to)),
+    };
+    let now = (citation.shape() == Shape::File).then(|| Evidence::in_file(to, None, "where it is now"));
+    Claim {
+        proof: [evidence::of_commit(commit)].into_iter().chain(now).collect(),
+        standing: Standing::Stale(remedy),
+        ..about(Fault::MovedPath, note, citation, truth)
+    }
+}
+
+/// An edit is only safe unread if we could have told that the note means the old path.
+pub fn repointing(pass: &Pass, note: &Note, citation: &Citation, to: &str) -> Remedy {
+    let is_sure = reading::is_plain_to_read(note) && citation.shape() == Shape::File;
+    match spelling(pass, note, citation, to) {
+        Some(new) => correction(note, citation, &new, if is_sure { Confidence::High } else { Confidence::Med }),
+        None => Remedy::Ask { remark: None },
+    }
+}
+
+fn correction(note: &Note, citation: &Citation, new: &str, confidence: Confidence) -> Remedy {
+    let Citation { outer, span, path, .. } = citation;
+    if !citation.is_link() {
+        return Remedy::Correct { span: span.clone(), new: new.to_owned(), confidence };
+    }
+    let new = citation::repointed(note, outer, span, new, Some((path, new.trim_start_matches("../"))));
+    Remedy::Correct { span: outer.clone(), new, confidence }
+}
+
+/// The new path as this note would write it. `None` for a name in a tree that would have to move to another branch.
+fn spelling(pass: &Pass, note: &Note, citation: &Citation, to: &str) -> Option<String> {
+    let old = note.at(&citation.span);
+    let slash = if old.ends_with('/') { "/" } else { "" };
+    let to = to.trim_end_matches('/');
+    if citation.spelling == Spelling::Tree {
+        let folder = citation.path.trim_end_matches('/').strip_suffix(old.trim_end_matches('/'))?;
+        let name = last_part(to);
+        let stays_in_folder = to.strip_suffix(name)?.ends_with(folder) && name != citation.file_name();
+        return stays_in_folder.then(|| format!("{name}{slash}"));
+    }
+    let mut new = format!("{to}{slash}");
+    if (citation.spelling == Spelling::Link || old.starts_with("../"))
+        && let Some(place) = pass.place_of(&note.path)
+        && let Some(to) = NotePath::new(to)
+    {
+        new = place.route_to(&to) + slash;
+    }
+    if old.starts_with("./") && !new.starts_with("../") {
+        new.insert_str(0, "./");
+    }
+    let is_argument = note.at(&citation.outer).trim_matches('`') != note.at(&citation.whole);
+    Some(if citation.is_link() {
+        link::encode(&new)
+    } else if new.contains(' ') && (is_argument || citation.outer == citation.whole) {
+        format!("\"{new}\"")
+    } else {
+        new
+    })
+}

@@ -1,0 +1,77 @@
+//! Paths that git never tracked, where the project suggests that the note meant a file of its own.
+//!
+//! Most such paths are examples, or files that a program writes. One counts if the only file of its name is in the same
+//! part of the project, or if files of its type are tracked in its folder.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::claim::{Claim, Fault, Remedy, Standing};
+use super::paths;
+use super::sources::Sources;
+use crate::analysis::citation::{Citation, Shape, Spelling, Status, Why};
+use crate::analysis::reading::{self, Change, wording};
+use crate::analysis::work;
+use crate::dream::{Confidence, Evidence};
+use crate::note::Note;
+use crate::project::Project;
+
+pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
+    let unknown = sources.citations.all().filter(|cited| {
+        let is_pointer = cited.fills_its_span() || cited.first().spelling != Spelling::Text;
+        cited.status == Status::Unverifiable(Why::NeverTracked) && is_pointer
+    });
+    let places = unknown.flat_map(|cited| cited.all.iter().map(|citation| (cited.note, citation)));
+    places.filter_map(|(note, citation)| claim(sources, note, citation)).collect()
+}
+
+fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> Option<Claim<'a>> {
+    let (folder, _) = citation.path.rsplit_once('/').filter(|_| citation.shape() == Shape::File)?;
+    let namesake = namesake_nearby(sources.project, citation);
+    // What stands before a whole path is most likely the name of the checkout.
+    if namesake.is_some_and(|namesake| citation.path.split_once('/').is_some_and(|(_, rest)| rest == namesake)) {
+        return None;
+    }
+    if namesake.is_none() && !has_tracked_sibling(sources.project, folder, citation) {
+        return None;
+    }
+    let mention = citation.mention();
+    let doubt = reading::doubt_in_text(note, &mention, Change::Deleted, sources.pass.store.kind);
+    if doubt.is_some() || wording::is_example(note, &mention) || work::is_wish(note, &mention) {
+        return None;
+    }
+    let Some(namesake) = namesake else {
+        let truth = format!("was never in git, though other files in {folder}/ are");
+        return Some(paths::about(Fault::UnknownPath, note, citation, truth));
+    };
+    let remedy = match paths::repointing(sources.pass, note, citation, namesake) {
+        Remedy::Correct { span, new, .. } => Remedy::Correct { span, new, confidence: Confidence::Med },
+        other => other,
+    };
+    let truth = format!("was never in git, and the only file of that name is {namesake}");
+    Some(Claim {
+        suggestion: Some(namesake.clone()),
+        proof: vec![Evidence::in_file(namesake, None, "")],
+        // A path with some folders left out still leads a reader to the file.
+        standing: if is_abridged(&citation.path, namesake) { Standing::Minor } else { Standing::Stale(remedy) },
+        ..paths::about(Fault::UnknownPath, note, citation, truth)
+    })
+}
+
+fn namesake_nearby<'p>(project: &'p Project, citation: &Citation) -> Option<&'p String> {
+    let namesake = project.files_named(citation.file_name()).iter().exactly_one().ok()?;
+    let folders = || citation.path.split('/').dropping_back(1);
+    let shared = folders().filter(|folder| namesake.split('/').contains(folder)).count();
+    (shared * 2 >= folders().count()).then_some(namesake)
+}
+
+fn is_abridged(cited: &str, whole: &str) -> bool {
+    let mut parts = whole.split('/');
+    cited.split('/').all(|part| parts.any(|other| other == part))
+}
+
+fn has_tracked_sibling(project: &Project, folder: &str, citation: &Citation) -> bool {
+    let extension = Path::new(&citation.path).extension();
+    project.files_in(folder).any(|file| Path::new(file).extension() == extension)
+}

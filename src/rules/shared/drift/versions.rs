@@ -1,0 +1,116 @@
+//! Versions of dependencies that every manifest has left behind.
+//!
+//! A newer version than the manifest's is passed over, since the manifest gives only the oldest that will do.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::claim::{Claim, Fault, Remedy, Standing};
+use super::sources::Sources;
+use crate::analysis::reading::{Mention, Surroundings};
+use crate::dream::{Confidence, Evidence};
+use crate::note::Note;
+use crate::note::text::{Span, pattern};
+use crate::project::manifest::{EntryKind, Manifest};
+use crate::words::stack::{OTHER_VERSION, STACK};
+
+/// A name and a number, as in "Next.js 15", "react@18.2" or a row of a table.
+static VERSIONED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?<name>@?[A-Za-z][A-Za-z0-9_./-]*)[`*]*(?:[ @]|:\** | \| | \()[`^~]?v?",
+        r"(?<version>[0-9]{1,3}(?:\.[0-9]+){0,2})(?<next>\.x|[^0-9]|$)",
+    ))
+});
+static LOWEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\^~=v]|==|~=)?([0-9]+(?:\.[0-9]+){0,2})"));
+
+/// What a manifest asks for.
+struct Required<'m> {
+    manifest: &'m Manifest,
+    name: &'m str,
+    /// `None` if any version will do.
+    version: Option<Vec<u32>>,
+}
+
+pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
+    let required = by_usual_name(&sources.manifests);
+    if required.is_empty() || sources.has_unreadable_manifest {
+        return Vec::new();
+    }
+    let mut claims = Vec::new();
+    for note in &sources.notes {
+        for found in VERSIONED.captures_iter(&note.text) {
+            let (Some(name), Some(version)) = (found.name("name"), found.name("version")) else { continue };
+            let is_a_measure = found["next"].starts_with(|c: char| c.is_ascii_alphabetic() || "+%-/".contains(c));
+            if let Some(required) = required.get(&usual_name(name.as_str())).filter(|_| !is_a_measure) {
+                claims.extend(claim(sources, note, name.start(), version.range(), required));
+            }
+        }
+    }
+    claims
+}
+
+/// People write `next` as "Next.js".
+fn usual_name(name: &str) -> String {
+    name.to_lowercase().trim_end_matches(".js").to_owned()
+}
+
+fn by_usual_name(manifests: &[Manifest]) -> FxHashMap<String, Vec<Required<'_>>> {
+    let mut required = FxHashMap::<_, Vec<_>>::default();
+    for manifest in manifests {
+        for entry in manifest.entries.iter().filter(|entry| entry.kind == EntryKind::Dependency) {
+            let version = LOWEST.captures(&entry.value).and_then(|found| numbers(&found[1]));
+            // `@playwright/test` and `@nestjs/core` go by the name of their scope.
+            let scope = ["/test", "/core"].iter().find_map(|main| entry.name.strip_prefix('@')?.strip_suffix(main));
+            for name in [entry.name.as_str()].into_iter().chain(scope) {
+                let one = Required { manifest, name: &entry.name, version: version.clone() };
+                required.entry(usual_name(name)).or_default().push(one);
+            }
+        }
+    }
+    required
+}
+
+fn numbers(version: &str) -> Option<Vec<u32>> {
+    version.split('.').map(|number| number.parse().ok()).collect()
+}
+
+fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required: &[Required]) -> Option<Claim<'a>> {
+    let said = numbers(note.at(&at))?;
+    let known = required.iter().filter_map(|one| Some((one, one.version.as_ref()?)));
+    let (oldest, version) = known.min_by_key(|(_, version)| *version)?;
+    let differs_at = said.iter().zip(version).position(|(said, required)| said != required)?;
+    let mention = Mention::at(note, start..at.end);
+    let around = Surroundings::of(note, &mention);
+    let is_stack = around.sentence().into_iter().chain(around.titles()).any(|text| STACK.is_match(text));
+    // In "the next 3 steps", the word is no name and the number no version.
+    let is_name =
+        is_stack || said.len() > 1 || mention.is_in_backticks(note) || note.at(&mention.span).contains(['.', '@']);
+    let is_plain_word = note.at(&mention.span).starts_with(char::is_lowercase) && said.len() == 1;
+    if said[differs_at] > version[differs_at]
+        || !is_name
+        || (is_plain_word && !mention.is_in_backticks(note) && !note.at(&mention.span).contains('@'))
+        || around.sentence().iter().any(|text| OTHER_VERSION.is_match(text))
+        || sources.doubt_about_name(note, &mention).is_some()
+    {
+        return None;
+    }
+    let now = version.iter().take(said.len()).join(".");
+    // Below 1.0, the second number is the one that breaks things.
+    let is_major = said[..differs_at].iter().all(|number| *number == 0);
+    let standing = match (is_major, is_stack) {
+        (true, true) => Standing::Stale(Remedy::Correct { span: at, new: now.clone(), confidence: Confidence::Med }),
+        // What is said of one version may be true of that one alone.
+        _ => Standing::Minor,
+    };
+    let (path, in_full) = (&oldest.manifest.path, version.iter().join("."));
+    let line = sources.project.line_holding(path, oldest.name);
+    Some(Claim {
+        suggestion: Some(now),
+        proof: vec![Evidence::in_file(path, line, "")],
+        standing,
+        ..Claim::new(Fault::OldDependency, note, mention, format!("is out of date: {path} asks for {in_full}"))
+    })
+}

@@ -1,0 +1,191 @@
+//! Deciding on stale claims: one proposal a note, its members and choices, and the archive.
+
+use crate::support::terminal::Walk;
+use crate::support::*;
+
+const PUMP: &str = "def start_pump(bed):\n    bed.soak(20)\n\ndef stop_pump(bed):\n    bed.drain(5)\n";
+
+/// Two functions are renamed, and two classes are deleted.
+fn drifted() -> World {
+    let world = World::new();
+    world.write(".gitignore", ".claude/\n");
+    world.write("pump.py", PUMP);
+    world.write("gauges.py", "class RainGauge: pass\nclass WindGauge: pass\nclass SunGauge: pass\n");
+    world.commit("Start");
+    world.write("pump.py", PUMP.replace("start_pump", "begin_soak").replace("stop_pump", "end_soak"));
+    world.write("gauges.py", "class SunGauge: pass\n");
+    world.commit("Simplify");
+    world
+}
+
+const ROWS: &str = "- `RainGauge`: by the shed\n- `WindGauge`: on the roof\n- `SunGauge`: on the wall";
+
+#[test]
+fn a_note_has_one_proposal_and_any_of_its_claims_can_be_left_out() {
+    let claims = ["start_pump", "stop_pump", "RainGauge", "WindGauge"];
+    for left_out in claims {
+        let world = drifted();
+        world.listed(&[("a", &format!("Call `start_pump` and then `stop_pump`.\n\n{ROWS}"))]);
+        assert_eq!(actions(&world.dream()), ["revise"]);
+        lacks!(world.ok(&["amend", &world.id("revise"), "--without", left_out]), "left out");
+        let kept: Vec<_> = claims.into_iter().filter(|claim| world.get("a.md").contains(claim)).collect();
+        assert_eq!(kept, [left_out]);
+        assert!(world.dream().is_empty());
+    }
+}
+
+#[test]
+fn hooks_with_the_same_name_are_corrected_in_any_order() {
+    for order in [[0, 1], [1, 0]] {
+        let world = drifted();
+        world.listed(&[("dawn", "Figs drink early."), ("dusk", "Pears drink late.")]);
+        world.put("MEMORY.md", "- [Dawn](dawn.md) — `start_pump`\n- [Dusk](dusk.md) — `start_pump`\n");
+        let dream = world.dream();
+        for place in order {
+            world.ok(&["accept", text(&dream[place]["id"])]);
+        }
+        assert_eq!(world.get("MEMORY.md").matches("`begin_soak`").count(), 2);
+    }
+}
+
+#[test]
+fn accept_all_mends_what_is_sure_and_passes_the_rest_by() {
+    let world = drifted();
+    world.listed(&[("a", "Beds are wet. Call `start_pump` first. Then read `RainGauge` twice. Go home.")]);
+    assert_eq!(actions(&world.dream()), ["repair"]);
+    world.ok(&["accept", "--all"]);
+    has!(world.get("a.md"), "Call `begin_soak` first. Then read `RainGauge` twice.");
+
+    assert_eq!(actions(&world.dream()), ["resolve"]);
+    has!(world.ok(&["accept", "--all"]), "needs a choice");
+    let id = world.id("resolve");
+    has!(
+        world.fails(1, &["accept", &id]),
+        "`--action prune`, `--action revise`, `--action archive`, `--action keep` or `--edit`"
+    );
+    world.ok(&["amend", &id, "--action", "prune"]);
+    has!(world.get("a.md"), "Beds are wet. Call `begin_soak` first. Go home.\n");
+}
+
+#[test]
+fn a_choice_settles_the_open_claims_along_with_the_sure_ones() {
+    let world = drifted();
+    world.listed(&[("a", "Call `start_pump` unless `RainGauge` is wet. Read `WindGauge` daily. Go home.")]);
+    world.dream();
+    let id = world.id("repair");
+    world.ok(&["amend", &id, "--action", "revise"]);
+    has!(world.get("a.md"), "Call `begin_soak` unless `RainGauge` (removed in ", "`WindGauge` (removed in ");
+    assert!(world.dream().is_empty());
+
+    world.ok(&["undo"]);
+    world.ok(&["amend", &id, "--action", "prune"]);
+    has!(world.get("a.md"), "Call `begin_soak` unless `RainGauge` is wet. Go home.\n");
+}
+
+#[test]
+fn the_editor_opens_at_the_stale_line() {
+    let mut world = drifted();
+    world.listed(&[("a", "Beds are wet.\n\nRead `RainGauge` twice.")]);
+    world.program("vim", r#"sed -i "${1#+}s/RainGauge/SunGauge/" "$2""#);
+    world.set("EDITOR", "vim");
+    world.dream();
+    world.ok(&["amend", &world.id("resolve"), "--edit"]);
+    has!(world.get("a.md"), "Read `SunGauge` twice.");
+}
+
+#[test]
+fn the_walk_shows_the_hunk_and_takes_a_choice() {
+    let world = drifted();
+    world.listed(&[("a", "Beds are wet. Read `RainGauge` twice.")]);
+    world.dream();
+    let mut walk = Walk::open(&world, 120, 40, &[]);
+    walk.press("o", "-class RainGauge: pass");
+    walk.press("qa", "Choose a fix");
+    walk.press("\t", "● prune: remove the sentence");
+    walk.press("\r", "Amended prune a");
+    has!(world.get("a.md"), "Beds are wet.\n");
+}
+
+#[test]
+fn what_always_loads_comes_first_then_orders_then_descriptions() {
+    let world = drifted();
+    world.listed(&[
+        ("body", "Figs drink through `start_pump`."),
+        ("described", "Plums are thirsty."),
+        ("hooked", "Pears are shy."),
+        ("order", "Always call `start_pump` before noon."),
+    ]);
+    world.put("described.md", world.get("described.md").replace("About described", "What start_pump does"));
+    world.put("MEMORY.md", world.get("MEMORY.md").replace("(hooked.md)", "(hooked.md) `start_pump`"));
+    let targets: Vec<_> = world.dream().iter().map(|proposal| proposal["targets"][0].clone()).collect();
+    assert_eq!(targets, ["hooked.md", "order.md", "described.md", "body.md"]);
+}
+
+#[test]
+fn an_archived_note_outlives_gc_and_a_namesake() {
+    let mut world = drifted();
+    let first = "`RainGauge` tips at five millimetres.";
+    for body in [first, "`WindGauge` spins both ways."] {
+        world.listed(&[("gauge", body), ("figs", "Figs drink early.")]);
+        world.dream();
+        has!(world.ok(&["accept", &world.id("archive")]), "is kept as");
+    }
+    lacks!(world.get("MEMORY.md"), "gauge");
+    world.ok(&["undo"]);
+    has!(world.get("gauge.md"), "spins");
+    world.accept("archive");
+
+    world.set("DREAMWALK_NOW", "2030-01-01T00:00:00Z");
+    world.ok(&["gc"]);
+    assert_eq!(world.files(".claude/.dreamwalk/memory/archive").len(), 2);
+    assert_eq!(world.read(".claude/.dreamwalk/memory/archive/gauge.md"), note("gauge", first));
+    assert!(!world.path(".claude/memory/gauge.md").exists());
+    assert!(world.dream().is_empty());
+}
+
+#[test]
+fn a_note_with_windows_line_ends_and_a_bom_is_mended_like_a_clean_one() {
+    let body = format!("Call `start_pump` first.\n\n## Gauges\n\n{ROWS}\n\n## Roof\n\n- `WindGauge`");
+    let as_saved = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let [clean, saved] = [note("a", &body), as_saved(note("a", &body))].map(|text| {
+        let world = drifted();
+        world.listed(&[("a", "x")]);
+        world.put("a.md", text);
+        assert_eq!(world.settle(), 1);
+        world.get("a.md")
+    });
+    assert_eq!(clean, note("a", "Call `begin_soak` first.\n\n## Gauges\n\n- `SunGauge`: on the wall"));
+    assert_eq!(saved, as_saved(clean));
+}
+
+#[test]
+fn a_name_that_lives_on_in_another_form_is_not_dead() {
+    let world = World::new();
+    world.write("schema.sql", "CREATE TABLE bed_moisture (id int);\n");
+    world.write("run.sh", "curl $PUMP_HOST\n");
+    world.write("old.py", "def read_probe(): pass\n");
+    world.write("client.py", "def fetch_forecast(): pass\n");
+    world.commit("Start");
+    world.write("schema.sql", "CREATE TABLE BED_MOISTURE (id int);\n");
+    world.write("settings.py", "pump_host: str\n");
+    world.git(&["rm", "--quiet", "run.sh", "old.py", "client.py"]);
+    world.write(".gitignore", "client.py\n");
+    world.commit("Change");
+    world.write("uncommitted.py", "def read_probe(): pass\n");
+    world.listed(&[("a", "See `bed_moisture`, `PUMP_HOST`, `read_probe` and `fetch_forecast`.")]);
+    world.finds_none_of("dead-name", &[]);
+}
+
+#[test]
+fn what_a_note_tells_of_the_past_gets_no_proposal() {
+    let world = drifted();
+    for body in [
+        "Beds are wet. We found that `RainGauge` tipped twice.",
+        "> **Resolved:** the gauges are fine now.\n\nRead `RainGauge` twice.",
+        "Beds are wet. Read `RainGauge` (or equivalent) twice.",
+        "Beds are wet. `begin_soak` took over from `RainGauge`.",
+    ] {
+        world.listed(&[("a", body)]);
+        assert!(world.dream().is_empty(), "{body}");
+    }
+}

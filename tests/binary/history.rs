@@ -1,0 +1,118 @@
+//! Reading a project's history once, and keeping what was learned.
+
+use std::fmt::Write;
+
+use crate::support::*;
+
+const CACHE: &str = ".claude/.dreamwalk/memory/history";
+
+/// A note names a function and a file, which the second commit removes.
+fn drifted() -> World {
+    let world = World::new();
+    world.write(".gitignore", ".claude/\n");
+    world.write("pump.py", "def start_pump(): pass\ndef stop_pump(): pass\n");
+    world.write("src/valve.py", "OPEN = 1\n");
+    world.commit("Start");
+    world.write("pump.py", "def stop_pump(): pass\n");
+    world.git(&["rm", "--quiet", "src/valve.py"]);
+    world.commit("Never start");
+    world.listed(&[("a", "Beds are wet. Call `start_pump`, and see `src/valve.py`.")]);
+    world
+}
+
+fn stale_subjects(world: &World) -> Vec<String> {
+    let findings = ["citation-deleted", "dead-name"].into_iter().flat_map(|rule| world.findings(rule));
+    findings.map(|finding| text(&finding["subject"]).to_owned()).collect()
+}
+
+#[test]
+fn only_a_dream_keeps_the_history_and_a_later_pass_reads_only_new_commits() {
+    let world = drifted();
+    assert_eq!(stale_subjects(&world), ["src/valve.py", "start_pump"]);
+    assert!(!world.path(".claude/.dreamwalk").exists());
+    world.dream();
+
+    let old = world.git(&["rev-parse", "HEAD"]);
+    world.write("more.py", "x = 1\n");
+    let new = world.commit("More");
+    let real = std::fs::read_link(world.root.join("bin/git")).unwrap();
+    let (git, tee) =
+        (real.display(), "while read -r id || [ -n \"$id\" ]; do echo $id >> \"$HOME/asked\"; echo $id; done");
+    world.program(
+        "git",
+        &format!("case \"$*\" in *diff-tree*|*no-walk*) {tee} | {git} \"$@\";; *) exec {git} \"$@\";; esac"),
+    );
+    assert_eq!(stale_subjects(&world), ["src/valve.py", "start_pump"]);
+    has!(world.read("../home/asked"), new);
+    lacks!(world.read("../home/asked"), old.trim());
+}
+
+#[test]
+fn a_damaged_cache_changes_no_finding_and_is_made_anew() {
+    let world = drifted();
+    world.dream();
+    for name in ["names", "paths"] {
+        let file = world.path(&format!("{CACHE}/{name}"));
+        let whole = std::fs::read(&file).unwrap();
+        let mut flipped = whole.clone();
+        flipped[whole.len() / 2] ^= 1;
+        for damaged in [flipped, whole[..whole.len() / 2].to_vec(), Vec::new()] {
+            std::fs::write(&file, damaged).unwrap();
+            assert_eq!(stale_subjects(&world), ["src/valve.py", "start_pump"]);
+            world.dream();
+            assert_eq!(std::fs::read(&file).unwrap(), whole);
+        }
+    }
+}
+
+#[test]
+fn a_rewritten_history_is_believed_over_the_cache() {
+    let world = drifted();
+    world.dream();
+    world.git(&["commit", "--quiet", "--amend", "--message", "Reworded"]);
+    has!(world.dream()[0]["evidence"], "Reworded");
+
+    world.git(&["checkout", "--quiet", "--orphan", "fresh"]);
+    world.commit("Start again");
+    assert_eq!(stale_subjects(&world), [""; 0]);
+}
+
+#[test]
+fn a_missing_blob_hides_nothing_else_in_its_commit() {
+    let world = drifted();
+    world.write("big.json", "[1]\n");
+    world.commit("Add data");
+    world.write("big.json", "[2]\n");
+    world.write("pump.py", "\n");
+    world.commit("Never stop");
+    let blob = world.git(&["rev-parse", "HEAD~:big.json"]);
+    world.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
+    world.listed(&[("a", "Beds are wet. Call `start_pump`, and then `stop_pump`.")]);
+    world.dream();
+    assert_eq!(stale_subjects(&world), ["start_pump", "stop_pump"]);
+}
+
+#[test]
+fn a_shallow_clone_says_so_and_knows_more_once_it_is_deepened() {
+    let world = drifted();
+    world.git(&["clone", "--quiet", "--depth", "1", &format!("file://{}", world.project.display()), "../shallow"]);
+    world.listed(&[("a", "Beds are wet. Call `start_pump` first.")]);
+    has!(world.ok(&["--project", "../shallow", "dream"]), "shallow clone");
+    world.git(&["-C", "../shallow", "fetch", "--quiet", "--unshallow"]);
+    has!(world.ok(&["--project", "../shallow", "dream"]), "`start_pump` left the code");
+}
+
+#[test]
+fn a_long_history_says_how_far_back_it_was_read() {
+    let world = drifted();
+    let branch = world.git(&["symbolic-ref", "HEAD"]);
+    let (branch, mut commits) = (branch.trim(), String::new());
+    for n in 0..10_000 {
+        let from = if n == 0 { format!("from {branch}^0\n") } else { String::new() };
+        writeln!(commits, "commit {branch}\ncommitter t <t@example.invalid> 1779000000 +0000\ndata 0\n{from}").unwrap();
+    }
+    world.write("../commits", commits);
+    let input = std::fs::File::open(world.path("../commits")).unwrap();
+    assert!(world.command("git").args(["fast-import", "--quiet"]).stdin(input).status().unwrap().success());
+    has!(world.ok(&["dream"]), "all 10001 commits, back to 2026-05-01", "start_pump");
+}
