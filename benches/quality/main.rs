@@ -1,10 +1,12 @@
 //! Precision and recall of dreamwalk against a label file.
 //!
-//! `cargo bench --bench quality -- STORE LABELS`. The store is only read. The file's first column says which of the two
-//! kinds of label it holds.
+//! `cargo bench --bench quality -- STORE LABELS`. The store is only read. The file's first column says which kind
+//! of label it holds. For labels on whole repositories, STORE is a folder of their clones.
 
+mod checkout;
 mod citations;
 mod duplicates;
+mod faults;
 mod labels;
 mod run;
 
@@ -26,6 +28,7 @@ fn main() -> Result<()> {
     match labels.first_column.as_str() {
         "a" => duplicates::measure(Path::new(store), &labels.rows),
         "note" => citations::measure(Path::new(store), &labels.rows),
-        _ => bail!("{label_file} has the columns of neither label file"),
+        "repo" => faults::measure(Path::new(store), &labels.rows),
+        _ => bail!("{label_file} has the columns of no label file"),
     }
 }

@@ -59,7 +59,7 @@ pub fn proposals(store: &Path) -> Result<Vec<Proposal>> {
     Ok(dream.proposals)
 }
 
-fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     for entry in walkdir::WalkDir::new(from) {
         let entry = entry?;
         let copy = to.join(entry.path().strip_prefix(from)?);
@@ -73,13 +73,19 @@ fn copy_folder(from: &Path, to: &Path) -> Result<()> {
 }
 
 fn dreamwalk<Printed: DeserializeOwned>(store: &Path, args: &[&str]) -> Result<Printed> {
+    printed_by(|command| command.arg("--store").arg(store).args(["--kind", "learned"]).args(args))
+}
+
+/// The JSON of the command that `with_args` makes.
+pub fn printed_by<Printed: DeserializeOwned>(with_args: impl FnOnce(&mut Command) -> &mut Command) -> Result<Printed> {
     let home = tempfile::tempdir()?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_dreamwalk"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
     for name in ["HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"] {
         command.env(name, home.path());
     }
-    let output = command.arg("--store").arg(store).args(["--kind", "learned", "--json"]).args(args).output()?;
+    let output = with_args(&mut command).arg("--json").output()?;
+    let args: Vec<_> = command.get_args().collect();
     // `check` exits with 1 when it finds something.
     let has_run = matches!(output.status.code(), Some(0 | 1));
     ensure!(has_run, "dreamwalk {args:?} failed: {}", String::from_utf8_lossy(&output.stderr));

@@ -108,7 +108,7 @@ fn time_if_installed(project: &Project, peer: &[&str]) -> Option<f64> {
     Some(started.elapsed().as_secs_f64())
 }
 
-fn peak_memory(project: &Project) -> Result<String> {
+pub fn peak_memory(project: &Project) -> Result<String> {
     let is_gnu_time_there = Path::new(GNU_TIME).exists() && project.run(&[GNU_TIME, "--version"]).is_ok();
     if !is_gnu_time_there {
         return Ok(NOT_MEASURED.to_owned());

@@ -1,9 +1,11 @@
 //! Times the release binary beside the floor, which only reads and hashes every note, and beside its peers.
 //!
 //! `cargo bench --bench speed [-- SIZE…]`. `memory-lint` and `perk` are timed if they are on the PATH,
-//! and peak memory is taken from GNU time if it is installed.
+//! and peak memory is taken from GNU time if it is installed. `-- history [CHECKOUT STORE]` times the reading of a
+//! history instead.
 
 mod dream;
+mod history;
 mod project;
 mod stores;
 mod walk;
@@ -17,11 +19,20 @@ use stores::Shape;
 
 /// In notes.
 const DEFAULT_SIZES: [usize; 4] = [100, 1_000, 10_000, 100_000];
+/// In commits.
+const LONG_HISTORY: usize = 50_000;
 /// A run of a few milliseconds is noisy, so it is repeated more often than a dream.
 const QUICK_ROUNDS: usize = 21;
 
 fn main() -> Result<()> {
-    let mut sizes = std::env::args().filter_map(|arg| arg.parse().ok()).collect_vec();
+    // Cargo passes `--bench` to every benchmark.
+    let args = std::env::args().skip(1).filter(|arg| arg != "--bench").collect_vec();
+    match &args.iter().map(String::as_str).collect_vec()[..] {
+        ["history"] => return history::measure_generated(LONG_HISTORY),
+        ["history", checkout, store] => return history::measure_checkout(checkout.as_ref(), store),
+        _ => {}
+    }
+    let mut sizes = args.iter().filter_map(|arg| arg.parse().ok()).collect_vec();
     if sizes.is_empty() {
         sizes = DEFAULT_SIZES.to_vec();
     }

@@ -3,7 +3,7 @@
 //! A run that fails is an error, since its time would be that of doing less work.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
@@ -26,6 +26,16 @@ impl Project {
         stores::write(&root, shape, notes)?;
         flush_disks()?;
         Ok(Self { scratch, store: root.join(shape.folder()), root })
+    }
+
+    pub fn cloned(checkout: &Path, store: &str) -> Result<Self> {
+        let scratch = tempfile::tempdir()?;
+        let root = scratch.path().join("project");
+        ensure!(
+            Command::new("git").args(["clone", "--quiet", "--shared"]).arg(checkout).arg(&root).status()?.success()
+        );
+        flush_disks()?;
+        Ok(Self { scratch, store: root.join(store), root })
     }
 
     /// The whole environment of a program that runs here.

@@ -6,9 +6,10 @@ use super::reading::{Mention, Surroundings};
 use crate::note::Note;
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span};
+use crate::words::citations::NARRATION;
 use crate::words::work::{
-    DONE, DONE_STATUS, MAKING, OPEN_AFTER, OPEN_BEFORE, OPEN_HEADING, OPEN_LABEL, PLANNED, STATUS_LINE, UNFINISHED,
-    UNMERGED, WISH,
+    ANY_PLAN, DONE, DONE_STATUS, ENDS_ITS_PHRASE, MAKING, OPEN_AFTER, OPEN_BEFORE, OPEN_HEADING, OPEN_LABEL, PLANNED,
+    STATUS_LINE, UNFINISHED, UNMERGED, WISH,
 };
 
 const CLAUSE_ENDS: [char; 3] = [';', '；', '|'];
@@ -21,7 +22,8 @@ pub fn is_open(note: &Note, mention: &Mention) -> bool {
     let after = around.after.split(CLAUSE_ENDS).next().unwrap_or_default();
     let leads_its_item =
         !before.contains(char::is_alphanumeric) && around.lead.trim_start_matches(['-', '*', ' ']).is_empty();
-    let is_said = OPEN_BEFORE.is_match(before) || (OPEN_AFTER.is_match(after) && !DONE.is_match(before));
+    let is_said = (OPEN_BEFORE.is_match(before) && !NARRATION.is_match(before))
+        || (OPEN_AFTER.is_match(after) && !DONE.is_match(before));
     let is_listed = || is_listed_as_open(note, mention, &around) && !is_ticked_off(note, mention);
     let is_open = is_said || (leads_its_item && (is_listed() || UNMERGED.is_match(line_of(note, mention))));
     is_open && !mention.is_in_code_block(note)
@@ -54,12 +56,13 @@ pub fn is_to_be_made(note: &Note, mention: &Mention) -> bool {
             || OPEN_BEFORE.is_match(&around.before)
             || WISH.is_match(&around.before)
     };
-    !is_ticked_off(note, mention) && (is_planned || (MAKING.is_match(&around.before) && is_listed()))
+    !is_ticked_off(note, mention)
+        && (is_planned || (MAKING.is_match(&around.before) && ENDS_ITS_PHRASE.is_match(&around.after) && is_listed()))
 }
 
 /// A quick test that rules out most notes.
 pub fn may_hold_plans(note: &Note) -> bool {
-    crate::words::work::ANY_PLAN.is_match(&note.text)
+    ANY_PLAN.is_match(&note.text)
 }
 
 /// Whether the file at `mention` is spoken of as one that could or should be there.

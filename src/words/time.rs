@@ -20,6 +20,8 @@ pub static PAST: WordList = list(concat!(
     r"|[a-z]{2,}[a-df-z]ed|agreed)\b",
 ));
 
+pub static FIRST_PERSON: WordList = list(r"\b(?:I|[Ww]e|[Uu]ser)\b");
+
 /// A verb in the present tense.
 pub static PRESENT: WordList = list(r"(?i)\b(?:is|are|has|have|does|do|gets?|must|should)\b");
 

@@ -74,6 +74,10 @@ pub static MAKING: WordList = list(concat!(
     r"(?: an?| the)?(?: new)?(?: (?:file|module|class|function|method|script|component|helper))?[ *]*$",
 ));
 
+/// At the start of what follows a file or a name: it is itself what is made, unlike in "add a `Menu` entry".
+pub static ENDS_ITS_PHRASE: WordList =
+    list(r"(?i)^[ *]*(?:$|[^a-z *]|(?:for|to|in|with|that|which|and|as|so|from|on|under)\b)");
+
 /// At the start of what follows a file or a name: it is not made yet.
 pub static PLANNED: WordList = list(concat!(
     r"(?i)^[ *]*(?:[(—–:-] ?|is )(?:planned|todo|to be (?:added|created|written|implemented)",

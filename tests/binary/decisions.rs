@@ -190,7 +190,7 @@ fn the_limit_lets_no_rule_crowd_out_the_others() {
     let bodies: Vec<_> = (0..40).map(|n| (format!("n{n}"), prose(n / 2, 2))).collect();
     let world =
         World::with_notes(&bodies.iter().map(|(name, body)| (name.as_str(), body.as_str())).collect::<Vec<_>>());
-    world.put("session-2026-05-02-relay.md", note("relay", "The relay chattered."));
+    world.put("session-2026-05-30-relay.md", note("relay", "The relay chattered."));
     let digest = world.ok(&["dream"]);
     assert!(digest.lines().count() <= 15, "{digest}");
     assert_eq!(world.waiting().len(), 12);

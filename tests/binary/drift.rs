@@ -182,6 +182,7 @@ fn what_a_note_tells_of_the_past_gets_no_proposal() {
     for body in [
         "Beds are wet. We found that `RainGauge` tipped twice.",
         "> **Resolved:** the gauges are fine now.\n\nRead `RainGauge` twice.",
+        "Beds are wet.\n\n## What changed in 3f9a2c1\n\nRead `RainGauge` twice.",
         "Beds are wet. Read `RainGauge` (or equivalent) twice.",
         "Beds are wet. `begin_soak` took over from `RainGauge`.",
     ] {

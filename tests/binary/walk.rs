@@ -125,7 +125,7 @@ fn the_mouse_selects_and_can_be_released_and_the_theme_can_be_set() {
     let world = sample::world();
     world.write("../config/dreamwalk/config.toml", "theme = \"light\"\n");
     let mut walk = Walk::open(&world, 100, 30, &[]);
-    walk.press("\x1b[<0;5;7M", " 4 of ").press("\x1b[<65;5;7M", " 5 of ").press("M", "released");
+    walk.press("\x1b[<0;5;6M", " 3 of ").press("\x1b[<65;5;7M", " 4 of ").press("M", "released");
     assert_eq!(walk.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     has!(String::from_utf8_lossy(&walk.raw), "48;5;194");
 }

@@ -12,5 +12,5 @@ pub mod wording;
 
 pub use doubt::Doubt;
 pub use mention::{Mention, fields_in_words};
-pub use signs::{Change, doubt_about_name, doubt_in_text, doubt_of_place, is_plain_to_read};
+pub use signs::{Change, doubt_about_name, doubt_in_text, doubt_of_place, is_closed, is_plain_to_read};
 pub use surroundings::{Surroundings, prose};

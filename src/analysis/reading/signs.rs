@@ -30,6 +30,7 @@ const MOST_WORDS_IN_LABEL: usize = 6;
 /// How many bytes of a note tell its language.
 const LANGUAGE_SAMPLE: usize = 2000;
 const QUOTATION_MARKS: [(char, char); 5] = [('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』')];
+const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
 const CLAUSE_ENDS: [char; 4] = [';', '—', '|', '；'];
 /// Claude Code's index. An agent takes all of it for current, since it is given it in every session.
 const LOADED_INDEX: &str = "MEMORY.md";
@@ -216,9 +217,19 @@ fn is_record(note: &Note, around: &Surroundings, kind: KindName) -> bool {
     let is_log = kind == KindName::Memory && is_named_as_log(note);
     is_log
         || is_dated_entry(note, around)
+        || around.titles().any(names_a_commit)
         || around.titles().any(|title| RECORD_LABEL.is_match(title))
         || (kind == KindName::Memory && around.titles().any(|title| FILES_TOUCHED.is_match(title)))
         || (around.titles().any(|title| DECISION_CONTEXT.is_match(title)) && records_a_decision(note))
+}
+
+/// What stands under a commit's id tells what that commit did.
+fn names_a_commit(title: &str) -> bool {
+    let is_id = |word: &str| {
+        let has_both = word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
+        COMMIT_ID_LENGTHS.contains(&word.len()) && has_both && word.chars().all(|c| c.is_ascii_hexdigit())
+    };
+    title.split(|c: char| !c.is_alphanumeric()).any(is_id)
 }
 
 fn records_a_decision(note: &Note) -> bool {
@@ -243,7 +254,7 @@ fn is_account_of_the_past(note: &Note, around: &Surroundings, kind: KindName) ->
 }
 
 /// Whether the note's description or its opening line says that its subject is over.
-fn is_closed(note: &Note) -> bool {
+pub fn is_closed(note: &Note) -> bool {
     let opening = note.body().lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     note.path.as_str() != LOADED_INDEX && note.label().into_iter().chain(opening).any(|text| CLOSED.is_match(text))
 }

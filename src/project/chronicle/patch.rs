@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::record::{FileRecord, Records};
-use crate::project::code::{Comments, Definition, NameHash, defined_in, hash_of, is_distinctive, names_in};
+use crate::project::code::{Comments, Definition, NameHash, defined_in, hash_of, is_code, is_distinctive, names_in};
 use crate::project::manifest;
 
 /// A longer line was written by a program.
@@ -19,13 +19,20 @@ struct Side {
     defined: FxHashSet<NameHash>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// Before the first hunk, a line that starts with `---` or `+++` names the file.
+    Head,
+    Code,
+    Manifest,
+    Nothing,
+}
+
 struct File {
     before: Option<Box<str>>,
     after: Option<Box<str>>,
     comments: Comments,
-    is_manifest: bool,
-    /// Before the first hunk, a line that starts with `---` or `+++` names the file.
-    is_in_hunks: bool,
+    reading: Reading,
     removed: Side,
     added: Side,
 }
@@ -34,11 +41,11 @@ impl File {
     fn new() -> Self {
         let (removed, added) = Default::default();
         let comments = Comments::of("");
-        Self { before: None, after: None, comments, is_manifest: false, is_in_hunks: false, removed, added }
+        Self { before: None, after: None, comments, reading: Reading::Head, removed, added }
     }
 
     fn read(&mut self, line: &str) {
-        if self.is_in_hunks {
+        if self.reading != Reading::Head {
             self.read_change(line);
         } else if let Some(path) = line.strip_prefix("--- ") {
             self.before = path_in(path);
@@ -47,19 +54,23 @@ impl File {
         } else if line.starts_with("@@") {
             let path = self.before.as_deref().or(self.after.as_deref()).unwrap_or_default();
             self.comments = Comments::of(path);
-            self.is_manifest = manifest::is_manifest(path);
-            self.is_in_hunks = true;
+            self.reading = match path {
+                _ if manifest::is_manifest(path) => Reading::Manifest,
+                _ if is_code(path) => Reading::Code,
+                _ => Reading::Nothing,
+            };
         }
     }
 
     fn read_change(&mut self, line: &str) {
         let (side, text) = match line.split_at_checked(1) {
+            _ if self.reading == Reading::Nothing => return,
             Some(("-", text)) => (&mut self.removed, text),
             Some(("+", text)) => (&mut self.added, text),
             _ => return,
         };
         let code = self.comments.code_of_lone_line(text);
-        if self.is_manifest {
+        if self.reading == Reading::Manifest {
             side.defined.extend(manifest::possible_entries(code).map(hash_of));
         } else if let Some((name, Definition::Declaration)) = defined_in(code) {
             side.defined.insert(hash_of(name));
@@ -98,8 +109,9 @@ pub fn read(ids: &[&str], patches: &mut dyn BufRead) -> io::Result<Records> {
     let mut bytes = Vec::new();
     loop {
         let is_over = !next_line(patches, &mut bytes)?;
-        let line = String::from_utf8_lossy(&bytes);
-        let starts_a_commit = line.starts_with(|c: char| c.is_ascii_hexdigit()) && ids.contains(&line.as_ref());
+        // A line that is not UTF-8 counts as empty.
+        let line = std::str::from_utf8(&bytes).unwrap_or_default();
+        let starts_a_commit = line.starts_with(|c: char| c.is_ascii_hexdigit()) && ids.contains(&line);
         let starts_a_file = line.starts_with("diff --git ");
         if (is_over || starts_a_commit || starts_a_file)
             && let Some(ended) = file.take().map(File::finish).filter(|record| record.size() > 0)
@@ -110,11 +122,11 @@ pub fn read(ids: &[&str], patches: &mut dyn BufRead) -> io::Result<Records> {
         if is_over {
             break;
         } else if starts_a_commit {
-            files_by_commit.push((line.into_owned(), Vec::new()));
+            files_by_commit.push((line.to_owned(), Vec::new()));
         } else if starts_a_file {
             file = Some(File::new());
         } else if let Some(file) = &mut file {
-            file.read(&line);
+            file.read(line);
         }
     }
     let unchanged = ids.iter().map(|id| (id.to_string(), Vec::new()));

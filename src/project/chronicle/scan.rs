@@ -7,15 +7,17 @@ use rustc_hash::FxHashSet;
 
 use super::patch;
 use super::record::Records;
-use crate::project::code::NOT_CODE;
 use crate::project::git;
 
-/// Plumbing, so that none of the user's settings for diffs applies. A file past the threshold counts as binary.
-const DIFF_TREE: [&str; 8] =
-    ["-c", "core.bigFileThreshold=1m", "diff-tree", "--stdin", "-r", "--relative", "--no-ext-diff", "--no-textconv"];
-const PATCHES: [&str; 4] = ["-p", "-U0", "-M", "--no-prefix"];
+/// Plumbing, so that none of the user's settings for diffs applies.
+const DIFF_TREE: [&str; 6] = ["diff-tree", "--stdin", "-r", "--relative", "--no-ext-diff", "--no-textconv"];
+const PATCHES: [&str; 5] = ["-p", "-U0", "-M", "--no-prefix", "--no-indent-heuristic"];
 /// Lists the ids of the contents that a commit changes, for which git needs none of them.
 const CONTENT_IDS: [&str; 4] = ["--raw", "-z", "--no-renames", "--no-abbrev"];
+/// Git is spared the largest files that are no code. Each pattern costs it time on every path, so the rest are skipped
+/// as they are read.
+const BULKY: [&str; 10] =
+    [".md", ".lock", "-lock.json", "-lock.yaml", ".jsonl", ".csv", ".svg", ".png", ".jpg", ".pdf"];
 /// A command line has room for this many paths to leave out.
 const MOST_LEFT_OUT: usize = 200;
 
@@ -48,7 +50,7 @@ fn read_patches(root: &Path, ids: &[&str], left_out: &[&str]) -> Option<Records>
 
 fn diff_tree(format: &[&str], left_out: &[&str]) -> Vec<String> {
     let options = DIFF_TREE.iter().chain(format).chain(&["--", "."]).map(ToString::to_string);
-    let not_code = NOT_CODE.iter().map(|ending| format!(":(exclude)*{ending}"));
+    let not_code = BULKY.iter().map(|ending| format!(":(exclude)*{ending}"));
     options.chain(not_code).chain(left_out.iter().map(|path| format!(":(exclude,literal){path}"))).collect()
 }
 

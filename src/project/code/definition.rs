@@ -108,7 +108,8 @@ pub fn defined_in(code: &str) -> Option<(&str, Definition)> {
         } else if STATEMENTS.contains(&word) {
             return None;
         } else if let Some(definition) = by_what_follows(code, after, has_modifier, types) {
-            return Some((word, definition));
+            // Without a keyword, `Set-Item (…) {` is a call in a shell.
+            return (definition == Definition::Key || !word.contains('-')).then_some((word, definition));
         } else {
             types += 1;
             rest = after_type(after)?;

@@ -1,7 +1,7 @@
 //! Which files of a project are code. Docs, logs, data and what tools generate keep no name alive.
 
 /// How the names of all other files end.
-pub const NOT_CODE: [&str; 30] = [
+const NOT_CODE: [&str; 30] = [
     ".md",
     ".mdx",
     ".mdc",

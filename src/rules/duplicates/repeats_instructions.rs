@@ -10,12 +10,14 @@ use crate::analysis::contrast::{self, Wording};
 use crate::analysis::loss::Homes;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::fact::Form;
-use crate::note::text::{clip, count};
+use crate::note::outline::list_marker;
+use crate::note::text::{self, Span, clip, count};
 use crate::note::{Note, NotePath};
 use crate::rules::shared::removal;
 use crate::rules::shared::sentences::own_line;
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
+use crate::words::index::RULE_HEADING;
 
 pub static RULE: Rule = Rule {
     name: "repeats-instructions",
@@ -112,7 +114,8 @@ fn quotes(Echo { sentence, instruction }: &Echo) -> [Evidence; 2] {
 fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo]) -> Option<(Ranking, Proposal)> {
     let own_lines = echoes.iter().filter(|echo| echo.is_word_for_word()).filter_map(|echo| own_line(echo.sentence));
     let lines = own_lines.filter(|line| index.links_in(line).is_empty()).collect_vec();
-    if lines.is_empty() || !pass.loaded_index.is_some() {
+    let lines = lines.iter().filter(|line| !leaves_a_gap_in_a_list(index, line, &lines)).cloned().collect_vec();
+    if lines.is_empty() || pass.loaded_index.is_none() {
         return None;
     }
     let them = if lines.len() == 1 { "it" } else { "them" };
@@ -123,6 +126,15 @@ fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo])
     let edits = removal::of_lines(index, &lines).into_iter().map(|span| Edit::replace(index, span, ""));
     let proposal = Proposal::new(Action::Revise, &[&index.path], &removed_text, rationale).editing(edits);
     Some((if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal))
+}
+
+/// A rule stands alone. The items of any other list belong together, and without some the rest would pass for all.
+fn leaves_a_gap_in_a_list(index: &Note, line: &Span, leaving: &[Span]) -> bool {
+    let Some(section) = index.outline().section_at(line.start) else { return false };
+    let lines = text::lines(&index.text).filter(|(span, _)| section.content().contains(&span.start));
+    let mut items = lines.filter(|(span, written)| list_marker(written).is_some() && index.links_in(span).is_empty());
+    let is_of_rules = RULE_HEADING.is_match(&section.title);
+    !is_of_rules && items.any(|(span, _)| !leaving.contains(&span))
 }
 
 fn pruning(note: &Note, file: &NotePath, instructions: &[Note]) -> Option<Proposal> {

@@ -50,7 +50,13 @@ fn check(context: &Context, out: &mut Output) {
             continue;
         }
         // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
-        let is_cosmetic = cut_short.is_none() && context.pass.store.kind == KindName::Memory;
+        let is_cosmetic =
+            !cut_short.is_some_and(|field| loses_most(&field.value)) && context.pass.store.kind == KindName::Memory;
         out.propose_ranked(if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal);
     }
+}
+
+/// A description that only loses its tail still says what its note is about.
+fn loses_most(value: &str) -> bool {
+    value.find(" #").is_none_or(|kept| kept * 2 < value.len())
 }

@@ -6,8 +6,8 @@ use super::description::Pointers;
 use super::likely_type::{NoteType, type_by_name};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::kinds::memory::dialect::Dialect;
-use crate::note::Note;
 use crate::note::header::Placement;
+use crate::note::{Note, plain};
 use crate::rules::shared::headers::is_worth_checking;
 use crate::rules::shared::memory::Memory;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
@@ -90,7 +90,9 @@ fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Outpu
     let proposal = Proposal::new(Action::Repair, &[&note.path], &note.text, rationale)
         .editing(additions)
         .backed(confidence, [Evidence::at(note, 0, &message)]);
-    let is_described = note.field("description").is_some() || pointers.describe(note);
+    // A description that repeats the title tells no more than the file's name does.
+    let adds_nothing = || pointers.description_of(note) == note.heading().map(plain);
+    let is_described = note.field("description").is_some() || pointers.describe(note) || adds_nothing();
     out.propose_ranked(if is_described { Ranking::COSMETIC } else { RULE.ranking }, proposal);
 }
 

@@ -3,10 +3,12 @@
 use itertools::Itertools;
 
 use super::left_out::LeftOut;
+use crate::analysis::reading::is_closed;
 use crate::dream::{Confidence, Group, IndexEdit, Proposal, Severity};
 use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load, unloading};
 use crate::note::Note;
+use crate::note::date::days_between;
 use crate::note::outline::list_marker;
 use crate::rules::shared::memory::{Listing, Memory, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
@@ -20,7 +22,8 @@ pub static RULE: Rule = Rule {
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
         note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
-        file without a header in a subfolder.",
+        file without a header in a subfolder or with its name in capitals, a dated note that is over a week old, and one \
+        that calls itself resolved.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -37,6 +40,8 @@ pub static RULE: Rule = Rule {
 
 /// In lines, under its title.
 const LONGEST_NOTICE: usize = 4;
+/// For this long, a note on one day may be worth a line.
+const FRESH_FOR_DAYS: i64 = 7;
 
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index, listing, working_files, .. }) = &context.memory else { return };
@@ -54,6 +59,10 @@ fn check(context: &Context, out: &mut Output) {
         };
         let doubt = if working_files.contains(&note.path) {
             Some("it lies in a subfolder and has no header, so it may be no memory")
+        } else if has_had_its_day(context.pass, note) {
+            Some("it is a record of a day that is past, or of something that is over")
+        } else if is_named_like_a_document(note) {
+            Some("its name is in capitals, as that of a file which is read by its path")
         } else {
             left_out.as_ref().and_then(|left_out| left_out.reason(note))
         };
@@ -66,6 +75,20 @@ fn check(context: &Context, out: &mut Output) {
             out.propose(Proposal { confidence, ..listing_proposal(note) });
         }
     }
+}
+
+/// A line for it would put yesterday's state into every session.
+fn has_had_its_day(pass: &Pass, note: &Note) -> bool {
+    let is_old = |day| days_between(day, pass.today) > FRESH_FOR_DAYS;
+    note.log_date().is_some_and(is_old) || is_closed(note)
+}
+
+fn is_named_like_a_document(note: &Note) -> bool {
+    let stem = note.path.stem();
+    note.header().is_none()
+        && !is_index(note)
+        && stem.contains(char::is_uppercase)
+        && !stem.contains(char::is_lowercase)
 }
 
 /// How safe it is to list all the notes. `None` if that is not to be proposed.

@@ -46,8 +46,10 @@ impl<'a> Drift<'a> {
         if pass.project.has_git() {
             claims.extend(paths::claims(&sources));
             claims.extend(unknown_paths::claims(&sources));
+            // This reads all the code once, which answers nearly every later question about a name too.
+            let dead_names = names::claims(&sources)?;
             claims.extend(commands::claims(&sources)?);
-            claims.extend(names::claims(&sources)?);
+            claims.extend(dead_names);
             claims.extend(versions::claims(&sources));
             claims.extend(landed::claims(&sources)?);
             claims.extend(absences::claims(&sources)?);

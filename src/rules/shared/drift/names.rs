@@ -187,11 +187,14 @@ fn names_what_came_instead(project: &Project, Dead { note, named, departure }: &
 /// What a note says of a library's name may hold whether or not the project uses it. A variable of the environment is
 /// never declared, and is the project's all the same.
 fn is_projects_own(Dead { named, departure, .. }: &Dead) -> bool {
-    departure.definition.is_some() || !named.name.contains(char::is_lowercase)
+    let reads_the_environment = departure.code.contains('$') || departure.code.to_lowercase().contains("env");
+    departure.definition.is_some() || (!named.name.contains(char::is_lowercase) && reads_the_environment)
 }
 
 /// A local variable or an ordinary word may be meant as an idea, unless the note says whose it is or calls it.
+/// An excerpt may be there for its shape.
 fn is_weak(Dead { note, named, departure }: &Dead) -> bool {
     let is_called = note.text[named.mention.span.end..].starts_with("()");
-    (departure.is_local || !is_distinctive(named.name)) && named.owner.is_none() && !is_called
+    let is_vague = (departure.is_local || !is_distinctive(named.name)) && named.owner.is_none() && !is_called;
+    is_vague || named.marking == Marking::CodeBlock
 }

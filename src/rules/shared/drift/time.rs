@@ -4,16 +4,16 @@ use itertools::Itertools;
 use jiff::civil::Date;
 use jiff::{Span as Duration, ToSpan};
 use rayon::prelude::*;
-use regex::Captures;
+use regex::{Captures, Regex};
 
 use super::claim::{Claim, Fault, Remedy, Standing};
 use super::sources::Sources;
 use crate::analysis::reading::{Mention, Surroundings, doubt_of_place, fields_in_words};
 use crate::dream::{Confidence, Evidence};
-use crate::note::text::capitalised;
+use crate::note::text::{capitalised, count};
 use crate::note::{Note, date};
 use crate::rules::pass::DateSource;
-use crate::words::time::{FUTURE, PAST, PREPOSITION, PRESENT, RELATIVE_DAY, UNTIL};
+use crate::words::time::{FIRST_PERSON, FUTURE, PAST, PREPOSITION, PRESENT, RELATIVE_DAY, UNTIL};
 
 /// The header keys that say how long a note holds.
 const EXPIRY_KEYS: [&str; 10] = [
@@ -40,7 +40,7 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
 }
 
 fn passed<'a>(note: &'a Note, mention: Mention, day: Date, today: Date, remark: Option<String>) -> Claim<'a> {
-    let truth = format!("passed {} ago", crate::note::text::count(date::days_between(day, today) as usize, "day"));
+    let truth = format!("passed {} ago", count(date::days_between(day, today) as usize, "day"));
     Claim { standing: Standing::Stale(Remedy::Ask { remark }), ..Claim::new(Fault::PassedDate, note, mention, truth) }
 }
 
@@ -85,15 +85,19 @@ fn relative_days(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
         let around = Surroundings::of(note, &mention);
         let tense = if distance.is_positive() { &FUTURE } else { &PAST };
         let is_day = tense.is_match(&around.before) || (around.before.is_empty() && tense.is_match(&around.after));
-        // In "it is unused today", the word only means "now".
-        let means_now = distance.is_zero() && around.sentence().iter().any(|text| PRESENT.is_match(text));
-        let is_day = is_day && !means_now;
+        // Mostly "today" only means "now". It is a day when the writer tells what they did.
+        let is_day = is_day && (!distance.is_zero() || tells_of_a_deed(&around));
         let shows_a_date =
             [note.at(&mention.sentence_in(note)), &around.lead].iter().any(|text| date::all_in(text).next().is_some());
         let is_code = mention.is_in_backticks(note) || mention.is_in_code_block(note);
         let follows_a_preposition = PREPOSITION.is_match(&around.before);
         (is_day && !shows_a_date && !is_code).then_some(RelativeDay { note, mention, distance, follows_a_preposition })
     })
+}
+
+fn tells_of_a_deed(around: &Surroundings) -> bool {
+    let says = |list: &Regex| around.sentence().iter().any(|text| list.is_match(text));
+    says(&FIRST_PERSON) && !says(&PRESENT)
 }
 
 fn distance(found: &Captures) -> Option<Duration> {

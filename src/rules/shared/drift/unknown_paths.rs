@@ -68,7 +68,7 @@ fn namesake_nearby<'p>(project: &'p Project, citation: &Citation) -> Option<&'p 
 
 fn is_abridged(cited: &str, whole: &str) -> bool {
     let mut parts = whole.split('/');
-    cited.split('/').all(|part| parts.any(|other| other == part))
+    cited.split('/').all(|part| parts.any(|other| other.ends_with(part)))
 }
 
 fn has_tracked_sibling(project: &Project, folder: &str, citation: &Citation) -> bool {
