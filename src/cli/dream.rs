@@ -20,6 +20,9 @@ use crate::workspace::{OpenStore, Options};
 
 pub fn run(inbox: &Inbox, args: &DreamArgs, out: Output) -> Result<Exit> {
     let settings = provider_settings(args)?;
+    if let Some(warning) = settings.key_warning() {
+        output::warn(&format!("dreamwalk: {warning}"));
+    }
     for scope in &args.scope {
         if !inbox.stores.iter().any(|loaded| has_note_under(&loaded.open, scope)) {
             output::warn(&format!("dreamwalk: no store has a note under --scope {scope}"));

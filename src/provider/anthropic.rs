@@ -6,15 +6,16 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::http::{Call, Client};
-use super::model::{MAX_OUTPUT_TOKENS, Model, Question, Usage, parse_answer};
+use super::model::{MAX_TOKENS_WITH_THINKING, Model, Question, Usage, parse_answer};
 use super::progress::Progress;
 use super::settings::{Settings, env_variable};
+use super::truncation::{self, RECOUNT_OUTPUT_TOKENS};
 
+pub const KEY_VARIABLE: &str = "ANTHROPIC_API_KEY";
+pub const TOKEN_VARIABLE: &str = "ANTHROPIC_AUTH_TOKEN";
 const API_VERSION: &str = "2026-10-21";
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 const DEFAULT_MODEL: &str = "claude-sonnet-5-6";
-/// A reply may hold the model's thinking as well as its answer, so it gets room for both.
-const MAX_TOKENS_WITH_THINKING: usize = 2 * MAX_OUTPUT_TOKENS;
 
 pub fn base_url(settings: &Settings) -> String {
     settings.base_url.clone().or_else(|| env_variable("ANTHROPIC_BASE_URL")).unwrap_or(DEFAULT_BASE_URL.into())
@@ -26,9 +27,9 @@ pub fn model_name(settings: &Settings) -> String {
 
 /// A client for paths that start with `/v1`, whether or not the user's base URL ends in that.
 pub fn client(settings: &Settings) -> Result<Client> {
-    let api_key = env_variable("ANTHROPIC_API_KEY");
-    let Some(bearer_token) = api_key.clone().or_else(|| env_variable("ANTHROPIC_AUTH_TOKEN")) else {
-        bail!("cannot use {}: ANTHROPIC_API_KEY is not set; set it, or use --provider claude", settings.provider);
+    let api_key = env_variable(KEY_VARIABLE);
+    let Some(bearer_token) = api_key.clone().or_else(|| env_variable(TOKEN_VARIABLE)) else {
+        bail!("cannot use {}: {KEY_VARIABLE} is not set; set it, or use --provider claude", settings.provider);
     };
     let mut headers = vec![("anthropic-version", API_VERSION.to_owned())];
     // The SDK sends the key as a bearer token, and the documentation as `x-api-key`, so we send both.
@@ -48,21 +49,30 @@ impl Messages {
     pub fn new(settings: &Settings) -> Result<Self> {
         Ok(Self { client: client(settings)?, model: model_name(settings) })
     }
-}
 
-impl Model for Messages {
-    fn ask(&self, question: &Question, progress: &Progress) -> Result<(Value, Usage)> {
+    fn send(&self, question: &Question, max_tokens: usize, progress: &Progress) -> Result<Value> {
         let body = json!({
             "model": self.model,
-            "max_tokens": MAX_TOKENS_WITH_THINKING,
+            "max_tokens": max_tokens,
             "system": question.system,
             "messages": [{"role": "user", "content": question.user}],
             "output_config": {"format": {"type": "json_schema", "schema": question.schema}},
         });
-        let reply = self.client.call(&Call::post("/v1/messages", body), progress)?;
+        self.client.call(&Call::post("/v1/messages", body), progress)
+    }
+}
+
+impl Model for Messages {
+    fn ask(&self, question: &Question, progress: &Progress) -> Result<(Value, Usage)> {
+        let reply = self.send(question, MAX_TOKENS_WITH_THINKING, progress)?;
+        let mut usage = Usage::of_anthropic_call(&reply["usage"]);
+        // Local servers speak this API too.
+        truncation::ensure_enough_read(question, usage.input_tokens)?;
+        usage.add(truncation::ensure_window_not_full(question, usage.input_tokens, |longer| {
+            Ok(Usage::of_anthropic_call(&self.send(longer, RECOUNT_OUTPUT_TOKENS, progress)?["usage"]))
+        })?);
         ensure_finished(&reply)?;
         let answer = parse_answer(&text_of(&reply))?;
-        let usage = Usage::of_call(&reply["usage"]["input_tokens"], &reply["usage"]["output_tokens"]);
         Ok((answer, usage))
     }
 }

@@ -7,14 +7,18 @@ use std::fmt;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
-use ureq::Agent;
 use ureq::http::{Method, Request, Response, Uri, request};
+use ureq::{Agent, Proxy};
 
+use super::address::{parse_base_url, without_credentials};
 use super::model::{MAX_ERROR_LENGTH, REQUEST_TIMEOUT};
 use super::progress::{CANCEL_CHECK_INTERVAL, Progress};
+use super::proxy;
 use super::retry::{self, MAX_RETRIES, Repetition};
+#[cfg(feature = "https")]
+use super::{address::is_https, tls};
 use crate::note::text::clip;
 
 /// Much shorter than a request may take, so that a wrong address fails quickly.
@@ -28,6 +32,8 @@ pub struct Client {
     base_url: String,
     headers: Vec<(&'static str, String)>,
     key: Option<String>,
+    /// The variable that names the proxy, if one is used.
+    proxy_variable: Option<&'static str>,
     /// A server that asks for a longer wait is not tried again.
     pub longest_wait: Duration,
 }
@@ -44,6 +50,10 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
+    pub fn get(path: &'a str) -> Self {
+        Self { method: Method::GET, path, beta: None, body: None, repetition: Repetition::Harmless }
+    }
+
     /// A `POST` that does no harm if it is repeated.
     pub fn post(path: &'a str, body: Value) -> Self {
         Self { method: Method::POST, path, beta: None, body: Some(body), repetition: Repetition::Harmless }
@@ -54,14 +64,17 @@ impl<'a> Call<'a> {
 #[derive(Debug)]
 pub struct HttpError {
     pub status: u16,
-    message: String,
+    /// The server's own name for the error, if it gives one.
+    pub kind: Option<String>,
+    pub message: String,
 }
 
 impl HttpError {
     fn of(response: &Response<String>) -> Self {
         let body: Value = serde_json::from_str(response.body()).unwrap_or_default();
         let message = body["error"]["message"].as_str().unwrap_or(response.body());
-        Self { status: response.status().as_u16(), message: clip(message, MAX_ERROR_LENGTH) }
+        let kind = body["error"]["type"].as_str().map(str::to_owned);
+        Self { status: response.status().as_u16(), kind, message: clip(message, MAX_ERROR_LENGTH) }
     }
 }
 
@@ -91,8 +104,10 @@ impl Client {
             ensure!(key.bytes().all(|byte| byte.is_ascii_graphic()), "the API key holds a character that no key has");
             headers.push(("authorization", format!("Bearer {key}")));
         }
+        let proxy = proxy::for_server(&uri)?;
         Ok(Self {
-            agent: agent_for(&uri),
+            proxy_variable: proxy.as_ref().map(|named| named.variable),
+            agent: agent_for(&uri, proxy.map(|named| named.proxy))?,
             base_url: base_url.trim_end_matches('/').to_owned(),
             headers,
             key,
@@ -110,6 +125,11 @@ impl Client {
                     cause: HttpError::of(&response).into(),
                     wait: retry::wait_after_error(&response, call.repetition, retries),
                 },
+                #[cfg(feature = "https")]
+                Err(cause) if tls::is_unknown_issuer(&cause) => Failure {
+                    cause: anyhow!("{cause}; to trust its authority, name that one's certificate in SSL_CERT_FILE"),
+                    wait: None,
+                },
                 Err(cause) => {
                     Failure { cause: anyhow!("{cause}"), wait: retry::wait_after_silence(call.repetition, retries) }
                 }
@@ -120,11 +140,16 @@ impl Client {
                     progress.pause(wait)?;
                     retries += 1;
                 }
-                _ => {
-                    let server = without_credentials(&self.base_url);
-                    return Err(failure.cause.context(format!("{} {server}{} failed", call.method, call.path)));
-                }
+                _ => return Err(failure.cause.context(format!("{} failed", self.describe(call)))),
             }
+        }
+    }
+
+    fn describe(&self, call: &Call) -> String {
+        let request = format!("{} {}{}", call.method, without_credentials(&self.base_url), call.path);
+        match self.proxy_variable {
+            Some(variable) => format!("{request} through the proxy in {variable}"),
+            None => request,
         }
     }
 
@@ -170,52 +195,21 @@ impl Client {
     }
 }
 
-/// A URL that is safe to show: without the user, the password and the query that it may hold.
-pub fn without_credentials(url: &str) -> String {
-    let without_query = url.split('?').next().unwrap_or(url);
-    let Some((scheme, rest)) = without_query.split_once("://") else {
-        return without_query.to_owned();
-    };
-    let without_user = rest.rsplit('@').next().unwrap_or(rest);
-    format!("{scheme}://{without_user}")
-}
-
-fn parse_base_url(base_url: &str) -> Result<Uri> {
-    let shown = without_credentials(base_url);
-    match base_url.parse::<Uri>() {
-        Ok(uri) if uri.scheme_str() == Some("http") => Ok(uri),
-        Ok(uri) if uri.scheme_str() == Some("https") => {
-            ensure!(cfg!(feature = "https"), "cannot reach {shown}: this build has no `https` feature");
-            Ok(uri)
-        }
-        _ => bail!("cannot use the base URL {shown}: it must start with http:// or https://"),
-    }
-}
-
-/// Follows no redirect, and uses no proxy for a server on this machine. Either would take the key and the notes
-/// somewhere that the user did not name.
-fn agent_for(server: &Uri) -> Agent {
-    let mut config = Agent::config_builder()
+/// Follows no redirect, which would take the key and the notes somewhere that the user did not name.
+#[cfg_attr(not(feature = "https"), expect(unused_variables, reason = "only TLS depends on the server"))]
+fn agent_for(server: &Uri, proxy: Option<Proxy>) -> Result<Agent> {
+    let config = Agent::config_builder()
         .http_status_as_error(false)
         .max_redirects(0)
         .timeout_connect(Some(CONNECT_TIMEOUT))
-        .timeout_global(Some(REQUEST_TIMEOUT));
+        .timeout_global(Some(REQUEST_TIMEOUT))
+        .proxy(proxy.clone());
+    // Plain HTTP must work whatever state the certificates are in.
     #[cfg(feature = "https")]
-    {
-        config = config.tls_config(tls_config());
+    if is_https(server) || proxy.is_some_and(|proxy| is_https(proxy.uri())) {
+        return Ok(config.tls_config(tls::config()?).build().into());
     }
-    let is_local = matches!(server.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
-    if is_local {
-        config = config.proxy(None);
-    }
-    config.build().into()
-}
-
-#[cfg(feature = "https")]
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, which we give up for a much quicker build")]
-fn tls_config() -> ureq::tls::TlsConfig {
-    let ring = std::sync::Arc::new(rustls::crypto::ring::default_provider());
-    ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build()
+    Ok(config.build().into())
 }
 
 /// Sends a request and reads the whole response. A server may echo the key, so the key is masked in it.

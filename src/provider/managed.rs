@@ -10,7 +10,6 @@ use itertools::Itertools;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use unicode_normalization::UnicodeNormalization;
 use ureq::http::Method;
 
 use super::anthropic;
@@ -72,7 +71,9 @@ impl Service {
         Ok(())
     }
 
-    /// Uploads the notes, each a path and a text, and starts the dream. `save` is called whenever the job has grown.
+    /// Uploads the notes and starts the dream. `save` is called whenever the job has grown.
+    ///
+    /// Each note is a path, as the service spells it, and a text. No two may have the same path.
     pub fn start<'a>(
         &self,
         notes: impl Iterator<Item = (&'a str, &'a str)>,
@@ -95,11 +96,13 @@ impl Service {
     }
 
     fn upload(&self, store_id: &str, path: &str, text: &str, progress: &Progress) -> Result<()> {
-        progress.step(&format!("uploading {path}"))?;
-        let memory_path: String = format!("/{path}").nfc().collect();
-        let body = json!({"path": memory_path, "content": text});
-        self.call(Method::POST, &format!("{STORES}/{store_id}/memories"), Some(body), progress)?;
-        Ok(())
+        progress.step(&format!("uploading {}", path.trim_start_matches('/')))?;
+        let body = json!({"path": path, "content": text});
+        match self.call(Method::POST, &format!("{STORES}/{store_id}/memories"), Some(body), progress) {
+            // The store is new and only we write to it, so an earlier try got through, though its answer did not.
+            Err(cause) if means_path_taken(&cause) => Ok(()),
+            answer => answer.map(drop),
+        }
     }
 
     fn create_dream(&self, store_id: &str, progress: &Progress) -> Result<String> {
@@ -244,6 +247,10 @@ fn memories_on(page: &Value) -> Result<Vec<(String, String)>> {
         memories.push((path.to_owned(), text.to_owned()));
     }
     Ok(memories)
+}
+
+fn means_path_taken(cause: &anyhow::Error) -> bool {
+    cause.downcast_ref::<HttpError>().is_some_and(|error| error.kind.as_deref() == Some("memory_path_conflict_error"))
 }
 
 /// The service answers 404 for a thing that is gone, and 400 for a step that no longer applies to it.

@@ -3,6 +3,7 @@
 //! [`Settings`] name a provider, and [`Settings::connect`] turns them into something that can be asked. Nothing is
 //! sent until it is asked, and with `builtin` nothing here runs at all.
 
+mod address;
 mod anthropic;
 mod claude;
 mod http;
@@ -10,8 +11,13 @@ pub mod managed;
 mod model;
 mod openai;
 mod progress;
+mod proxy;
 mod retry;
+mod served;
 mod settings;
+#[cfg(feature = "https")]
+mod tls;
+mod truncation;
 
 use anyhow::Result;
 
@@ -49,6 +55,24 @@ impl Settings {
             ProviderName::Anthropic | ProviderName::AnthropicManaged => anthropic::base_url(self),
             ProviderName::Openai => openai::base_url(self),
         };
-        Some(http::without_credentials(&base_url))
+        Some(address::without_credentials(&base_url))
+    }
+
+    /// A warning, if an API key would cross the network unencrypted.
+    pub fn key_warning(&self) -> Option<String> {
+        let (base_url, key_variables) = match self.provider {
+            ProviderName::Builtin | ProviderName::Claude => return None,
+            ProviderName::Anthropic | ProviderName::AnthropicManaged => {
+                (anthropic::base_url(self), &[anthropic::KEY_VARIABLE, anthropic::TOKEN_VARIABLE][..])
+            }
+            ProviderName::Openai => (openai::base_url(self), &[openai::KEY_VARIABLE][..]),
+        };
+        let variable = key_variables.iter().find(|variable| settings::env_variable(variable).is_some())?;
+        let server = address::parse_base_url(&base_url).ok()?;
+        if address::is_https(&server) || address::is_on_this_machine(&server) {
+            return None;
+        }
+        let host = address::host_of(&server);
+        Some(format!("{variable} goes to {host} unencrypted, so others on the network can read it; use https://"))
     }
 }

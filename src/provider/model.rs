@@ -14,6 +14,8 @@ use crate::note::text::{clip, count};
 
 /// Bounds the length, and so the cost, of one answer.
 pub const MAX_OUTPUT_TOKENS: usize = 8192;
+/// The bound for a model whose thinking counts as output, with room for both. Some models refuse a higher one.
+pub const MAX_TOKENS_WITH_THINKING: usize = 2 * MAX_OUTPUT_TOKENS;
 /// Long enough for a slow local model to finish an answer.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(600);
 /// How much of a provider's error message we repeat. It may be a whole web page.
@@ -21,6 +23,7 @@ pub const MAX_ERROR_LENGTH: usize = 300;
 /// How much of a reply that is not JSON we quote, which is enough to recognise it.
 const MAX_QUOTED_REPLY_LENGTH: usize = 120;
 
+#[derive(Clone)]
 pub struct Question {
     pub system: String,
     pub user: String,
@@ -49,6 +52,14 @@ impl Usage {
         Self { calls: 1, cached: 0, input_tokens: token_count(input_tokens), output_tokens: token_count(output_tokens) }
     }
 
+    /// One call, from the `usage` of Anthropic's reply. Its `input_tokens` leaves out what the prompt cache handled.
+    pub fn of_anthropic_call(usage: &Value) -> Self {
+        let mut call = Self::of_call(&usage["input_tokens"], &usage["output_tokens"]);
+        call.input_tokens += token_count(&usage["cache_creation_input_tokens"]);
+        call.input_tokens += token_count(&usage["cache_read_input_tokens"]);
+        call
+    }
+
     pub fn add(&mut self, other: Self) {
         self.calls += other.calls;
         self.cached += other.cached;
@@ -70,7 +81,7 @@ impl fmt::Display for Usage {
 }
 
 /// A count that is missing, or so large that a sum could overflow, is taken as 0.
-fn token_count(reported: &Value) -> usize {
+pub fn token_count(reported: &Value) -> usize {
     let reported = reported.as_u64().unwrap_or(0);
     u32::try_from(reported).unwrap_or(0) as usize
 }

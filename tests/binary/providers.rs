@@ -4,7 +4,7 @@ use crate::support::server::{Request, Server};
 use crate::support::terminal::{ENTER, Walk};
 use crate::support::*;
 
-const KEY: &str = "made-up-key-1234";
+pub const KEY: &str = "made-up-key-1234";
 pub const ONE: &str =
     "Scheduler tests hang on CI while the worker waits for a watering slot. Call `freeze_time` first.";
 pub const OTHER: &str =
@@ -17,7 +17,7 @@ pub fn pair() -> World {
     world
 }
 
-fn ruling(ruling: &str, text: &str) -> Value {
+pub fn ruling(ruling: &str, text: &str) -> Value {
     json!({"rationale": "One fault.", "ruling": ruling, "confidence": "high", "evidence": [], "text": text})
 }
 
@@ -30,7 +30,7 @@ fn reply(request: &Request, answer: &Value) -> String {
     if is_reducer(request) { json!({"reason": "Fine.", "stance": "endorse"}) } else { answer.clone() }.to_string()
 }
 
-fn chat(content: String, finish: &str) -> (u16, Value) {
+pub fn chat(content: String, finish: &str) -> (u16, Value) {
     (
         200,
         json!({"choices": [{"message": {"content": content}, "finish_reason": finish}], "usage": {"prompt_tokens": 10, "completion_tokens": 5}}),
@@ -53,7 +53,7 @@ fn openai(answer: Value) -> Server {
     })
 }
 
-fn dream<'a>(provider: &'a str, server: &'a Server) -> [&'a str; 5] {
+pub fn dream<'a>(provider: &'a str, server: &'a Server) -> [&'a str; 5] {
     ["dream", "--provider", provider, "--base-url", &server.url]
 }
 

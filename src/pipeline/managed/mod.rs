@@ -3,17 +3,19 @@
 //! The job is saved in the notebook from the first thing made on the service until the last is removed, so that a
 //! later run can pick it up or clear it away.
 
+mod names;
 mod output;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use anyhow::{Result, bail};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::secret;
 use crate::dream::Refused;
-use crate::note::{Hash, NotePath};
+use crate::note::{Hash, Note, NotePath};
 use crate::provider::Progress;
 use crate::provider::managed::{Job, LARGEST_MEMORY, Service};
 use crate::rules::{Pass, Results};
@@ -30,6 +32,12 @@ struct SavedJob {
     uploaded: BTreeMap<NotePath, (Hash, Hash)>,
 }
 
+/// A note, and its text with the secrets masked.
+struct Upload<'a> {
+    note: &'a Note,
+    masked: Cow<'a, str>,
+}
+
 /// Starts a job or picks one up, and adds its output to `results` as drafts. Gives the job's id.
 pub fn dream(
     open: &OpenStore,
@@ -42,8 +50,11 @@ pub fn dream(
     if saved.job.dream_id.is_none() {
         service.ensure_sessions()?;
         service.clean_up(&saved.job)?;
-        let Some(started) = start(open, pass, service, progress)? else { return Ok(None) };
-        saved = started;
+        let uploads = uploads(pass, &mut results.remarks);
+        if uploads.is_empty() {
+            return Ok(None);
+        }
+        saved = start(open, &uploads, service, progress)?;
     }
     match service.wait(&saved.job, progress) {
         Ok(Ok(files)) => output::add_drafts(pass, &saved.uploaded, files, results),
@@ -60,17 +71,41 @@ pub fn dream(
     Ok(saved.job.dream_id)
 }
 
-/// `None` if there is no note to upload.
-fn start(open: &OpenStore, pass: &Pass, service: &Service, progress: &Progress) -> Result<Option<SavedJob>> {
+/// What is to be sent, by its path on the service. A note that can have no path there gets a remark instead.
+fn uploads<'a>(pass: &'a Pass, remarks: &mut Vec<String>) -> BTreeMap<String, Upload<'a>> {
     let mut notes = pass.notes(&[Role::Note, Role::Log]);
     notes.retain(|note| pass.focus.has(&note.path) && (1..=LARGEST_MEMORY).contains(&note.text.len()));
-    if notes.is_empty() {
-        return Ok(None);
+    let mut uploads = BTreeMap::new();
+    for note in notes {
+        let Some(name) = names::on_service(&note.path) else {
+            remarks.push(format!("{} was not sent, since the service does not take such a path", note.path));
+            continue;
+        };
+        match uploads.entry(name) {
+            Entry::Vacant(free) => {
+                free.insert(Upload { note, masked: secret::mask(&note.text) });
+            }
+            Entry::Occupied(taken) => remarks.push(format!(
+                "{} was not sent, since the service cannot tell its name from {}",
+                note.path,
+                taken.get().note.path
+            )),
+        }
     }
-    let masked = notes.into_iter().map(|note| (note, secret::mask(&note.text))).collect_vec();
-    let hashes = masked.iter().map(|(note, text)| (note.path.clone(), (note.hash(), Hash::of(text.as_bytes()))));
-    let mut saved = SavedJob { job: Job::default(), uploaded: hashes.collect() };
-    let files = masked.iter().map(|(note, text)| (note.path.as_str(), text.as_ref()));
+    uploads
+}
+
+fn start(
+    open: &OpenStore,
+    uploads: &BTreeMap<String, Upload>,
+    service: &Service,
+    progress: &Progress,
+) -> Result<SavedJob> {
+    let mut saved = SavedJob::default();
+    for Upload { note, masked } in uploads.values() {
+        saved.uploaded.insert(note.path.clone(), (note.hash(), Hash::of(masked.as_bytes())));
+    }
+    let files = uploads.iter().map(|(name, upload)| (name.as_str(), upload.masked.as_ref()));
     let started = service.start(files, progress, &mut |job| {
         saved.job = job.clone();
         let _lock = open.notebook.lock()?;
@@ -81,7 +116,7 @@ fn start(open: &OpenStore, pass: &Pass, service: &Service, progress: &Progress) 
         let _ = clean_up(open, service);
     }
     started?;
-    Ok(Some(saved))
+    Ok(saved)
 }
 
 /// Cancels the job if it still runs, and removes what we made on the service. Says whether there was one.

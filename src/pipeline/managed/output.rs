@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::names::LocalNames;
 use crate::analysis::loss::{self, Homes};
 use crate::analysis::merge;
 use crate::dream::{Action, Base, Confidence, Edit, Evidence, Origin, Proposal};
@@ -25,9 +26,10 @@ pub fn add_drafts(
     files: Vec<(String, String)>,
     results: &mut Results,
 ) {
+    let local_names = LocalNames::of(pass.live.notes().map(|note| &note.path).chain(uploaded.keys()));
     let mut written = Vec::new();
     for (name, text) in files {
-        match NotePath::new(name.trim_start_matches('/')) {
+        match local_names.path_of(&name) {
             Some(path) if pass.kind.may_write(pass.store, &path, Action::Revise) => written.push(Note::new(path, text)),
             _ => results
                 .remarks

@@ -43,7 +43,7 @@ impl App {
         ];
         self.dialog = Some(Dialog::Confirm(Confirmation {
             title: format!("Send notes to {}?", self.settings.provider),
-            cautions: Vec::new(),
+            cautions: self.settings.key_warning().into_iter().collect(),
             lines,
             on_yes: OnYes::Dream,
         }));
