@@ -235,3 +235,17 @@ fn the_opposite_of_an_instruction_is_no_repeat_of_it() {
     world.write("CLAUDE.md", "Seldom water young pear trees at noon.\n");
     assert!(world.dream().is_empty());
 }
+
+#[test]
+fn a_merge_that_would_paste_a_dozen_sentences_under_a_note_is_only_reported() {
+    let with_sentences = |sentences: usize| {
+        let original = prose(7, sentences);
+        let retold = original.replace("The ", "Each ").replace(" near the ", " quietly beside that old ");
+        World::with_notes(&[("starter", &original), ("leaven", &retold)])
+    };
+    assert_eq!(actions(&with_sentences(6).dream()), ["merge"]);
+
+    let long = with_sentences(14);
+    long.dreams_of_no("merge");
+    assert_eq!(long.findings("duplicate").len(), 1);
+}

@@ -2,7 +2,10 @@
 //!
 //! The two are tied together by a name from the code that few notes use. A note never corrects its own index line.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::dispute::{Dispute, MOST_NOTES_ON_A_NAME, Remedy};
@@ -87,5 +90,14 @@ fn corrects(other: &Passage, loaded: &Passage) -> bool {
     shared_words >= FEWEST_WORDS
         && share_half
         && loaded.fact.opposes(other.fact)
+        && !is_negated_only_in_brackets(loaded)
+        && !is_negated_only_in_brackets(other)
         && Homes::of([other.note]).find(loaded.fact, AGREEMENT).is_none()
+}
+
+/// A "not" in an aside does not turn its sentence round.
+fn is_negated_only_in_brackets(passage: &Passage) -> bool {
+    static ASIDE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r" \([^()]*\)"));
+    let without_asides = Note::new(passage.note.path.clone(), ASIDE.replace_all(passage.text(), ""));
+    without_asides.facts().first().is_some_and(|bare| bare.opposes(passage.fact))
 }

@@ -28,6 +28,8 @@ const ECHO: f32 = 0.5;
 const MOST: f32 = 0.5;
 /// In facts. Up to this length a note is about one thing.
 const SHORT_NOTE: usize = 20;
+/// A merge adds what it cannot match word for word. More facts than this would read as a second note under the first.
+const MOST_FACTS_ADDED: usize = 12;
 /// In facts. The title of so short a note outweighs its body, so a low score does not show that it differs.
 pub const TINY_NOTE: usize = 5;
 /// In facts. A note that was left in place of its text says where that went, and little else.
@@ -120,11 +122,12 @@ fn by_terms<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, sc
     if pass.is(a, Role::Log) || pass.is(b, Role::Log) {
         return Relation::Apart;
     }
-    let is_short = a.facts().len().min(b.facts().len()) <= SHORT_NOTE;
+    let facts_of_shorter = a.facts().len().min(b.facts().len());
+    let is_short = facts_of_shorter <= SHORT_NOTE;
     let overlap = Overlap {
         is_short,
         are_twins: share_echoed(a, &in_b).max(share_echoed(b, &in_a)) >= MOST,
-        make_one_note: is_short || held >= MOST,
+        make_one_note: facts_of_shorter <= MOST_FACTS_ADDED || held >= MOST,
     };
     let clashes = conflict::between(&in_a, &in_b);
     let has_other_subject = clashes.iter().any(|clash| clash.difference == Difference::Subject);

@@ -20,7 +20,7 @@ use crate::note::outline::{Heading, list_marker};
 use crate::note::text::{self, Span};
 use crate::note::{Note, date};
 use crate::rules::Pass;
-use crate::store::Load;
+use crate::store::{Load, Role};
 use crate::words::index::OVERVIEW_HEADING;
 
 /// In bytes. An overview or an explanation this short costs little to keep loaded.
@@ -85,7 +85,11 @@ impl<'a> InlineText<'a> {
             topics.into_iter().partition(|topic| !only_introduces(topic) || topic.items.len() > 1)
         } else {
             topics.retain(|topic| !only_introduces(topic) && !is_overview(topic));
-            part_for_room(index, &needs, &standing_rules, topics)
+            let (digests, topics): (Vec<_>, _) =
+                topics.into_iter().partition(|topic| sums_up_a_note(pass, index, topic));
+            let (moving, mut staying) = part_for_room(index, &needs, &standing_rules, topics);
+            staying.extend(digests);
+            (moving, staying)
         };
         let mut taken = pass.live.clone();
         let extractions = moving.into_iter().map(|topic| Extraction::new(index, topic, dialect, &mut taken)).collect();
@@ -159,6 +163,14 @@ fn is_caption(index: &Note, item: &Item) -> bool {
 /// A few lines on what the project is, which every session needs.
 fn is_overview(topic: &Topic) -> bool {
     topic.bytes() <= SHORT_TEXT && OVERVIEW_HEADING.is_match(&topic.title())
+}
+
+/// Whether the topic names a note of the store. It then has a note already, and a second would split the subject.
+fn sums_up_a_note(pass: &Pass, index: &Note, topic: &Topic) -> bool {
+    let words =
+        topic.runs.iter().flat_map(|run| index.at(run).split(|c: char| c.is_whitespace() || "`()[]*".contains(c)));
+    let mut paths = words.filter_map(|word| index.path.resolve(word.trim_end_matches(['.', ',', ';', ':'])));
+    paths.any(|path| pass.live.get(&path).is_some_and(|note| pass.is(note, Role::Note)))
 }
 
 /// A section with all its subsections where nothing in them stays, and else each section by itself.
