@@ -158,7 +158,11 @@ impl Note {
     fn can_be_gist(&self, sentence: &Fact) -> bool {
         let written = self.at(&sentence.span).trim_start_matches('*');
         let is_bookkeeping = BOOKKEEPING_LABELS.iter().any(|label| written.starts_with(label));
-        sentence.size() >= FEWEST_GIST_TERMS && !is_bookkeeping
+        // A label with a path or an id after it has many terms, and says nothing.
+        let is_labelled_value = written.split_once(": ").is_some_and(|(label, value)| {
+            [label, value.trim()].iter().all(|part| part.is_ascii() && !part.contains(' '))
+        });
+        sentence.size() >= FEWEST_GIST_TERMS && !is_bookkeeping && !is_labelled_value
     }
 
     /// Whether the note records what the user said, which outlives any code.

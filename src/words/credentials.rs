@@ -135,3 +135,6 @@ pub static LEADS_TO_VALUE: WordList = list(concat!(
     r"|now|still|just|currently|jetzt|set|reset|changed|rotated))+:?) +",
     r"|^ ?(?:は|是|为|為|는|은)[:：、]? *",
 ));
+
+/// Between a label and a plain word: the word is an example. Several languages shorten that in their own way.
+pub static FOR_INSTANCE: WordList = list(r"(?i-u)\b(?:e\.?g|ex|ej|z\. ?b|example|exemple|exemplo|ejemplo|beispiel)\b");

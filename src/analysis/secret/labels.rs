@@ -12,8 +12,8 @@ use super::looks::{self, Look};
 use super::value::{self, Quoting, Value};
 use crate::note::text::{self, Span, pattern};
 use crate::words::credentials::{
-    ACCOUNT, BEFORE_LABEL, LEADS_TO_VALUE, NETWORK, PASS, PASSWORD, PUBLIC, SECRET_KEY, SHORT_PASSWORD, SHORT_TOKEN,
-    TOKEN, VARIANT,
+    ACCOUNT, BEFORE_LABEL, FOR_INSTANCE, LEADS_TO_VALUE, NETWORK, PASS, PASSWORD, PUBLIC, SECRET_KEY, SHORT_PASSWORD,
+    SHORT_TOKEN, TOKEN, VARIANT,
 };
 
 /// A token that is only loosely tied to its word must be this long, which a commit's short id is not.
@@ -298,6 +298,7 @@ impl<'a> Label<'a> {
             _ if password.contains(' ') => is_quoted && self.may_be_a_phrase(tie, password),
             (Tie::Adjacent, _) if !is_flag && !is_quoted => looks::is_password_by_itself(password),
             (_, Look::Generated | Look::Mixed) => true,
+            (Tie::Sentence, _) if FOR_INSTANCE.is_match(&self.text[self.name.end..value.span.start]) => false,
             (Tie::Adjacent, Look::Words) => is_quoted && (is_flag || self.is_in_capitals()),
             _ if is_quoted => true,
             (Tie::Setting, _) => !is_argument && (self.is_in_capitals() || !password.contains('_')),

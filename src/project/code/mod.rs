@@ -12,4 +12,4 @@ pub use comments::{Comments, code_lines};
 pub use definition::{Definition, defined_in, is_variable};
 pub use files::{is_code, is_test};
 pub use renaming::new_name;
-pub use words::{NameHash, hash_of, holds, is_distinctive, names_in};
+pub use words::{NameHash, hash_of, holds, is_distinctive, names_in, whole_words};

@@ -73,7 +73,7 @@ impl<'s, 'a> Sources<'s, 'a> {
     pub fn doubt_about_renaming(&self, note: &Note, mention: &Mention, new: &str) -> Option<Doubt> {
         if wording::is_told_as_gone(note, mention) {
             Some(Doubt::Told)
-        } else if code::holds(&note.text.replace(note.at(&mention.span), ""), new) {
+        } else if names_apart_from(note, new, note.at(&mention.span)) {
             Some(Doubt::NamesSuccessor)
         } else {
             reading::doubt_of_place(note, mention, self.pass.store.kind)
@@ -90,4 +90,10 @@ impl<'s, 'a> Sources<'s, 'a> {
             reading::doubt_about_name(note, mention, self.pass.store.kind)
         }
     }
+}
+
+/// Whether `note` has the name `new` other than within `old`. Either name may be a part of the other.
+fn names_apart_from(note: &Note, new: &str, old: &str) -> bool {
+    let times = |text, name| code::whole_words(text, name).count();
+    times(&note.text, new) > times(&note.text, old) * times(old, new)
 }
