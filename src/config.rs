@@ -69,6 +69,10 @@ impl Config {
         }
         settings
     }
+
+    pub fn settings_for_reading_code(&self) -> Settings {
+        Settings { reads_code: true, ..self.settings(Some(ProviderName::Claude)) }
+    }
 }
 
 /// The settings file with its symlinks resolved, if there is one.

@@ -9,6 +9,7 @@
 //! tui          the walk
 //! config       the user's own settings
 //! review       previewing proposals, deciding on them, and undoing that
+//! agent        the user's agent as the dreamer: its brief, its skill, and taking in what it proposes
 //! pipeline     one pass over a store: run the rules, ask a model, rank, and write the dream
 //! inbox        what waits for a decision, whoever proposed it
 //! interop      other tools' protocols: ctx, perk, a wiki's dreamer and Claude Code's lock
@@ -28,6 +29,7 @@
 //! words        the words that we look for in notes
 //! ```
 
+mod agent;
 mod analysis;
 mod cli;
 mod config;

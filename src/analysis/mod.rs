@@ -11,6 +11,7 @@ pub mod loss;
 pub mod merge;
 pub mod naming;
 pub mod plans;
+pub mod quotation;
 pub mod reading;
 pub mod secret;
 mod series;

@@ -5,9 +5,10 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
+use crate::agent::brief;
 use crate::config::ThemeName;
 use crate::dream::{Action, Trigger};
 use crate::notebook::ledger::Never;
@@ -17,6 +18,9 @@ use crate::store::KindName;
 
 const EXIT_STATUS_HELP: &str =
     "Exit status: 0 done; 1 refused, or `check` found an error or warning; 2 bad usage, or it could not run.";
+
+/// In bytes. A smaller brief would have no room for leads beside the format.
+const SMALLEST_BRIEF: u64 = 10_000;
 
 /// `amend` needs at least one of these flags, or it would have nothing to change.
 const AMENDING_FLAGS: [&str; 7] = ["rationale", "action", "edit", "drop_edit", "keep", "without", "note"];
@@ -59,6 +63,21 @@ pub enum Command {
     },
     /// Make one pass over each store. No note is changed
     Dream(DreamArgs),
+    /// Print what an agent needs in order to dream: its leads, and how to propose. Writes nothing
+    Brief(BriefArgs),
+    /// Take in proposals from an agent or a script. No note is changed
+    Propose {
+        /// A JSON file, or - for standard input
+        file: PathBuf,
+        /// Only check them
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Print or install the skill that teaches an agent to dream
+    Skill {
+        #[command(subcommand)]
+        command: SkillCommand,
+    },
     /// List the proposals that are waiting
     List,
     /// Show one proposal with its evidence and diffs
@@ -113,6 +132,45 @@ pub enum HookEvent {
     Print,
 }
 
+#[derive(Subcommand)]
+pub enum SkillCommand {
+    /// Print SKILL.md
+    Print,
+    /// Write it where an agent looks for skills
+    Install(InstallArgs),
+}
+
+#[derive(Args)]
+pub struct InstallArgs {
+    /// Whose skills it joins
+    #[arg(long, default_value = "claude", conflicts_with = "dir")]
+    pub agent: Agent,
+    /// A folder of skills, for any other agent or for one project
+    #[arg(long)]
+    pub dir: Option<PathBuf>,
+    /// Replace a skill of the same name that differs
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Agent {
+    /// Claude Code, in ~/.claude/skills
+    Claude,
+    /// Codex, and others that read ~/.agents/skills
+    Codex,
+}
+
+#[derive(Args)]
+pub struct BriefArgs {
+    /// The most bytes to print
+    #[arg(long, value_name = "N", default_value_t = brief::DEFAULT_BYTES, value_parser = brief_sizes())]
+    pub max_bytes: usize,
+    /// Only give leads on this note or folder of the store (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub scope: Vec<String>,
+}
+
 #[derive(Args)]
 pub struct DreamArgs {
     /// The most proposals for one store; 0 is all
@@ -136,6 +194,9 @@ pub struct DreamArgs {
     /// Who judges, beside the offline engine
     #[arg(long)]
     pub provider: Option<ProviderName>,
+    /// Let claude read a copy of the project's tracked files, and check the notes against them
+    #[arg(long)]
+    pub read_code: bool,
     /// The provider's model
     #[arg(long)]
     pub model: Option<String>,
@@ -247,4 +308,8 @@ pub struct RulesArgs {
 
 fn rule_names() -> PossibleValuesParser {
     PossibleValuesParser::new(rules::all().map(|rule| rule.name))
+}
+
+fn brief_sizes() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(SMALLEST_BRIEF..)
 }

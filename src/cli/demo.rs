@@ -9,11 +9,14 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
+use itertools::Itertools;
 use regex::{Captures, Regex};
 
 use super::dream;
 use super::exit::Exit;
 use super::output::{Output, warn};
+use crate::agent::batch::Batch;
+use crate::agent::intake::{self, Mode};
 use crate::note::Hash;
 use crate::pipeline;
 use crate::provider::{Progress, Settings};
@@ -23,6 +26,9 @@ use crate::words::pattern;
 use crate::workspace::{Options, Search};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
+
+/// What an agent that had read the code would hand in. It is checked like any other batch.
+const HANDED_IN: &[u8] = include_bytes!("../../assets/demo/handed-in.json");
 
 struct Commit {
     /// The folder in `assets/demo` whose files the commit adds.
@@ -80,7 +86,10 @@ impl Demo {
             project_only: true,
             ..Search::default()
         };
-        Ok(Self { root, inbox: Inbox::open(search.run()?, clock) })
+        let inbox = Inbox::open(search.run()?, clock);
+        let stores = inbox.stores.iter().map(|loaded| &loaded.open).collect_vec();
+        intake::hand_in(&stores, &Batch::read(HANDED_IN)?, Mode::Shelve)?;
+        Ok(Self { root, inbox })
     }
 
     /// Dreams, and returns the inbox for the walk to open.

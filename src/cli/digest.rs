@@ -35,15 +35,12 @@ pub struct StoreDigest<'a> {
 }
 
 impl StoreDigest<'_> {
-    fn proposals(&self) -> &[Proposal] {
-        match &self.digest.dream {
-            Some(dream) => &dream.proposals,
-            None => &[],
-        }
+    fn proposals(&self) -> Vec<&Proposal> {
+        self.digest.dreams().flat_map(|dream| &dream.proposals).collect()
     }
 
     fn has_news(&self) -> bool {
-        self.digest.dream.is_some() || !self.digest.asides().is_empty()
+        self.digest.dreams().next().is_some() || !self.digest.asides().is_empty()
     }
 }
 
@@ -52,20 +49,21 @@ pub fn as_json(stores: &[StoreDigest], problems: &[Problem]) -> Value {
 }
 
 fn store_json(StoreDigest { open, digest }: &StoreDigest) -> Value {
-    let proposals = match &digest.dream {
-        Some(dream) => dream.proposals.iter().map(|proposal| proposal::as_json(open, dream, proposal)).collect(),
-        None => Vec::new(),
-    };
+    let mut proposals = Vec::new();
+    for dream in digest.dreams() {
+        proposals.extend(dream.proposals.iter().map(|proposal| proposal::as_json(open, dream, proposal)));
+    }
     json!({
         "store": open.store.root.to_string_lossy(),
         "kind": open.store.kind,
-        "dream": digest.dream.as_ref().map(|dream| &dream.id),
+        "dream": digest.dreams().next().map(|dream| &dream.id),
         "is_new": digest.is_new,
         "proposals": proposals,
         "held_back": digest.held_back,
         "files_left": digest.files_left,
         "dropped": digest.dropped,
         "invented_evidence": digest.invented,
+        "refused": digest.refused,
         "usage": digest.usage,
         "remarks": digest.remarks,
         "result": digest.closing_line,
@@ -100,13 +98,13 @@ fn listing(stores: &[&StoreDigest], room: usize) -> Vec<String> {
 }
 
 fn heading(store: &StoreDigest) -> String {
-    let mut parts = vec![count_by_action(store.proposals())];
+    let mut parts = vec![count_by_action(&store.proposals())];
     parts.extend(store.digest.asides());
     format!("{}: {}", store.open.store.name, parts.join("; "))
 }
 
 /// "3 proposals (2 merge, 1 prune)"
-fn count_by_action(proposals: &[Proposal]) -> String {
+fn count_by_action(proposals: &[&Proposal]) -> String {
     if proposals.is_empty() {
         return "no proposals".into();
     }
@@ -129,7 +127,7 @@ fn footer(all: &[StoreDigest], unlisted: &[&StoreDigest], quiet: &[&StoreDigest]
         let names = quiet.iter().map(|store| &store.open.store.name).join(", ");
         lines.push(format!("Nothing to propose in {}.", clip(&names, QUIET_NAMES_WIDTH)));
     }
-    if all.iter().any(|store| store.digest.dream.is_some()) {
+    if all.iter().any(|store| store.digest.dreams().next().is_some()) {
         lines.push("No note was changed. Review with `dreamwalk`, or `dreamwalk list`.".into());
     }
     lines.extend(all.iter().filter_map(|store| store.digest.closing_line.clone()).take(MOST_CLOSING_LINES));

@@ -9,6 +9,7 @@ use super::args::DreamArgs;
 use super::digest::{self, StoreDigest};
 use super::exit::{self, Exit};
 use super::output::{self, Output};
+use crate::agent::headless;
 use crate::config::Config;
 use crate::note::text::count;
 use crate::pipeline;
@@ -52,7 +53,9 @@ fn provider_settings(args: &DreamArgs) -> Result<Settings> {
     if configured.provider == ProviderName::Builtin {
         ensure!(args.model.is_none() && args.base_url.is_none(), "--model and --base-url need a --provider");
     }
+    ensure!(!args.read_code || configured.provider == ProviderName::Claude, "--read-code needs --provider claude");
     Ok(Settings {
+        reads_code: args.read_code,
         model: args.model.clone().or(configured.model),
         base_url: args.base_url.clone().or(configured.base_url),
         sessions: args.session.clone(),
@@ -95,7 +98,7 @@ pub fn dream_over_all(inbox: &Inbox, options: &Options, settings: &Settings, out
     let mut digests = Vec::new();
     let mut problems = inbox.problems.clone();
     for open in inbox.stores.iter().map(|loaded| &loaded.open) {
-        match pipeline::dream(open, options, settings, &progress) {
+        match headless::dream(open, options, settings, &progress) {
             Ok(mut digest) => {
                 digest.problems.retain(|problem| !inbox.problems.contains(problem));
                 output::warn_of_problems(&digest.problems);

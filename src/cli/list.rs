@@ -66,7 +66,7 @@ fn are_of_one_dream(a: &Item, b: &Item) -> bool {
 fn dream_heading(item: &Item, now: Timestamp) -> String {
     let dream = &item.waiting.dream;
     let heading = format!("{} · dream {} · {}", item.loaded.open.store.title(), dream.id, ago(dream.created_at, now));
-    if dream.is_ours() { heading } else { format!("{heading} · by {}", dream.generator) }
+    if dream.is_ours() { heading } else { format!("{heading} · by {}", dream.maker()) }
 }
 
 fn row_line(row: &Row) -> String {

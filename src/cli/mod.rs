@@ -5,6 +5,7 @@
 
 mod amend;
 mod args;
+mod brief;
 mod check;
 mod decide;
 mod demo;
@@ -18,10 +19,12 @@ mod log;
 mod man;
 mod output;
 mod proposal;
+mod propose;
 mod receipt;
 mod report;
 mod rules;
 mod show;
+mod skill;
 mod status;
 mod undo;
 
@@ -32,7 +35,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser};
 use clap_complete::{Generator, Shell};
+use serde_json::json;
 
+use crate::agent::intake::Mode;
 use crate::config::{Config, ThemeName};
 use crate::review::Inbox;
 use crate::store::Clock;
@@ -56,7 +61,11 @@ pub fn run() -> ExitCode {
 
 fn run_command(cli: Cli) -> Exit {
     let is_hook = matches!(cli.command, Some(Command::Hook { .. }));
-    let exit = dispatch(cli).unwrap_or_else(|error| exit::report(&error));
+    let out = if cli.json { Output::Json } else { Output::Text };
+    let exit = dispatch(cli, out).unwrap_or_else(|error| {
+        out.print(|| json!({"error": format!("{error:#}")}), Vec::new);
+        exit::report(&error)
+    });
     if is_hook { exit.for_hook() } else { exit }
 }
 
@@ -68,9 +77,8 @@ fn print_usage(usage: &clap::Error) -> Exit {
     if may_be_hook { exit.for_hook() } else { exit }
 }
 
-fn dispatch(cli: Cli) -> Result<Exit> {
-    let globals = Globals::of(&cli)?;
-    let out = globals.out;
+fn dispatch(cli: Cli, out: Output) -> Result<Exit> {
+    let globals = Globals::of(&cli, out)?;
     let Some(command) = cli.command else {
         if !globals.can_walk() {
             bail!(NO_TERMINAL);
@@ -80,6 +88,12 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     match command {
         Command::Demo { dir } => run_demo(dir, &globals),
         Command::Dream(args) => globals.with_inbox(|inbox| dream::run(inbox, &args, out)),
+        Command::Brief(args) => globals.with_inbox(|inbox| brief::run(inbox, &args, out)),
+        Command::Propose { file, dry_run } => {
+            let mode = if dry_run { Mode::DryRun } else { Mode::Shelve };
+            globals.with_inbox(|inbox| propose::run(inbox, &file, mode, out))
+        }
+        Command::Skill { command } => skill::run(&command, out),
         Command::List => globals.with_inbox(|inbox| list::run(inbox, out)),
         Command::Show { id } => globals.with_inbox(|inbox| show::run(inbox, &id, out)),
         Command::Accept(args) => globals.with_inbox(|inbox| decide::accept(inbox, &args, out)),
@@ -107,7 +121,7 @@ struct Globals {
 }
 
 impl Globals {
-    fn of(cli: &Cli) -> Result<Self> {
+    fn of(cli: &Cli, out: Output) -> Result<Self> {
         Ok(Self {
             search: Search {
                 start: cli.start.clone(),
@@ -118,7 +132,7 @@ impl Globals {
                 project_only: false,
             },
             clock: Clock::from_env()?,
-            out: if cli.json { Output::Json } else { Output::Text },
+            out,
             theme: cli.theme,
         })
     }

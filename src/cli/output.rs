@@ -29,7 +29,7 @@ impl Output {
     /// Prints a result as a JSON object or as lines of text. Only the form that is wanted is built.
     pub fn print(self, json: impl FnOnce() -> Value, lines: impl FnOnce() -> Vec<String>) {
         match self {
-            Self::Json => print_json(json()),
+            Self::Json => print_raw(&as_printed(json())),
             Self::Text => self.print_text(&lines().join("\n")),
         }
     }
@@ -37,7 +37,7 @@ impl Output {
     /// Prints text that is only for a person, and so has no JSON form.
     pub fn print_text(self, text: &str) {
         if self == Self::Text && !text.is_empty() {
-            print_raw(&format!("{}\n", printable(&secret::mask(text.trim_end()))));
+            print_raw(&safe_text(text));
         }
     }
 
@@ -47,7 +47,13 @@ impl Output {
     }
 }
 
-fn print_json(result: Value) {
+/// Text as it is printed.
+pub fn safe_text(text: &str) -> String {
+    format!("{}\n", printable(&secret::mask(text.trim_end())))
+}
+
+/// A result as it is printed under `--json`.
+pub fn as_printed(result: Value) -> String {
     let mut keys = Map::new();
     keys.insert("version".into(), json!(JSON_VERSION));
     if let Value::Object(result) = result {
@@ -55,7 +61,7 @@ fn print_json(result: Value) {
     }
     let mut object = Value::Object(keys);
     secret::mask_json(&mut object);
-    print_raw(&format!("{object:#}\n"));
+    format!("{object:#}\n")
 }
 
 /// Writes to stdout with nothing masked. An error is ignored: a closed pipe means that the reader has had enough.

@@ -73,8 +73,9 @@ impl Shown<'_> {
     }
 
     fn heading(&self) -> String {
+        let by = self.item.waiting.dream.author.as_ref().map(|author| format!(" · by {author}")).unwrap_or_default();
         format!(
-            "{} {} · {} confidence · {} · dream {}{}",
+            "{} {} · {} confidence · {} · dream {}{by}{}",
             self.proposal.action,
             self.proposal.id,
             self.proposal.confidence,

@@ -99,6 +99,8 @@ pub enum Edit {
 pub enum IndexEdit {
     /// Gives a note a line.
     List(NotePath),
+    /// Gives a note a line with this hook.
+    ListAs { path: NotePath, hook: String },
     /// Drops the pointers to a note that is gone, or sends them to its successor.
     Unlist { target: NotePath, successor: Option<NotePath> },
     /// Drops the later copies of this line.
@@ -203,7 +205,7 @@ impl Edit {
 }
 
 /// Where `old` stands in `text`. Occurrences that overlap all count, so that any span of the text is among them.
-fn occurrences(text: &str, old: &str) -> Vec<Span> {
+pub fn occurrences(text: &str, old: &str) -> Vec<Span> {
     let Some(first_char) = old.chars().next() else { return Vec::new() };
     let mut spans = Vec::new();
     let mut from = 0;

@@ -27,6 +27,15 @@ pub struct Evidence {
     pub line: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    /// For a piece that was handed in: the words that its place holds, on one line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// For a piece that was handed in: the name that its file, or else the code, lacks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absent: Option<String>,
+    /// Set for a piece that was handed in. It is false once its place has lost the quote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verified: Option<bool>,
 }
 
 impl Evidence {
@@ -67,6 +76,11 @@ impl Evidence {
             (Some(path), None) => Some(path.to_string()),
             (None, _) => self.short_commit(),
         }
+    }
+
+    /// Whether there is something to show for it beyond its text.
+    pub fn can_be_opened(&self) -> bool {
+        self.place().is_some() || self.verified.is_some()
     }
 
     pub fn short_commit(&self) -> Option<String> {

@@ -4,7 +4,10 @@
 
 use serde::Serialize;
 
+use super::Evidence;
 use crate::note::NotePath;
+
+const NO_FIX: &str = "; no fix is proposed, as ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -59,6 +62,9 @@ pub struct Finding {
     /// Among the findings of one rule, the highest is reported first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// What shows it in the code or the history.
+    #[serde(skip)]
+    pub proof: Vec<Evidence>,
 }
 
 impl Finding {
@@ -72,6 +78,28 @@ impl Finding {
 
     pub fn scored(self, score: f64) -> Self {
         Self { score: Some(score), ..self }
+    }
+
+    pub fn proved_by(self, proof: impl IntoIterator<Item = Evidence>) -> Self {
+        Self { proof: proof.into_iter().collect(), ..self }
+    }
+
+    /// Adds why the rule proposes no fix.
+    pub fn unfixed_since(self, doubt: Option<impl std::fmt::Display>) -> Self {
+        match doubt {
+            Some(doubt) => Self { message: format!("{}{NO_FIX}{doubt}", self.message), ..self },
+            None => self,
+        }
+    }
+
+    /// The message, without why the rule proposes no fix.
+    pub fn claim(&self) -> &str {
+        self.message.split_once(NO_FIX).map_or(&self.message, |(claim, _)| claim)
+    }
+
+    /// What stays the same while lines are added around it.
+    pub fn identity(&self) -> String {
+        format!("{} {} {}", self.path, self.rule, self.subject.as_deref().unwrap_or_default())
     }
 
     /// For a case that is more or less serious than its rule's others.

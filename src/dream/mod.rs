@@ -18,11 +18,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::note::{Hash, NotePath};
 pub use amendment::{Amendment, ReviewerEdit};
-pub use edit::{Base, Edit, Forwarding, IndexEdit};
+pub use edit::{Base, Edit, Forwarding, IndexEdit, occurrences};
 pub use evidence::Evidence;
 pub use finding::{Finding, Group, Severity};
 pub use origin::Origin;
-pub use proposal::{AGAIN, Action, Choice, Class, Confidence, Lowered, Member, Proposal, first_id};
+pub use proposal::{AGAIN, Action, Choice, Class, Confidence, Lowered, Member, Proposal, Replaced, first_id};
 pub use stance::{Angle, Stance, Verdict};
 
 /// The version of everything in a notebook.
@@ -42,6 +42,9 @@ pub fn ensure_known(version: u32) -> Result<()> {
 pub struct Dream {
     pub version: u32,
     pub generator: Generator,
+    /// Set if someone handed its proposals in. We only checked them and wrote them down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
     #[serde(rename = "dream_id")]
     pub id: String,
     pub created_at: Timestamp,
@@ -103,8 +106,18 @@ pub struct Dropped {
 }
 
 impl Dream {
+    /// Whether a pass of ours made it.
     pub fn is_ours(&self) -> bool {
-        self.generator == Generator::Dreamwalk
+        self.generator == Generator::Dreamwalk && !self.is_handed_in()
+    }
+
+    pub fn is_handed_in(&self) -> bool {
+        self.author.is_some()
+    }
+
+    /// The name that it is listed under.
+    pub fn maker(&self) -> String {
+        self.author.clone().unwrap_or_else(|| self.generator.to_string())
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Origin {
     Drift,
     /// Anthropic's Dreams service.
     ManagedDream,
+    /// An agent or a script handed it in with `propose`.
+    HandedIn,
     /// Someone edited a file in the folder of one of our dreams.
     HandEdit,
     /// The reviewer edited a proposal that has since gone.

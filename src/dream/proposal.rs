@@ -149,6 +149,23 @@ pub struct Proposal {
     /// When it was first proposed, if an older dream did that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Timestamp>,
+    /// The fixes of ours that it stands in for, if it was handed in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<Replaced>,
+    /// The claims that our rules found stale and that it takes away, as they are written. Only if it was handed in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mends: Vec<String>,
+    /// A hash of the lines that it changes, if it was handed in. A rejection that gives no reason closes this too,
+    /// since an agent never words a fix in the same way twice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines_key: Option<String>,
+}
+
+/// A member of a proposal in one of our dreams.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replaced {
+    pub dream: String,
+    pub key: String,
 }
 
 /// The fix for one finding.

@@ -12,16 +12,18 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::mirror::{self, Mirror};
+use super::{handed_in, strays};
 use crate::dream::Dream;
-use crate::interop;
 use crate::notebook::dreams::{Shelf, time_of};
 use crate::store::{Problem, Store};
 use crate::workspace::{self, OpenStore};
+use crate::{interop, kinds};
 
 /// What a store's shelf holds.
 pub struct Shelved {
     shelf: Shelf,
     ours: Vec<Dream>,
+    handed_in: Vec<Dream>,
     /// The folders that hold no dream of ours.
     others: Vec<PathBuf>,
     /// By the folder of the dream.
@@ -35,11 +37,12 @@ impl Shelved {
         let mut problems = Vec::new();
         let (folders, mirrors) = rayon::join(|| shelf.read(&mut problems), || mirror::read_all(&shelf));
         let (ours, others) = folders;
-        Ok(Self { shelf, ours, others, mirrors, problems })
+        let (handed_in, _) = handed_in::shelf(&kinds::named(store.kind).notebook(store))?.read(&mut problems);
+        Ok(Self { shelf, ours, handed_in, others, mirrors, problems })
     }
 }
 
-/// Every dream, newest first. The hand edits in a dream of ours count among its proposals.
+/// Every dream, newest first, but with those that were handed in after all others. The hand edits in a dream of ours count among its proposals.
 pub fn dreams(open: &OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Vec<Arc<Dream>> {
     problems.extend(shelved.problems);
     let mut dreams = shelved.ours;
@@ -49,8 +52,11 @@ pub fn dreams(open: &OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -
         let hand_edits = mirror.hand_edits(open, dream);
         dream.proposals.extend(hand_edits);
     }
+    handed_in::take_out_replaced(&mut dreams, &shelved.handed_in, &open.ledger);
+    problems.extend(strays::hints(open, &shelved.shelf, &shelved.others));
     dreams.extend(interop::protocol(open).foreign(open, &shelved.others, problems));
     sort_newest_first(&mut dreams, &shelved.shelf);
+    dreams.extend(shelved.handed_in.into_iter().rev());
     dreams.into_iter().map(Arc::new).collect()
 }
 

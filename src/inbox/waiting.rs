@@ -38,10 +38,21 @@ impl Waiting {
         self.proposal().origin == Origin::HandEdit
     }
 
+    pub fn is_handed_in(&self) -> bool {
+        self.dream.is_handed_in()
+    }
+
     /// When it was first proposed.
     pub fn since(&self) -> Timestamp {
         self.proposal().since.unwrap_or(self.dream.created_at)
     }
+}
+
+/// All that waits in a store, for work that comes after the inbox has reported the store's problems.
+pub fn all(open: &OpenStore) -> Result<Vec<Waiting>> {
+    let mut unreported = Vec::new();
+    let dreams = dreams(open, Shelved::read(&open.store)?, &mut unreported);
+    undecided_in(open, &dreams, &mut unreported)
 }
 
 /// The proposals among `dreams` that wait. One that several dreams hold is taken from the first of them.

@@ -53,6 +53,11 @@ pub trait Protocol: Sync {
         None
     }
 
+    /// Whether [`Self::foreign`] reads the folders on the shelf that hold no dream of ours.
+    fn leaves_dreams_on_our_shelf(&self) -> bool {
+        false
+    }
+
     /// Other tools' dreams. `others` are the folders on the shelf that hold no dream of ours.
     fn foreign(&self, _open: &OpenStore, _others: &[PathBuf], _problems: &mut Vec<Problem>) -> Vec<Dream> {
         Vec::new()

@@ -38,7 +38,7 @@ impl Carrier<'_> {
     fn carries(&self, waiting: &Waiting) -> bool {
         let old = waiting.proposal();
         let is_ours_to_carry = (waiting.dream.is_ours() || self.is_shelf_shared) && !waiting.is_hand_edit();
-        if !is_ours_to_carry {
+        if !is_ours_to_carry || waiting.is_handed_in() {
             return false;
         }
         let is_needed = if waiting.amendment.is_empty() {

@@ -1,14 +1,19 @@
 //! What one pass came to, for a front to tell the user. It holds counts and remarks, and no note text of its own.
 
 use crate::dream::Dream;
-use crate::note::text::count;
+use crate::note::text::{clip, count};
 use crate::provider::Usage;
 use crate::store::{Problem, Snapshot};
+
+/// In characters. An aside is a part of one line.
+const LONGEST_REASON: usize = 100;
 
 #[derive(Debug, Default)]
 pub struct Digest {
     /// The dream that now holds what waits, if anything does.
     pub dream: Option<Dream>,
+    /// What a model that read the code handed in.
+    pub handed_in: Option<Dream>,
     /// False if an earlier dream already said the same.
     pub is_new: bool,
     /// How many proposals wait for a later dream.
@@ -19,6 +24,8 @@ pub struct Digest {
     pub dropped: usize,
     /// How many of those cited something that does not exist.
     pub invented: usize,
+    /// Why each proposal of a model that read the code was refused.
+    pub refused: Vec<String>,
     pub usage: Usage,
     pub remarks: Vec<String>,
     /// A last line, for another tool that waits for one.
@@ -29,6 +36,11 @@ pub struct Digest {
 }
 
 impl Digest {
+    /// Our own dream comes first.
+    pub fn dreams(&self) -> impl Iterator<Item = &Dream> {
+        self.dream.iter().chain(&self.handed_in)
+    }
+
     /// What several passes came to, in numbers.
     pub fn sum<'a>(passes: impl Iterator<Item = &'a Self>) -> Self {
         let mut sum = Self::default();
@@ -36,6 +48,7 @@ impl Digest {
             sum.usage.add(pass.usage);
             sum.held_back += pass.held_back;
             sum.files_left += pass.files_left;
+            sum.refused.extend_from_slice(&pass.refused);
             sum.is_new |= pass.is_new;
         }
         sum
@@ -55,6 +68,9 @@ impl Digest {
         }
         if self.invented > 0 {
             asides.push(format!("{} dropped for citing evidence that does not exist", self.invented));
+        }
+        if let Some(first) = self.refused.first() {
+            asides.push(format!("{} of the model's refused ({})", self.refused.len(), clip(first, LONGEST_REASON)));
         }
         if self.usage != Usage::default() {
             asides.push(self.usage.to_string());

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::digest::Digest;
 use super::model::{MOST_FILES, Session};
 use super::shelve::{self, Earlier, NewDream};
-use super::{baseline, carry, managed, rank};
+use super::{baseline, carry, managed, rank, yielding};
 use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::waiting::{self, Shelved};
 use crate::interop;
@@ -69,6 +69,7 @@ impl Dreamer<'_> {
         }
 
         self.progress.step("asking the reducers")?;
+        yielding::give_way(open, pass.live, &earlier.waiting, &mut results.drafts);
         let carried = carry::carried(open, &pass, &earlier.waiting, &results.drafts)?;
         let (selected, next_baseline) = rayon::join(
             || {

@@ -15,10 +15,14 @@ mod model;
 mod rank;
 mod shelve;
 mod tidy;
+mod yielding;
 
 pub use baseline::fold_baseline;
 pub use check::{CheckFor, Checked, check};
+pub use claims::Claims;
 pub use digest::Digest;
 pub use dream::dream;
 pub use managed::clean_up as cancel_job;
 pub use model::MOST_FILES;
+pub use shelve::{summary, with_all_accepted};
+pub use yielding::Accepted;

@@ -98,7 +98,7 @@ fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
                 && !pass.declined.forbids(&rule, &member.targets)
         });
         if !proposal.members.is_empty()
-            && pass.focus.has_any(&proposal.targets)
+            && (pass.focus.has_any(&proposal.targets) || is_new_note_of_a_service(pass, &proposal))
             && (wants_tidying || ranking.harm != Harm::Cosmetic)
             && (wants_drift || ranking.exposure.is_none())
         {
@@ -106,6 +106,11 @@ fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
         }
     }
     wanted
+}
+
+/// A focus holds only notes that exist, and a managed dream may write one more from those.
+fn is_new_note_of_a_service(pass: &Pass, proposal: &Proposal) -> bool {
+    proposal.origin == Origin::ManagedDream && !proposal.targets.iter().any(|path| pass.live.exists(path))
 }
 
 /// The drafts by rule, worst harm first.

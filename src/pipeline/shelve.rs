@@ -104,7 +104,8 @@ struct Shelver<'a> {
 impl Shelver<'_> {
     /// The dream in which exactly these proposals already wait.
     fn dream_with(&self, proposals: &[Proposal]) -> Option<&Dream> {
-        let newest = self.earlier.dreams.iter().find(|dream| dream.is_ours() || self.shelf.shared)?;
+        let mut on_the_shelf = self.earlier.dreams.iter().filter(|dream| !dream.is_handed_in());
+        let newest = on_the_shelf.find(|dream| dream.is_ours() || self.shelf.shared)?;
         let its_own = self.waiting_in(newest).filter(|waiting| !waiting.is_hand_edit());
         let is_same = its_own.map(Waiting::proposal).map(essence).sorted().eq(proposals.iter().map(essence).sorted());
         if is_same && !proposals.is_empty() && self.is_seen_by_other_tool(newest) { Some(newest) } else { None }
@@ -234,7 +235,7 @@ fn counts(open: &OpenStore, live: &Snapshot, after: &Snapshot) -> Counts {
 }
 
 /// Reads like a commit message: "Merge ci-hangs; relink 3 citations; repair 4 headers."
-fn summary(proposals: &[Proposal]) -> String {
+pub fn summary(proposals: &[Proposal]) -> String {
     let mut clauses = Vec::new();
     for action in proposals.iter().map(|proposal| proposal.action).unique() {
         let with_action = proposals.iter().filter(|proposal| proposal.action == action);

@@ -125,7 +125,7 @@ impl<'a> Work<'a> {
 
     fn check_index_edit(&self, edit: &IndexEdit) -> Result<(), Refused> {
         match edit {
-            IndexEdit::List(path) => {
+            IndexEdit::List(path) | IndexEdit::ListAs { path, .. } => {
                 self.note(path)?;
             }
             IndexEdit::Unlist { target, .. } if self.after.exists(target) => refuse!("{target} is there again"),

@@ -17,6 +17,8 @@ use super::repository::Project;
 /// The two files of the cache.
 const NAMES: &str = "names";
 const PATHS: &str = "paths";
+/// Git abbreviates a commit's id to no less.
+const SHORTEST_COMMIT_ID: usize = 7;
 /// How far back [`Project::commits`] looks, to bound the time that a long history takes.
 const RECENT_COMMITS: &str = "--max-count=5000";
 /// Lists the tracked files that differ from the last commit.
@@ -129,6 +131,14 @@ impl Project {
         let output = self.git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &as_commit])?;
         let id = String::from_utf8_lossy(&output).trim().to_owned();
         if id.is_empty() { None } else { Some(id) }
+    }
+
+    /// As [`Self::commit_id`], for the start of an id only. A name such as `HEAD` would mean another commit tomorrow.
+    pub fn commit_with_id(&self, start: &str) -> Option<String> {
+        if start.len() < SHORTEST_COMMIT_ID || !start.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return None;
+        }
+        self.commit_id(start)
     }
 
     /// Each file's text in a commit, or `None` where it has none.

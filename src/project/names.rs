@@ -82,7 +82,16 @@ impl Project {
 
     /// The number of the first line of code in the file at `path` that holds `name`.
     pub fn line_holding(&self, path: &str, name: &str) -> Option<usize> {
-        code_lines(path, &self.code_text(path)).position(|code| holds(code, name)).map(|place| place + 1)
+        let text = self.code_text(path);
+        if !text.contains(name) {
+            return None;
+        }
+        code_lines(path, &text).position(|code| holds(code, name)).map(|place| place + 1)
+    }
+
+    /// The first file, and the line in it, whose code holds `words`. Unlike a name, they may have any characters.
+    pub fn first_line_holding(&self, words: &str) -> Option<(&String, usize)> {
+        self.files().par_iter().find_map_first(|file| Some((file, self.line_holding(file, words)?)))
     }
 
     /// Empty for a file that is not code, or that cannot be read.

@@ -145,6 +145,10 @@ impl Project {
         read_text(&file).ok()
     }
 
+    pub fn passes_a_symlink(&self, path: &str) -> bool {
+        self.root.as_ref().is_some_and(|root| ensure_no_symlink(root, &root.join(path)).is_err())
+    }
+
     /// What git prints when it is run in the project's root. `None` if there is no root, or git is missing or failed.
     pub(super) fn git(&self, args: &[&str]) -> Option<Vec<u8>> {
         git::run(self.root.as_ref()?, args, b"")
@@ -153,9 +157,13 @@ impl Project {
     /// The files that git tracks or would add, in path order.
     pub fn files(&self) -> &[String] {
         self.files.get_or_init(|| {
-            let tracked = self.tracked().into_iter().flat_map(PathSet::iter).map(str::to_owned);
+            let tracked = self.tracked_files().map(str::to_owned);
             tracked.chain(self.new_files()).sorted_unstable().collect()
         })
+    }
+
+    pub fn tracked_files(&self) -> impl Iterator<Item = &str> {
+        self.tracked().into_iter().flat_map(PathSet::iter)
     }
 
     /// The files that are neither tracked nor ignored.

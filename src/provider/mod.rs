@@ -21,6 +21,7 @@ mod truncation;
 
 use anyhow::Result;
 
+pub use claude::CodeReader;
 pub use model::{Model, Question, Usage};
 pub use progress::Progress;
 pub use settings::{ProviderName, Settings};

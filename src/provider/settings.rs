@@ -32,6 +32,8 @@ pub struct Settings {
     pub base_url: Option<String>,
     /// The ids of the Managed Agents sessions that the Dreams API is to read.
     pub sessions: Vec<String>,
+    /// Whether `claude` dreams with the project's code at hand, rather than judging what the engine asks.
+    pub reads_code: bool,
     /// The most calls for one store in one pass.
     pub max_calls: usize,
     /// The most tokens for one store in one pass.
@@ -45,6 +47,7 @@ impl Default for Settings {
             model: None,
             base_url: None,
             sessions: Vec::new(),
+            reads_code: false,
             max_calls: DEFAULT_MAX_CALLS,
             max_tokens: DEFAULT_MAX_TOKENS,
         }

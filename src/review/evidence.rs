@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::Item;
-use crate::analysis::secret;
+use crate::analysis::{quotation, secret};
 use crate::diff::{self, Line};
 use crate::dream::Evidence;
 use crate::note::{Note, NotePath, text};
@@ -34,7 +34,23 @@ impl Item {
                 *number = follow_line(&diff, *number);
             }
         }
+        for piece in &mut evidence {
+            self.verify_again(piece);
+        }
         evidence
+    }
+
+    /// The code may have changed since a quote was handed in. A commit cannot.
+    fn verify_again(&self, piece: &mut Evidence) {
+        let Some(quote) = piece.quote.as_deref().filter(|_| piece.commit.is_none()) else { return };
+        let text = match (&piece.path, &piece.file) {
+            (Some(path), _) => self.live_note(path).map(|note| note.text.clone()),
+            (None, Some(file)) => self.loaded.open.project.read(file.as_str()),
+            (None, None) => return,
+        };
+        let line = text.and_then(|text| quotation::line_of(quote, &text));
+        piece.verified = Some(line.is_some());
+        piece.line = line.or(piece.line);
     }
 
     /// `None` if the note is unchanged, or if its text of then or of now is not to be had.

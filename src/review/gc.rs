@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use super::load::{self, StoreWithItems};
 use super::{Item, LoadedStore};
 use crate::analysis::secret;
-use crate::dream::{Action, Amendment, Dream, Origin};
+use crate::dream::{Action, Amendment, Dream, Generator, Origin};
 use crate::inbox::waiting::{amendment_name, amendment_names};
 use crate::note::Hash;
 use crate::notebook::ledger::Entry;
@@ -69,7 +69,10 @@ pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, mode: Mode) -> Result<Swep
 
     let mut copies = read_copies(&open.notebook);
     let removed_secrets = removed_secrets(open, &copies)?;
-    let needed = hashes_needed_by(&recent);
+    let mut needed = hashes_needed_by(&recent);
+    // A rewrite that was handed in follows later edits from the text that it replaces.
+    let handed_in = items.iter().filter(|item| item.waiting.is_handed_in());
+    needed.extend(handed_in.flat_map(|item| item.waiting.dream.base_file_hashes.values()));
     copies.retain(|copy| copy.holds_any(&removed_secrets) || !copy.is_among(&needed));
     let dreams = loaded.dreams.iter().filter(|dream| is_spent(dream, &items, &recent)).collect_vec();
     let swept = Swept {
@@ -183,11 +186,11 @@ fn last_written(file: &Path) -> Option<Timestamp> {
     Timestamp::try_from(modified).ok()
 }
 
-/// Whether this is a dream of ours that nothing has a use for any more.
+/// Whether this is a dream that we wrote down, and that nothing has a use for any more.
 fn is_spent(dream: &Dream, waiting: &[Item], recent: &[&Entry]) -> bool {
     let has_waiting_proposal = waiting.iter().any(|item| item.waiting.dream.id == dream.id);
     let has_recent_decision = recent.iter().any(|entry| entry.dream == dream.id);
     // A dream that took over ctx's proposals is what keeps them from coming back.
     let took_over_from_ctx = dream.proposals.iter().any(|proposal| proposal.origin == Origin::Ctx);
-    dream.is_ours() && !has_waiting_proposal && !has_recent_decision && !took_over_from_ctx
+    dream.generator == Generator::Dreamwalk && !has_waiting_proposal && !has_recent_decision && !took_over_from_ctx
 }

@@ -59,11 +59,8 @@ pub fn markdown(inbox: &Inbox, loaded: &LoadedStore, dream: &Dream, rows: Rows) 
 
 fn heading(loaded: &LoadedStore, dream: &Dream) -> String {
     let store = &loaded.open.store;
-    let author = if dream.provider.is_empty() {
-        dream.generator.to_string()
-    } else {
-        format!("{} ({})", dream.generator, dream.provider)
-    };
+    let author =
+        if dream.provider.is_empty() { dream.maker() } else { format!("{} ({})", dream.maker(), dream.provider) };
     let heading = format!(
         "# Dream report — {}\n\n{} store `{}`, {}, by {author}. {}",
         dream.id,

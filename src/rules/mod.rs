@@ -28,7 +28,7 @@ mod wiki;
 pub use context::Context;
 use output::Output;
 pub use output::Results;
-pub use pass::{Judges, Pass};
+pub use pass::{DateSource, Judges, Pass};
 pub use ranking::{Batch, Draft, Exposure, Harm, Proposer, Ranking};
 pub use registry::{all, named, run};
 pub use rule::Rule;

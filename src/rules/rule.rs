@@ -75,6 +75,7 @@ impl Rule {
             subject: None,
             suggestion: None,
             score: None,
+            proof: Vec::new(),
         }
     }
 

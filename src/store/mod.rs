@@ -18,5 +18,5 @@ pub use identity::{Home, KindName, Role, Store, name_of};
 pub use load::Load;
 pub use names::Names;
 pub use problem::Problem;
-pub use read::{ensure_no_symlink, json_from, read_bytes, read_text};
+pub use read::{ensure_no_symlink, json_from, json_in, read_bytes, read_text};
 pub use snapshot::Snapshot;

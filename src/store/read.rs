@@ -91,8 +91,11 @@ fn is_utf16(bytes: &[u8]) -> bool {
 
 /// A JSON file, with or without a BOM.
 pub fn json_from<T: DeserializeOwned>(file: &Path) -> Result<T> {
-    let bytes = read_bytes(file)?;
-    anyhow::ensure!(!is_utf16(&bytes), "it is UTF-16; save it as UTF-8");
-    let text = str::from_utf8(&bytes).context("it is not UTF-8; save it as UTF-8")?;
+    json_in(&read_bytes(file)?)
+}
+
+pub fn json_in<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    anyhow::ensure!(!is_utf16(bytes), "it is UTF-16; save it as UTF-8");
+    let text = str::from_utf8(bytes).context("it is not UTF-8; save it as UTF-8")?;
     serde_json::from_str(text.strip_prefix(BOM).unwrap_or(text)).context("it is not the JSON that was expected")
 }

@@ -48,6 +48,13 @@ pub struct Status {
     pub text: String,
 }
 
+/// Leave to send notes somewhere is no leave to send code there.
+#[derive(PartialEq)]
+pub struct Sending {
+    pub destination: String,
+    pub with_code: bool,
+}
+
 pub struct App {
     pub inbox: Inbox,
     pub config: Config,
@@ -79,8 +86,8 @@ pub struct App {
     /// By the store's root. The value is `None` while the check runs.
     pub health: HashMap<PathBuf, Option<Health>>,
     pub running_dream: Option<RunningDream>,
-    /// Where the reviewer has agreed that notes may be sent.
-    pub allowed_destinations: Vec<String>,
+    /// What the reviewer has agreed may be sent, and where.
+    pub allowed: Vec<Sending>,
     /// False until the first frame is out. Before that, nothing may read a store's notes.
     pub is_ready: bool,
     pub events: Sender<Event>,
@@ -115,7 +122,7 @@ impl App {
             outdated: HashMap::new(),
             health: HashMap::new(),
             running_dream: None,
-            allowed_destinations: Vec::new(),
+            allowed: Vec::new(),
             is_ready: false,
             first_transaction: transaction::next_id(),
             reload_at: None,

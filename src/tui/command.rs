@@ -10,7 +10,7 @@ pub enum Mode {
     Stores,
     #[strum(to_string = "Amend dialog")]
     Amend,
-    #[strum(to_string = "Reject and dream dialogs")]
+    #[strum(to_string = "Forms")]
     Form,
     #[strum(to_string = "Batch members")]
     Members,
@@ -42,6 +42,7 @@ pub enum Command {
     Details,
     Report,
     DreamWith,
+    AskForFix,
     Problems,
     WalkStore,
     Select(isize),

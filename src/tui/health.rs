@@ -4,8 +4,9 @@
 
 use itertools::Itertools;
 
+use crate::dream::Finding;
 use crate::note::text::{count, one_line};
-use crate::pipeline::{self, CheckFor, Checked};
+use crate::pipeline::{self, CheckFor};
 use crate::provider::Progress;
 use crate::review::LoadedStore;
 use crate::workspace::Options;
@@ -19,27 +20,32 @@ pub struct Health {
     /// Such as "1 error, 3 warnings".
     pub tally: String,
     /// A line for each finding, the gravest first.
-    pub findings: Vec<String>,
+    pub lines: Vec<String>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
 }
 
 impl Health {
     /// Runs every rule, which is too slow for the loop's own thread.
     pub fn check(loaded: &LoadedStore) -> Self {
         match pipeline::check(&loaded.open, &Options::default(), CheckFor::Findings, &Progress::default()) {
-            Ok(checked) => Self { tally: checked.tally(), findings: finding_lines(&checked) },
-            Err(cause) => Self { tally: format!("{cause:#}"), findings: Vec::new() },
+            Ok(checked) => {
+                let tally = checked.tally();
+                let findings = checked.findings.into_iter().sorted_by_key(|finding| finding.severity).collect_vec();
+                Self { tally, lines: finding_lines(&findings), findings }
+            }
+            Err(cause) => Self { tally: format!("{cause:#}"), lines: Vec::new(), findings: Vec::new() },
         }
     }
 }
 
-fn finding_lines(checked: &Checked) -> Vec<String> {
-    let gravest_first = checked.findings.iter().sorted_by_key(|finding| finding.severity);
+fn finding_lines(gravest_first: &[Finding]) -> Vec<String> {
     let mut lines = Vec::new();
-    for finding in gravest_first.take(MOST_FINDINGS) {
+    for finding in gravest_first.iter().take(MOST_FINDINGS) {
         let severity = finding.severity.to_string();
         lines.push(format!("{severity:<SEVERITY_WIDTH$}{}", one_line(&finding.to_string())));
     }
-    let left_out = checked.findings.len() - lines.len();
+    let left_out = gravest_first.len() - lines.len();
     if left_out > 0 {
         lines.push(format!("and {}; `dreamwalk check` prints all", count(left_out, "other")));
     }

@@ -76,7 +76,8 @@ static BINDINGS: &[Binding] = {
             "Accept or reject the whole dream, or all that a filter shows, after a count",
         ),
         bind(WALK, &[("i", Report)], "Read the dream's report"),
-        bind(VIEWS, &[("D", DreamWith)], "Dream with a model"),
+        bind(VIEWS, &[("D", DreamWith)], "Dream with a model, which may read the code"),
+        bind(&[Mode::Walk, Mode::Stores], &[("f", AskForFix)], "Ask Claude Code to fix this fault, or a finding"),
         bind(VIEWS, &[("p", Problems)], "Read what could not be loaded"),
         bind(
             VIEWS,

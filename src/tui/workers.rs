@@ -10,22 +10,32 @@ use std::time::Instant;
 
 use super::event::{Event, PassOutcome};
 use super::health::Health;
-use crate::pipeline;
+use crate::agent::headless::{self, OneFix};
 use crate::provider::{Progress, Settings};
 use crate::review::LoadedStore;
 use crate::workspace::Options;
+
+/// A dream that is yet to start.
+pub struct Job {
+    pub stores: Vec<Arc<LoadedStore>>,
+    pub settings: Settings,
+    /// Set if it is to mend just one fault.
+    pub fix: Option<OneFix>,
+}
 
 /// A dream that is passing over the stores, one after the other.
 pub struct RunningDream {
     /// What it last said that it was doing.
     pub step: String,
     pub started: Instant,
+    pub is_for_one_fix: bool,
     progress: Progress,
     thread: JoinHandle<()>,
 }
 
 impl RunningDream {
-    pub fn start(stores: Vec<Arc<LoadedStore>>, settings: Settings, events: Sender<Event>) -> Self {
+    pub fn start(Job { stores, settings, fix }: Job, events: Sender<Event>) -> Self {
+        let is_for_one_fix = fix.is_some();
         let current_store = CurrentStore::default();
         let progress = progress_as_events(current_store.clone(), events.clone());
         let thread_progress = progress.clone();
@@ -34,12 +44,15 @@ impl RunningDream {
             for loaded in &stores {
                 let store_name = loaded.open.store.name.clone();
                 current_store.set_name(&store_name);
-                let digest = pipeline::dream(&loaded.open, &Options::default(), &settings, &thread_progress);
+                let digest = match &fix {
+                    Some(fix) => headless::fix(&loaded.open, fix, &settings, &thread_progress),
+                    None => headless::dream(&loaded.open, &Options::default(), &settings, &thread_progress),
+                };
                 outcomes.push(PassOutcome { store_name, digest });
             }
             let _ = events.send(Event::DreamDone(outcomes));
         });
-        Self { step: "starting".into(), started: Instant::now(), progress, thread }
+        Self { step: "starting".into(), started: Instant::now(), is_for_one_fix, progress, thread }
     }
 
     /// Asks the dream to end. It still sends [`Event::DreamDone`].

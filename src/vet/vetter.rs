@@ -83,9 +83,14 @@ impl<'a> Vetter<'a> {
 }
 
 fn passed(proposal: Proposal) -> Result<Vetted> {
+    Ok(Vetted::Passed(masked(proposal)?))
+}
+
+/// `proposal` as it may be stored.
+pub fn masked(proposal: Proposal) -> Result<Proposal> {
     let mut json = serde_json::to_value(&proposal)?;
     let had_secret = secret::mask_json(&mut json);
-    Ok(Vetted::Passed(if had_secret { serde_json::from_value(json)? } else { proposal }))
+    Ok(if had_secret { serde_json::from_value(json)? } else { proposal })
 }
 
 fn dropped(Proposal { action, targets, stances, .. }: Proposal, reason: &str) -> Vetted {

@@ -38,6 +38,14 @@ pub fn discover(place: &Place, found: &mut Found) {
     add_user_agent_stores(place, found);
 }
 
+/// Claude Code's own folder.
+pub fn claude_config_folder(home: Option<&Path>) -> Option<PathBuf> {
+    match env::var_os("CLAUDE_CONFIG_DIR") {
+        Some(folder) if !folder.is_empty() => Some(PathBuf::from(folder)),
+        _ => Some(home?.join(".claude")),
+    }
+}
+
 /// The project's folder under Claude Code's `projects`. Its name can be overridden only along with the config folder.
 fn project_folder_name(main_checkout: &Path) -> String {
     match env::var("CLAUDE_CODE_PROJECT_DIR_NAME") {

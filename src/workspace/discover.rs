@@ -52,10 +52,7 @@ impl Search {
         let mut place = Place::at(&start);
         if !self.project_only {
             place.home = env::home_dir().map(|home| home.canonicalize().unwrap_or(home));
-            place.config = match env::var_os("CLAUDE_CONFIG_DIR") {
-                Some(folder) if !folder.is_empty() => Some(PathBuf::from(folder)),
-                _ => place.home.as_ref().map(|home| home.join(".claude")),
-            };
+            place.config = claude_code::claude_config_folder(place.home.as_deref());
         }
         Ok(place)
     }

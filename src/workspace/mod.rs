@@ -11,6 +11,7 @@ mod place;
 mod settings;
 mod slug;
 
+pub use claude_code::claude_config_folder;
 pub use discover::Search;
 pub use focus::{Focus, Options};
 pub use open::{OpenStore, shelf_of};

@@ -61,6 +61,11 @@ impl OpenStore {
         Ok(Self { earlier, ..Self::new(&self.store, self.clock)? })
     }
 
+    /// The store as it would be if it held `notes`.
+    pub fn supposing(&self, notes: Snapshot) -> Result<Self> {
+        Ok(Self { live: OnceLock::from(Ok(notes)), ..Self::new(&self.store, self.clock)? })
+    }
+
     /// Whether a transaction is under way, or was cut short.
     pub fn has_journal(&self) -> bool {
         self.notebook.folder.join(journal::FILE).exists()

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
+mod agent;
 mod amending;
 mod bad_input;
 mod citations;

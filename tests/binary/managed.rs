@@ -148,6 +148,15 @@ fn a_name_that_the_service_spells_otherwise_comes_back_as_it_was() {
 }
 
 #[test]
+fn a_note_that_the_service_writes_anew_is_proposed() {
+    let world = with_key(&[("a", ONE)]);
+    let write = |memories: &mut Memories| _ = memories.insert("/new.md".to_owned(), note("new", &prose(1, 2)));
+    world.ok(&args(&strict_service(write)));
+    world.accept("revise");
+    has!(world.get("new.md"), prose(1, 2));
+}
+
+#[test]
 fn a_renamed_note_stays_in_the_folder_that_is_there() {
     let world = with_key(&[("cafe\u{301}/a", ONE)]);
     let rename = |memories: &mut Memories| {

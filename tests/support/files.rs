@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::texts::note;
-use super::world::World;
+use super::world::{A_MONTH_AGO, World};
 
 pub const MEMORY: &str = ".claude/memory";
 pub const NOTEBOOK: &str = ".claude/.dreamwalk/memory";
@@ -93,6 +93,14 @@ impl World {
     /// Whether any file under `folder` holds `text`, compressed or not.
     pub fn holds(&self, folder: &str, text: &str) -> bool {
         self.files(folder).iter().any(|(name, bytes)| uncompressed(name, bytes).contains(text))
+    }
+
+    /// A note with no date of its own is as old as its file, which would differ from one day to the next.
+    pub fn backdate_files(&self) {
+        let then: jiff::Timestamp = A_MONTH_AGO.parse().unwrap();
+        for path in self.notes().keys() {
+            fs::File::open(self.path(path)).unwrap().set_modified(then.into()).unwrap();
+        }
     }
 }
 

@@ -35,13 +35,10 @@
 //! Today is 2026-06-01, and every file and commit dates from 2026-05-01, so that a scenario always gives the same
 //! output.
 
-use std::fs;
-use std::time::{Duration, SystemTime};
-
 use serde_json::{Value, json};
 
 use super::texts::token;
-use super::world::{A_MONTH_AGO, World};
+use super::world::World;
 
 const STEP_MARK: &str = "%%";
 
@@ -66,7 +63,7 @@ impl Scenario {
         for step in steps(text) {
             scenario.carry_out(&step);
         }
-        scenario.backdate_files();
+        scenario.world.backdate_files();
         scenario
     }
 
@@ -107,7 +104,7 @@ impl Scenario {
             }
             ["flags", ref flags @ ..] => self.flags.extend(flags.iter().map(|flag| flag.to_string())),
             ["dream"] => {
-                self.backdate_files();
+                self.world.backdate_files();
                 self.dream();
             }
             _ => panic!("`{STEP_MARK} {line}` is no step"),
@@ -137,15 +134,6 @@ impl Scenario {
             esac"#;
         self.world.program("claude", script);
         self.has_model = true;
-    }
-
-    /// A note with no date of its own is as old as its file, which would differ from one day to the next.
-    fn backdate_files(&self) {
-        let then: jiff::Timestamp = A_MONTH_AGO.parse().unwrap();
-        let then = SystemTime::UNIX_EPOCH + Duration::from_secs(then.as_second().try_into().unwrap());
-        for path in self.world.notes().keys() {
-            fs::File::open(self.world.path(path)).unwrap().set_modified(then).unwrap();
-        }
     }
 }
 

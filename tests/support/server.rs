@@ -99,9 +99,14 @@ fn read_request(stream: impl Read) -> Option<Request> {
 fn respond(mut stream: impl Write, status: u16, body: &Value) {
     // Both spellings of the wait are used, and each is as short as it can be.
     let wait = if status == TOO_MANY_REQUESTS { "retry-after: 1" } else { "retry-after-ms: 1" };
-    let body = body.to_string();
+    let (kind, body) = match body.as_str().filter(|text| text.starts_with("event: ")) {
+        Some(events) => ("text/event-stream", events.to_owned()),
+        None => ("application/json", body.to_string()),
+    };
     let length = body.len();
     // A client that has been cancelled is no longer listening.
-    let _ =
-        write!(stream, "HTTP/1.1 {status} X\r\n{wait}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{body}");
+    let _ = write!(
+        stream,
+        "HTTP/1.1 {status} X\r\n{wait}\r\ncontent-type: {kind}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{body}"
+    );
 }

@@ -22,8 +22,7 @@ use serde_json::Value;
 
 use crate::note::text::{self, Span};
 pub use detect::find;
-use found::MASK;
-pub use found::{Certainty, Secret};
+pub use found::{Certainty, MASK, Secret};
 pub use traces::Traces;
 
 const REDACTED: &str = "[REDACTED]";

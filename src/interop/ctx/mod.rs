@@ -45,6 +45,10 @@ impl Protocol for Ctx {
         focus::mark_triaged(open, outcome)
     }
 
+    fn leaves_dreams_on_our_shelf(&self) -> bool {
+        true
+    }
+
     fn foreign(&self, open: &OpenStore, others: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Dream> {
         foreign::read_all(open, others, problems)
     }

@@ -47,6 +47,10 @@ impl Protocol for WikiDreamer {
         Some(format!("DREAM COMPLETE: dream_id={} changed={changed} new={new} deleted={deleted}", dream.id))
     }
 
+    fn leaves_dreams_on_our_shelf(&self) -> bool {
+        true
+    }
+
     fn foreign(&self, open: &OpenStore, others: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Dream> {
         foreign::read_all(open, others, problems)
     }

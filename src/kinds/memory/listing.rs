@@ -27,8 +27,8 @@ pub fn add_missing_entries(step: &mut Step, top_path: &NotePath) {
         return;
     }
     let text = match top(step.after) {
-        Some(top) => with_entries_for(step.after, top, &notes),
-        None => with_entries_for(step.after, &Note::new(top_path.clone(), "# Memory\n\n"), &notes),
+        Some(top) => with_entries_for(step, top, &notes),
+        None => with_entries_for(step, &Note::new(top_path.clone(), "# Memory\n\n"), &notes),
     };
     step.after.put(top_path, text);
 }
@@ -37,7 +37,7 @@ pub fn add_missing_entries(step: &mut Step, top_path: &NotePath) {
 fn candidates(step: &Step) -> Vec<NotePath> {
     let mut paths = Vec::new();
     for edit in step.edits {
-        if let IndexEdit::List(path) = edit {
+        if let IndexEdit::List(path) | IndexEdit::ListAs { path, .. } = edit {
             paths.push(path.clone());
         }
     }
@@ -107,9 +107,9 @@ fn notes_to_list<'a>(live: &'a Snapshot, mut candidates: Vec<NotePath>, top_path
 }
 
 /// The text of `index` with an entry for each of `notes`.
-fn with_entries_for(live: &Snapshot, index: &Note, notes: &[&Note]) -> String {
+fn with_entries_for(step: &Step, index: &Note, notes: &[&Note]) -> String {
     let separator = separator(index);
-    let sections = Sections::of(live, index);
+    let sections = Sections::of(step.after, index);
     let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
     let mut appended = String::new();
     let mut in_new_section = String::new();
@@ -120,7 +120,7 @@ fn with_entries_for(live: &Snapshot, index: &Note, notes: &[&Note]) -> String {
             Place::EndOfFile => &mut appended,
             Place::NewSection => &mut in_new_section,
         };
-        lines.push_str(&entry_for(note, separator));
+        lines.push_str(&entry_for(note, separator, step.edits));
     }
     let insertions = insertions.into_iter().map(|(at, lines)| (at..at, text::with_line_ends_of(&index.text, &lines)));
     let mut text = text::splice(&index.text, insertions.collect());
@@ -135,8 +135,14 @@ fn with_entries_for(live: &Snapshot, index: &Note, notes: &[&Note]) -> String {
     text
 }
 
-fn entry_for(note: &Note, separator: &str) -> String {
-    let hook = if is_index(note) && note.label().is_none() {
+fn entry_for(note: &Note, separator: &str, edits: &[&IndexEdit]) -> String {
+    let given_hook = edits.iter().find_map(|edit| match edit {
+        IndexEdit::ListAs { path, hook } if *path == note.path => Some(hook),
+        _ => None,
+    });
+    let hook = if let Some(hook) = given_hook {
+        hook.clone()
+    } else if is_index(note) && note.label().is_none() {
         // An index's first line says little about the rest.
         "More pointers to notes".to_owned()
     } else {

@@ -5,9 +5,9 @@
 use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::analysis::{loss, secret};
+use crate::analysis::{loss, quotation};
 use crate::dream::{Action, Confidence, Evidence, Proposal, Verdict};
-use crate::note::text::{self, clip, one_line};
+use crate::note::text::{clip, one_line};
 use crate::note::{Note, NotePath};
 use crate::plan::{self, History};
 use crate::rules::Pass;
@@ -20,10 +20,6 @@ const MOST_EVIDENCE: usize = 8;
 const LONGEST_RATIONALE: usize = 400;
 /// A text with more faults than this has to be written anew, and a longer list would not help with that.
 const MOST_FAULTS: usize = 40;
-/// Git abbreviates a commit's id to no less.
-const SHORTEST_COMMIT_ID: usize = 7;
-/// A quotation may wrap over lines, so its line is looked for by its first few words.
-const WORDS_THAT_PLACE_A_QUOTE: usize = 3;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -94,7 +90,7 @@ impl Quotation {
             Ok(Evidence { line: self.line_in(&note.text)?, ..Evidence::on(&note.path, self.shown()) })
         } else if let Some(code) = tracked_file(pass, source) {
             Ok(Evidence::in_file(source, self.line_in(&code)?, self.shown()))
-        } else if let Some(commit) = commit_called(pass, source) {
+        } else if let Some(commit) = pass.project.commit_with_id(source) {
             self.line_in(&pass.project.show(&commit, None).unwrap_or_default())?;
             Ok(Evidence::said(self.shown()).by_commit(&commit))
         } else {
@@ -112,13 +108,12 @@ impl Quotation {
 
     /// Fails unless `text`, as the model saw it, holds the quotation. Gives its line if that can be told.
     fn line_in(&self, text: &str) -> Result<Option<usize>, String> {
-        let masked = secret::mask(text);
-        let quote = one_line(&self.quote);
-        if !one_line(&masked).contains(&quote) {
-            return Err(format!("the model quoted {}, which is not in {}", self.shown(), self.source()));
+        match quotation::line_of(&self.quote, text) {
+            None if !self.quote.trim().is_empty() => {
+                Err(format!("the model quoted {}, which is not in {}", self.shown(), self.source()))
+            }
+            line => Ok(line),
         }
-        let first_words = quote.split(' ').take(WORDS_THAT_PLACE_A_QUOTE).join(" ");
-        Ok(masked.find(&first_words).map(|at| text::line_number(&masked, at)))
     }
 }
 
@@ -132,13 +127,6 @@ fn note_called<'a>(pass: &Pass<'a>, source: &str) -> Option<&'a Note> {
 fn tracked_file(pass: &Pass, source: &str) -> Option<String> {
     let path = NotePath::new(source).filter(|path| pass.project.tracks(path.as_str()))?;
     pass.project.read(path.as_str())
-}
-
-fn commit_called(pass: &Pass, source: &str) -> Option<String> {
-    if source.len() < SHORTEST_COMMIT_ID || !source.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return None;
-    }
-    pass.project.commit_id(source)
 }
 
 /// The facts that a model's text loses, and the names and numbers that it has from nowhere.

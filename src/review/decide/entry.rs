@@ -29,11 +29,16 @@ pub fn accepted(item: &Item, amendment: &Amendment, plan: &Plan, transaction_id:
 
 pub fn rejected(item: &Item, note: Option<&str>, never: Option<Never>, transaction_id: &str) -> Entry {
     let proposal = item.proposal();
+    let note = masked_unless_blank(note);
+    let mut closes = proposal.members.iter().map(|member| member.key.clone()).collect_vec();
+    if note.is_none() {
+        closes.extend(proposal.lines_key.clone());
+    }
     Entry {
         decision: Decision::Rejected,
-        note: masked_unless_blank(note),
+        note,
         never,
-        closes: proposal.members.iter().map(|member| member.key.clone()).collect(),
+        closes,
         targets: if never == Some(Never::Note) { notes_to_leave_alone(item) } else { proposal.targets.clone() },
         ..common_fields(item, transaction_id)
     }

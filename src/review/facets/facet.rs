@@ -32,6 +32,8 @@ pub enum Topic {
     Stances,
     /// What our reducers say now, if they have not judged this text before.
     Advice,
+    /// The statements that a handed-in proposal sets right.
+    Corrects,
     Lost,
     /// How much of the index an agent would be given.
     Loads,

@@ -2,18 +2,31 @@
 
 use super::facet::{Facet, Tone, Topic};
 use crate::analysis::loss::{Correction, Loss, Lost, Weight};
-use crate::dream::Action;
+use crate::dream::{Action, Proposal};
 use crate::note::NotePath;
 use crate::note::text::count;
 use crate::review::Preview;
+use crate::vet::corrections;
 
-pub fn facets(preview: &Preview) -> Vec<Facet> {
-    let loss = &preview.loss;
-    if loss.lost.is_empty() {
-        return vec![Topic::Lost.says(Tone::Good, nothing_lost(preview))];
+pub fn facets(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
+    let (corrected, dropped): (Vec<_>, Vec<_>) =
+        preview.loss.lost.iter().partition(|lost| {
+            !preview.loss.whole_notes.contains(&lost.path) && corrections::is_corrected(proposal, lost)
+        });
+    let mut facets: Vec<_> = corrected.into_iter().map(|lost| Topic::Corrects.says(Tone::Plain, line(lost))).collect();
+    if !dropped.is_empty() {
+        facets.extend(of_dropped(&preview.loss, dropped));
+    } else if facets.is_empty() {
+        facets.push(Topic::Lost.says(Tone::Good, nothing_lost(preview)));
+    } else {
+        facets.push(Topic::Lost.says(Tone::Good, "nothing but what it corrects"));
     }
-    let mut lines = vec![format!("{} would have no home, marked ! in the diff", count(loss.lost.len(), "fact"))];
-    let (grave, plain): (Vec<_>, Vec<_>) = loss.lost.iter().partition(|lost| lost.weight < Weight::Fact);
+    facets
+}
+
+fn of_dropped(loss: &Loss, dropped: Vec<&Lost>) -> Vec<Facet> {
+    let mut lines = vec![format!("{} would have no home, marked ! in the diff", count(dropped.len(), "fact"))];
+    let (grave, plain): (Vec<_>, Vec<_>) = dropped.into_iter().partition(|lost| lost.weight < Weight::Fact);
     lines.extend(grave.into_iter().map(line));
     lines.extend(loss.whole_notes.iter().map(|path| whole_note(loss, path)));
     lines.extend(plain.into_iter().filter(|lost| !loss.whole_notes.contains(&lost.path)).map(line));

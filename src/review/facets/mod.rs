@@ -9,7 +9,7 @@ mod stances;
 use itertools::Itertools;
 
 use super::{Item, Preview, tally};
-use crate::dream::Proposal;
+use crate::dream::{Evidence, Proposal};
 use crate::note::text::{clip, count, plain};
 use crate::plan::{Change, Plan};
 pub use facet::{Detail, Facet, Tone, Topic};
@@ -25,20 +25,28 @@ const MAKES_PUBLIC: &str =
 pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
     let proposal = item.proposal();
     let mut facets = warnings(proposal, preview);
-    for evidence in &preview.evidence {
-        facets.push(Facet { place: evidence.place(), ..Topic::Evidence.says(Tone::Plain, &evidence.text) });
-    }
+    facets.extend(preview.evidence.iter().map(evidence_facet));
     for request in &proposal.preserve {
         facets.push(Topic::Preserve.says(Tone::Plain, request));
     }
     facets.extend(stances::facets(proposal, preview, detail));
     if let Ok(plan) = &preview.plan {
         if !plan.changes.is_empty() {
-            facets.extend(losses::facets(preview));
+            facets.extend(losses::facets(proposal, preview));
         }
         facets.extend(effects(proposal, preview, plan));
     }
     facets
+}
+
+fn evidence_facet(evidence: &Evidence) -> Facet {
+    let mark = match evidence.verified {
+        Some(true) => Some((Tone::Good, "✓ verified".to_owned())),
+        Some(false) => Some((Tone::Bad, "✗ no longer there".to_owned())),
+        None => None,
+    };
+    let parts = mark.into_iter().chain([(Tone::Plain, evidence.text.clone())]).collect();
+    Facet { topic: Topic::Evidence, place: evidence.place(), parts }
 }
 
 /// The ways in which accepting would not do what the proposal, or the reviewer's own edit, first said.

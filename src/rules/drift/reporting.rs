@@ -1,25 +1,17 @@
 //! Turning what the shared analyses found into the findings and proposals of one rule.
 
 use crate::analysis::citation::Citation;
-use crate::analysis::reading::Doubt;
-use crate::dream::{Finding, Severity};
+use crate::dream::{Evidence, Finding, Severity};
 use crate::rules::shared::citations::Cited;
 use crate::rules::shared::drift::{Claim, Fault, Standing};
 use crate::rules::{Context, Output, Ranking, Rule};
 
 /// One finding for each place. It is a minor one if the note may be right as it stands.
 pub fn findings<'a>(rule: &'a Rule, cited: &'a Cited, message: String) -> impl Iterator<Item = Finding> + 'a {
-    let message = with_doubt(message, cited.doubt);
     let severity = if cited.doubt.is_some() { Severity::Note } else { rule.severity };
     let at = move |citation: &Citation| rule.at(cited.note, citation.outer.start, &message).about(cited.written());
-    cited.all.iter().map(at).map(move |finding| finding.rated(severity))
-}
-
-fn with_doubt(message: String, doubt: Option<Doubt>) -> String {
-    match doubt {
-        Some(doubt) => format!("{message}; no fix is proposed, as {doubt}"),
-        None => message,
-    }
+    let proof = || cited.status.commit().map(|commit| Evidence::said(&commit.subject).by_commit(&commit.id));
+    cited.all.iter().map(at).map(move |finding| finding.rated(severity).unfixed_since(cited.doubt).proved_by(proof()))
 }
 
 /// Reports each claim that has this `fault`, and proposes its fix.
@@ -44,6 +36,7 @@ fn finding(rule: &Rule, claim: &Claim) -> Option<Finding> {
         Standing::Doubted(doubt) => (Severity::Note, Some(doubt)),
         Standing::Minor => (Severity::Note, None),
     };
-    let finding = rule.at(claim.note, claim.mention.span.start, with_doubt(claim.statement(), doubt));
+    let finding = rule.at(claim.note, claim.mention.span.start, claim.statement()).unfixed_since(doubt);
+    let finding = finding.proved_by(claim.proof.iter().cloned());
     Some(Finding { suggestion: claim.suggestion.clone(), ..finding.about(&claim.subject).rated(severity) })
 }

@@ -1,15 +1,21 @@
-//! The two dialogs that are forms: rejecting with a note, and choosing a model to dream with.
+//! The dialogs that are forms: rejecting with a note, choosing a model to dream with, and asking for one fix.
 //!
-//! Both are drawn as a [`Form`]. Only this file knows what the fields and options of each stand for.
+//! Each is drawn as a [`Form`]. Only this file knows what the fields and options of each stand for.
+
+use std::sync::Arc;
 
 use clap::ValueEnum;
+use itertools::Itertools;
 use strum::IntoEnumIterator;
 
 use super::field::TextField;
+use crate::agent::headless::OneFix;
 use crate::config::Config;
+use crate::dream::Finding;
+use crate::note::text::one_line;
 use crate::notebook::ledger::Never;
 use crate::provider::{ProviderName, Settings};
-use crate::review::Item;
+use crate::review::{Item, LoadedStore};
 use crate::tui::command::cycled;
 
 /// One option out of several, and text fields below them.
@@ -96,9 +102,39 @@ impl RejectForm {
     }
 }
 
-/// Its options are the providers.
+/// Its options are the ways to dream.
 pub struct DreamForm {
+    /// One for each option.
+    ways: Vec<Way>,
     pub form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Provider(ProviderName),
+    ReadingCode,
+}
+
+impl Way {
+    fn of(settings: &Settings) -> Self {
+        if settings.reads_code { Self::ReadingCode } else { Self::Provider(settings.provider) }
+    }
+
+    fn configured(self, config: &Config) -> Settings {
+        match self {
+            Self::Provider(provider) => config.settings(Some(provider)),
+            Self::ReadingCode => config.settings_for_reading_code(),
+        }
+    }
+
+    /// A provider has the words that `--help` has for it.
+    fn describe(self) -> String {
+        let Self::Provider(provider) = self else {
+            return "claude --read-code: Your Claude Code checks the notes against the code".into();
+        };
+        let help = provider.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string));
+        format!("{provider}: {}", help.unwrap_or_default())
+    }
 }
 
 impl DreamForm {
@@ -106,11 +142,20 @@ impl DreamForm {
     const BASE_URL_FIELD: usize = 1;
     const SESSIONS_FIELD: usize = 2;
 
-    pub fn new(settings: &Settings) -> Self {
+    /// Reading the code is offered where Claude Code is installed. Until a model has been chosen, it is the default.
+    pub fn new(settings: &Settings, config: &Config) -> Self {
+        let mut ways = ProviderName::iter().map(Way::Provider).collect_vec();
+        let mut settings = settings.clone();
+        if Way::ReadingCode.configured(config).connect().is_ok() {
+            ways.insert(1, Way::ReadingCode);
+            if settings.provider == ProviderName::Builtin {
+                settings = Way::ReadingCode.configured(config);
+            }
+        }
         let form = Form {
             title: "Dream with".into(),
-            options: ProviderName::iter().map(describe_provider).collect(),
-            chosen: ProviderName::iter().position(|provider| provider == settings.provider).unwrap_or(0),
+            options: ways.iter().map(|way| way.describe()).collect(),
+            chosen: ways.iter().position(|way| *way == Way::of(&settings)).unwrap_or(0),
             fields: vec![
                 LabelledField::new("Model", settings.model.as_deref().unwrap_or_default()),
                 LabelledField::new("Base URL", settings.base_url.as_deref().unwrap_or_default()),
@@ -118,13 +163,13 @@ impl DreamForm {
             ],
             focused: Self::MODEL_FIELD,
         };
-        Self { form }
+        Self { ways, form }
     }
 
     /// One provider's model and address mean nothing to another, so both fields go back to what is configured.
     pub fn cycle_provider(&mut self, steps: isize, config: &Config) {
         self.form.cycle_option(steps);
-        let configured = config.settings(Some(self.provider()));
+        let configured = self.ways[self.form.chosen].configured(config);
         self.form.set_value(Self::MODEL_FIELD, configured.model.as_deref());
         self.form.set_value(Self::BASE_URL_FIELD, configured.base_url.as_deref());
     }
@@ -135,17 +180,49 @@ impl DreamForm {
             model: self.form.value(Self::MODEL_FIELD),
             base_url: self.form.value(Self::BASE_URL_FIELD),
             sessions: sessions.split([' ', ',']).filter(|id| !id.is_empty()).map(String::from).collect(),
-            ..config.settings(Some(self.provider()))
+            ..self.ways[self.form.chosen].configured(config)
         }
-    }
-
-    fn provider(&self) -> ProviderName {
-        ProviderName::iter().nth(self.form.chosen).unwrap_or_default()
     }
 }
 
-/// The provider's name, and the words that `--help` has for it.
-fn describe_provider(provider: ProviderName) -> String {
-    let help = provider.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string));
-    format!("{provider}: {}", help.unwrap_or_default())
+/// Its options are the faults that the reviewer can have fixed.
+pub struct FixForm {
+    pub loaded: Arc<LoadedStore>,
+    /// One for each option.
+    fixes: Vec<OneFix>,
+    pub form: Form,
+}
+
+impl FixForm {
+    const WORD_FIELD: usize = 0;
+
+    pub fn of_proposal(item: &Item) -> Self {
+        let proposal = item.proposal();
+        let evidence =
+            proposal.evidence.iter().map(|piece| piece.place().into_iter().chain([piece.text.clone()]).join(" "));
+        let fault = [proposal.rationale.clone()].into_iter().chain(evidence).join("\n");
+        Self::new(&item.loaded, vec![OneFix { notes: proposal.targets.clone(), fault, word: None }])
+    }
+
+    /// `findings` is not empty.
+    pub fn of_findings(loaded: &Arc<LoadedStore>, findings: &[Finding]) -> Self {
+        let fix =
+            |finding: &Finding| OneFix { notes: vec![finding.path.clone()], fault: finding.to_string(), word: None };
+        Self::new(loaded, findings.iter().map(fix).collect())
+    }
+
+    fn new(loaded: &Arc<LoadedStore>, fixes: Vec<OneFix>) -> Self {
+        let form = Form {
+            title: "Ask Claude Code to fix".into(),
+            options: fixes.iter().map(|fix| one_line(&fix.fault)).collect(),
+            chosen: 0,
+            fields: vec![LabelledField::new("Your word", "")],
+            focused: Self::WORD_FIELD,
+        };
+        Self { loaded: loaded.clone(), fixes, form }
+    }
+
+    pub fn fix(&self) -> OneFix {
+        OneFix { word: self.form.value(Self::WORD_FIELD), ..self.fixes[self.form.chosen].clone() }
+    }
 }

@@ -10,12 +10,13 @@ mod members;
 mod pager;
 
 use super::command::Mode;
+use super::workers::Job;
 use crate::dream::Amendment;
 use crate::review::Item;
 use crate::review::decide::{Order, Terms};
 pub use amend::Amend;
 pub use field::TextField;
-pub use form::{DreamForm, Form, RejectForm};
+pub use form::{DreamForm, FixForm, Form, RejectForm};
 pub use members::Members;
 pub use pager::Pager;
 
@@ -23,6 +24,7 @@ pub enum Dialog {
     Amend(Box<Amend>),
     Reject(Box<RejectForm>),
     Dream(DreamForm),
+    Fix(Box<FixForm>),
     Members(Box<Members>),
     Confirm(Confirmation),
     Pager(Pager),
@@ -43,15 +45,15 @@ pub enum OnYes {
         orders: Vec<Order>,
         terms: Terms,
     },
-    /// Allow notes to be sent to the chosen provider, and dream.
-    Dream,
+    /// Allow what this job sends, and start it.
+    Start(Box<Job>),
 }
 
 impl Dialog {
     pub fn mode(&self) -> Mode {
         match self {
             Self::Amend(_) => Mode::Amend,
-            Self::Reject(_) | Self::Dream(_) => Mode::Form,
+            Self::Reject(_) | Self::Dream(_) | Self::Fix(_) => Mode::Form,
             Self::Members(_) => Mode::Members,
             Self::Confirm(_) => Mode::Confirm,
             Self::Pager(_) => Mode::Pager,
@@ -74,6 +76,7 @@ impl Dialog {
             Self::Amend(amend) => Some(&mut amend.rationale),
             Self::Reject(reject) => reject.form.focused_field(),
             Self::Dream(dream) => dream.form.focused_field(),
+            Self::Fix(fix) => fix.form.focused_field(),
             Self::Filter(field) => Some(field),
             _ => None,
         }

@@ -69,10 +69,11 @@ impl Pager {
         let dream = &item.waiting.dream;
         let mut sections = vec![proposal.rationale.clone(), facets_by_topic(item, preview)];
         sections.extend(what_reducers_checked(item, preview));
-        sections.push(format!(
-            "# Origin\nProposal {} of dream {}, from the rule {}. {}",
-            proposal.id, dream.id, proposal.origin, dream.summary
-        ));
+        let origin = match &dream.author {
+            Some(author) => format!("handed in by {author}"),
+            None => format!("from the rule {}", proposal.origin),
+        };
+        sections.push(format!("# Origin\nProposal {} of dream {}, {origin}. {}", proposal.id, dream.id, dream.summary));
         Self::of_markdown(&format!("{} {}", proposal.action, proposal.label), &sections.join("\n\n"))
     }
 
@@ -87,12 +88,12 @@ impl Pager {
     }
 
     fn evidence(item: &Item, from: usize, steps: isize) -> Option<Self> {
-        let placed = item.evidence().into_iter().filter(|evidence| evidence.place().is_some()).collect_vec();
+        let placed = item.evidence().into_iter().filter(Evidence::can_be_opened).collect_vec();
         let index = cycled(from, steps, placed.len());
         let evidence = placed.get(index)?;
         let next = if placed.len() > 1 { " · Tab for the next" } else { "" };
         // Evidence that names both a note and a commit opens the commit.
-        let opened = evidence.short_commit().or_else(|| evidence.place())?;
+        let opened = evidence.short_commit().or_else(|| evidence.place()).unwrap_or_else(|| "as it was checked".into());
         Some(Self {
             title: format!("Evidence {} of {} · {opened}{next}", index + 1, placed.len()),
             document: Document::new(vec![cited_file(item, evidence)]),
@@ -134,6 +135,9 @@ fn what_reducers_checked(item: &Item, preview: &Preview) -> Option<String> {
 
 /// What a piece of evidence points at, with the cited line marked.
 fn cited_file(item: &Item, evidence: &Evidence) -> File {
+    if evidence.place().is_none() {
+        return File::prose("", &format!("{}\n\nThis was true when the proposal was handed in.", evidence.text));
+    }
     let Some(source) = item.source(evidence) else {
         return File::prose("", &format!("{}\n\nIt cannot be opened: it is no longer there.", evidence.text));
     };

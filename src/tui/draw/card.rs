@@ -115,7 +115,9 @@ fn proposal_facets(app: &App, item: &Item, amendment: &Amendment) -> Vec<Facet> 
     };
     if item.needs_choice(amendment) {
         let how = if item.proposal().has_sides() { "the side that is right" } else { "a fix, or Ctrl-e to edit" };
-        facets.push(Topic::Other("Choose").says(Tone::Caution, format!("press e, then Tab to {how}")));
+        facets.push(
+            Topic::Other("Choose").says(Tone::Caution, format!("press e, then Tab to {how}; or f to ask Claude")),
+        );
     } else if app.shown.changes().is_some_and(Vec::is_empty) {
         facets.push(plain_facet("Effect", "accepting changes no note; e offers other actions, and the editor"));
     }
@@ -200,12 +202,16 @@ fn store_card(app: &App, loaded: &Arc<LoadedStore>) -> Card {
     }
     let name = safe_span(&open.store.title(), Style::new().bold());
     let folder = open.store.root.strip_prefix(&app.inbox.project).unwrap_or(&open.store.root);
+    let has_findings = app.health_of(loaded).is_some_and(|health| !health.findings.is_empty());
     let has_waiting = app.inbox.items_of(loaded).next().is_some();
     Card {
         title: vec![name, Span::raw(format!(" · {} store", open.store.kind))],
         lead: folder.display().to_string(),
         facets,
-        hint: if has_waiting { "Enter walks it".into() } else { String::new() },
+        hint: [(has_findings, "f fixes a finding"), (has_waiting, "Enter walks it")]
+            .iter()
+            .filter_map(|(applies, hint)| applies.then_some(hint))
+            .join(" · "),
     }
 }
 

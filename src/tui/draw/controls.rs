@@ -19,6 +19,9 @@ pub const LABEL_WIDTH: u16 = 11;
 /// The dot before an option, and the space after that.
 pub const OPTION_SIGN_WIDTH: usize = 2;
 
+/// A longer list scrolls.
+const MOST_OPTIONS: usize = 9;
+
 /// One option out of several.
 pub struct OptionLine<'a> {
     /// What stands before its sign.
@@ -38,7 +41,11 @@ impl OptionLine<'_> {
 
 /// Which of `count` options to draw. A low screen has room only for the chosen one.
 pub fn options_to_show(count: usize, chosen: usize, pane: Pane) -> Range<usize> {
-    if pane.is_compact { chosen..chosen + 1 } else { 0..count }
+    if pane.is_compact {
+        return chosen..chosen + 1;
+    }
+    let start = chosen.saturating_sub(MOST_OPTIONS / 2).min(count.saturating_sub(MOST_OPTIONS));
+    start..count.min(start + MOST_OPTIONS)
 }
 
 pub fn draw_focused_field(frame: &mut Frame, area: Rect, label: &str, field: &TextField, theme: Theme) {

@@ -90,7 +90,7 @@ fn row_line(app: &App, index: usize, width: usize) -> Line<'static> {
 
 fn heading_text(app: &App, loaded: &LoadedStore, dream: &Dream) -> RowText {
     let remark = if !dream.is_ours() {
-        format!(" · {}", dream.generator)
+        format!(" · {}", dream.maker())
     } else if loaded.dreams.iter().any(|other| other.is_ours() && other.id > dream.id) {
         " · earlier".into()
     } else {
@@ -99,7 +99,8 @@ fn heading_text(app: &App, loaded: &LoadedStore, dream: &Dream) -> RowText {
     let age = ago(dream.created_at, app.inbox.clock.now());
     let main = vec![
         safe_span(&loaded.open.store.title(), Style::new().bold()),
-        Span::styled(format!("{remark} · {age}"), app.theme.faint()),
+        Span::raw(" "),
+        safe_span(&format!("{remark} · {age}"), app.theme.faint()),
     ];
     RowText { main, aside: String::new() }
 }

@@ -32,6 +32,7 @@ pub fn draw(frame: &mut Frame, body: Rect, app: &mut App, pane: Pane) {
         }
         Some(Dialog::Reject(reject)) => draw_form(frame, body, &reject.form, pane),
         Some(Dialog::Dream(dream)) => draw_form(frame, body, &dream.form, pane),
+        Some(Dialog::Fix(fix)) => draw_form(frame, body, &fix.form, pane),
         Some(Dialog::Confirm(confirmation)) => draw_confirmation(frame, body, confirmation, pane),
         // These take the place of the card or of the status line.
         Some(Dialog::Amend(_) | Dialog::Members(_) | Dialog::Filter(_)) | None => {}

@@ -23,6 +23,7 @@ impl App {
             Dialog::Members(_) => self.run_in_members(command),
             Dialog::Reject(_) => self.run_in_reject_form(command),
             Dialog::Dream(_) => self.run_in_dream_form(command),
+            Dialog::Fix(_) => self.run_in_fix_form(command),
             Dialog::Confirm(_) => self.run_in_confirmation(command),
             Dialog::Pager(_) => self.run_in_pager(command),
             Dialog::Filter(_) => self.run_in_filter(command),
@@ -66,13 +67,27 @@ impl App {
         }
     }
 
+    fn run_in_fix_form(&mut self, command: Command) {
+        let Some(Dialog::Fix(form)) = &mut self.dialog else { return };
+        match command {
+            Command::Cycle(steps) | Command::Select(steps) => form.form.cycle_option(steps),
+            Command::Apply => {
+                let (loaded, fix) = (form.loaded.clone(), form.fix());
+                self.dialog = None;
+                self.ask_for_fix(loaded, fix);
+            }
+            Command::Close => self.dialog = None,
+            _ => {}
+        }
+    }
+
     fn run_in_confirmation(&mut self, command: Command) {
         match command {
             Command::Apply => {
                 let Some(Dialog::Confirm(confirmed)) = self.dialog.take() else { return };
                 match confirmed.on_yes {
                     OnYes::Decide { orders, terms } => self.decide(&orders, terms),
-                    OnYes::Dream => self.allow_destination_and_dream(),
+                    OnYes::Start(job) => self.allow_and_start(*job),
                 }
             }
             Command::Close => self.dialog = None,

@@ -1,57 +1,71 @@
 //! Starting a dream from the walk, and hearing how it went.
 //!
-//! One dream runs at a time, and it sends notes nowhere until the reviewer has agreed to that destination in this walk.
+//! One dream runs at a time, and it sends neither notes nor code anywhere until the reviewer has agreed in this walk.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::agent::headless::OneFix;
 use crate::note::text::count;
 use crate::pipeline::{Digest, MOST_FILES};
+use crate::provider::Settings;
+use crate::review::LoadedStore;
 use crate::review::facets::Tone;
-use crate::tui::app::App;
+use crate::tui::app::{App, Sending};
 use crate::tui::command::Mode;
-use crate::tui::dialog::{Confirmation, Dialog, OnYes};
+use crate::tui::dialog::{Confirmation, Dialog, FixForm, OnYes};
 use crate::tui::event::PassOutcome;
-use crate::tui::workers::RunningDream;
+use crate::tui::listing::Row;
+use crate::tui::workers::{Job, RunningDream};
 
 impl App {
     pub(super) fn dream(&mut self) {
-        if self.running_dream.is_some() {
-            self.say(Tone::Plain, "A dream is running already. Esc cancels it.");
-        } else if self.inbox.stores.is_empty() {
-            self.say(Tone::Caution, "There is no store here to dream over.");
-        } else if let Err(cause) = self.settings.connect() {
-            self.say_error(&cause);
-        } else if let Some(destination) = self.settings.destination()
-            && !self.allowed_destinations.contains(&destination)
-        {
-            self.ask_to_send_notes(&destination);
-        } else {
-            let stores = self.inbox.stores.clone();
-            self.running_dream = Some(RunningDream::start(stores, self.settings.clone(), self.events.clone()));
+        self.start(Job { stores: self.inbox.stores.clone(), settings: self.settings.clone(), fix: None });
+    }
+
+    pub(super) fn open_fix_form(&mut self) {
+        let form = match self.listing.selected_row() {
+            Some(Row::Waiting(item)) if item.waiting.is_handed_in() => {
+                Err("This fix was handed in. To get another, press n and say what is wrong with it.")
+            }
+            Some(Row::Waiting(item)) => Ok(FixForm::of_proposal(item)),
+            Some(Row::Store(loaded)) => match self.health_of(loaded) {
+                Some(health) if health.findings.is_empty() => Err("This store has no finding to fix."),
+                Some(health) => Ok(FixForm::of_findings(loaded, &health.findings)),
+                None => Err("This store is still being checked."),
+            },
+            _ => Err("No proposal is selected. Press 3 to pick one of a store's findings."),
+        };
+        match form {
+            Ok(form) => self.dialog = Some(Dialog::Fix(Box::new(form))),
+            Err(why) => self.say(Tone::Plain, why),
         }
     }
 
-    fn ask_to_send_notes(&mut self, destination: &str) {
-        let stores = self.inbox.stores.iter().map(|loaded| &loaded.open.store.name).join(", ");
-        let calls = count(self.settings.max_calls, "call");
-        let lines = vec![
-            format!(
-                "Up to {MOST_FILES} notes from each store ({stores}), \
-                 and the paths, commit subjects and specs that bear on them, go to {destination}."
-            ),
-            format!("Secrets that dreamwalk recognises are masked first. At most {calls} are made for each store."),
-        ];
-        self.dialog = Some(Dialog::Confirm(Confirmation {
-            title: format!("Send notes to {}?", self.settings.provider),
-            cautions: self.settings.key_warning().into_iter().collect(),
-            lines,
-            on_yes: OnYes::Dream,
-        }));
+    pub(super) fn ask_for_fix(&mut self, loaded: Arc<LoadedStore>, fix: OneFix) {
+        let settings =
+            if self.settings.reads_code { self.settings.clone() } else { self.config.settings_for_reading_code() };
+        self.start(Job { stores: vec![loaded], settings, fix: Some(fix) });
     }
 
-    pub(super) fn allow_destination_and_dream(&mut self) {
-        self.allowed_destinations.extend(self.settings.destination());
-        self.dream();
+    fn start(&mut self, job: Job) {
+        if self.running_dream.is_some() {
+            self.say(Tone::Plain, "A dream is running already. Esc cancels it.");
+        } else if job.stores.is_empty() {
+            self.say(Tone::Caution, "There is no store here to dream over.");
+        } else if let Err(cause) = job.settings.connect() {
+            self.say_error(&cause);
+        } else if let Some(sending) = sending(&job.settings).filter(|sending| !self.allowed.contains(sending)) {
+            self.dialog = Some(Dialog::Confirm(question_about(job, &sending.destination)));
+        } else {
+            self.running_dream = Some(RunningDream::start(job, self.events.clone()));
+        }
+    }
+
+    pub(super) fn allow_and_start(&mut self, job: Job) {
+        self.allowed.extend(sending(&job.settings));
+        self.start(job);
     }
 
     pub fn on_dream_step(&mut self, step: String) {
@@ -61,13 +75,25 @@ impl App {
     }
 
     pub fn on_dream_done(&mut self, outcomes: &[PassOutcome]) {
-        self.running_dream = None;
+        let was_for_one_fix = self.running_dream.take().is_some_and(|dream| dream.is_for_one_fix);
         self.reload();
         if self.dialog.is_none() && self.view != Mode::Walk && !self.inbox.items.is_empty() {
             self.turn_to_view(Mode::Walk);
             self.follow_selection();
         }
-        self.report_dream(outcomes);
+        match outcomes {
+            [PassOutcome { digest: Ok(digest), .. }] if was_for_one_fix => self.report_fix(digest),
+            _ => self.report_dream(outcomes),
+        }
+    }
+
+    /// The selection stays where it is, or a key that is already on its way would decide a proposal unread.
+    fn report_fix(&mut self, digest: &Digest) {
+        let (tone, headline) = match &digest.handed_in {
+            Some(dream) => (Tone::Good, format!("The fix is waiting, under “{}”", dream.maker())),
+            None => (Tone::Caution, "No fix was handed in".to_owned()),
+        };
+        self.say(tone, format!("{}.", [headline].into_iter().chain(digest.asides()).join("; ")));
     }
 
     /// Says the first failure if there was one, or else what the dream found.
@@ -91,5 +117,37 @@ impl App {
         let mut parts = vec![headline];
         parts.extend(sum.asides());
         self.say(Tone::Good, format!("{}.", parts.join("; ")));
+    }
+}
+
+/// `None` if nothing leaves the machine.
+fn sending(settings: &Settings) -> Option<Sending> {
+    Some(Sending { destination: settings.destination()?, with_code: settings.reads_code })
+}
+
+fn question_about(job: Job, destination: &str) -> Confirmation {
+    let Settings { provider, max_calls, reads_code, .. } = job.settings;
+    let stores = job.stores.iter().map(|loaded| &loaded.open.store.name).join(", ");
+    let (title, what_goes) = if reads_code {
+        let what_goes = format!(
+            "Claude Code may read every file that git tracks in this project, and the notes of {stores}. The code \
+             and notes that it reads go to {destination}. It works on a copy, and can change nothing."
+        );
+        (format!("Send code and notes to {provider}?"), what_goes)
+    } else {
+        let what_goes = format!(
+            "Up to {MOST_FILES} notes from each store ({stores}), \
+             and the paths, commit subjects and specs that bear on them, go to {destination}."
+        );
+        (format!("Send notes to {provider}?"), what_goes)
+    };
+    let calls = count(max_calls, "call");
+    let limits =
+        format!("Secrets that dreamwalk recognises are masked first. At most {calls} are made for each store.");
+    Confirmation {
+        title,
+        cautions: job.settings.key_warning().into_iter().collect(),
+        lines: vec![what_goes, limits],
+        on_yes: OnYes::Start(Box::new(job)),
     }
 }

@@ -114,7 +114,7 @@ impl App {
             self.health.insert(root.clone(), None);
             start_health_check(loaded.clone(), self.events.clone());
         }
-        let findings = self.health_of(loaded).map(|health| health.findings.as_slice());
+        let findings = self.health_of(loaded).map(|health| health.lines.as_slice());
         shown::files_of_store(loaded, findings.unwrap_or_default())
     }
 

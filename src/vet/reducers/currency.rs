@@ -12,7 +12,7 @@ use crate::analysis::citation::{self, Citation, Status, Why};
 use crate::analysis::reading::Doubt;
 use crate::analysis::succession::successor_of;
 use crate::analysis::{plans, tickets};
-use crate::dream::{Action, Edit};
+use crate::dream::{Action, Edit, Origin};
 use crate::note::text::{clip, overlap};
 use crate::note::{Note, NotePath};
 use crate::plan::Op;
@@ -23,6 +23,11 @@ const LONGEST_QUOTE: usize = 60;
 
 /// Adds to `cited_files` the files of the project that it asks about.
 pub fn judge(case: &Case, cited_files: &mut Vec<String>) -> Judgement {
+    // Whoever hands a proposal in has read the code and the sentence, so only a prune or a merge is doubted.
+    let is_handed_in = case.proposal.origin == Origin::HandedIn;
+    if is_handed_in && !case.proposal.action.is_destructive() {
+        return judge_new_citations(case, cited_files);
+    }
     if case.proposal.discards() {
         return judge_prune(case, cited_files);
     }

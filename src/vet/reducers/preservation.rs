@@ -15,7 +15,7 @@ use crate::dream::{Action, Edit, Origin};
 use crate::note::statement::Part;
 use crate::note::text::{Span, clip, count, whole_lines};
 use crate::note::{Note, NotePath};
-use crate::vet::gate;
+use crate::vet::{corrections, gate};
 use crate::words::lessons::{FOLLOWS_ON, LESSON};
 
 /// How many characters of a fact a reason quotes, so that it stays about a line long.
@@ -45,9 +45,13 @@ pub fn judge(case: &Case) -> Judgement {
         }
     }
     match groundless.first() {
-        Some(gravest) => Judgement::Challenge(describe_loss(gravest, case.loss.lost.len())),
+        Some(gravest) => Judgement::Challenge(describe_loss(gravest, facts_dropped(case))),
         None => Judgement::Endorse(grounds.into_iter().next().unwrap_or_default()),
     }
+}
+
+fn facts_dropped(case: &Case) -> usize {
+    case.loss.lost.iter().filter(|lost| !corrections::is_corrected(case.proposal, lost)).count()
 }
 
 /// Text is only at risk if it moves. A relink or a remark leaves it where it is.
@@ -86,6 +90,9 @@ fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
     let was_asked = matches!(case.proposal.origin, Origin::Rule(_) | Origin::ManagedDream);
     if lost.is_paraphrased() && was_asked && case.proposal.author.is_some() {
         return Some("all that leaves seems to be said in other words, which only you can confirm".to_owned());
+    }
+    if corrections::is_corrected(case.proposal, lost) {
+        return Some("it takes away only what it corrects".to_owned());
     }
     if lost.weight != Weight::Rule && is_row_about_what_is_over(case, lost) {
         return Some("each row that goes is about code that is gone, or work that has landed".to_owned());
