@@ -45,6 +45,7 @@ impl Shown<'_> {
         object["stances"] = json!(self.proposal.stances.iter().chain(&preview.advice).collect_vec());
         object["changes"] = preview.changes().iter().map(change_json).collect();
         object["lost"] = json!(preview.loss.lost);
+        object["corrects"] = json!(preview.corrected_and_dropped(&self.proposal).0);
         object["lost_notes"] = json!(preview.loss.whole_notes);
         object["load"] = json!(preview.load);
         object["stop_loading"] = json!(preview.stop_loading);

@@ -13,6 +13,7 @@ use crate::dream::{Action, Amendment, Evidence, Proposal, Refused, Stance};
 use crate::note::{Note, NotePath, word};
 use crate::plan::{self, Change, History, Intent, Plan};
 use crate::store::{Load, Snapshot};
+use crate::vet::corrections;
 use crate::vet::reducers::{self, Case};
 use crate::workspace::OpenStore;
 
@@ -67,6 +68,12 @@ impl LoadChange {
 }
 
 impl Preview {
+    /// The lost facts that `proposal` sets right, and the rest.
+    pub fn corrected_and_dropped(&self, proposal: &Proposal) -> (Vec<&Lost>, Vec<&Lost>) {
+        let Loss { lost, whole_notes, .. } = &self.loss;
+        lost.iter().partition(|lost| !whole_notes.contains(&lost.path) && corrections::is_corrected(proposal, lost))
+    }
+
     /// An outdated proposal has no changes.
     pub fn changes(&self) -> &[Change] {
         match &self.plan {

@@ -38,9 +38,11 @@ impl Shown {
 pub fn files_of_proposal(item: &Item, preview: &Preview) -> Vec<File> {
     let extent = if item.loaded.open.kind.profile().notes_can_go_stale { Extent::Excerpts } else { Extent::Whole };
     let planned = preview.plan.iter().flat_map(|plan| &plan.changes);
+    let (_, dropped) = preview.corrected_and_dropped(item.proposal());
+    let dropped = dropped.into_iter().cloned().collect_vec();
     let mut files = Vec::new();
     for change in planned.chain(&preview.stranded) {
-        files.push(File::of_change(change, &preview.loss.lost, extent));
+        files.push(File::of_change(change, &dropped, extent));
     }
     for note in item.unshown(preview) {
         files.push(unchanged_note(&note, preview, extent));

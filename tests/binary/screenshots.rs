@@ -98,6 +98,7 @@ fn make() {
     walk.go_down_to("reindex grafting").press("a", "Accepted reindex");
     walk.go_down_to("repair pruning").press("r", "Rejected repair");
     shoot(walk.go_down_to("merge frozen"), "walk", &DARK);
+    shoot(walk.go_down_to("revise watering"), "handed-in", &DARK);
     shoot(walk.go_down_to("merge broker").press("\t", "file 2 of"), "loss-check", &DARK);
     walk.press("g", "─ 1 of ").go_down_to("resolve polling");
     shoot(walk.press("e", "Amend").press("\t\x15The code says 300.", "says 300."), "amend", &DARK);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use super::texts::note;
 use super::world::{A_MONTH_AGO, World};
@@ -98,8 +99,9 @@ impl World {
     /// A note with no date of its own is as old as its file, which would differ from one day to the next.
     pub fn backdate_files(&self) {
         let then: jiff::Timestamp = A_MONTH_AGO.parse().unwrap();
+        let then = SystemTime::UNIX_EPOCH + Duration::from_secs(then.as_second().try_into().unwrap());
         for path in self.notes().keys() {
-            fs::File::open(self.path(path)).unwrap().set_modified(then.into()).unwrap();
+            fs::File::open(self.path(path)).unwrap().set_modified(then).unwrap();
         }
     }
 }

@@ -9,14 +9,14 @@ use itertools::Itertools;
 use super::evidence::Verifier;
 use super::{edits, keys};
 use crate::agent::batch::Offer;
-use crate::dream::{Edit, IndexEdit, Member, Origin, Proposal, Refused, Replaced, refuse};
+use crate::dream::{Action, Edit, IndexEdit, Member, Origin, Proposal, Refused, Replaced, refuse};
 use crate::inbox::waiting::{self, Waiting};
 use crate::note::text::clip;
 use crate::note::{NotePath, short_id};
 use crate::notebook::ledger::{Decision, Never};
 use crate::pipeline::{Accepted, Claims};
 use crate::plan::{self, History, Plan};
-use crate::store::Snapshot;
+use crate::store::{Role, Snapshot};
 use crate::workspace::OpenStore;
 
 /// In characters: how much of another proposal's reason a refusal repeats.
@@ -82,9 +82,20 @@ impl<'a> Admission<'a> {
             (edits, evidence) => refuse!("{}", edits.err().into_iter().chain(evidence.err()).join("\n")),
         };
         let mut targets = edits.iter().flat_map(targets_of).unique().collect_vec();
-        // A row is named for its first target, and a note says more than the index does.
-        targets.sort_by_key(|path| self.open.kind.load(self.live).is_some_and(|(index, _)| index.path == **path));
-        let proposal = Proposal::new(edits::action_of(offer), &targets, "", &offer.rationale);
+        let action = edits::action_of(offer);
+        let is_index = |path: &NotePath| self.live.get(path).is_some_and(|note| self.open.role(note) == Role::Index);
+        let is_discarded = |path: &NotePath| {
+            action != Action::Merge
+                && edits.iter().any(|edit| matches!(edit, Edit::Delete { .. }) && edit.path() == Some(path))
+        };
+        // A row is named for its first target. That must be the note that goes, if one does, and never just the index.
+        targets.sort_by_key(|path| (!is_discarded(path), is_index(path)));
+        let mut proposal = Proposal::new(action, &targets, "", &offer.rationale);
+        let other_notes = targets.iter().skip(1).filter(|path| !is_index(path)).count();
+        if other_notes > 0 {
+            let label = format!("{} +{other_notes}", proposal.label);
+            proposal = proposal.labelled(label);
+        }
         Ok(Proposal { origin: Origin::HandedIn, ..proposal.editing(edits).backed(offer.confidence, evidence) })
     }
 

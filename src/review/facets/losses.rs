@@ -6,13 +6,9 @@ use crate::dream::{Action, Proposal};
 use crate::note::NotePath;
 use crate::note::text::count;
 use crate::review::Preview;
-use crate::vet::corrections;
 
 pub fn facets(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
-    let (corrected, dropped): (Vec<_>, Vec<_>) =
-        preview.loss.lost.iter().partition(|lost| {
-            !preview.loss.whole_notes.contains(&lost.path) && corrections::is_corrected(proposal, lost)
-        });
+    let (corrected, dropped) = preview.corrected_and_dropped(proposal);
     let mut facets: Vec<_> = corrected.into_iter().map(|lost| Topic::Corrects.says(Tone::Plain, line(lost))).collect();
     if !dropped.is_empty() {
         facets.extend(of_dropped(&preview.loss, dropped));

@@ -96,6 +96,14 @@ fn evidence_follows_the_code_and_says_when_it_is_gone() {
 }
 
 #[test]
+fn a_row_is_named_for_the_note_that_goes() {
+    let world = project();
+    let edits = [replace("labels.md", "ink.", "ink at night."), json!({"op": "delete", "path": "retries.md"})];
+    taken(&world, with(proposal(edits), "action", json!("archive")));
+    Walk::open(&world, 120, 35, &[]).see("archive retries +1");
+}
+
+#[test]
 fn the_walk_lists_it_as_it_arrives_and_opens_each_piece_of_evidence() {
     let world = project();
     world.dream();
