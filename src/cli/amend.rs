@@ -10,7 +10,7 @@ use serde_json::json;
 use super::args::AmendArgs;
 use super::exit::Exit;
 use super::output::Output;
-use super::receipt;
+use super::{diffs, receipt};
 use crate::dream::{Action, Amendment, Member, Proposal, Refused, refuse};
 use crate::review::decide::{self, Order, Response, Terms};
 use crate::review::{Inbox, Item, editor};
@@ -19,6 +19,10 @@ pub fn run(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     let item = inbox.item(&args.id)?;
     let mut amendment = item.waiting.amendment.clone();
     apply_flags(args, item.proposal(), &mut amendment)?;
+    if !args.hunk.is_empty() {
+        let [_, others] = diffs::picked_and_other_hunks(&item.hunks(&amendment)?, &args.hunk)?;
+        amendment.hunks_left_out = others;
+    }
     if args.edit {
         edit_texts(item, &mut amendment)?;
         decide::save(item, &amendment)?;

@@ -23,7 +23,7 @@ const EXIT_STATUS_HELP: &str =
 const SMALLEST_BRIEF: u64 = 10_000;
 
 /// `amend` needs at least one of these flags, or it would have nothing to change.
-const AMENDING_FLAGS: [&str; 7] = ["rationale", "action", "edit", "drop_edit", "keep", "without", "note"];
+const AMENDING_FLAGS: [&str; 8] = ["rationale", "action", "edit", "drop_edit", "keep", "without", "hunk", "note"];
 
 /// Review what AI agents remember. With no command, opens the walk.
 #[derive(Parser)]
@@ -97,6 +97,28 @@ pub enum Command {
     },
     /// Accept a proposal with your changes
     Amend(AmendArgs),
+    /// Show what others have added, edited, moved or deleted since you last looked
+    Changes {
+        /// Show what has changed since this git revision instead, or in a range such as main...topic
+        #[arg(long, value_name = "REV")]
+        since: Option<String>,
+    },
+    /// Let changes stand, and stop showing them
+    Keep(RulingArgs),
+    /// Put notes back as you last saw them
+    Revert(RulingArgs),
+    /// List every note, with its type, age, size, findings and reads
+    Notes,
+    /// Print the lines of notes that hold some words, in any letter case
+    Search {
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Propose a change of your own to notes. `accept` applies it
+    Note {
+        #[command(subcommand)]
+        command: NoteCommand,
+    },
     /// Take back the latest transaction, or one decision
     Undo { id: Option<String> },
     /// Print the ledger
@@ -130,6 +152,60 @@ pub enum HookEvent {
     PreCompact,
     /// Print the settings to paste
     Print,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("which").required(true).args(["paths", "all"])))]
+pub struct RulingArgs {
+    /// A file's path, or its path within a store
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<String>,
+    /// Every change
+    #[arg(long)]
+    pub all: bool,
+    /// Only this hunk of one note, as `changes` numbers them; the others get the opposite (repeatable)
+    #[arg(long, value_name = "N", conflicts_with = "all")]
+    pub hunk: Vec<usize>,
+}
+
+#[derive(Subcommand)]
+pub enum NoteCommand {
+    /// Edit a note in $VISUAL or $EDITOR
+    Edit { path: String },
+    /// Take notes out of the agent's sight, and keep them for good
+    Archive {
+        #[arg(required = true)]
+        paths: Vec<String>,
+    },
+    /// Delete notes
+    Delete {
+        #[arg(required = true)]
+        paths: Vec<String>,
+    },
+    /// Rename a note; every link follows
+    Rename { path: String, to: String },
+    /// Merge notes into the first
+    Merge {
+        #[arg(required = true, num_args = 2..)]
+        paths: Vec<String>,
+    },
+    /// Pin or unpin a note's line in the index, so that it never leaves
+    Pin {
+        path: String,
+        /// With the index for PATH: this line of it
+        #[arg(long, value_name = "N")]
+        line: Option<usize>,
+    },
+    /// Mend a finding with its rule's fix, such as extracting a section of the index
+    Fix {
+        path: String,
+        /// The finding's line
+        #[arg(long, value_name = "N")]
+        line: Option<usize>,
+        /// The finding's rule
+        #[arg(long, value_name = "NAME", value_parser = rule_names(), hide_possible_values = true)]
+        rule: Option<String>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -259,6 +335,9 @@ pub struct AmendArgs {
     /// Leave this note's part out of a batch, and reject it (repeatable)
     #[arg(long, value_name = "PATH")]
     pub without: Vec<String>,
+    /// Accept only this hunk, as `show` numbers them, and reject the others (repeatable)
+    #[arg(long, value_name = "N")]
+    pub hunk: Vec<usize>,
     /// Goes into the ledger
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub note: Option<String>,

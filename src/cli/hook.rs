@@ -51,12 +51,18 @@ fn handle(event: HookEvent, search: &Search, clock: Clock) -> Result<()> {
 }
 
 fn say_what_waits(inbox: &Inbox) {
-    let Some(oldest) = inbox.items.iter().map(|item| item.waiting.since()).min() else { return };
-    let message = format!(
-        "dreamwalk: {} waiting, the oldest from {}. Run `dreamwalk` to review.",
-        count(inbox.items.len(), "proposal"),
-        ago(oldest, inbox.clock.now())
-    );
+    let mut news = Vec::new();
+    if let Some(oldest) = inbox.items.iter().map(|item| item.waiting.since()).min() {
+        let proposals = count(inbox.items.len(), "proposal");
+        news.push(format!("{proposals} waiting, the oldest from {}", ago(oldest, inbox.clock.now())));
+    }
+    if inbox.changed() > 0 {
+        news.push(format!("{} changed since you last looked", count(inbox.changed(), "note")));
+    }
+    if news.is_empty() {
+        return;
+    }
+    let message = format!("dreamwalk: {}. Run `dreamwalk` to review.", news.join("; "));
     // Plain output would reach the model. `systemMessage` is shown to the user only.
     print_raw(&format!("{}\n", json!({"systemMessage": message})));
 }

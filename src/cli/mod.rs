@@ -6,17 +6,21 @@
 mod amend;
 mod args;
 mod brief;
+mod changes;
 mod check;
 mod decide;
 mod demo;
 mod digest;
 mod dream;
+mod diffs;
 mod exit;
 mod gc;
 mod hook;
 mod list;
 mod log;
 mod man;
+mod note;
+mod notes;
 mod output;
 mod proposal;
 mod propose;
@@ -40,6 +44,7 @@ use serde_json::json;
 use crate::agent::intake::Mode;
 use crate::config::{Config, ThemeName};
 use crate::review::Inbox;
+use crate::review::changes::Verdict;
 use crate::store::Clock;
 use crate::tui;
 use crate::workspace::Search;
@@ -99,6 +104,12 @@ fn dispatch(cli: Cli, out: Output) -> Result<Exit> {
         Command::Accept(args) => globals.with_inbox(|inbox| decide::accept(inbox, &args, out)),
         Command::Reject { args, never } => globals.with_inbox(|inbox| decide::reject(inbox, &args, never, out)),
         Command::Amend(args) => globals.with_inbox(|inbox| amend::run(inbox, &args, out)),
+        Command::Changes { since } => globals.with_inbox(|inbox| changes::list(inbox, since.as_deref(), out)),
+        Command::Keep(args) => globals.with_inbox(|inbox| changes::rule(inbox, &args, Verdict::Keep, out)),
+        Command::Revert(args) => globals.with_inbox(|inbox| changes::rule(inbox, &args, Verdict::Revert, out)),
+        Command::Notes => globals.with_inbox(|inbox| notes::list(inbox, out)),
+        Command::Search { text } => globals.with_inbox(|inbox| notes::search(inbox, &text, out)),
+        Command::Note { command } => globals.with_inbox(|inbox| note::run(inbox, &command, out)),
         Command::Undo { id } => globals.with_inbox(|inbox| undo::run(inbox, id.as_deref(), out)),
         Command::Log => globals.with_inbox(|inbox| log::run(inbox, out)),
         Command::Status => globals.with_inbox(|inbox| status::run(inbox, out)),

@@ -41,7 +41,7 @@ fn as_text(receipt: &Receipt, mode: Mode) -> Vec<String> {
     let taken = if mode == Mode::DryRun { "would be taken" } else { "taken" };
     let mut lines = Vec::new();
     for one in &receipt.taken {
-        lines.push(format!("Proposal {}: {taken} as {}", one.index, one.id));
+        lines.push(format!("Proposal {} ({}): {taken} as {}", one.index, one.path, one.id));
         let warnings = receipt.warnings.iter().filter(|warning| warning.index == one.index);
         lines.extend(warnings.map(|warning| format!("  the owner is told: {}", one_line(&warning.reason))));
     }

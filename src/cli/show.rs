@@ -4,14 +4,13 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::diffs::{self, facet_lines, unified_diff};
 use super::exit::Exit;
 use super::output::Output;
 use super::proposal;
-use crate::analysis::secret;
-use crate::diff;
 use crate::dream::{Action, Choice, Member, Proposal};
-use crate::note::Note;
 use crate::plan::Change;
+use crate::plan::hunks::Hunk;
 use crate::review::facets::{Detail, Facet, Tone, Topic};
 use crate::review::{self, Inbox, Item, Preview};
 
@@ -22,6 +21,7 @@ struct Shown<'a> {
     proposal: Proposal,
     preview: Preview,
     choices: Vec<Choice>,
+    hunks: Vec<Hunk>,
 }
 
 pub fn run(inbox: &Inbox, id: &str, out: Output) -> Result<Exit> {
@@ -32,6 +32,7 @@ pub fn run(inbox: &Inbox, id: &str, out: Output) -> Result<Exit> {
         proposal: proposal::amended(item),
         preview: item.preview(amendment),
         choices: item.choices(amendment),
+        hunks: item.hunks(amendment).unwrap_or_default(),
     };
     out.print(|| shown.as_json(), || shown.as_text());
     Ok(Exit::Done)
@@ -52,6 +53,7 @@ impl Shown<'_> {
         object["lint"] = json!(preview.lint);
         object["members"] = self.proposal.members.iter().map(member_json).collect();
         object["left_out"] = left_out.map(|(label, why)| json!({"label": label, "reason": why})).collect();
+        object["hunks"] = diffs::hunks_json(&self.hunks);
         object["choices"] = self.choices.iter().map(choice_json).collect();
         object
     }
@@ -59,6 +61,7 @@ impl Shown<'_> {
     fn as_text(&self) -> Vec<String> {
         let mut lines = vec![self.heading(), self.proposal.rationale.clone(), String::new()];
         let mut facets = review::facets(self.item, &self.preview, Detail::Full);
+        facets.extend(diffs::hunk_facets(&self.hunks));
         facets.extend(self.choices.iter().map(choice_facet));
         lines.extend(facet_lines(&facets));
         for change in self.preview.changes().iter().chain(&self.preview.stranded) {
@@ -102,31 +105,4 @@ fn choice_json(choice: &Choice) -> Value {
 /// A choice, with the flag of `amend` that picks it.
 fn choice_facet(choice: &Choice) -> Facet {
     Topic::Other("Amend").says(Tone::Plain, format!("{}: {}", choice.flag(), choice.label))
-}
-
-/// A line for each facet. A topic is named only on the first of its lines.
-fn facet_lines(facets: &[Facet]) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut previous_topic = None;
-    for facet in facets {
-        let topic = if previous_topic == Some(facet.topic) { String::new() } else { facet.topic.to_string() };
-        lines.push(format!("{topic:<9} {}", facet.line()));
-        previous_topic = Some(facet.topic);
-    }
-    lines
-}
-
-fn unified_diff(change: &Change) -> String {
-    let [before, after] = change.texts().map(secret::mask);
-    let before_name = name_in_diff("a", change.before.as_deref());
-    let after_name = name_in_diff("b", change.after.as_deref());
-    diff::unified(&before, &after, &before_name, &after_name)
-}
-
-/// One side's file name, as git writes it.
-fn name_in_diff(side: &str, note: Option<&Note>) -> String {
-    match note {
-        Some(note) => format!("{side}/{}", note.path),
-        None => "/dev/null".into(),
-    }
 }

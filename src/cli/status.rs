@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::exit::Exit;
 use super::output::Output;
 use crate::note::date::ago;
+use crate::note::text::count;
 use crate::review::{Inbox, LoadedStore, NO_STORE};
 use crate::store::{Home, Load, Store};
 use crate::workspace::OpenStore;
@@ -20,6 +21,9 @@ struct StoreStatus<'a> {
     /// Since when the oldest proposal has waited.
     oldest: Option<Timestamp>,
     load: Option<Load>,
+    /// How many notes others have changed since the reviewer last looked.
+    changes: usize,
+    last_written: Option<Timestamp>,
 }
 
 pub fn run(inbox: &Inbox, out: Output) -> Result<Exit> {
@@ -37,6 +41,8 @@ fn status_of<'a>(inbox: &Inbox, loaded: &'a Arc<LoadedStore>) -> StoreStatus<'a>
         pending: inbox.items_of(loaded).count(),
         oldest: inbox.items_of(loaded).map(|item| item.waiting.since()).min(),
         load: index_load(&loaded.open),
+        changes: loaded.unseen().map_or(0, <[_]>::len),
+        last_written: loaded.last_written(),
     }
 }
 
@@ -55,6 +61,8 @@ fn store_json(status: &StoreStatus) -> Value {
         "project": store.project().map(|root| root.to_string_lossy()),
         "stranded": store.home == Home::Stranded,
         "pending": status.pending,
+        "changes": status.changes,
+        "last_written": status.last_written,
         "oldest": status.oldest,
         "load": status.load,
     })
@@ -77,5 +85,7 @@ fn store_line(status: &StoreStatus, now: Timestamp) -> String {
         Some(load) => format!(" · index {load}"),
         None => String::new(),
     };
-    format!("{}: {waiting}{load} · {}", status.store.title(), status.store.root.display())
+    let changes = if status.changes > 0 { format!(" · {} changed", count(status.changes, "note")) } else { String::new() };
+    let age = status.last_written.map(|time| format!(" · last written {}", ago(time, now))).unwrap_or_default();
+    format!("{}: {waiting}{changes}{load}{age} · {}", status.store.title(), status.store.root.display())
 }

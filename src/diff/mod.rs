@@ -3,11 +3,13 @@
 //! A diff holds every line of both texts, and a merge either keeps the changes of both sides or refuses.
 
 mod compare;
+mod hunks;
 mod lines;
 mod patch;
 mod rebase;
 mod words;
 
+pub use hunks::{Hunk, hunks, with_hunks, with_lines};
 pub use lines::{Line, Sign, lines, moved};
 pub use patch::unified;
 pub use rebase::rebase;

@@ -22,6 +22,9 @@ pub struct Amendment {
     pub keep: Option<NotePath>,
     /// The keys of members that were unticked.
     pub left_out: BTreeSet<String>,
+    /// The keys of hunks that were unticked.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub hunks_left_out: BTreeSet<String>,
     /// The reviewer's edits to the text that the picked choice would write, oldest first.
     pub retouches: Vec<ReviewerEdit>,
     /// A remark to go with the decision.
@@ -66,8 +69,13 @@ impl Amendment {
 
     /// Whether accepting with it differs from accepting the proposal. A remark and edits set aside make no difference.
     pub fn amends(&self) -> bool {
-        let Self { rationale, action, keep, left_out, retouches, note: _, set_aside: _ } = self;
-        rationale.is_some() || action.is_some() || keep.is_some() || !left_out.is_empty() || !retouches.is_empty()
+        let Self { rationale, action, keep, retouches, left_out: _, hunks_left_out: _, note: _, set_aside: _ } = self;
+        rationale.is_some() || action.is_some() || keep.is_some() || self.is_partial() || !retouches.is_empty()
+    }
+
+    /// Whether only a part of the proposal would be accepted.
+    pub fn is_partial(&self) -> bool {
+        !self.left_out.is_empty() || !self.hunks_left_out.is_empty()
     }
 
     /// Whether the reviewer has edited the text of any choice.

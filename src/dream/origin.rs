@@ -19,6 +19,10 @@ pub enum Origin {
     ManagedDream,
     /// An agent or a script handed it in with `propose`.
     HandedIn,
+    /// The reviewer asked for it.
+    Own,
+    /// Someone else made the change already, and the reviewer keeps or reverts it.
+    Change,
     /// Someone edited a file in the folder of one of our dreams.
     HandEdit,
     /// The reviewer edited a proposal that has since gone.

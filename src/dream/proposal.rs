@@ -58,6 +58,7 @@ pub enum Action {
     Resolve,
     Redact,
     Restore,
+    Revert,
 }
 
 impl Action {

@@ -42,6 +42,10 @@ impl Waiting {
         self.dream.is_handed_in()
     }
 
+    pub fn is_own(&self) -> bool {
+        self.proposal().origin == Origin::Own
+    }
+
     /// When it was first proposed.
     pub fn since(&self) -> Timestamp {
         self.proposal().since.unwrap_or(self.dream.created_at)

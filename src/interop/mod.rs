@@ -8,6 +8,7 @@ mod claude_code;
 mod ctx;
 mod perk;
 mod protocol;
+pub mod transcripts;
 mod wiki;
 
 use crate::store::KindName;

@@ -12,7 +12,7 @@ use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use serde::{Deserialize, Serialize};
 
 use super::files::{Notebook, VersionOnly};
-use super::ledger::{FileChange, Ledger};
+use super::ledger::{FileChange, Ledger, Seen};
 use crate::diff::rebase;
 use crate::dream::{Action, FORMAT, ensure_known};
 use crate::note::{Hash, NotePath};
@@ -71,6 +71,13 @@ impl Baseline {
                 if let Some(text) = text_after(change, last_seen, notebook) {
                     self.notes.insert(change.path.clone(), text);
                 }
+            }
+            // What the reviewer has kept or reverted is no loss to ask about.
+            for Seen { path, after, .. } in &entry.seen {
+                match after.and_then(|hash| notebook.copy(hash)) {
+                    Some(text) => self.notes.insert(path.clone(), text),
+                    None => self.notes.remove(path),
+                };
             }
         }
         self

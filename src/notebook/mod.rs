@@ -13,6 +13,7 @@ pub mod journal;
 pub mod ledger;
 mod listing;
 mod lock;
+pub mod seen;
 
 pub use files::Notebook;
 pub use listing::{folders_in, names_in};

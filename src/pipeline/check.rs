@@ -55,3 +55,24 @@ fn report_order(a: &Finding, b: &Finding) -> Ordering {
     let by_score = b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0));
     by_rule.then(by_score).then_with(|| (&a.path, a.line).cmp(&(&b.path, b.line)))
 }
+
+/// The fix that its rule has for one finding, even where a dream would leave that alone or has been told to.
+pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Proposal>> {
+    let options = Options { rules: vec![finding.rule.to_owned()], strict: true, limit: 0, ..Options::default() };
+    let mut pass = Pass::new(open, &options, Focus::default(), Judges::RulesOnly)?;
+    pass.declined = Default::default();
+    let context = Context::prepare(&pass, &Progress::default(), || baseline::read(open))?;
+    let Results { findings, drafts, .. } = rules::run(&context);
+    let is_its_rules_only = findings.iter().filter(|other| other.path == finding.path).count() <= 1;
+    let mut drafts = drafts.into_iter().map(|draft| draft.proposal).collect_vec();
+    drafts.retain(|draft| draft.targets.contains(&finding.path));
+    let is_at_its_line = |draft: &&Proposal| {
+        draft.evidence.iter().any(|piece| piece.path.as_ref() == Some(&finding.path) && piece.line == finding.line)
+    };
+    let is_on_its_subject = |draft: &&Proposal| {
+        finding.subject.as_ref().is_some_and(|subject| draft.rationale.contains(subject))
+    };
+    let closest = drafts.iter().filter(is_at_its_line).max_by_key(is_on_its_subject).or_else(|| drafts.iter().find(is_on_its_subject));
+    let only = drafts.first().filter(|_| is_its_rules_only);
+    Ok(closest.or(only).cloned())
+}

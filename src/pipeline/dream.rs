@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::digest::Digest;
 use super::model::{MOST_FILES, Session};
 use super::shelve::{self, Earlier, NewDream};
-use super::{baseline, carry, managed, rank, yielding};
+use super::{baseline, carry, last_pass, managed, rank, yielding};
 use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::waiting::{self, Shelved};
 use crate::interop;
@@ -98,6 +98,9 @@ impl Dreamer<'_> {
         )?;
         if let Some(baseline) = next_baseline? {
             baseline.write(&open.notebook)?;
+        }
+        if self.options.asks_for_all_rules() && self.options.scopes.is_empty() {
+            last_pass::record(open)?;
         }
         open.project.keep_what_was_learned()?;
         drop(lock);

@@ -9,6 +9,7 @@ mod check;
 mod claims;
 mod digest;
 mod dream;
+pub mod last_pass;
 mod managed;
 mod mentions;
 mod model;
@@ -18,7 +19,7 @@ mod tidy;
 mod yielding;
 
 pub use baseline::fold_baseline;
-pub use check::{CheckFor, Checked, check};
+pub use check::{CheckFor, Checked, check, fix_for};
 pub use claims::Claims;
 pub use digest::Digest;
 pub use dream::dream;

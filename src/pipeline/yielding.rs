@@ -32,7 +32,7 @@ impl<'a> Accepted<'a> {
         if !member.paths().any(|path| self.changed.contains(path)) {
             return false;
         }
-        let intent = Intent { action, members: vec![member.clone()], retouches: Vec::new() };
+        let intent = Intent { action, members: vec![member.clone()], ..Intent::default() };
         plan::plan(self.open, &self.after, &self.history, &intent).is_err()
     }
 

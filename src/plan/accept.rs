@@ -1,15 +1,19 @@
 //! Planning the acceptance of a proposal.
 //!
-//! The order is: the proposal's own edits, the links that follow them, the indexes, and last the reviewer's own edits.
+//! The order is: the proposal's own edits, the links that follow them, the indexes, and last the reviewer's
+//! choice of hunks and own edits.
 //! Links and indexes are derived from the live store, so accepting one proposal does not undo another.
 
 use std::collections::BTreeSet;
+
+use itertools::Itertools;
 
 use super::apply::Work;
 use super::compare::{self, is_note_or_log};
 use super::history::History;
 use super::outcome::Plan;
-use super::{forward, references, tidy};
+use super::change::Change;
+use super::{forward, hunks, references, tidy};
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, ReviewerEdit, refuse};
 use crate::note::{NotePath, text};
@@ -23,18 +27,20 @@ pub struct Intent {
     pub members: Vec<Member>,
     /// The reviewer's own edits to the files that the members change.
     pub retouches: Vec<ReviewerEdit>,
+    /// The keys of the hunks that the reviewer has left out.
+    pub hunks_left_out: BTreeSet<String>,
 }
 
 impl From<&Proposal> for Intent {
     fn from(proposal: &Proposal) -> Self {
-        Self { action: proposal.action, members: proposal.members.clone(), retouches: Vec::new() }
+        Self { action: proposal.action, members: proposal.members.clone(), ..Self::default() }
     }
 }
 
 /// The changes that `intent` would make to `live` now, or why it is outdated.
 pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Intent) -> Result<Plan, Refused> {
     let mut work = Work::new(open, live, history);
-    let Applied { edits, left_out } = apply_members(&mut work, &intent.members)?;
+    let Applied { edits, left_out } = apply_members(&mut work, intent)?;
     let Work { mut after, mut corrected, mut edited, moves, forwardings, unverified, .. } = work;
     let index_edits = index_edits_among(&edits);
 
@@ -54,6 +60,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
         // The proposal asked for this change to the indexes, so it does not count as derived.
         edited.extend(after.changed_since(live).into_iter().filter(|path| is_index(open, &after, path)));
     }
+    leave_hunks_out(live, &mut after, &mut corrected, &intent.hunks_left_out);
     apply_retouches(open, &mut after, &mut edited, &intent.retouches)?;
 
     if let Some(objection) = open.kind.objection(&open.step(live, &mut after, &index_edits), intent.action) {
@@ -75,12 +82,14 @@ struct Applied<'a> {
 }
 
 /// Applies each member that can be applied. If none can, the first one's reason is the refusal.
-fn apply_members<'a>(work: &mut Work, members: &'a [Member]) -> Result<Applied<'a>, Refused> {
+fn apply_members<'a>(work: &mut Work, intent: &'a Intent) -> Result<Applied<'a>, Refused> {
+    let Intent { members, hunks_left_out, .. } = intent;
     let mut edits = Vec::new();
     let mut left_out = Vec::new();
     for member in members {
-        match work.apply_all(&member.edits) {
-            Ok(()) => edits.extend(&member.edits),
+        let wanted = member.edits.iter().filter(|edit| !hunks::is_among(edit, hunks_left_out)).collect_vec();
+        match work.apply_all(&wanted) {
+            Ok(()) => edits.extend(wanted),
             Err(Refused(why)) => left_out.push((member.label.clone(), why)),
         }
     }
@@ -146,6 +155,20 @@ fn tidy_up(open: &OpenStore, live: &Snapshot, after: &mut Snapshot, corrected: &
 fn has_lost_a_line(old: &str, new: &str) -> bool {
     let [gone, _] = text::differing_lines(old, new);
     !gone.is_empty()
+}
+
+fn leave_hunks_out(live: &Snapshot, after: &mut Snapshot, corrected: &mut Snapshot, keys: &BTreeSet<String>) {
+    if keys.is_empty() {
+        return;
+    }
+    for path in after.changed_since(live) {
+        let change = Change::between(live, after, &path);
+        if let Some(text) = hunks::text_without(&change, keys) {
+            after.put(&path, text);
+            // Some of its corrections may be among them, so the loss check reads the note as it is.
+            corrected.set(&path, change.before);
+        }
+    }
 }
 
 /// Merges the reviewer's edits into the planned files, and adds their paths to `edited`.

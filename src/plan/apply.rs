@@ -60,7 +60,7 @@ impl<'a> Work<'a> {
     }
 
     /// Applies all of one member's edits, or none.
-    pub fn apply_all(&mut self, edits: &[Edit]) -> Result<(), Refused> {
+    pub fn apply_all(&mut self, edits: &[&Edit]) -> Result<(), Refused> {
         let checkpoint = self.checkpoint();
         for edit in edits {
             if let Err(refused) = self.apply(edit) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::dream::ReviewerEdit;
 use crate::note::{Note, NotePath};
+use crate::store::Snapshot;
 
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -35,6 +36,15 @@ impl Change {
         &self.path
     }
 
+    pub fn between(before: &Snapshot, after: &Snapshot, path: &NotePath) -> Self {
+        Self { before: before.get(path).cloned(), after: after.get(path).cloned(), derived: false, path: path.clone() }
+    }
+
+    /// Where the file was before, whether or not it moves.
+    pub fn old_path(&self) -> &NotePath {
+        self.moved_from().unwrap_or(&self.path)
+    }
+
     /// The change from the text that a reviewer was shown to the text that they saved.
     pub fn of_reviewer_edit(retouch: &ReviewerEdit) -> Self {
         let shown = Note::new(retouch.path.clone(), &retouch.shown);
@@ -57,6 +67,12 @@ impl Change {
         } else {
             Op::Modify
         }
+    }
+
+    /// Gives `store` the file as it was before the change.
+    pub fn take_back_in(&self, store: &mut Snapshot) {
+        store.set(&self.path, None);
+        store.set(self.old_path(), self.before.clone());
     }
 
     /// The text before and the text after.

@@ -10,6 +10,7 @@ mod compare;
 mod effects;
 mod forward;
 mod history;
+pub mod hunks;
 mod loss;
 mod outcome;
 mod references;

@@ -1,6 +1,6 @@
 //! What planning gives: the changed files, and the store as it would be afterwards.
 
-use super::change::Change;
+use super::change::{Change, Op};
 use crate::dream::Forwarding;
 use crate::note::NotePath;
 use crate::store::Snapshot;
@@ -20,4 +20,20 @@ pub struct Plan {
     /// The store before the plan, but with its pointers corrected and its secrets redacted. The loss check starts
     /// from this, since neither a wrong pointer nor a secret is a fact to keep.
     pub(super) corrected: Snapshot,
+}
+
+impl Plan {
+    /// `changes` that someone has made already, and that left the store as `after`. It serves the loss check.
+    pub fn carried_out(changes: Vec<Change>, after: &Snapshot) -> Self {
+        let mut before = after.clone();
+        let mut forwardings = Vec::new();
+        for change in &changes {
+            change.take_back_in(&mut before);
+            if let Some(old) = change.before.as_ref().filter(|_| matches!(change.op(), Op::Move | Op::Delete)) {
+                forwardings.push(Forwarding::of(old, change.after.as_ref().map(|new| new.path.clone())));
+            }
+        }
+        let after = after.clone();
+        Self { changes, after, forwardings, left_out: Vec::new(), unverified: Vec::new(), corrected: before }
+    }
 }

@@ -141,6 +141,16 @@ impl Project {
         self.commit_id(start)
     }
 
+    /// The latest commit that those with these two ids share.
+    pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
+        self.commit_id(String::from_utf8_lossy(&self.git(&["merge-base", "--end-of-options", one, other])?).trim())
+    }
+
+    /// The paths of the files in the commit with this `id`.
+    pub fn files_in_commit(&self, id: &str) -> Vec<String> {
+        git::fields(&self.git(&["ls-tree", "-r", "-z", "--name-only", "--end-of-options", id]).unwrap_or_default()).collect()
+    }
+
     /// Each file's text in a commit, or `None` where it has none.
     pub fn contents(&self, commit: &str, paths: &[&str]) -> Vec<Option<String>> {
         self.contents_at(&paths.iter().map(|path| (commit, *path)).collect_vec())

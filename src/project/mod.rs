@@ -17,12 +17,14 @@ mod log;
 pub mod manifest;
 mod names;
 mod paths;
+mod reflog;
 mod removals;
 mod repository;
 
 pub use chronicle::{Chronicle, OnProgress};
 pub use departures::{Departure, Sought};
 pub use fate::Fate;
-pub use log::Commit;
+pub use log::{Commit, Log};
 pub use paths::last_part;
+pub use reflog::Reflog;
 pub use repository::Project;

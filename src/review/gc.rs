@@ -14,6 +14,7 @@ use super::load::{self, StoreWithItems};
 use super::{Item, LoadedStore};
 use crate::analysis::secret;
 use crate::dream::{Action, Amendment, Dream, Generator, Origin};
+use crate::inbox::changes;
 use crate::inbox::waiting::{amendment_name, amendment_names};
 use crate::note::Hash;
 use crate::notebook::ledger::Entry;
@@ -93,8 +94,9 @@ pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, mode: Mode) -> Result<Swep
 
 /// `files` are names in the notebook.
 fn remove<'a>(open: &OpenStore, files: &[String], dream_folders: impl Iterator<Item = &'a Path>) -> Result<()> {
-    // The baseline is brought up to date from the copies, so that comes before they go.
+    // The baseline and the record of what was seen are brought up to date from the copies, so that comes before they go.
     fold_baseline(open)?;
+    changes::fold_record(open)?;
     for name in files {
         open.notebook.remove(name)?;
     }
@@ -138,7 +140,8 @@ fn removed_secrets(open: &OpenStore, copies: &[UndoCopy]) -> Result<HashSet<Stri
 
 fn hashes_needed_by(entries: &[&Entry]) -> HashSet<Hash> {
     let files = entries.iter().flat_map(|entry| &entry.files);
-    files.flat_map(|file| [file.before, file.after]).flatten().collect()
+    let seen = entries.iter().flat_map(|entry| &entry.seen).flat_map(|seen| [seen.before, seen.after]);
+    files.flat_map(|file| [file.before, file.after]).chain(seen).flatten().collect()
 }
 
 /// The standing decisions whose undo would restore a text from one of `copies`.

@@ -24,6 +24,9 @@ type PlacedEntry<'a> = (&'a Arc<LoadedStore>, usize, &'a Entry);
 
 pub struct Inbox {
     pub project: PathBuf,
+    /// Where a path that the user types starts.
+    pub start: PathBuf,
+    pub is_everywhere: bool,
     pub clock: Clock,
     pub stores: Vec<Arc<LoadedStore>>,
     /// The waiting proposals, store by store.
@@ -56,6 +59,8 @@ impl Inbox {
         let attempts: Vec<Attempt> = found.stores.par_iter().map(|store| try_to_load(store, earlier, clock)).collect();
         let mut inbox = Self {
             project: found.project.clone(),
+            start: found.start.clone(),
+            is_everywhere: found.is_everywhere,
             clock,
             stores: Vec::new(),
             items: Vec::new(),
@@ -78,6 +83,11 @@ impl Inbox {
 
     pub fn items_of<'a>(&'a self, loaded: &'a Arc<LoadedStore>) -> impl Iterator<Item = &'a Item> {
         self.items.iter().filter(|item| Arc::ptr_eq(&item.loaded, loaded))
+    }
+
+    /// How many notes others have changed, in the stores where that can be told.
+    pub fn changed(&self) -> usize {
+        self.stores.iter().filter_map(|loaded| loaded.unseen().ok()).map(<[_]>::len).sum()
     }
 
     /// The waiting proposal whose id is `prefix`, or the only one that starts with it.

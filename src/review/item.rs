@@ -11,6 +11,7 @@ use crate::dream::{Action, Amendment, Choice, Member, Proposal, Refused, refuse}
 use crate::inbox::waiting::Waiting;
 use crate::interop;
 use crate::note::{Note, NotePath};
+use crate::plan::hunks::{self, Hunk};
 use crate::plan::{self, Intent, Plan};
 use crate::store::Snapshot;
 
@@ -68,7 +69,8 @@ impl Item {
         };
         let mut retouches = amendment.retouches.clone();
         retouches.retain(|retouch| !self.is_left_out(&retouch.path, amendment));
-        Ok(Intent { action: amendment.outcome(proposal), members, retouches })
+        let hunks_left_out = amendment.hunks_left_out.clone();
+        Ok(Intent { action: amendment.outcome(proposal), members, retouches, hunks_left_out })
     }
 
     fn picked_choice_as_member(&self, amendment: &Amendment) -> Result<Member, Refused> {
@@ -98,6 +100,13 @@ impl Item {
     pub fn plan(&self, amendment: &Amendment) -> Result<Plan, Refused> {
         let live = self.live_store()?;
         plan::plan(&self.loaded.open, live, self.loaded.history(), &self.intent(amendment)?)
+    }
+
+    /// The hunks that can be ticked or unticked. The reviewer's own edits are none.
+    pub fn hunks(&self, amendment: &Amendment) -> Result<Vec<Hunk>, Refused> {
+        let whole = Amendment { hunks_left_out: Default::default(), retouches: Vec::new(), ..amendment.clone() };
+        let members = self.intent(&whole)?.members;
+        Ok(hunks::of_plan(&self.plan(&whole)?.changes, members.iter().flat_map(|member| &member.edits)))
     }
 
     /// A store that cannot be read is a refusal here, so that its proposals show as outdated.

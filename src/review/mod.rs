@@ -4,6 +4,7 @@
 //! work through this module, so they show the same [`Preview`] and decide in the same way. An inbox is a view of one
 //! moment: whatever changes a note or the ledger takes the store's lock and reads the store again first.
 
+pub mod changes;
 #[cfg(test)]
 mod crashes;
 pub mod decide;
@@ -15,6 +16,9 @@ mod inbox;
 mod item;
 mod load;
 mod loaded_store;
+mod locate;
+pub mod notes;
+pub mod own;
 mod prefix;
 mod preview;
 pub mod report;
@@ -26,4 +30,5 @@ pub use facets::facets;
 pub use inbox::{Inbox, NO_STORE};
 pub use item::Item;
 pub use loaded_store::LoadedStore;
+pub use locate::locate;
 pub use preview::Preview;

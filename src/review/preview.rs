@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::item::{Item, written_notes};
 use crate::analysis::loss::{self, Homes, Loss, Lost};
-use crate::dream::{Action, Amendment, Evidence, Proposal, Refused, Stance};
+use crate::dream::{Action, Amendment, Evidence, Proposal, Refused, Stance, refuse};
 use crate::note::{Note, NotePath, word};
 use crate::plan::{self, Change, History, Intent, Plan};
 use crate::store::{Load, Snapshot};
@@ -45,6 +45,7 @@ pub struct Preview {
     pub evidence: Vec<Evidence>,
     /// The labels of the members that the reviewer has left out.
     pub unticked: Vec<String>,
+    pub hunks_left_out: usize,
     /// The reviewer's edits as diffs of their own, if the proposal is outdated and so no plan shows them.
     pub stranded: Vec<Change>,
     /// What the reviewer has edited that accepting would not apply: other choices, and unticked notes.
@@ -100,14 +101,27 @@ impl Item {
     fn analysed_preview(&self, live: &Snapshot, history: &History, amendment: &Amendment) -> Result<Preview, Refused> {
         let open = &self.loaded.open;
         let intent = self.intent(amendment)?;
+        self.ensure_hunks_are_as_ticked(amendment)?;
         let plan = plan::plan(open, live, history, &intent)?;
         let loss = self.loss(&plan);
-        let needs_advice = !plan.changes.is_empty() && !self.is_vetted(amendment);
+        let needs_advice = !plan.changes.is_empty() && !self.is_vetted(amendment) && !self.waiting.is_own();
         let advice = if needs_advice { self.advice(intent, live, &plan, &loss) } else { Vec::new() };
         let load = LoadChange::between(open, live, &plan.after);
         let stop_loading = plan.lines_that_stop_loading(open, live);
         let lint = lint(open, &plan);
         Ok(Preview { loss, load, stop_loading, advice, lint, ..self.unanalysed_preview(amendment, Ok(plan)) })
+    }
+
+    /// A hunk that was left out and has changed since would otherwise come back in unasked.
+    fn ensure_hunks_are_as_ticked(&self, amendment: &Amendment) -> Result<(), Refused> {
+        if amendment.hunks_left_out.is_empty() {
+            return Ok(());
+        }
+        let hunks = self.hunks(amendment)?;
+        if !amendment.hunks_left_out.iter().all(|key| hunks.iter().any(|hunk| hunk.key == *key)) {
+            refuse!("a hunk that you left out has changed; tick them again (h in the walk, or `amend --hunk`)");
+        }
+        Ok(())
     }
 
     /// A preview with only what can be said without looking into the plan.
@@ -126,6 +140,7 @@ impl Item {
             lint: Vec::new(),
             evidence: self.evidence(),
             unticked: self.unticked_labels(amendment),
+            hunks_left_out: amendment.hunks_left_out.len(),
             stranded,
             unapplied: self.unapplied_edits(amendment),
         }
@@ -139,7 +154,7 @@ impl Item {
 
     /// Whether our own reducers have already judged the text that would be written. Only their stances have no author.
     fn is_vetted(&self, amendment: &Amendment) -> bool {
-        amendment.retouches.is_empty() && self.proposal().stances.iter().any(|stance| stance.by.is_none())
+        amendment.retouches.is_empty() && amendment.hunks_left_out.is_empty() && self.proposal().stances.iter().any(|stance| stance.by.is_none())
     }
 
     fn advice(&self, intent: Intent, live: &Snapshot, plan: &Plan, loss: &Loss) -> Vec<Stance> {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::preview::LoadChange;
 use super::{LoadedStore, undo};
 use crate::note::text::count;
-use crate::notebook::ledger::{Decision, Entry};
+use crate::notebook::ledger::Entry;
 use crate::plan::{Change, Op};
 
 /// Each thing that can happen to a file, with its word, in the order in which they are told.
@@ -84,13 +84,8 @@ pub fn since(loaded: &LoadedStore, first: &str) -> Option<String> {
 
 /// "2 accepted, 1 rejected"
 fn decisions(entries: &[&Entry]) -> Option<String> {
-    let mut parts = Vec::new();
-    for decision in [Decision::Accepted, Decision::Amended, Decision::Rejected] {
-        let times = entries.iter().filter(|entry| entry.decision == decision).count();
-        if times > 0 {
-            parts.push(format!("{times} {decision}"));
-        }
-    }
+    let verbs = entries.iter().map(|entry| entry.verb()).sorted().dedup_with_count();
+    let parts = verbs.map(|(times, verb)| format!("{times} {verb}")).collect_vec();
     if parts.is_empty() { None } else { Some(parts.join(", ")) }
 }
 

@@ -136,7 +136,7 @@ fn archive(open: &OpenStore, changes: &[Change]) -> Result<Vec<String>> {
 fn record(open: &OpenStore, change: &Change, undone: &[FileChange]) -> FileChange {
     let root = &open.store.root;
     let path = change.path();
-    let old_path = change.moved_from().unwrap_or(path);
+    let old_path = change.old_path();
     let undone = undone.iter().find(|file| file.old_path() == path);
     let recorded_mode = undone.and_then(|file| file.mode);
     let recorded_folders = undone.and_then(|file| file.folders);

@@ -14,7 +14,7 @@ use super::{Inbox, LoadedStore, prefix};
 use crate::dream::{FORMAT, Refused, refuse};
 use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Hash, Note, NotePath};
-use crate::notebook::ledger::{Decision, Entry, FileChange};
+use crate::notebook::ledger::{Decision, Entry, FileChange, Seen};
 use crate::plan::{self, Change};
 
 /// What the reviewer asks to undo.
@@ -125,6 +125,7 @@ fn entry_undoing(undone: &Entry, undo_id: &str, now: Timestamp) -> Entry {
         never: None,
         closes: Vec::new(),
         forwardings: Vec::new(),
+        seen: undone.seen.iter().map(Seen::reversed).collect(),
         ..undone.clone()
     }
 }
@@ -132,6 +133,20 @@ fn entry_undoing(undone: &Entry, undo_id: &str, now: Timestamp) -> Entry {
 /// What an entry changed, if the notebook still has all the copies.
 pub fn changes_of(loaded: &LoadedStore, entry: &Entry) -> Option<Vec<Change>> {
     entry.files.iter().map(|file| change_of(loaded, file)).collect()
+}
+
+/// What someone else had changed, for an entry that kept that.
+pub fn kept_by(loaded: &LoadedStore, entry: &Entry) -> Option<Vec<Change>> {
+    let as_file = |Seen { path, before, after }: &Seen| FileChange {
+        path: path.clone(),
+        before: *before,
+        after: *after,
+        from: None,
+        derived: false,
+        mode: None,
+        folders: None,
+    };
+    entry.seen.iter().map(|seen| change_of(loaded, &as_file(seen))).collect()
 }
 
 fn change_of(loaded: &LoadedStore, file: &FileChange) -> Option<Change> {

@@ -33,6 +33,7 @@ pub use ranking::{Batch, Draft, Exposure, Harm, Proposer, Ranking};
 pub use registry::{all, named, run};
 pub use rule::Rule;
 use rule::Stores;
+pub use safety::lost_text::RULE as LOST_TEXT;
 pub use shared::losses::without_secrets;
 // The rules whose findings go into other tools' files.
 pub use {

@@ -13,7 +13,7 @@ use super::problem::Problem;
 use crate::note::NotePath;
 
 /// No one files notes this deep, so a deeper folder is reported and not entered.
-const DEEPEST: usize = 32;
+pub(super) const DEEPEST: usize = 32;
 
 /// A folder with more files than this is most likely no store, but a home folder or a whole disk.
 const MOST_FILES: usize = 500_000;

@@ -12,6 +12,7 @@ mod names;
 mod problem;
 mod read;
 mod snapshot;
+mod stamps;
 
 pub use clock::Clock;
 pub use identity::{Home, KindName, Role, Store, name_of};
@@ -20,3 +21,4 @@ pub use names::Names;
 pub use problem::Problem;
 pub use read::{ensure_no_symlink, json_from, json_in, read_bytes, read_text};
 pub use snapshot::Snapshot;
+pub use stamps::{Stamp, stamps};

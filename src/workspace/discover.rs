@@ -37,6 +37,8 @@ impl Search {
     pub fn run(&self) -> Result<Found> {
         let place = self.starting_place()?;
         let mut found = if self.stores.is_empty() { self.discover(&place) } else { self.given_stores(&place)? };
+        found.start.clone_from(&place.start);
+        found.is_everywhere = self.everywhere;
         if let Some(project) = &self.project {
             found.project = existing_folder(&place.start.join(project), "use the project")?;
             for store in &mut found.stores {

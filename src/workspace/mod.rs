@@ -11,8 +11,8 @@ mod place;
 mod settings;
 mod slug;
 
-pub use claude_code::claude_config_folder;
+pub use claude_code::{claude_config_folder, transcript_folders};
 pub use discover::Search;
 pub use focus::{Focus, Options};
 pub use open::{OpenStore, shelf_of};
-pub use place::Found;
+pub use place::{Found, full_path};

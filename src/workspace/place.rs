@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::note::NotePath;
 use crate::store::{Home, KindName, Problem, Store, read_text};
 
 /// Where to look.
@@ -80,6 +81,10 @@ fn path_written_in(folder: &Path, file_name: &str) -> Option<PathBuf> {
 /// The result of a search.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
+    /// The folder that the search started in.
+    pub start: PathBuf,
+    /// Whether it covered every project.
+    pub is_everywhere: bool,
     pub project: PathBuf,
     pub stores: Vec<Store>,
     /// The settings and folders that were passed over, and why.
@@ -115,4 +120,15 @@ impl Found {
         let is_known = self.stores.iter().any(|store| store.root == root);
         if root.is_dir() && !is_known { Some(root) } else { None }
     }
+}
+
+/// The file that `written` means from `start`, whether or not it exists. The folders of an absolute path are resolved as
+/// a store's root is, so that the two can be compared.
+pub fn full_path(start: &Path, written: &str) -> Option<PathBuf> {
+    let file = Path::new(written);
+    if !file.is_absolute() {
+        return Some(NotePath::new(written)?.on_disk(start));
+    }
+    let resolved = file.parent()?.canonicalize().ok().zip(file.file_name()).map(|(folder, name)| folder.join(name));
+    Some(resolved.unwrap_or_else(|| file.to_owned()))
 }

@@ -50,7 +50,9 @@ impl<'a> Commits<'a> {
         let touches = files.iter().flat_map(|file| self.places_of(file).iter().map(move |place| (*place, file)));
         let by_commit = touches.filter(|(place, _)| self.is_after(*place, since)).into_group_map();
         let in_order = by_commit.iter().sorted_by_key(|(place, files)| (Reverse(files.len()), **place));
-        let described = in_order.take(MOST_COMMITS).map(|(place, files)| Touching {
+        // A branch that was merged and also squashed has each commit twice.
+        let distinct = in_order.unique_by(|(place, _)| &self.all[**place].subject);
+        let described = distinct.take(MOST_COMMITS).map(|(place, files)| Touching {
             commit: self.all[*place].short().to_owned(),
             date: self.all[*place].date,
             subject: clip(&self.all[*place].subject, LONGEST_SUBJECT),

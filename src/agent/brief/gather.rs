@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::commits::{Commits, Since};
 use super::{Lead, Loads, Pending, ProvedFinding, Rejected, StoreBrief, conventions};
 use crate::agent::{checked, citing};
-use crate::dream::{Evidence, Finding, Group, Severity};
+use crate::dream::{Evidence, Finding, Group, Origin, Severity};
 use crate::inbox::waiting;
 use crate::note::date::day_of;
 use crate::note::text::clip;
@@ -188,7 +188,7 @@ fn pending(open: &OpenStore) -> Result<Vec<Pending>> {
 }
 
 fn rejected(open: &OpenStore) -> Vec<Rejected> {
-    let rejections = open.ledger.standing().rev().filter(|(_, entry)| entry.decision == Decision::Rejected);
+    let rejections = open.ledger.standing().rev().filter(|(_, entry)| entry.decision == Decision::Rejected && entry.rule != Origin::Own.to_string());
     let described = rejections.take(MOST_ITEMS).map(|(_, entry)| Rejected {
         targets: super::first(&entry.targets, MOST_TARGETS),
         rationale: clip(&entry.rationale, LONGEST_TEXT),

@@ -117,9 +117,10 @@ fn warnings(proposal: &Proposal, loss: &Loss) -> Vec<String> {
 
 fn describe_loss(lost: &Lost) -> String {
     let Lost { path, line, weight, text, .. } = lost;
+    let text = clip(text, LONGEST_FACT);
     match &lost.correction {
-        Some(Correction { was, now }) => format!("{path}:{line} changes a {weight}: was “{was}”, now “{now}”"),
-        None => format!("{path}:{line} loses this {weight}: {}", clip(text, LONGEST_FACT)),
+        Some(Correction { was, now }) => format!("{path}:{line} changes “{was}” to “{now}” in this {weight}: {text}"),
+        None => format!("{path}:{line} no longer has this {weight} word for word: {text}"),
     }
 }
 

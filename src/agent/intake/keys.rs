@@ -18,7 +18,7 @@ pub fn of(plan: &Plan) -> Keys {
     let mut effect = vec!["effect".to_owned()];
     let mut lines = vec!["lines".to_owned()];
     for change in plan.changes.iter().filter(|change| !change.derived) {
-        let old_path = change.moved_from().unwrap_or(change.path()).to_string();
+        let old_path = change.old_path().to_string();
         let (removed, added) = (lines_of(change, Sign::Removed), lines_of(change, Sign::Added));
         lines.extend([old_path.clone(), if removed.is_empty() { added.clone() } else { removed.clone() }]);
         effect.extend([old_path, change.path().to_string(), removed, added]);

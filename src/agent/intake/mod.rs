@@ -16,12 +16,11 @@ use serde::Serialize;
 use super::batch::{Batch, Offer};
 use super::checked;
 use crate::analysis::secret;
-use crate::dream::{Dream, Edit, FORMAT, Generator, Proposal, Refused};
+use crate::dream::{Dream, Proposal, Refused};
 use crate::inbox::handed_in;
 use crate::note::text::clip;
-use crate::note::{NotePath, short_id};
+use crate::note::NotePath;
 use crate::pipeline;
-use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 use admission::Admission;
 use appraisal::{Appraised, Staleness};
@@ -29,8 +28,6 @@ pub use places::note_path;
 
 /// In characters.
 const LONGEST_SUMMARY: usize = 1000;
-/// How much of a hash ends a dream's id, to tell it from the other dreams of its second.
-const MARK_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -57,6 +54,8 @@ pub struct Receipt {
 pub struct Taken {
     pub index: usize,
     pub id: String,
+    /// The first path that it edits, as it was written.
+    pub path: String,
 }
 
 #[derive(Serialize)]
@@ -82,7 +81,7 @@ pub fn hand_in(stores: &[&OpenStore], batch: &Batch, mode: Mode) -> Result<Recei
         let mut admission = Admission::new(open, &stores)?;
         for (index, offer) in &share.offers {
             match admission.admit(*index, offer, &batch.author) {
-                Ok(id) => receipt.taken.push(Taken { index: *index, id }),
+                Ok(id) => receipt.taken.push(Taken { index: *index, id, path: offer.edits[0].path().to_owned() }),
                 Err(Refused(reason)) => receipt.refused.push(Refusal { index: *index, reason }),
             }
         }
@@ -142,44 +141,16 @@ fn finish(
     let looks = checked::looks(open, &outcome, &checked, read_whole);
     let _lock = open.notebook.lock()?;
     if !proposals.is_empty() {
-        receipt.dreams.push(shelve(open, live, batch, proposals)?);
+        receipt.dreams.push(shelve(open, batch, proposals)?);
     }
     checked::record(open, looks)
 }
 
 /// Call this with the lock held.
-fn shelve(open: &OpenStore, live: &Snapshot, batch: &Batch, proposals: Vec<Proposal>) -> Result<Dream> {
-    for edit in proposals.iter().flat_map(Proposal::edits) {
-        // A rewrite can follow a later edit only from the text that it replaces.
-        if let Edit::Rewrite { path, .. } = edit
-            && let Some(note) = live.get(path).filter(|note| secret::find(&note.text).is_empty())
-        {
-            open.notebook.keep_copy(&note.text)?;
-        }
-    }
-    let author = secret::mask(&batch.author).into_owned();
-    let shelf = handed_in::shelf(&open.notebook)?;
-    let mark = short_id([&open.store.name, &author]);
-    let id =
-        shelf.next_id(open.clock.now(), &mark[..MARK_LENGTH], open.ledger.entries.iter().map(|entry| &entry.dream));
-    let targets = proposals.iter().flat_map(|proposal| &proposal.targets);
+fn shelve(open: &OpenStore, batch: &Batch, proposals: Vec<Proposal>) -> Result<Dream> {
     let summary = match clip(&secret::mask(&batch.summary), LONGEST_SUMMARY) {
         summary if summary.is_empty() => pipeline::summary(&proposals),
         summary => summary,
     };
-    let dream = Dream {
-        version: FORMAT,
-        generator: Generator::Dreamwalk,
-        author: Some(author),
-        folder: shelf.folder.join(&id),
-        id,
-        created_at: open.clock.now(),
-        summary,
-        ledger_length: open.ledger.entries.len(),
-        base_file_hashes: targets.filter_map(|path| Some((path.clone(), live.get(path)?.hash()))).collect(),
-        proposals,
-        ..Dream::default()
-    };
-    shelf.write(&dream, Default::default(), &[])?;
-    Ok(dream)
+    handed_in::write(open, &secret::mask(&batch.author), summary, proposals)
 }

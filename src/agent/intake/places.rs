@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::agent::batch::Offer;
 use crate::dream::{Refused, refuse};
 use crate::note::NotePath;
-use crate::workspace::OpenStore;
+use crate::workspace::{self, OpenStore};
 
 /// The path within the store that `written` means, whether or not a note is there.
 pub fn note_path(open: &OpenStore, written: &str) -> Option<NotePath> {
@@ -32,14 +32,12 @@ fn as_file_of(open: &OpenStore, written: &str) -> Option<NotePath> {
     NotePath::under(&open.store.root, &full_path(open, written)?)
 }
 
-/// The folders on the way are resolved as a store's root is, so that the two can be compared.
 fn full_path(open: &OpenStore, written: &str) -> Option<PathBuf> {
-    if !Path::new(written).is_absolute() {
-        return Some(NotePath::new(written)?.on_disk(open.store.project()?));
+    match open.store.project() {
+        Some(project) => workspace::full_path(project, written),
+        None if Path::new(written).is_absolute() => workspace::full_path(&open.store.root, written),
+        None => None,
     }
-    let file = Path::new(written);
-    let resolved = file.parent()?.canonicalize().ok().zip(file.file_name()).map(|(folder, name)| folder.join(name));
-    Some(resolved.unwrap_or_else(|| file.to_owned()))
 }
 
 /// The path from the project's root that `written` means, unless it leads out of the project.

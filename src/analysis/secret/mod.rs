@@ -25,7 +25,7 @@ pub use detect::find;
 pub use found::{Certainty, MASK, Secret};
 pub use traces::Traces;
 
-const REDACTED: &str = "[REDACTED]";
+pub const REDACTED: &str = "[REDACTED]";
 
 /// `text` with the `chosen` secrets taken out for good.
 pub fn redact(text: &str, chosen: impl Fn(&Secret) -> bool) -> Cow<'_, str> {

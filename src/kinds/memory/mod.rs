@@ -11,6 +11,7 @@ pub mod layout;
 mod listing;
 pub mod load;
 pub mod need;
+pub mod pins;
 mod placement;
 pub mod retirement;
 mod second_level;

@@ -78,6 +78,38 @@ pub struct Entry {
     pub files: Vec<FileChange>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forwardings: Vec<Forwarding>,
+    /// Whether only a part of the proposal or the change was taken.
+    #[serde(rename = "partial", skip_serializing_if = "std::ops::Not::not")]
+    pub is_partial: bool,
+    /// For a decision on what someone else changed: the texts that now count as seen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seen: Vec<Seen>,
+    /// Where git stood when they were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen_at: Option<GitMoment>,
+}
+
+/// What the reviewer had seen of one file before a decision, and after it. The texts are among the copies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Seen {
+    pub path: NotePath,
+    pub before: Option<Hash>,
+    pub after: Option<Hash>,
+}
+
+impl Seen {
+    pub fn reversed(&self) -> Self {
+        Self { path: self.path.clone(), before: self.after, after: self.before }
+    }
+}
+
+/// A place in a repository's reflog.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct GitMoment {
+    pub head: String,
+    /// The time of the newest entry in seconds, and how many entries have that time or a later one.
+    pub time: i64,
+    pub entries: usize,
 }
 
 /// One file before and after. The texts are among the notebook's copies; `None` is no file.
@@ -115,6 +147,24 @@ impl Entry {
     /// Whether the proposal was carried out, as it was or amended.
     pub fn is_applied(&self) -> bool {
         matches!(self.decision, Decision::Accepted | Decision::Amended)
+    }
+
+    /// Whether it is about what someone else changed, rather than about a proposal.
+    pub fn is_on_a_change(&self) -> bool {
+        !self.seen.is_empty()
+    }
+
+    /// "accepted", "partly accepted", "kept"
+    pub fn verb(&self) -> String {
+        let verb = match (self.decision, self.action) {
+            (Decision::Undone, _) => return self.decision.to_string(),
+            (_, Some(Action::Revert)) => "reverted".to_owned(),
+            (_, Some(Action::Revise)) if self.is_on_a_change() => "edited".to_owned(),
+            _ if self.is_on_a_change() => "kept".to_owned(),
+            _ if self.is_partial => Decision::Accepted.to_string(),
+            (decision, _) => decision.to_string(),
+        };
+        if self.is_partial { format!("partly {verb}") } else { verb }
     }
 
     /// The entry on a line of the ledger. `None` for any other line, such as a heading or one that was cut short.

@@ -14,10 +14,13 @@ use crate::store::Role;
 pub fn accepted(item: &Item, amendment: &Amendment, plan: &Plan, transaction_id: &str) -> Entry {
     let proposal = item.proposal();
     let action = amendment.outcome(proposal);
+    // The reviewer's own edit is kept as an amendment, and amends nobody's proposal.
+    let is_amended = amendment.amends() && !item.waiting.is_own();
     Entry {
-        decision: if amendment.amends() { Decision::Amended } else { Decision::Accepted },
+        is_partial: amendment.is_partial(),
+        decision: if is_amended { Decision::Amended } else { Decision::Accepted },
         action: Some(action),
-        proposed_action: if action == proposal.action { None } else { Some(proposal.action) },
+        proposed_action: if action == proposal.action || !is_amended { None } else { Some(proposal.action) },
         label: item.label(amendment),
         amended_rationale: masked_unless_blank(amendment.rationale.as_deref()),
         note: masked_unless_blank(amendment.note.as_deref()),
@@ -69,6 +72,7 @@ fn closed_by_accepting(proposal: &Proposal, amendment: &Amendment, plan: &Plan) 
     let is_answered_otherwise = plan.changes.is_empty()
         || amendment.outcome(proposal) != proposal.action
         || !amendment.retouches.is_empty()
+        || !amendment.hunks_left_out.is_empty()
         || amendment.keep.is_some();
     let keys = proposal.members.iter().map(|member| &member.key);
     keys.filter(|key| is_answered_otherwise || amendment.left_out.contains(*key)).cloned().collect()

@@ -11,7 +11,7 @@ pub fn facets(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
     let (corrected, dropped) = preview.corrected_and_dropped(proposal);
     let mut facets: Vec<_> = corrected.into_iter().map(|lost| Topic::Corrects.says(Tone::Plain, line(lost))).collect();
     if !dropped.is_empty() {
-        facets.extend(of_dropped(&preview.loss, dropped));
+        facets.extend(of_dropped(&preview.loss, dropped, "would have no home"));
     } else if facets.is_empty() {
         facets.push(Topic::Lost.says(Tone::Good, nothing_lost(preview)));
     } else {
@@ -20,8 +20,16 @@ pub fn facets(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
     facets
 }
 
-fn of_dropped(loss: &Loss, dropped: Vec<&Lost>) -> Vec<Facet> {
-    let mut lines = vec![format!("{} would have no home, marked ! in the diff", count(dropped.len(), "fact"))];
+/// For a change that has been made already.
+pub fn of_change(loss: &Loss) -> Vec<Facet> {
+    if loss.lost.is_empty() {
+        return vec![Topic::Lost.says(Tone::Good, "nothing")];
+    }
+    of_dropped(loss, loss.lost.iter().collect(), "that the store no longer says")
+}
+
+fn of_dropped(loss: &Loss, dropped: Vec<&Lost>, plight: &str) -> Vec<Facet> {
+    let mut lines = vec![format!("{} {plight}, marked ! in the diff", count(dropped.len(), "fact"))];
     let (grave, plain): (Vec<_>, Vec<_>) = dropped.into_iter().partition(|lost| lost.weight < Weight::Fact);
     lines.extend(grave.into_iter().map(line));
     lines.extend(loss.whole_notes.iter().map(|path| whole_note(loss, path)));

@@ -2,6 +2,7 @@
 //!
 //! The walk and `show` both take their lines from here, so they say the same things in the same words and order.
 
+mod change;
 mod facet;
 mod losses;
 mod stances;
@@ -12,6 +13,7 @@ use super::{Item, Preview, tally};
 use crate::dream::{Evidence, Proposal};
 use crate::note::text::{clip, count, plain};
 use crate::plan::{Change, Plan};
+pub use change::{of_change, tone_of};
 pub use facet::{Detail, Facet, Tone, Topic};
 
 /// Of the lines that would stop loading, this many are named, by this many characters each. More would hide the diff.
@@ -64,6 +66,10 @@ fn warnings(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
     }
     if !preview.unticked.is_empty() {
         facets.push(Topic::Unticked.says(Tone::Caution, format!("accepting rejects {}", preview.unticked.join(", "))));
+    }
+    if preview.hunks_left_out > 0 {
+        let text = format!("accepting leaves out {}", count(preview.hunks_left_out, "hunk"));
+        facets.push(Topic::Unticked.says(Tone::Caution, text));
     }
     if let Some(lowered) = &proposal.lowered {
         facets.push(Topic::Gate.says(Tone::Caution, format!("lowered from {}: {}", lowered.from, lowered.reason)));

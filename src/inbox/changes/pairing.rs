@@ -1,0 +1,133 @@
+//! From two states of a store to the changes that a reviewer would count: a move is one, and a note's line in the index
+//! belongs to the note.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use similar::TextDiff;
+
+use super::Texts;
+use crate::diff;
+use crate::note::link::Target;
+use crate::note::{Note, NotePath};
+use crate::plan::{Change, Op};
+use crate::store::{Role, Snapshot};
+use crate::workspace::OpenStore;
+
+/// A new note with this share of a deleted one's lines is that note, moved.
+const LIKENESS_OF_A_MOVE: f32 = 0.6;
+/// Past this many pairs of a deleted and a new note, only an unchanged text counts as moved.
+const MOST_PAIRS_COMPARED: usize = 2500;
+
+/// One note that someone else has added, edited, moved or deleted.
+#[derive(Clone, PartialEq)]
+pub struct Unseen {
+    /// From the note as it was seen to the note as it is.
+    pub change: Change,
+    /// Each index whose lines about this note have changed too. Only those lines differ in it.
+    pub index_lines: Vec<Change>,
+}
+
+impl Unseen {
+    pub fn path(&self) -> &NotePath {
+        self.change.path()
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        [&self.change].into_iter().chain(&self.index_lines)
+    }
+
+    /// Gives `store` what was seen in place of this change, whatever others of its list have been taken back in it.
+    pub fn take_back_in(&self, store: &mut Snapshot) {
+        for change in self.changes() {
+            let ([seen, live], now) = (change.texts(), store.get(&change.path));
+            match now.filter(|now| change.op() == Op::Modify && now.text != live) {
+                // Several changes share an index.
+                Some(now) => store.put(&change.path, diff::rebase(live, seen, &now.text).unwrap_or_else(|_| seen.to_owned())),
+                None => change.take_back_in(store),
+            }
+        }
+    }
+}
+
+/// Whether a `line` of the index at `index` points first to the note that `change` is about.
+pub fn is_line_of(change: &Change, index: &NotePath, line: &str) -> bool {
+    let parsed = Note::new(index.clone(), line);
+    let Some(target) = parsed.links().first().and_then(|link| link.to.as_ref()) else { return false };
+    change.before.iter().chain(&change.after).any(|note| match target {
+        Target::Path(path) => *path == note.path,
+        Target::Name(name) => note.names().contains(name),
+    })
+}
+
+/// In path order, with the indexes last.
+pub fn between(open: &OpenStore, before: &Texts, after: &Texts) -> Vec<Unseen> {
+    let mut changes = Vec::new();
+    for path in before.keys().merge(after.keys()).dedup() {
+        let [old, new] = [before, after].map(|texts| texts.get(path).and_then(Option::as_ref));
+        if old != new {
+            let [before, after] = [old, new].map(|text| text.map(|text| Arc::new(Note::new(path.clone(), text))));
+            changes.push(Change { before, after, derived: false, path: path.clone() });
+        }
+    }
+    let (indexes, notes): (Vec<_>, _) = changes.into_iter().partition(|change| is_edited_index(open, change));
+    let mut unseen = with_moves(notes).into_iter().map(|change| Unseen { change, index_lines: Vec::new() }).collect_vec();
+    let rests = indexes.iter().filter_map(|index| share_out(index, &mut unseen)).collect_vec();
+    unseen.extend(rests.into_iter().map(|change| Unseen { change, index_lines: Vec::new() }));
+    unseen
+}
+
+fn is_edited_index(open: &OpenStore, change: &Change) -> bool {
+    let is_index = |note: &Note| open.role(note) == Role::Index || note.path.stem().eq_ignore_ascii_case("index");
+    change.op() == Op::Modify && change.after.as_deref().is_some_and(is_index)
+}
+
+/// Gives each of `notes` its lines of the `index`, and returns the change that is left, if there is any.
+fn share_out(index: &Change, notes: &mut [Unseen]) -> Option<Change> {
+    let [seen, live] = index.texts();
+    let hunks = diff::hunks(seen, live);
+    let changed_lines = hunks.iter().flat_map(|hunk| hunk.removed.lines().chain(hunk.added.lines())).unique();
+    // Parsing a line is slow, so it is only tried on the notes that the line could name.
+    let may_name = |line: &str, change: &Change| {
+        line.contains("[[") || line.contains('%') || [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()))
+    };
+    let owner_of = |line: &str| {
+        notes.iter().position(|note| may_name(line, &note.change) && is_line_of(&note.change, &index.path, line))
+    };
+    let by_owner = changed_lines.filter_map(|line| Some((owner_of(line)?, line))).into_group_map();
+    let without = |lines: &[&str]| diff::with_lines(live, seen, |line| lines.contains(&line.trim_end_matches(['\r', '\n'])));
+    let note_with = |text: String| Some(Arc::new(Note::new(index.path.clone(), text)));
+    for (owner, lines) in &by_owner {
+        notes[*owner].index_lines.push(Change { before: note_with(without(lines)), derived: true, ..index.clone() });
+    }
+    let owned = by_owner.into_values().concat();
+    let with_owned = diff::with_lines(seen, live, |line| owned.contains(&line.trim_end_matches(['\r', '\n'])));
+    if with_owned == live { None } else { Some(Change { before: note_with(with_owned), ..index.clone() }) }
+}
+
+fn with_moves(mut changes: Vec<Change>) -> Vec<Change> {
+    let deleted = changes.extract_if(.., |change| change.op() == Op::Delete).collect_vec();
+    let new_notes = changes.iter().filter(|change| change.op() == Op::Create).count();
+    let compares_lines = deleted.len() * new_notes <= MOST_PAIRS_COMPARED;
+    for deletion in deleted {
+        let [old, _] = deletion.texts();
+        let likeness = |new: &str| match (new == old, compares_lines) {
+            (true, _) => 1.0,
+            (false, true) => TextDiff::from_lines(&telling_lines(old), &telling_lines(new)).ratio(),
+            (false, false) => 0.0,
+        };
+        let new = changes.iter_mut().filter(|change| change.op() == Op::Create);
+        match new.map(|new| (likeness(new.texts()[1]), new)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((likeness, new)) if likeness >= LIKENESS_OF_A_MOVE => new.before = deletion.before,
+            _ => changes.push(deletion),
+        }
+    }
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    changes
+}
+
+/// Any two short notes share their blank lines and most of a header.
+fn telling_lines(text: &str) -> String {
+    let note = Note::new(NotePath::known("note.md"), text);
+    note.body().split_inclusive('\n').filter(|line| !line.trim().is_empty()).collect()
+}

@@ -1,0 +1,254 @@
+//! Keeping and reverting changes, as one transaction.
+//!
+//! A revert is planned like any proposal, so links and indexes follow it. Its entry in the ledger also says what counts
+//! as seen from then on, and an entry that keeps a change says nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use super::verb;
+use crate::analysis::secret::REDACTED;
+use crate::diff;
+use crate::dream::{Action, Base, Edit, FORMAT, Member, Origin, Refused, refuse};
+use crate::inbox::changes::{self, Sight, Unseen, is_line_of};
+use crate::inbox::lock::lock_and_reopen;
+use crate::note::{Hash, Note, NotePath, short_id};
+use crate::notebook::ledger::{Decision, Entry, GitMoment, Seen};
+use crate::plan::{self, Change, History, Intent, Op, hunks};
+use crate::review::LoadedStore;
+use crate::review::transaction::{self, Decided, Share, Transaction};
+use crate::rules::without_secrets;
+use crate::store::Snapshot;
+use crate::workspace::OpenStore;
+
+const SECRET_IS_GONE: &str = "held a secret that has gone from the note. No copy is kept of one, so it reads [REDACTED]";
+
+#[derive(Clone, PartialEq)]
+pub enum Verdict {
+    Keep,
+    Revert,
+    /// The note is to have this text, which takes back some hunks of the change.
+    RevertPart(String),
+    /// The note is to have this text, which the reviewer wrote.
+    Edit(String),
+}
+
+impl Verdict {
+    /// Reverts the hunks with these `keys`, and keeps the others.
+    pub fn without_hunks(unseen: &Unseen, keys: &BTreeSet<String>) -> Self {
+        let [seen, _] = unseen.change.texts();
+        match hunks::text_without(&unseen.change, keys) {
+            None => Self::Keep,
+            Some(text) if text == seen && unseen.change.op() == Op::Modify => Self::Revert,
+            Some(text) => Self::RevertPart(text),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Ruling {
+    pub loaded: Arc<LoadedStore>,
+    /// As the reviewer was shown it. If the note has changed again, the ruling is refused.
+    pub unseen: Unseen,
+    pub verdict: Verdict,
+}
+
+pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
+    let transaction_id = transaction::next_id();
+    let mut transaction = Transaction::default();
+    let mut locks = Vec::new();
+    let by_store = rulings.iter().into_group_map_by(|ruling| &ruling.loaded.open.store.root);
+    // Stores are locked in the same order as for deciding, so that two processes cannot wait for each other.
+    for (_, mut own) in by_store.into_iter().sorted_by_key(|(root, _)| *root) {
+        let (lock, open) = lock_and_reopen(&own[0].loaded.open, &mut Vec::new())?;
+        locks.push(lock);
+        // A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
+        own.sort_by_key(|ruling| [Op::Delete, Op::Modify, Op::Move, Op::Create].map(|op| op != ruling.unseen.change.op()));
+        let mut court = Court::new(&open, &transaction_id)?;
+        let decided = own.iter().map(|ruling| court.carry_out(ruling)).try_collect()?;
+        transaction.shares.push(Share { loaded: Arc::new(LoadedStore::without_dreams(open)), decided });
+    }
+    transaction.commit()
+}
+
+/// One store as the rulings so far would leave it.
+struct Court<'a> {
+    open: &'a OpenStore,
+    transaction_id: &'a str,
+    sight: Sight,
+    unseen: Vec<Unseen>,
+    moment: Option<GitMoment>,
+    notes: Snapshot,
+    history: History,
+    /// What these rulings have made seen.
+    seen: BTreeMap<NotePath, Option<String>>,
+}
+
+impl<'a> Court<'a> {
+    fn new(open: &'a OpenStore, transaction_id: &'a str) -> Result<Self> {
+        let sight = Sight::read(open)?.context("the record of what you have seen has gone")?;
+        Ok(Self {
+            open,
+            transaction_id,
+            unseen: sight.unseen(open),
+            sight,
+            moment: changes::moment_of(open),
+            notes: open.live()?.clone(),
+            history: History::of(&open.ledger),
+            seen: BTreeMap::new(),
+        })
+    }
+
+    fn carry_out(&mut self, Ruling { unseen, verdict, .. }: &Ruling) -> Result<Decided> {
+        let path = unseen.path();
+        let is_as_read = self.open.live()?.get(path).map(|note| note.hash()) == unseen.change.after.as_ref().map(|note| note.hash());
+        if !self.unseen.contains(unseen) || !is_as_read {
+            refuse!("{path} has changed again, so nothing was written; look at it once more");
+        }
+        let action = match verdict {
+            Verdict::Keep => Action::Keep,
+            Verdict::Revert | Verdict::RevertPart(_) => Action::Revert,
+            Verdict::Edit(_) => Action::Revise,
+        };
+        let edits = self.edits(unseen, verdict);
+        let (mut changes, mut forwardings) = (Vec::new(), Vec::new());
+        if !edits.is_empty() {
+            let intent = Intent { action, members: vec![Member { edits, ..Member::default() }], ..Intent::default() };
+            let plan = plan::plan(self.open, &self.notes, &self.history, &intent)
+                .map_err(|why| Refused(format!("cannot {action} {path}: {why}; nothing was changed")))?;
+            self.history.add(&plan);
+            (self.notes, changes, forwardings) = (plan.after, plan.changes, plan.forwardings);
+        }
+        let [before, after] = unseen.change.texts();
+        let entry = Entry {
+            proposal_id: short_id([self.open.store.folder_name().as_str(), path.as_str(), before, after]),
+            decision: if matches!(verdict, Verdict::Keep | Verdict::Revert) { Decision::Accepted } else { Decision::Amended },
+            is_partial: matches!(verdict, Verdict::RevertPart(_)),
+            action: Some(action),
+            at: Some(self.open.clock.now()),
+            version: Some(FORMAT),
+            transaction: self.transaction_id.to_owned(),
+            rule: Origin::Change.to_string(),
+            label: path.topic().to_owned(),
+            targets: vec![path.clone()],
+            rationale: format!("Someone else {} {path}.", verb(unseen.change.op())),
+            forwardings,
+            seen: self.see(unseen)?,
+            seen_at: self.moment.clone(),
+            ..Entry::default()
+        };
+        let notices = changes.iter().filter(|change| gains_a_redaction(change)).map(|change| format!("{} {SECRET_IS_GONE}", change.path));
+        Ok(Decided { entry, notices: notices.collect(), changes })
+    }
+
+    fn edits(&self, unseen: &Unseen, verdict: &Verdict) -> Vec<Edit> {
+        let change = &unseen.change;
+        let path = change.path.clone();
+        match verdict {
+            Verdict::Keep => Vec::new(),
+            Verdict::RevertPart(text) | Verdict::Edit(text) => Vec::from_iter(self.rewriting(&path, text.clone())),
+            Verdict::Revert => {
+                let mut edits = unseen.index_lines.iter().filter_map(|lines| self.taking_back_lines(change, &lines.path)).collect_vec();
+                let [seen, _] = change.texts();
+                match (change.op(), self.notes.get(&path)) {
+                    (Op::Delete, _) => edits.push(Edit::Create { path, text: seen.to_owned() }),
+                    (Op::Create, Some(note)) => edits.push(Edit::delete(note, None)),
+                    (Op::Create, None) => {}
+                    (Op::Modify, _) => edits.extend(self.taking_back_text(unseen)),
+                    (Op::Move, _) => edits.extend(moving_back(change)),
+                }
+                edits
+            }
+        }
+    }
+
+    /// An index that was shown without the lines of changed notes keeps those as earlier rulings have left them.
+    fn taking_back_text(&self, unseen: &Unseen) -> Option<Edit> {
+        let path = unseen.path();
+        let [seen, _] = unseen.change.texts();
+        let now = &self.notes.get(path)?.text;
+        let text = if self.is_shared(path) {
+            let seen = self.text_seen(path)?;
+            diff::with_lines(now, &seen, |line| !self.is_of_a_note(path, line))
+        } else {
+            seen.to_owned()
+        };
+        self.rewriting(path, text)
+    }
+
+    fn taking_back_lines(&self, change: &Change, index: &NotePath) -> Option<Edit> {
+        let seen = self.text_seen(index)?;
+        self.rewriting(index, diff::with_lines(&self.notes.get(index)?.text, &seen, |line| is_line_of(change, index, line)))
+    }
+
+    fn rewriting(&self, path: &NotePath, text: String) -> Option<Edit> {
+        let note = self.notes.get(path).filter(|note| note.text != text)?;
+        Some(Edit::Rewrite { path: path.clone(), base: Base::Known(note.hash()), text })
+    }
+
+    /// Whether this is an index, some of whose changed lines belong to changed notes.
+    fn is_shared(&self, path: &NotePath) -> bool {
+        self.owners_in(path).next().is_some()
+    }
+
+    fn owners_in(&self, index: &NotePath) -> impl Iterator<Item = &Unseen> {
+        self.unseen.iter().filter(move |unseen| unseen.index_lines.iter().any(|lines| lines.path == *index))
+    }
+
+    fn is_of_a_note(&self, index: &NotePath, line: &str) -> bool {
+        self.owners_in(index).any(|owner| is_line_of(&owner.change, index, line))
+    }
+
+    fn text_seen(&self, path: &NotePath) -> Option<String> {
+        self.seen.get(path).cloned().unwrap_or_else(|| self.sight.text_seen(path))
+    }
+
+    /// Makes the note, and its lines in the indexes, seen as they are now.
+    fn see(&mut self, unseen: &Unseen) -> Result<Vec<Seen>> {
+        let change = &unseen.change;
+        let mut steps = Vec::new();
+        for path in [change.old_path(), change.path()].into_iter().chain(unseen.index_lines.iter().map(Change::path)).unique() {
+            let (before, now) = (self.text_seen(path), self.notes.get(path).map(|note| note.text.clone()));
+            let after = match (&before, now) {
+                (Some(before), Some(now)) if path != change.path() && path != change.old_path() => {
+                    Some(diff::with_lines(before, &now, |line| is_line_of(change, path, line)))
+                }
+                (Some(before), Some(now)) if self.is_shared(path) => {
+                    // The new order of its lines is a part of what was seen, so this starts from the index as it is.
+                    Some(diff::with_lines(&now, before, |line| self.is_unsettled_line(path, line)))
+                }
+                (_, now) => now,
+            };
+            steps.push(Seen { path: path.clone(), before: self.copied(before)?, after: self.copied(after.clone())? });
+            self.seen.insert(path.clone(), after);
+        }
+        Ok(steps)
+    }
+
+    fn is_unsettled_line(&self, index: &NotePath, line: &str) -> bool {
+        let mut unsettled = self.owners_in(index).filter(|owner| !self.seen.contains_key(owner.path()));
+        unsettled.any(|owner| is_line_of(&owner.change, index, line))
+    }
+
+    fn copied(&self, text: Option<String>) -> Result<Option<Hash>> {
+        let Some(text) = text else { return Ok(None) };
+        let text = without_secrets(&text);
+        self.open.notebook.keep_copy(&text)?;
+        Ok(Some(Hash::of(text.as_bytes())))
+    }
+}
+
+/// The note is made anew at its old path, since moving it would rewrite its links. Those that lead to it follow.
+fn moving_back(change: &Change) -> Vec<Edit> {
+    let (Some(seen), Some(now)) = (change.before.as_deref(), change.after.as_deref()) else { return Vec::new() };
+    let Note { path, text, .. } = seen;
+    vec![Edit::Create { path: path.clone(), text: text.clone() }, Edit::delete(now, Some(path))]
+}
+
+fn gains_a_redaction(change: &Change) -> bool {
+    let [before, after] = change.texts().map(|text| text.matches(REDACTED).count());
+    after > before
+}

@@ -1,0 +1,45 @@
+//! Telling that a file has not changed, without reading it.
+
+use std::collections::BTreeMap;
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use walkdir::{Metadata, WalkDir};
+
+use super::listing::DEEPEST;
+use crate::note::NotePath;
+
+/// A file's size, and when it last changed in nanoseconds. Any write gives it another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp(u64, i64);
+
+/// The stamp of each regular file under `root` that `is_wanted`. A folder is entered if a note in it would be.
+pub fn stamps(root: &Path, is_wanted: impl Fn(&NotePath) -> bool) -> BTreeMap<NotePath, Stamp> {
+    let would_want = |file: &Path| NotePath::under(root, file).filter(&is_wanted);
+    let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST).into_iter();
+    let entries = walk.filter_entry(|entry| !entry.file_type().is_dir() || would_want(&entry.path().join("a.md")).is_some());
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let wanted = files.filter_map(|entry| Some((would_want(entry.path())?, entry))).collect_vec();
+    let stamped = wanted.into_par_iter().filter_map(|(path, entry)| {
+        let metadata = entry.metadata().ok()?;
+        Some((path, Stamp(metadata.len(), changed_at(&metadata))))
+    });
+    stamped.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Unlike the time of modification, no program can set this one back.
+#[cfg(unix)]
+fn changed_at(metadata: &Metadata) -> i64 {
+    use walkdir::os::unix::MetadataExt;
+
+    metadata.ctime().saturating_mul(1_000_000_000).saturating_add(metadata.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn changed_at(metadata: &Metadata) -> i64 {
+    let since_1970 = metadata.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+    since_1970.unwrap_or_default().as_nanos() as i64
+}
