@@ -31,6 +31,7 @@ pub enum ThemeName {
 pub struct Config {
     pub theme: ThemeName,
     pub mouse: Option<bool>,
+    pub dream_on_open: Option<bool>,
     provider: ProviderName,
     model: Option<String>,
     base_url: Option<String>,

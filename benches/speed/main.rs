@@ -2,12 +2,14 @@
 //!
 //! `cargo bench --bench speed [-- SIZE…]`. `memory-lint` and `perk` are timed if they are on the PATH,
 //! and peak memory is taken from GNU time if it is installed. `-- history [CHECKOUT STORE]` times the reading of a
-//! history instead.
+//! history instead, and `-- daily` only the Changes and Notes views.
 
+mod daily;
 mod dream;
 mod history;
 mod project;
 mod stores;
+mod terminal;
 mod walk;
 mod words;
 
@@ -30,6 +32,7 @@ fn main() -> Result<()> {
     match &args.iter().map(String::as_str).collect_vec()[..] {
         ["history"] => return history::measure_generated(LONG_HISTORY),
         ["history", checkout, store] => return history::measure_checkout(checkout.as_ref(), store),
+        ["daily"] => return daily::measure(),
         _ => {}
     }
     let mut sizes = args.iter().filter_map(|arg| arg.parse().ok()).collect_vec();
@@ -44,13 +47,15 @@ fn main() -> Result<()> {
     dream::print_row(Shape::NearIdentical, 5_000)?;
     measure_quick_commands(200)?;
     walk::measure(10)?;
-    walk::measure(10_000)
+    walk::measure(10_000)?;
+    daily::measure()
 }
 
 /// The commands that run whenever a session starts.
 fn measure_quick_commands(notes: usize) -> Result<()> {
     let project = Project::new(Shape::Memory, notes)?;
     project.run(&[BINARY, "dream"])?;
+    project.run(&[BINARY, "changes"])?;
     for args in [&["status"][..], &["hook", "session-start"]] {
         let words = [&[BINARY], args].concat();
         let seconds = (0..QUICK_ROUNDS).map(|_| project.time(&words)).try_collect()?;

@@ -38,9 +38,14 @@ impl Project {
         Ok(Self { scratch, store: root.join(store), root })
     }
 
+    /// It stands for the user's home, and for the folders of Claude Code and of the settings.
+    pub fn home(&self) -> PathBuf {
+        self.scratch.path().join("home")
+    }
+
     /// The whole environment of a program that runs here.
     pub fn env(&self) -> [(&'static str, OsString); 4] {
-        let home = self.scratch.path().join("home").into_os_string();
+        let home = self.home().into_os_string();
         let path = std::env::var_os("PATH").unwrap_or_default();
         [("HOME", home.clone()), ("CLAUDE_CONFIG_DIR", home.clone()), ("XDG_CONFIG_HOME", home), ("PATH", path)]
     }

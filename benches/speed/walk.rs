@@ -1,16 +1,15 @@
 //! Times the walk in a pseudo-terminal, with 1,000 proposals and a 10,000-line ledger.
 
 use std::fs;
-use std::io::{Read, Write};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::Value;
 
 use crate::project::{BINARY, Project, flush_disks, median};
 use crate::stores::Shape;
+use crate::terminal::Terminal;
 
 /// Each figure is the median over this many walks.
 const RUNS: usize = 9;
@@ -18,8 +17,6 @@ const PROPOSALS: usize = 1000;
 const LEDGER_LINES: usize = 10_000;
 /// The note whose restoration is the first proposal.
 const LONG_NOTE: &str = "long.md";
-/// Ends a synchronised update, which is how the walk sends each frame.
-const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
 /// The wait for what the walk does in the background on starting, before any key is timed.
 const SETTLING: Duration = Duration::from_millis(500);
 /// Twenty pages down.
@@ -97,52 +94,13 @@ fn fill_ledger(project: &Project) -> Result<()> {
 }
 
 fn walk_once(project: &Project) -> Result<Run> {
-    let pty = native_pty_system().openpty(PtySize { rows: 50, cols: 200, ..PtySize::default() })?;
-    let mut output = pty.master.try_clone_reader()?;
-    let mut input = pty.master.take_writer()?;
-    let mut command = CommandBuilder::new(BINARY);
-    command.env_clear();
-    for (name, value) in project.env() {
-        command.env(name, value);
-    }
-    command.cwd(&project.root);
-
-    let started = Instant::now();
-    let mut child = pty.slave.spawn_command(command)?;
-    // With our copy closed, a walk that dies ends the output, and is not waited on for ever.
-    drop(pty.slave);
-    wait_for_frame_with(&PROPOSALS.to_string(), &mut output)?;
-    let first_frame = milliseconds_since(started);
-    wait_for_frame_with(LONG_NOTE, &mut output)?;
-    let first_diff = milliseconds_since(started);
-
+    let mut terminal = Terminal::open(project)?;
+    let first_frame = terminal.wait_for(&PROPOSALS.to_string())?;
+    let first_diff = terminal.wait_for(LONG_NOTE)?;
     sleep(SETTLING);
-    let mut keys = Vec::new();
-    for key in PAGING_KEYS.into_iter().chain(OTHER_KEYS) {
-        input.write_all(key.as_bytes())?;
-        let pressed = Instant::now();
-        wait_for_frame_with("", &mut output)?;
-        keys.push(milliseconds_since(pressed));
-    }
-    let idle_ticks = child.process_id().and_then(ticks_in_a_second);
-    child.kill()?;
-    child.wait()?;
+    let keys = PAGING_KEYS.into_iter().chain(OTHER_KEYS).map(|key| terminal.press(key, "")).collect::<Result<_>>()?;
+    let idle_ticks = terminal.process().and_then(ticks_in_a_second);
     Ok(Run { first_frame, first_diff, keys, idle_ticks })
-}
-
-fn wait_for_frame_with(text: &str, output: &mut impl Read) -> Result<()> {
-    let mut seen = Vec::new();
-    let mut buffer = [0; 1 << 16];
-    while !(seen.ends_with(END_OF_FRAME) && String::from_utf8_lossy(&seen).contains(text)) {
-        let length = output.read(&mut buffer)?;
-        ensure!(length > 0, "the walk ended");
-        seen.extend(&buffer[..length]);
-    }
-    Ok(())
-}
-
-fn milliseconds_since(start: Instant) -> f64 {
-    start.elapsed().as_secs_f64() * 1000.0
 }
 
 fn ticks_in_a_second(process: u32) -> Option<u64> {

@@ -14,8 +14,8 @@ use crate::analysis::loss::Loss;
 use crate::dream::{Finding, refuse};
 use crate::inbox::changes::{self, Unseen};
 use crate::interop::transcripts::{Activity, Session};
-use crate::note::text::count;
 use crate::note::NotePath;
+use crate::note::text::count;
 use crate::plan::{Change, hunks};
 use crate::review::changes::{self as review, Ruling, Verdict};
 use crate::review::{Inbox, LoadedStore, NO_STORE, facets, locate};
@@ -36,7 +36,8 @@ pub fn list(inbox: &Inbox, since: Option<&str>, out: Output) -> Result<Exit> {
     let mut problems = inbox.problems.clone();
     let mut failures = Vec::new();
     for open in inbox.stores.iter().map(|loaded| &loaded.open) {
-        match rows_of(open, since).with_context(|| format!("cannot tell what changed in {}", open.store.root.display())) {
+        match rows_of(open, since).with_context(|| format!("cannot tell what changed in {}", open.store.root.display()))
+        {
             Ok(own) => rows.extend(own),
             Err(cause) => {
                 problems.push(Problem::new(open.store.root.display(), &cause));
@@ -112,7 +113,9 @@ fn as_text(inbox: &Inbox, rows: &[Row], since: Option<&str>) -> Vec<String> {
         _ if inbox.stores.is_empty() => NO_STORE.into(),
         (0, None) => "No note has changed since you last looked.".into(),
         (changes, Some(range)) => format!("{} for {range}.", count(changes, "change")),
-        (changes, None) => format!("{}. `dreamwalk keep` and `dreamwalk revert` decide them.", count(changes, "change")),
+        (changes, None) => {
+            format!("{}. `dreamwalk keep` and `dreamwalk revert` decide them.", count(changes, "change"))
+        }
     });
     lines
 }
@@ -145,11 +148,18 @@ pub fn rule(inbox: &Inbox, args: &RulingArgs, verdict: Verdict, out: Output) -> 
 /// An index whose changed lines all belong to notes has no change of its own. It may be named all the same.
 fn named<'a>(inbox: &'a Inbox, written: &str) -> Result<Option<(&'a Arc<LoadedStore>, &'a Unseen)>> {
     let is_at = |change: &Change, path: &NotePath| change.path() == path || change.old_path() == path;
-    let has = |loaded: &LoadedStore, path: &NotePath| loaded.unseen().unwrap_or_default().iter().flat_map(Unseen::changes).any(|change| is_at(change, path));
+    let has = |loaded: &LoadedStore, path: &NotePath| {
+        loaded.unseen().unwrap_or_default().iter().flat_map(Unseen::changes).any(|change| is_at(change, path))
+    };
     let Some((loaded, path)) = locate(inbox, written, has)? else {
         refuse!("{written} has not changed since you last looked; `dreamwalk changes` shows what has");
     };
-    Ok(loaded.unseen().unwrap_or_default().iter().find(|unseen| is_at(&unseen.change, &path)).map(|unseen| (loaded, unseen)))
+    Ok(loaded
+        .unseen()
+        .unwrap_or_default()
+        .iter()
+        .find(|unseen| is_at(&unseen.change, &path))
+        .map(|unseen| (loaded, unseen)))
 }
 
 fn by_hunk(unseen: &Unseen, numbers: &[usize], verdict: &Verdict) -> Result<Verdict> {

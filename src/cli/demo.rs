@@ -17,6 +17,7 @@ use super::exit::Exit;
 use super::output::{Output, warn};
 use crate::agent::batch::Batch;
 use crate::agent::intake::{self, Mode};
+use crate::inbox::changes;
 use crate::note::Hash;
 use crate::pipeline;
 use crate::provider::{Progress, Settings};
@@ -58,6 +59,9 @@ const HISTORY: [Commit; 4] = [
 /// The stores, and then other tools' dreams about them. Neither is committed.
 const UNCOMMITTED_LAYERS: [&str; 2] = ["5-stores", "6-foreign"];
 
+/// What an agent adds to the end of these files after the reviewer's last look.
+const APPENDED_LAYER: &str = "7-appended";
+
 /// A made-up token for the demo to redact. It is kept in pieces, so that no scanner takes this file for a leak.
 const TOKEN_PIECES: [&str; 4] = ["gh", "p_", "Demo0nly", "4NotReal7Token2Value9ForOrchard1"];
 
@@ -87,6 +91,11 @@ impl Demo {
             ..Search::default()
         };
         let inbox = Inbox::open(search.run()?, clock);
+        for loaded in &inbox.stores {
+            changes::look(&loaded.open)?;
+        }
+        unpack(&root, APPENDED_LAYER)?;
+        let inbox = inbox.reopen();
         let stores = inbox.stores.iter().map(|loaded| &loaded.open).collect_vec();
         intake::hand_in(&stores, &Batch::read(HANDED_IN)?, Mode::Shelve)?;
         Ok(Self { root, inbox })
@@ -142,7 +151,9 @@ fn unpack(root: &Path, layer: &str) -> Result<()> {
         let path = root.join(file.path().strip_prefix(layer)?.to_string_lossy().replace("dot-", "."));
         let text = fill_placeholders(file.contents_utf8().unwrap_or_default(), root, &hash_placeholder);
         fs::create_dir_all(path.parent().unwrap_or(root))?;
-        fs::write(path, text)?;
+        let earlier =
+            if layer == APPENDED_LAYER { fs::read_to_string(&path).unwrap_or_default() } else { String::new() };
+        fs::write(path, earlier + &text)?;
     }
     Ok(())
 }

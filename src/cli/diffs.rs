@@ -16,7 +16,9 @@ use crate::review::facets::{Facet, Tone, Topic};
 /// A single hunk is the whole, and needs no number.
 pub fn hunk_facets(hunks: &[Hunk]) -> Vec<Facet> {
     let numbered = hunks.iter().zip(1..).filter(|_| hunks.len() > 1);
-    numbered.map(|(hunk, number)| Topic::Other("Hunks").says(Tone::Plain, format!("{number}. {}", hunk.label))).collect()
+    numbered
+        .map(|(hunk, number)| Topic::Other("Hunks").says(Tone::Plain, format!("{number}. {}", hunk.label)))
+        .collect()
 }
 
 pub fn hunks_json(hunks: &[Hunk]) -> Value {

@@ -38,7 +38,7 @@ fn as_text(inbox: &Inbox) -> Vec<String> {
 fn entry_line(loaded: &LoadedStore, position: usize, entry: &Entry) -> String {
     let time = entry.at.map(|at| at.strftime("%F %R").to_string()).unwrap_or_default();
     let id = one_line(&entry.proposal_id);
-    let decision = entry.decision.to_string();
+    let decision = entry.verb();
     let description = describe(entry, &loaded.open.store.name);
     let never = entry.never.map(|never| format!(" [{never}]")).unwrap_or_default();
     let was_undone = entry.undoes.is_none() && !loaded.open.ledger.stands(position);

@@ -19,7 +19,9 @@ use crate::workspace::{OpenStore, Options};
 
 pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
     let written = match command {
-        NoteCommand::Archive { paths } | NoteCommand::Delete { paths } | NoteCommand::Merge { paths } => paths.as_slice(),
+        NoteCommand::Archive { paths } | NoteCommand::Delete { paths } | NoteCommand::Merge { paths } => {
+            paths.as_slice()
+        }
         NoteCommand::Edit { path }
         | NoteCommand::Rename { path, .. }
         | NoteCommand::Pin { path, .. }
@@ -39,7 +41,11 @@ pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
     let id = own::propose(open, deed)?;
     out.print(
         || json!({"taken": [id], "refused": []}),
-        || vec![format!("No note was changed. `dreamwalk show {id}` has the diff, and `dreamwalk accept {id}` applies it.")],
+        || {
+            vec![format!(
+                "No note was changed. `dreamwalk show {id}` has the diff, and `dreamwalk accept {id}` applies it."
+            )]
+        },
     );
     Ok(Exit::Done)
 }
@@ -48,7 +54,8 @@ pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
 fn in_one_store<'a>(inbox: &'a Inbox, written: &[String]) -> Result<(&'a Arc<LoadedStore>, Vec<NotePath>)> {
     let mut found = Vec::new();
     for written in written {
-        let has_note = |loaded: &LoadedStore, path: &NotePath| loaded.open.live().is_ok_and(|live| live.get(path).is_some());
+        let has_note =
+            |loaded: &LoadedStore, path: &NotePath| loaded.open.live().is_ok_and(|live| live.get(path).is_some());
         let Some(note) = locate(inbox, written, has_note)? else {
             refuse!("no store has the note {written}; `dreamwalk notes` lists them");
         };
@@ -83,15 +90,17 @@ fn pinning(open: &OpenStore, path: &NotePath, line: Option<usize>) -> Result<Dee
 fn fixing(open: &OpenStore, path: &NotePath, line: Option<usize>, rule: Option<&str>) -> Result<Deed> {
     let mut findings = pipeline::check(open, &Options::default(), CheckFor::Findings, &Progress::default())?.findings;
     findings.retain(|finding| {
-        finding.path == *path && line.is_none_or(|line| finding.line == Some(line)) && rule.is_none_or(|rule| finding.rule == rule)
+        finding.path == *path
+            && line.is_none_or(|line| finding.line == Some(line))
+            && rule.is_none_or(|rule| finding.rule == rule)
     });
     let finding = match findings.as_slice() {
         [only] => only,
         [] => refuse!("{path} has no such finding; `dreamwalk check` lists them"),
         several => refuse!("say which finding with --line or --rule:\n{}", several.iter().join("\n")),
     };
-    match own::fix_for(open, finding)? {
-        Some(deed) => Ok(deed),
+    match pipeline::fix_for(open, finding)? {
+        Some(fix) => Ok(Deed::Fix(Box::new(fix))),
         None => refuse!("the rule {} has no fix for this; use `dreamwalk note edit`", finding.rule),
     }
 }

@@ -39,7 +39,12 @@ pub fn list(inbox: &Inbox, out: Output) -> Result<Exit> {
     let as_text = || {
         let mut lines = Vec::from_iter(inbox.stores.is_empty().then(|| NO_STORE.to_owned()));
         for (loaded, rows) in inbox.stores.iter().zip(&by_store) {
-            lines.push(format!("{} ({}): {}", loaded.open.store.title(), loaded.open.store.root.display(), count(rows.len(), "note")));
+            lines.push(format!(
+                "{} ({}): {}",
+                loaded.open.store.title(),
+                loaded.open.store.root.display(),
+                count(rows.len(), "note")
+            ));
             lines.extend(rows.iter().map(line));
         }
         lines

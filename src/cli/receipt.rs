@@ -33,7 +33,8 @@ fn decision_line(decided: &Decided) -> String {
     let entry = &decided.entry;
     let action = entry.action.unwrap_or_default();
     let effect = tally::effect([&decided.changes]);
-    let what = if entry.is_on_a_change() { entry.targets.iter().join(", ") } else { format!("{action} {}", entry.label) };
+    let what =
+        if entry.is_on_a_change() { entry.targets.iter().join(", ") } else { format!("{action} {}", entry.label) };
     one_line(&format!("{} {} ({what}): {effect}", entry.verb(), entry.proposal_id))
 }
 

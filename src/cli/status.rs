@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::exit::Exit;
-use super::output::Output;
+use super::output::{self, Output};
 use crate::note::date::ago;
 use crate::note::text::count;
 use crate::review::{Inbox, LoadedStore, NO_STORE};
@@ -28,8 +28,13 @@ struct StoreStatus<'a> {
 
 pub fn run(inbox: &Inbox, out: Output) -> Result<Exit> {
     let stores = inbox.stores.iter().map(|loaded| status_of(inbox, loaded)).collect_vec();
+    let unread_records = inbox.stores.iter().filter_map(|loaded| loaded.problem_with_changes()).collect_vec();
+    if out == Output::Text {
+        output::warn_of_problems(&unread_records);
+    }
+    let problems = inbox.problems.iter().chain(&unread_records).collect_vec();
     out.print(
-        || json!({"stores": stores.iter().map(store_json).collect_vec(), "problems": inbox.problems}),
+        || json!({"stores": stores.iter().map(store_json).collect_vec(), "problems": problems}),
         || as_text(&stores, inbox.clock.now()),
     );
     Ok(Exit::Done)
@@ -85,7 +90,8 @@ fn store_line(status: &StoreStatus, now: Timestamp) -> String {
         Some(load) => format!(" · index {load}"),
         None => String::new(),
     };
-    let changes = if status.changes > 0 { format!(" · {} changed", count(status.changes, "note")) } else { String::new() };
+    let changes =
+        if status.changes > 0 { format!(" · {} changed", count(status.changes, "note")) } else { String::new() };
     let age = status.last_written.map(|time| format!(" · last written {}", ago(time, now))).unwrap_or_default();
     format!("{}: {waiting}{changes}{load}{age} · {}", status.store.title(), status.store.root.display())
 }

@@ -7,7 +7,7 @@ use super::compare::operations;
 use crate::note::text::Span;
 
 /// Lines with more bytes are not compared, since that would hold up the drawing.
-const LONGEST_LINE: usize = 4000;
+const LONGEST_LINE: usize = 40_000;
 
 /// The changed spans of `old`, then those of `new`. `None` for a rewrite, where nearly every word would be emphasised.
 pub fn changed_words(old: &str, new: &str) -> Option<(Vec<Span>, Vec<Span>)> {

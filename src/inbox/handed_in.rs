@@ -8,11 +8,11 @@ use itertools::Itertools;
 use crate::analysis::secret;
 use crate::dream::{Dream, Edit, FORMAT, Generator, Proposal};
 use crate::note::short_id;
-use crate::workspace::OpenStore;
 use crate::note::text::count;
 use crate::notebook::Notebook;
 use crate::notebook::dreams::Shelf;
 use crate::notebook::ledger::Ledger;
+use crate::workspace::OpenStore;
 
 const FOLDER: &str = "handed-in";
 /// How much of a hash ends a dream's id, to tell it from the other dreams of its second.

@@ -44,7 +44,11 @@ pub struct Session {
 
 #[derive(Clone)]
 enum Deed {
-    Wrote { path: NotePath, old: String, new: String },
+    Wrote {
+        path: NotePath,
+        old: String,
+        new: String,
+    },
     /// A command that has to do with the store.
     Ran(String),
 }
@@ -70,7 +74,9 @@ impl Activity {
     /// A transcript that has not grown since `earlier` is not read again.
     pub fn read(store: &Store, earlier: &Self) -> Self {
         let walks = transcript_folders(store).into_iter().flat_map(|folder| WalkDir::new(folder).max_depth(DEEPEST));
-        let files = walks.flatten().filter(|entry| entry.file_type().is_file() && entry.path().extension().is_some_and(|end| end == "jsonl"));
+        let files = walks
+            .flatten()
+            .filter(|entry| entry.file_type().is_file() && entry.path().extension().is_some_and(|end| end == "jsonl"));
         let told = files.collect_vec().into_par_iter().filter_map(|entry| {
             let length = entry.metadata().ok()?.len();
             let known = earlier.by_file.get(entry.path()).filter(|told| told.length == length).cloned();
@@ -95,12 +101,15 @@ impl Activity {
             Deed::Ran(command) => runs_on(command, change),
             Deed::Wrote { path, .. } if *path != change.path => false,
             Deed::Wrote { old, new, .. } => {
-                let is_its_hunk = |hunk: &Hunk| brings(old, new, &hunk.added, &hunk.removed) || brings(new, old, &hunk.removed, &hunk.added);
+                let is_its_hunk = |hunk: &Hunk| {
+                    brings(old, new, &hunk.added, &hunk.removed) || brings(new, old, &hunk.removed, &hunk.added)
+                };
                 new.trim() == after.trim() || hunks.iter().any(is_its_hunk)
             }
         };
         let deeds = self.by_file.iter().flat_map(|(file, told)| told.deeds.iter().map(move |deed| (file, deed)));
-        let (file, (session, _)) = deeds.filter(|(_, (_, deed))| accounts_for_it(deed)).max_by_key(|(_, (session, _))| session.at)?;
+        let (file, (session, _)) =
+            deeds.filter(|(_, (_, deed))| accounts_for_it(deed)).max_by_key(|(_, (session, _))| session.at)?;
         let prompt = session.prompt.clone().or_else(|| self.prompt_of_parent(file, session.at));
         Some(Session { prompt, ..session.clone() })
     }
@@ -140,13 +149,17 @@ fn read_file(file: &Path, store: &Path) -> Option<Told> {
     let mut reader = BufReader::with_capacity(BUFFER, File::open(file).ok()?);
     let store_name = store.file_name()?.to_string_lossy();
     // Most bytes are of no use here, and are passed over without being parsed.
-    let [tool_use, markdown, person, result, log] = ["\"tool_use\"", ".md", "\"user\"", "\"tool_result\"", "\"api-request"].map(Finder::new);
+    let [tool_use, markdown, person, result, log] =
+        ["\"tool_use\"", ".md", "\"user\"", "\"tool_result\"", "\"api-request"].map(Finder::new);
     let mut told = Told::default();
     let mut line = Vec::new();
     while reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
         let holds = |finder: &Finder| finder.find(&line).is_some();
         let may_tell = if holds(&tool_use) { holds(&markdown) } else { holds(&person) && !holds(&result) };
-        if may_tell && !holds(&log) && let Ok(record) = serde_json::from_slice::<Value>(&line) {
+        if may_tell
+            && !holds(&log)
+            && let Ok(record) = serde_json::from_slice::<Value>(&line)
+        {
             told.add(&record, store, &store_name);
         }
         line.clear();
@@ -169,9 +182,11 @@ impl Told {
                     self.reads.push(path);
                     continue;
                 }
-                (Some("Write" | "Edit" | "MultiEdit"), Some(path), _) => {
-                    Deed::Wrote { path, old: texts(input, &["old_string"]), new: texts(input, &["content", "new_string"]) }
-                }
+                (Some("Write" | "Edit" | "MultiEdit"), Some(path), _) => Deed::Wrote {
+                    path,
+                    old: texts(input, &["old_string"]),
+                    new: texts(input, &["content", "new_string"]),
+                },
                 (Some("Bash"), _, Some(command)) if command.contains(store_name) => Deed::Ran(command.to_owned()),
                 _ => continue,
             };

@@ -87,7 +87,9 @@ impl Record {
         let mut text = String::new();
         let mut file = &self.file;
         file.seek(SeekFrom::Start(place.start))?;
-        file.take(place.length).read_to_string(&mut text).with_context(|| format!("cannot read {}", self.path.display()))?;
+        file.take(place.length)
+            .read_to_string(&mut text)
+            .with_context(|| format!("cannot read {}", self.path.display()))?;
         Ok(Some(text))
     }
 
@@ -99,7 +101,8 @@ impl Record {
         notes: &BTreeMap<NotePath, (Option<Stamp>, String)>,
     ) -> Result<()> {
         let listed = notes.iter().map(|(path, (stamp, text))| Listed(path.clone(), *stamp, text.len() as u64));
-        let mut whole = serde_json::to_string(&Contents { version: FORMAT, ledger_length, moment, notes: listed.collect() })?;
+        let mut whole =
+            serde_json::to_string(&Contents { version: FORMAT, ledger_length, moment, notes: listed.collect() })?;
         whole.push('\n');
         whole.extend(notes.values().map(|(_, text)| text.as_str()));
         notebook.write_bytes(FILE, whole.as_bytes())

@@ -69,10 +69,13 @@ pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Proposal>> 
     let is_at_its_line = |draft: &&Proposal| {
         draft.evidence.iter().any(|piece| piece.path.as_ref() == Some(&finding.path) && piece.line == finding.line)
     };
-    let is_on_its_subject = |draft: &&Proposal| {
-        finding.subject.as_ref().is_some_and(|subject| draft.rationale.contains(subject))
-    };
-    let closest = drafts.iter().filter(is_at_its_line).max_by_key(is_on_its_subject).or_else(|| drafts.iter().find(is_on_its_subject));
+    let is_on_its_subject =
+        |draft: &&Proposal| finding.subject.as_ref().is_some_and(|subject| draft.rationale.contains(subject));
+    let closest = drafts
+        .iter()
+        .filter(is_at_its_line)
+        .max_by_key(is_on_its_subject)
+        .or_else(|| drafts.iter().find(is_on_its_subject));
     let only = drafts.first().filter(|_| is_its_rules_only);
     Ok(closest.or(only).cloned())
 }

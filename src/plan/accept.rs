@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::apply::Work;
+use super::change::Change;
 use super::compare::{self, is_note_or_log};
 use super::history::History;
 use super::outcome::Plan;
-use super::change::Change;
 use super::{forward, hunks, references, tidy};
 use crate::diff::rebase;
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, ReviewerEdit, refuse};

@@ -148,7 +148,8 @@ impl Project {
 
     /// The paths of the files in the commit with this `id`.
     pub fn files_in_commit(&self, id: &str) -> Vec<String> {
-        git::fields(&self.git(&["ls-tree", "-r", "-z", "--name-only", "--end-of-options", id]).unwrap_or_default()).collect()
+        git::fields(&self.git(&["ls-tree", "-r", "-z", "--name-only", "--end-of-options", id]).unwrap_or_default())
+            .collect()
     }
 
     /// Each file's text in a commit, or `None` where it has none.

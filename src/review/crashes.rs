@@ -1,4 +1,4 @@
-//! Tests that fail every write, rename and sync of accept, amend, undo and dream in turn.
+//! Tests that fail every write, rename and sync of accept, amend, revert, undo and dream in turn.
 //!
 //! Whichever step fails, the next start must find the work either wholly done or not done at all.
 
@@ -14,9 +14,13 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::Inbox;
+use super::changes::{self, Ruling, Verdict};
 use super::decide::{self, Order, Response, Terms};
+use super::own::{self, Deed};
 use super::undo::{self, Which};
 use crate::dream::Amendment;
+use crate::inbox::changes::{Unseen, look};
+use crate::note::NotePath;
 use crate::notebook::disk::fault;
 use crate::pipeline;
 use crate::provider::{Progress, Settings};
@@ -44,6 +48,7 @@ const TOO_FEW_STEPS: usize = 10;
 struct State {
     store_files: Tree,
     waiting: usize,
+    changed: usize,
     ledger_entries: usize,
 }
 
@@ -85,6 +90,30 @@ fn amend(inbox: &Inbox) -> Result<()> {
     Ok(())
 }
 
+/// The reviewer looks, and then an agent edits one note, deletes one and adds one.
+fn look_and_be_written_to(inbox: &Inbox) -> Result<()> {
+    let open = &inbox.stores[0].open;
+    look(open)?;
+    fs::write(open.store.root.join("a.md"), "Figs never split.\n")?;
+    fs::remove_file(open.store.root.join("b.md"))?;
+    Ok(fs::write(open.store.root.join("c.md"), "Quinces need a frost.\n")?)
+}
+
+fn revert(inbox: &Inbox) -> Result<()> {
+    let loaded = &inbox.stores[0];
+    let ruling = |unseen: &Unseen| Ruling { loaded: loaded.clone(), unseen: unseen.clone(), verdict: Verdict::Revert };
+    changes::rule(&loaded.unseen().unwrap().iter().map(ruling).collect_vec())?;
+    Ok(())
+}
+
+fn ask_for_an_edit_and_a_rename(inbox: &Inbox) -> Result<()> {
+    let open = &inbox.stores[0].open;
+    let (path, shown) = (NotePath::known("a.md"), MEMORY[1].1.to_owned());
+    own::propose(open, Deed::Edit { path, shown, text: "Figs never split.\n".into() })?;
+    own::propose(open, Deed::Rename { path: NotePath::known("b.md"), to: "figs".into() })?;
+    Ok(())
+}
+
 fn take_back(inbox: &Inbox) -> Result<()> {
     undo::undo(inbox, Which::Latest)?;
     Ok(())
@@ -115,6 +144,7 @@ fn state_at_next_start(root: &Path) -> State {
     State {
         store_files: read_tree(&inbox.stores[0].open.store.root),
         waiting: inbox.items.len(),
+        changed: inbox.stores[0].unseen().unwrap().len(),
         ledger_entries: inbox.entries().count(),
     }
 }
@@ -170,6 +200,17 @@ fn of_amend() {
 #[test]
 fn of_undo() {
     fail_every_step(MEMORY, &[dream, accept], take_back);
+}
+
+#[test]
+fn of_a_revert_and_of_its_undo() {
+    fail_every_step(MEMORY, &[look_and_be_written_to], revert);
+    fail_every_step(MEMORY, &[look_and_be_written_to, revert], take_back);
+}
+
+#[test]
+fn of_the_reviewers_own_changes() {
+    fail_every_step(MEMORY, &[ask_for_an_edit_and_a_rename], accept);
 }
 
 #[test]

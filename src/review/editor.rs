@@ -9,7 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail};
 
 use crate::dream::refuse;
-use crate::note::Note;
+use crate::note::{Note, NotePath};
 use crate::store::{name_of, read_text};
 
 /// The editors that are known to read `+N` as a line number. Another might take it for a file to open.
@@ -33,6 +33,15 @@ pub fn edit(note: &Note, line: usize) -> Result<String> {
             let kept = folder.keep();
             bail!("cannot use your edit, which is kept in {}: {cause}", kept.display())
         }
+    }
+}
+
+/// For an edit that could not be used: puts its `text` in a file that stays, and adds to `cause` where that is.
+pub fn rescue(path: &NotePath, text: &str, cause: anyhow::Error) -> anyhow::Error {
+    let kept = tempfile::tempdir().map(|folder| folder.keep().join(path.file_name()));
+    match kept.and_then(|file| fs::write(&file, text).map(|()| file)) {
+        Ok(file) => cause.context(format!("cannot use your edit, which is kept in {}", file.display())),
+        Err(_) => cause,
     }
 }
 

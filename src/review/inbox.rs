@@ -146,6 +146,7 @@ impl Inbox {
                 Ok(live) => problems.extend_from_slice(live.problems()),
                 Err(cause) => problems.push(Problem::new(loaded.open.store.root.display(), cause)),
             }
+            problems.extend(loaded.problem_with_changes());
         }
         problems
     }

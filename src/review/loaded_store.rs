@@ -8,6 +8,7 @@ use super::notes::Reach;
 use crate::dream::Dream;
 use crate::inbox::changes::{self, Unseen};
 use crate::plan::History;
+use crate::store::Problem;
 use crate::workspace::OpenStore;
 
 /// An open store with its dreams.
@@ -36,6 +37,10 @@ impl LoadedStore {
     pub fn unseen(&self) -> Result<&[Unseen], &str> {
         let unseen = self.unseen.get_or_init(|| changes::unseen(&self.open).map_err(|cause| format!("{cause:#}")));
         unseen.as_deref().map_err(String::as_str)
+    }
+
+    pub fn problem_with_changes(&self) -> Option<Problem> {
+        self.unseen().err().map(|why| Problem::new(self.open.store.root.display(), why))
     }
 
     /// When the file of any note last changed.

@@ -26,7 +26,8 @@ pub fn locate<'a>(
         found = in_stores(&|_| NotePath::new(written));
     }
     if found.len() > 1 {
-        let files = found.iter().map(|(loaded, path)| path.on_disk(&loaded.open.store.root).display().to_string()).join(" or ");
+        let files =
+            found.iter().map(|(loaded, path)| path.on_disk(&loaded.open.store.root).display().to_string()).join(" or ");
         refuse!("{written} could be {files}; give the file's path");
     }
     Ok(found.pop())

@@ -12,6 +12,7 @@ pub mod editor;
 mod evidence;
 pub mod facets;
 pub mod gc;
+mod headline;
 mod inbox;
 mod item;
 mod load;
@@ -27,6 +28,7 @@ pub mod transaction;
 pub mod undo;
 
 pub use facets::facets;
+pub use headline::headline;
 pub use inbox::{Inbox, NO_STORE};
 pub use item::Item;
 pub use loaded_store::LoadedStore;

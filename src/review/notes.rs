@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::analysis::secret;
 use crate::kinds::memory::index::reached;
 use crate::kinds::memory::load::given_lines;
-use crate::note::text::line_number;
+use crate::note::text::{Span, line_number};
 use crate::note::{Note, NotePath};
 use crate::rules::{Judges, Pass};
 use crate::store::Snapshot;
@@ -48,7 +48,8 @@ impl Reach {
     pub fn of(open: &OpenStore, live: &Snapshot) -> Self {
         let Some((index, _)) = open.kind.load(live) else { return Self::default() };
         let names = live.names();
-        let in_sight = given_lines(index).flat_map(|line| index.links_in(&line)).filter_map(|link| names.follow(index, link));
+        let in_sight =
+            given_lines(index).flat_map(|line| index.links_in(&line)).filter_map(|link| names.follow(index, link));
         Self { index: Some(index.path.clone()), in_sight: in_sight.collect(), listed: reached(live, Some(index)) }
     }
 
@@ -67,7 +68,8 @@ impl Reach {
 pub fn all(open: &OpenStore) -> Vec<&Arc<Note>> {
     let Ok(live) = open.live() else { return Vec::new() };
     let index = open.kind.load(live).and_then(|(index, _)| live.get(&index.path));
-    let others = live.notes().filter(|note| !note.path.is_outside() && index.is_none_or(|index| index.path != note.path));
+    let others =
+        live.notes().filter(|note| !note.path.is_outside() && index.is_none_or(|index| index.path != note.path));
     index.into_iter().chain(others).collect()
 }
 
@@ -93,6 +95,7 @@ pub fn backlinks(live: &Snapshot, note: &Note) -> Vec<NotePath> {
 }
 
 /// Words to look for, in any letter case and however a note wraps them.
+#[derive(Clone)]
 pub struct Query(Regex);
 
 impl Query {
@@ -104,7 +107,15 @@ impl Query {
 
     /// Those of `notes` that hold the words, in their text or their path.
     pub fn among<'a>(&self, notes: Vec<&'a Arc<Note>>) -> Vec<&'a Arc<Note>> {
-        notes.into_par_iter().filter(|note| self.0.is_match(&note.text) || self.0.is_match(note.path.as_str())).collect()
+        notes
+            .into_par_iter()
+            .filter(|note| self.0.is_match(&note.text) || self.0.is_match(note.path.as_str()))
+            .collect()
+    }
+
+    /// Where the words stand in one line.
+    pub fn spans_in(&self, line: &str) -> Vec<Span> {
+        self.0.find_iter(line).map(|found| found.range()).collect()
     }
 
     /// The number and the text of each line on which a match starts. A secret is masked, and so never matches.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::editor;
 use crate::analysis::merge;
-use crate::dream::{Action, Amendment, Base, Confidence, Edit, Finding, Generator, Origin, Proposal, refuse};
+use crate::dream::{Action, Amendment, Base, Confidence, Edit, Generator, Origin, Proposal, refuse};
 use crate::inbox::handed_in;
 use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::waiting::amendment_name;
@@ -14,7 +15,6 @@ use crate::kinds::ideas::actions;
 use crate::kinds::memory::pins;
 use crate::note::entry::entries;
 use crate::note::{Note, NotePath, is_markdown, short_id};
-use crate::pipeline;
 use crate::plan::{self, History};
 use crate::store::{KindName, Role, Snapshot};
 use crate::vet::{holds_secret, masked};
@@ -22,20 +22,40 @@ use crate::workspace::OpenStore;
 
 pub enum Deed {
     /// The reviewer was shown `shown` as the note's text, and made it `text`.
-    Edit { path: NotePath, shown: String, text: String },
+    Edit {
+        path: NotePath,
+        shown: String,
+        text: String,
+    },
     Archive(Vec<NotePath>),
     Delete(Vec<NotePath>),
-    Rename { path: NotePath, to: String },
+    Rename {
+        path: NotePath,
+        to: String,
+    },
     /// The first note takes in the others.
     Merge(Vec<NotePath>),
     /// Pins or unpins a line of the index that loads.
-    Pin { line: usize },
+    Pin {
+        line: usize,
+    },
     /// A rule's own fix for a finding.
     Fix(Box<Proposal>),
 }
 
 /// Leaves a proposal for `deed` waiting, and gives its id.
 pub fn propose(open: &OpenStore, deed: Deed) -> Result<String> {
+    let written = match &deed {
+        Deed::Edit { path, text, .. } => Some((path.clone(), text.clone())),
+        _ => None,
+    };
+    leave_waiting(open, deed).map_err(|cause| match written {
+        Some((path, text)) => editor::rescue(&path, &text, cause),
+        None => cause,
+    })
+}
+
+fn leave_waiting(open: &OpenStore, deed: Deed) -> Result<String> {
     let (_lock, open) = lock_and_reopen(open, &mut Vec::new())?;
     let live = open.live()?;
     let mut amendment = Amendment::default();
@@ -68,11 +88,6 @@ pub fn propose(open: &OpenStore, deed: Deed) -> Result<String> {
     }
     handed_in::write(&open, &author, proposal.rationale.clone(), vec![proposal])?;
     Ok(id)
-}
-
-/// The deed that mends `finding`, if its rule has a fix for it.
-pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Deed>> {
-    Ok(pipeline::fix_for(open, finding)?.map(|fix| Deed::Fix(Box::new(fix))))
 }
 
 /// The note at `path`, if an edit of it could be applied. Ask before the reviewer spends time on one.
@@ -120,7 +135,11 @@ fn deleting(action: Action, verb: &str, notes: &[&Note]) -> Proposal {
 /// An idea is archived within its store.
 fn archiving(open: &OpenStore, live: &Snapshot, notes: &[&Note]) -> Proposal {
     let proposal = deleting(Action::Archive, "archive", notes);
-    if open.store.kind == KindName::Ideas { proposal.editing(actions::edits(Action::Archive, notes, live)) } else { proposal }
+    if open.store.kind == KindName::Ideas {
+        proposal.editing(actions::edits(Action::Archive, notes, live))
+    } else {
+        proposal
+    }
 }
 
 /// A bare name stays in the note's folder, and `.md` may be left out.
@@ -144,27 +163,35 @@ fn merging(open: &OpenStore, live: &Snapshot, notes: &[&Note]) -> Result<Proposa
     let text = merge::draft(survivor, losers, &hooks_on(open, live, losers)).text;
     let mut edits = vec![Edit::Rewrite { path: survivor.path.clone(), base: Base::Known(survivor.hash()), text }];
     edits.extend(losers.iter().map(|loser| Edit::delete(loser, Some(&survivor.path))));
-    let rationale = format!("You asked to merge {} into {}.", losers.iter().map(|note| &note.path).join(", "), survivor.path);
+    let rationale =
+        format!("You asked to merge {} into {}.", losers.iter().map(|note| &note.path).join(", "), survivor.path);
     Ok(Proposal { rationale, ..asked(Action::Merge, "merge", notes).editing(edits) })
 }
 
 fn hooks_on<'a>(open: &OpenStore, live: &'a Snapshot, notes: &[&Note]) -> Vec<&'a str> {
     let Some((index, _)) = open.kind.load(live) else { return Vec::new() };
     let names = live.names();
-    let own = entries(index).into_iter().filter(|entry| notes.iter().any(|note| names.leads_to(index, entry.links[0], &note.path)));
+    let own = entries(index)
+        .into_iter()
+        .filter(|entry| notes.iter().any(|note| names.leads_to(index, entry.links[0], &note.path)));
     own.map(|entry| entry.hook(index)).collect()
 }
 
 fn pinning(open: &OpenStore, live: &Snapshot, line: usize) -> Result<Proposal> {
-    let Some((index, _)) = open.kind.load(live) else { refuse!("this store has no index that loads, so nothing can leave it") };
-    let Some((span, toggled)) = pins::toggled(index, line) else { refuse!("line {line} of {} is no line to pin", index.path) };
+    let Some((index, _)) = open.kind.load(live) else {
+        refuse!("this store has no index that loads, so nothing can leave it")
+    };
+    let Some((span, toggled)) = pins::toggled(index, line) else {
+        refuse!("line {line} of {} is no line to pin", index.path)
+    };
     let (verb, effect) = if pins::is_pinned(&toggled) {
         ("pin", "No proposal of dreamwalk's will move it out of what loads.")
     } else {
         ("unpin", "It may be moved out again when the index is full.")
     };
     let rationale = format!("You asked to {verb} line {line} of {}. {effect}", index.path);
-    let proposal = Proposal::new(Action::Reindex, &[&index.path], &toggled, rationale).labelled(format!("{verb} line {line}"));
+    let proposal =
+        Proposal::new(Action::Reindex, &[&index.path], &toggled, rationale).labelled(format!("{verb} line {line}"));
     Ok(proposal.editing([Edit::correct(index, &[span], toggled)]))
 }
 

@@ -154,7 +154,9 @@ impl Item {
 
     /// Whether our own reducers have already judged the text that would be written. Only their stances have no author.
     fn is_vetted(&self, amendment: &Amendment) -> bool {
-        amendment.retouches.is_empty() && amendment.hunks_left_out.is_empty() && self.proposal().stances.iter().any(|stance| stance.by.is_none())
+        amendment.retouches.is_empty()
+            && amendment.hunks_left_out.is_empty()
+            && self.proposal().stances.iter().any(|stance| stance.by.is_none())
     }
 
     fn advice(&self, intent: Intent, live: &Snapshot, plan: &Plan, loss: &Loss) -> Vec<Stance> {

@@ -104,7 +104,7 @@ fn state(proposal: &Proposal, loaded: &LoadedStore, dream: &Dream, waiting: &[&I
         return "pending".into();
     }
     match loaded.open.ledger.decision(&proposal.id, dream.ledger_length) {
-        Some(entry) => entry.decision.to_string(),
+        Some(entry) => entry.verb(),
         None => "taken over".into(),
     }
 }

@@ -20,7 +20,8 @@ pub struct Stamp(u64, i64);
 pub fn stamps(root: &Path, is_wanted: impl Fn(&NotePath) -> bool) -> BTreeMap<NotePath, Stamp> {
     let would_want = |file: &Path| NotePath::under(root, file).filter(&is_wanted);
     let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST).into_iter();
-    let entries = walk.filter_entry(|entry| !entry.file_type().is_dir() || would_want(&entry.path().join("a.md")).is_some());
+    let entries =
+        walk.filter_entry(|entry| !entry.file_type().is_dir() || would_want(&entry.path().join("a.md")).is_some());
     let files = entries.flatten().filter(|entry| entry.file_type().is_file());
     let wanted = files.filter_map(|entry| Some((would_want(entry.path())?, entry))).collect_vec();
     let stamped = wanted.into_par_iter().filter_map(|(path, entry)| {

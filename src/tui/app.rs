@@ -6,26 +6,28 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
+use std::thread::JoinHandle;
 use std::time::Instant;
 
 use ratatui::layout::Rect;
 
 use super::command::{Command, Mode};
-use super::dialog::{Amend, Dialog};
+use super::dialog::{Amend, Dialog, Pager};
 use super::document::{Columns, Layout};
 use super::event::Event;
 use super::health::Health;
-use super::listing::{Listing, RowKey};
+use super::listing::{ChangeLine, Listing, NoteLine, RowKey};
 use super::shown::Shown;
+use super::study::{Look, Question, Study};
 use super::terminal::Mouse;
 use super::theme::Theme;
 use super::watcher::Watcher;
 use super::workers::RunningDream;
 use crate::config::Config;
-use crate::dream::Amendment;
+use crate::dream::{Amendment, Finding};
 use crate::note::text::count;
 use crate::provider::Settings;
-use crate::review::facets::Tone;
+use crate::review::facets::{self, Facet, Tone, Topic};
 use crate::review::{Inbox, Item, LoadedStore, tally, transaction};
 
 /// Where the last frame drew the things that can be clicked.
@@ -33,7 +35,7 @@ use crate::review::{Inbox, Item, LoadedStore, tally, transaction};
 pub struct ClickAreas {
     /// Empty when the list is hidden.
     pub list: Rect,
-    /// The tabs, the footer's keys, and the members of a batch.
+    /// The tabs, the footer's keys, and the things to tick.
     pub buttons: Vec<Button>,
 }
 
@@ -55,21 +57,52 @@ pub struct Sending {
     pub with_code: bool,
 }
 
+/// Where to go back to once a proposal of the reviewer's own has been decided.
+pub struct Detour {
+    pub proposal: RowKey,
+    pub view: Mode,
+    pub filter: String,
+    pub only_faulty: bool,
+    /// The selected row's place, in case the proposal takes its note away.
+    pub place: usize,
+}
+
+/// What the Notes view keeps.
+#[derive(Default)]
+pub struct Browsing {
+    pub only_faulty: bool,
+    /// They are all in one store.
+    pub marked: Vec<NoteLine>,
+    /// The notes from which links were followed, with the search that listed each.
+    pub trail: Vec<(RowKey, String)>,
+}
+
+impl Browsing {
+    pub fn is_marked(&self, line: &NoteLine) -> bool {
+        self.marked.iter().any(|marked| marked.is_same_note(line))
+    }
+}
+
 pub struct App {
     pub inbox: Inbox,
     pub config: Config,
     /// The provider that the next dream uses.
     pub settings: Settings,
     pub theme: Theme,
-    /// Walk, Ledger or Stores.
+    /// One of `keys::VIEWS`.
     pub view: Mode,
     pub listing: Listing,
-    /// The proposal to select when the reviewer turns back to the Walk view.
-    pub walk_selection: Option<RowKey>,
+    /// The row to select when the reviewer turns back to a view.
+    pub selections: HashMap<Mode, RowKey>,
+    /// Set while the Walk view shows a proposal that the reviewer has just asked for in another view.
+    pub detour: Option<Detour>,
     pub shown: Shown,
     pub dialog: Option<Dialog>,
-    /// The filter as it was typed.
+    /// It opens over any dialog.
+    pub help: Option<Pager>,
+    /// The filter or the search as it was typed.
     pub filter: String,
+    pub browsing: Browsing,
     pub status: Option<Status>,
     /// Until the reviewer chooses, the height of the pane decides.
     pub chosen_context: Option<usize>,
@@ -83,8 +116,10 @@ pub struct App {
     pub click_areas: ClickAreas,
     /// Whether each proposal is outdated, as far as that has been worked out.
     pub outdated: HashMap<RowKey, bool>,
-    /// By the store's root. The value is `None` while the check runs.
-    pub health: HashMap<PathBuf, Option<Health>>,
+    /// By the store's root.
+    pub studies: HashMap<PathBuf, Study>,
+    /// The thread that is working on each question.
+    pub answering: HashMap<Question, JoinHandle<()>>,
     pub running_dream: Option<RunningDream>,
     /// What the reviewer has agreed may be sent, and where.
     pub allowed: Vec<Sending>,
@@ -92,7 +127,7 @@ pub struct App {
     pub is_ready: bool,
     pub events: Sender<Event>,
     /// Every decision of this walk has a transaction id that is at least this.
-    first_transaction: String,
+    pub first_transaction: String,
     /// Set when the disk has changed and the stores have not been read again yet.
     pub reload_at: Option<Instant>,
     pub watcher: Watcher,
@@ -107,10 +142,13 @@ impl App {
             theme: Theme::new(config.theme),
             view: Mode::Walk,
             listing: Listing::default(),
-            walk_selection: None,
+            selections: HashMap::new(),
+            detour: None,
             shown: Shown::default(),
             dialog: None,
+            help: None,
             filter: String::new(),
+            browsing: Browsing::default(),
             status: None,
             chosen_context: None,
             chosen_columns: None,
@@ -120,7 +158,8 @@ impl App {
             is_done: false,
             click_areas: ClickAreas::default(),
             outdated: HashMap::new(),
-            health: HashMap::new(),
+            studies: HashMap::new(),
+            answering: HashMap::new(),
             running_dream: None,
             allowed: Vec::new(),
             is_ready: false,
@@ -136,6 +175,7 @@ impl App {
     /// Which keys apply: those of the open dialog, or else those of the view.
     pub fn mode(&self) -> Mode {
         match &self.dialog {
+            _ if self.help.is_some() => Mode::Help,
             Some(dialog) => dialog.mode(),
             None => self.view,
         }
@@ -161,7 +201,42 @@ impl App {
 
     /// `None` until the store's check is done.
     pub fn health_of(&self, loaded: &LoadedStore) -> Option<&Health> {
-        self.health.get(&loaded.open.store.root)?.as_ref()
+        self.study_of(loaded).filter(|study| study.is_health_current)?.health.as_ref()
+    }
+
+    pub fn study_of(&self, loaded: &LoadedStore) -> Option<&Study> {
+        self.studies.get(&loaded.open.store.root)
+    }
+
+    /// `None` until the note has been checked as it is now. Before that, findings might name the wrong lines.
+    pub fn findings_of(&self, NoteLine { loaded, note }: &NoteLine) -> Option<Vec<&Finding>> {
+        let health = self.study_of(loaded)?.health.as_ref().filter(|health| health.has_checked(note))?;
+        Some(health.of_note(&note.path).collect())
+    }
+
+    /// What is said of the change that is shown, as far as it is known yet.
+    pub fn facets_of_change(&self, ChangeLine { loaded, unseen }: &ChangeLine) -> Vec<Facet> {
+        let Some((_, loss)) = &self.shown.change else { return Vec::new() };
+        let brought = self.study_of(loaded).and_then(|study| study.brought_by(unseen));
+        let findings = brought.and_then(|brought| brought.as_deref().ok()).unwrap_or_default();
+        let mut facets = facets::of_change(self.shown.session.as_ref(), loss, findings, self.inbox.clock.now());
+        let brings = |tone, text: &str| Topic::Other("Brings").says(tone, text);
+        facets.extend(match brought {
+            None => Some(brings(Tone::Plain, "checking…")),
+            Some(Err(why)) => Some(brings(Tone::Caution, &format!("it could not be checked: {why}"))),
+            Some(Ok(findings)) => findings.is_empty().then(|| brings(Tone::Plain, "no finding")),
+        });
+        facets
+    }
+
+    /// The looks that have been taken so far, with their stores.
+    pub fn looks(&self) -> impl Iterator<Item = (&LoadedStore, &Look)> {
+        self.inbox.stores.iter().filter_map(|loaded| Some((loaded.as_ref(), self.study_of(loaded)?.look.as_ref()?)))
+    }
+
+    /// How many notes others have changed, as far as that is known yet.
+    pub fn changed(&self) -> usize {
+        self.looks().filter_map(|(_, look)| look.changed.as_ref().ok()).sum()
     }
 
     /// For each store, what this walk has decided and what that did to it.
@@ -185,7 +260,8 @@ impl App {
     }
 
     pub fn rebuild_list(&mut self) {
-        self.listing.rebuild(&self.inbox, self.view, &self.filter, &self.first_transaction);
+        let rows = self.rows();
+        self.listing.replace(rows);
     }
 
     /// Ends the walk, and returns what to print about it.
@@ -193,9 +269,16 @@ impl App {
         if let Some(dream) = self.running_dream.take() {
             dream.cancel_and_wait();
         }
+        // A look writes its record, and should not be cut short.
+        if let Some(look) = self.answering.remove(&Question::Changes) {
+            let _ = look.join();
+        }
         let mut lines = self.tally();
         if !self.inbox.items.is_empty() {
             lines.push(format!("{} still waiting.", count(self.inbox.items.len(), "proposal")));
+        }
+        if self.changed() > 0 {
+            lines.push(format!("{} still to look at.", count(self.changed(), "changed note")));
         }
         lines.join("\n")
     }

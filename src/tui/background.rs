@@ -24,6 +24,8 @@ pub enum BackgroundQuery {
     /// Nothing was asked, or the answer has been read.
     Settled,
     Awaited,
+    /// The last key was Esc, which may be the start of an answer that came in two pieces.
+    AfterEscape,
     /// The answer has begun, and this much of it has come after its `]`.
     Reading(String),
 }
@@ -41,8 +43,16 @@ impl BackgroundQuery {
     pub fn consumes(&mut self, input: &Event, theme: &mut Theme) -> bool {
         let Event::Key(key) = input else { return false };
         match (&mut *self, key.code) {
-            (Self::Awaited, KeyCode::Char(']')) => *self = Self::Reading(String::new()),
-            (Self::Awaited | Self::Settled, _) => return false,
+            (Self::Settled, _) => return false,
+            (Self::AfterEscape, KeyCode::Char(']')) => *self = Self::Reading(String::new()),
+            // Esc and `]` in one piece arrive as Alt-]. A bare `]` is the reviewer's.
+            (Self::Awaited, KeyCode::Char(']')) if key.modifiers.contains(KeyModifiers::ALT) => {
+                *self = Self::Reading(String::new())
+            }
+            (Self::Awaited | Self::AfterEscape, code) => {
+                *self = if code == KeyCode::Esc { Self::AfterEscape } else { Self::Awaited };
+                return false;
+            }
             // An answer goes on with `11;`, so it was the reviewer who pressed `]`.
             (Self::Reading(answer), KeyCode::Char(c)) if answer.is_empty() && c != '1' => {
                 *self = Self::Awaited;

@@ -2,23 +2,30 @@
 //!
 //! A key and a click both become a [`Command`] before anything acts on them, so the two always behave alike.
 
-/// One of the three views, or the kind of dialog that is open over it.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumIter)]
+/// One of the views, or the kind of dialog that is open over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter)]
 pub enum Mode {
     Walk,
     Ledger,
     Stores,
+    Changes,
+    Notes,
     #[strum(to_string = "Amend dialog")]
     Amend,
     #[strum(to_string = "Forms")]
     Form,
-    #[strum(to_string = "Batch members")]
-    Members,
+    #[strum(to_string = "Members and hunks")]
+    Ticks,
+    #[strum(to_string = "Hunks of a change")]
+    TicksOfChange,
+    #[strum(to_string = "Menus")]
+    Picker,
     #[strum(to_string = "Confirmation")]
     Confirm,
     #[strum(to_string = "Reading")]
     Pager,
     Filter,
+    Help,
 }
 
 /// The table in `keys` says what each of these does. A signed number is a count of steps, and a negative one goes back.
@@ -37,6 +44,7 @@ pub enum Command {
     AcceptDream,
     RejectDream,
     Members,
+    Hunks,
     Alike,
     Evidence,
     Details,
@@ -45,6 +53,21 @@ pub enum Command {
     AskForFix,
     Problems,
     WalkStore,
+    Keep,
+    Revert,
+    KeepAll,
+    RevertAll,
+    Edit,
+    Archive,
+    Delete,
+    Rename,
+    Mark,
+    Merge,
+    Pin,
+    Findings,
+    OnlyFaulty,
+    Links,
+    Back,
     Select(isize),
     Scroll(isize),
     HalfPages(isize),
@@ -63,7 +86,9 @@ pub enum Command {
     DropEdit,
     Save,
     Toggle,
-    /// A click on the member of a batch that has this index.
+    TickAll,
+    TickNone,
+    /// A click on the member or hunk that has this index.
     ToggleAt(usize),
     Apply,
     Close,

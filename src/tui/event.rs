@@ -2,12 +2,13 @@
 //!
 //! Every other thread speaks to the loop through one channel of these events, and never touches the walk's state.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::health::Health;
+use super::study::{Answer, Question};
 use crate::pipeline::Digest;
+use crate::review::LoadedStore;
 
 pub enum Event {
     /// A key, a click, a paste or a resize.
@@ -15,10 +16,10 @@ pub enum Event {
     /// The running dream says what it is doing.
     DreamStep(String),
     DreamDone(Vec<PassOutcome>),
-    HealthChecked {
-        store_root: PathBuf,
-        health: Health,
-    },
+    /// What was asked about a store, as it was loaded then.
+    Answered(Arc<LoadedStore>, Answer),
+    /// The thread that was asked this has ended.
+    AllAnswered(Question),
     /// Something changed in a watched folder.
     DiskChanged,
     /// A signal came, or the terminal went away.

@@ -5,9 +5,11 @@
 
 use itertools::Itertools;
 
+use crate::diff;
 use crate::dream::Proposal;
+use crate::inbox::changes::Unseen;
 use crate::notebook::ledger::Entry;
-use crate::review::LoadedStore;
+use crate::review::{LoadedStore, changes, headline};
 
 /// A shorter word would match ids by chance.
 const SHORTEST_ID_PREFIX: usize = 4;
@@ -36,6 +38,10 @@ impl Filter {
         self.words.is_empty() || self.keeps(&Searchable::of_entry(loaded, entry))
     }
 
+    pub fn keeps_change(&self, loaded: &LoadedStore, unseen: &Unseen) -> bool {
+        self.words.is_empty() || self.keeps(&Searchable::of_change(loaded, unseen))
+    }
+
     fn keeps(&self, row: &Searchable) -> bool {
         self.words.iter().all(|word| row.matches(word))
     }
@@ -55,18 +61,29 @@ impl<'a> Searchable<'a> {
         let store = &loaded.open.store.name;
         let targets = proposal.targets.iter().join(" ");
         let evidence = proposal.evidence.iter().map(|evidence| &evidence.text).join(" ");
-        let text = format!("{action} {confidence} {store} {label} {targets} {rationale} {evidence}");
-        Self { id: &proposal.id, rule: proposal.origin.to_string(), text: text.to_lowercase() }
+        let rule = proposal.origin.to_string();
+        let headline = headline(&rule, *action, label);
+        let text = format!("{action} {confidence} {store} {headline} {label} {targets} {rationale} {evidence}");
+        Self { id: &proposal.id, rule, text: text.to_lowercase() }
     }
 
     fn of_entry(loaded: &LoadedStore, entry: &'a Entry) -> Self {
         let Entry { decision, label, rationale, .. } = entry;
+        let verb = entry.verb();
         let action = entry.action.unwrap_or_default();
         let store = &loaded.open.store.name;
         let targets = entry.targets.iter().join(" ");
         let note = entry.note.as_deref().unwrap_or_default();
-        let text = format!("{decision} {action} {store} {label} {targets} {rationale} {note}");
+        let text = format!("{decision} {verb} {action} {store} {label} {targets} {rationale} {note}");
         Self { id: &entry.proposal_id, rule: entry.rule.clone(), text: text.to_lowercase() }
+    }
+
+    fn of_change(loaded: &LoadedStore, unseen: &Unseen) -> Self {
+        let [before, after] = unseen.change.texts();
+        let lines = diff::hunks(before, after).into_iter().flat_map(|hunk| [hunk.removed, hunk.added]).join(" ");
+        let text =
+            format!("{} {} {} {lines}", changes::verb(unseen.change.op()), loaded.open.store.name, unseen.path());
+        Self { id: "", rule: String::new(), text: text.to_lowercase() }
     }
 
     fn matches(&self, word: &str) -> bool {

@@ -33,20 +33,44 @@ impl Binding {
 }
 
 /// The views, in the order of their tabs.
-pub const VIEWS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores];
+pub const VIEWS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores, Mode::Changes, Mode::Notes];
 /// The modes that have a list to move through.
-const LISTS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores, Mode::Members];
+const LISTS: &[Mode] = &[
+    Mode::Walk,
+    Mode::Ledger,
+    Mode::Stores,
+    Mode::Changes,
+    Mode::Notes,
+    Mode::Ticks,
+    Mode::TicksOfChange,
+    Mode::Picker,
+];
 /// The views that show diffs.
-const DIFFS: &[Mode] = &[Mode::Walk, Mode::Ledger];
+const DIFFS: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Changes];
 /// The modes whose main pane scrolls.
-const PANES: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores, Mode::Pager];
-const DIALOGS: &[Mode] = &[Mode::Amend, Mode::Form, Mode::Members, Mode::Confirm, Mode::Pager, Mode::Filter];
+const PANES: &[Mode] = &[Mode::Walk, Mode::Ledger, Mode::Stores, Mode::Changes, Mode::Notes, Mode::Pager, Mode::Help];
+/// The dialogs in which every letter is typed.
+const TYPING: &[Mode] = &[Mode::Amend, Mode::Form, Mode::Filter];
+const NOT_TYPING: &[Mode] = &[Mode::Ticks, Mode::TicksOfChange, Mode::Picker, Mode::Confirm, Mode::Pager];
+const DIALOGS: &[Mode] = &[
+    Mode::Amend,
+    Mode::Form,
+    Mode::Ticks,
+    Mode::TicksOfChange,
+    Mode::Picker,
+    Mode::Confirm,
+    Mode::Pager,
+    Mode::Filter,
+    Mode::Help,
+];
 const WALK: &[Mode] = &[Mode::Walk];
+const CHANGES: &[Mode] = &[Mode::Changes];
+const NOTES: &[Mode] = &[Mode::Notes];
 const AMEND: &[Mode] = &[Mode::Amend];
 const FORM: &[Mode] = &[Mode::Form];
-const MEMBERS: &[Mode] = &[Mode::Members];
+const TICKS: &[Mode] = &[Mode::Ticks, Mode::TicksOfChange];
 const CONFIRM: &[Mode] = &[Mode::Confirm];
-const PAGER: &[Mode] = &[Mode::Pager];
+const READING: &[Mode] = &[Mode::Pager, Mode::Help];
 
 /// More steps than any list or document has.
 const ALL_THE_WAY: isize = 1 << 30;
@@ -58,13 +82,34 @@ static BINDINGS: &[Binding] = {
         bind(WALK, &[("a", Accept)], "Accept, and go to the next").in_footer("accept"),
         bind(WALK, &[("r", Reject)], "Reject; it stays away until its text changes").in_footer("reject"),
         bind(WALK, &[("e", Amend)], "Amend: rationale, action or text").in_footer("amend"),
-        bind(WALK, &[("s", Skip)], "Skip; it keeps waiting").in_footer("skip"),
-        bind(DIFFS, &[("u", Undo)], "Undo the latest decision; in the ledger, the selected one").in_footer("undo"),
+        bind(CHANGES, &[("a", Keep)], "Keep the change").in_footer("keep"),
+        bind(CHANGES, &[("r", Revert)], "Revert it, and its index line with it").in_footer("revert"),
+        bind(NOTES, &[("/", Filter)], "Search the text of every note").in_footer("search"),
+        bind(NOTES, &[("Enter", Findings)], "Fix one of this note's findings").in_footer("fix"),
+        bind(&[Mode::Changes, Mode::Notes], &[("e", Edit)], "Edit the note in $VISUAL or $EDITOR").in_footer("edit"),
+        bind(NOTES, &[("l", Links)], "Follow a link or a backlink").in_footer("links"),
+        bind(NOTES, &[("Backspace", Back)], "Go back to where a link was followed").in_footer("back"),
+        bind(NOTES, &[("m", Merge)], "Merge the marked notes").in_footer("merge"),
+        bind(NOTES, &[("a", Archive)], "Archive the note, or the marked ones").in_footer("archive"),
+        bind(NOTES, &[("x", Delete)], "Delete the note, or the marked ones").in_footer("delete"),
+        bind(NOTES, &[("t", Mark)], "Mark or unmark the note").in_footer("mark"),
+        bind(NOTES, &[("n", Rename)], "Rename the note; links follow").in_footer("rename"),
+        bind(NOTES, &[("P", Pin)], "Pin or unpin its index line, which then never leaves").in_footer("pin"),
+        bind(&[Mode::Walk, Mode::Changes], &[("s", Skip)], "Skip; it keeps waiting").in_footer("skip"),
+        bind(
+            &[Mode::Walk, Mode::Ledger, Mode::Changes, Mode::Notes],
+            &[("u", Undo)],
+            "Undo the latest decision; in the ledger, the selected one",
+        )
+        .in_footer("undo"),
+        bind(&[Mode::Walk, Mode::Changes], &[("h", Hunks)], "Take some hunks, and leave the others").in_footer("hunks"),
         bind(VIEWS, &[("d", Dream)], "Dream now").in_footer("dream"),
         bind(DIFFS, &[("/", Filter)], "Filter the list").in_footer("filter"),
-        bind(VIEWS, &[("?", Help)], "These keys").in_footer("help"),
+        bind(VIEWS, &[("?", Help), ("F1", Help)], "These keys").in_footer("help"),
         bind(VIEWS, &[("q", Quit), ("Ctrl-c", Quit)], "Quit").in_footer("quit"),
-        bind(WALK, &[("Enter", Details)], "Read every reason, stance and lost fact in full"),
+        bind(&[Mode::Walk, Mode::Changes], &[("Enter", Details)], "Read all that the card says, in full"),
+        bind(CHANGES, &[("A", KeepAll), ("R", RevertAll)], "Keep or revert all that is listed, after a count"),
+        bind(&[Mode::Walk, Mode::Stores, Mode::Notes], &[("!", OnlyFaulty)], "List only the notes that have findings"),
         bind(&[Mode::Stores], &[("Enter", WalkStore)], "Walk this store's proposals"),
         bind(WALK, &[("o", Evidence)], "Open the evidence: cited lines, commit, other note"),
         bind(WALK, &[("n", RejectWithNote)], "Reject with a note, or for good"),
@@ -77,12 +122,22 @@ static BINDINGS: &[Binding] = {
         ),
         bind(WALK, &[("i", Report)], "Read the dream's report"),
         bind(VIEWS, &[("D", DreamWith)], "Dream with a model, which may read the code"),
-        bind(&[Mode::Walk, Mode::Stores], &[("f", AskForFix)], "Ask Claude Code to fix this fault, or a finding"),
+        bind(
+            &[Mode::Walk, Mode::Stores, Mode::Notes],
+            &[("f", AskForFix)],
+            "Ask Claude Code to fix this fault, or a finding",
+        ),
         bind(VIEWS, &[("p", Problems)], "Read what could not be loaded"),
         bind(
             VIEWS,
-            &[("1", View(Mode::Walk)), ("2", View(Mode::Ledger)), ("3", View(Mode::Stores))],
-            "Walk, Ledger, Stores",
+            &[
+                ("1", View(Mode::Walk)),
+                ("2", View(Mode::Ledger)),
+                ("3", View(Mode::Stores)),
+                ("4", View(Mode::Changes)),
+                ("5", View(Mode::Notes)),
+            ],
+            "Walk, Ledger, Stores, Changes, Notes",
         ),
         bind(
             LISTS,
@@ -92,7 +147,7 @@ static BINDINGS: &[Binding] = {
         bind(LISTS, &[("g", Select(-ALL_THE_WAY)), ("G", Select(ALL_THE_WAY))], "First or last in the list"),
         bind(VIEWS, &[("J", Scroll(1)), ("K", Scroll(-1))], "Scroll by a line"),
         bind(
-            PAGER,
+            READING,
             &[("j", Scroll(1)), ("k", Scroll(-1)), ("Down", Scroll(1)), ("Up", Scroll(-1))],
             "Scroll by a line",
         )
@@ -110,12 +165,13 @@ static BINDINGS: &[Binding] = {
             "Next or previous file",
         ),
         bind(DIFFS, &[("]", Hunk(1)), ("[", Hunk(-1))], "Next or previous change"),
+        bind(NOTES, &[("]", Hunk(1)), ("[", Hunk(-1))], "Next or previous match or finding"),
         bind(DIFFS, &[("+", MoreContext), ("-", LessContext)], "More or less context"),
         bind(DIFFS, &[("v", SideBySide)], "Unified or side by side"),
         bind(VIEWS, &[("z", Zoom)], "Give the diff the whole screen"),
         bind(VIEWS, &[("M", Mouse)], "Release the mouse, to select text"),
         bind(VIEWS, &[("Ctrl-l", Redraw)], "Draw the screen again"),
-        bind(VIEWS, &[("Esc", Close)], "Cancel a running dream, or clear the filter"),
+        bind(VIEWS, &[("Esc", Close)], "Cancel a running dream, or clear the filter and marks"),
         bind(&[Mode::Amend, Mode::Form], &[("Enter", Apply)], "Apply").in_footer("apply"),
         bind(
             AMEND,
@@ -128,24 +184,33 @@ static BINDINGS: &[Binding] = {
         bind(AMEND, &[("Ctrl-x", DropEdit)], "Go back to the proposed text"),
         bind(AMEND, &[("Ctrl-n", File(1))], "Next file").in_footer("file"),
         bind(
-            &[Mode::Amend, Mode::Members],
+            &[Mode::Amend, Mode::Ticks, Mode::TicksOfChange],
             &[("PageDown", HalfPages(2)), ("PageUp", HalfPages(-2))],
             "Scroll the diff",
         ),
         bind(FORM, &[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1))], "Another option").in_footer("option"),
         bind(FORM, &[("Down", Select(1)), ("Up", Select(-1))], "Another field"),
-        bind(MEMBERS, &[("Space", Toggle)], "Tick or untick; accepting rejects what is unticked").in_footer("tick"),
+        bind(TICKS, &[("Space", Toggle)], "Tick or untick; what is unticked is rejected or reverted").in_footer("tick"),
+        bind(TICKS, &[("a", TickAll)], "Tick all").in_footer("all"),
+        bind(TICKS, &[("n", TickNone)], "Tick none").in_footer("none"),
         bind(CONFIRM, &[("y", Apply)], "Go ahead").in_footer("yes"),
         bind(CONFIRM, &[("n", Close)], "Do nothing").in_footer("no"),
         bind(
-            PAGER,
+            &[Mode::Pager],
             &[("Tab", Cycle(1)), ("Shift-Tab", Cycle(-1)), ("o", Cycle(1))],
             "Next or previous piece of evidence",
         ),
-        bind(MEMBERS, &[("Enter", Apply)], "Save the ticks, and leave it waiting").in_footer("save"),
+        bind(&[Mode::Ticks], &[("Enter", Apply)], "Save the ticks, and leave it waiting").in_footer("save"),
+        bind(&[Mode::TicksOfChange], &[("Enter", Apply)], "Keep what is ticked, and revert the rest")
+            .in_footer("revert the unticked"),
+        bind(&[Mode::Picker], &[("Enter", Apply)], "Choose this one").in_footer("choose"),
         bind(&[Mode::Filter], &[("Enter", Apply)], "Back to the list").in_footer("done"),
+        bind(&[Mode::Filter], &[("Down", Select(1)), ("Up", Select(-1))], "Next or previous in the list"),
+        bind(TYPING, &[("F1", Help)], "These keys").in_footer("help"),
+        bind(NOT_TYPING, &[("?", Help), ("F1", Help)], "These keys").in_footer("help"),
         bind(DIALOGS, &[("Esc", Close), ("Ctrl-c", Close)], "Close").in_footer("close"),
-        bind(PAGER, &[("q", Close), ("Enter", Close), ("?", Close)], "Close"),
+        bind(READING, &[("q", Close), ("Enter", Close)], "Close"),
+        bind(&[Mode::Help], &[("?", Close), ("F1", Close)], "Close"),
     ]
 };
 
@@ -168,6 +233,7 @@ fn name_of(key: KeyEvent) -> Option<String> {
         KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => format!("Ctrl-{c}"),
         KeyCode::Char(' ') => "Space".into(),
         KeyCode::Char(c) => c.to_string(),
+        KeyCode::F(number) => format!("F{number}"),
         KeyCode::BackTab => "Shift-Tab".into(),
         code => format!("{code:?}"),
     };

@@ -1,17 +1,16 @@
-//! The list on the left: its rows in each view, and which one is selected.
+//! The list on the left: its rows, and which one is selected.
 //!
 //! The selection follows a row's key rather than its place, so it stays on the same thing when the list is rebuilt.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::command::Mode;
-use super::filter::Filter;
-use crate::dream::{Dream, Proposal};
+use crate::dream::Dream;
+use crate::inbox::changes::Unseen;
+use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Entry;
-use crate::review::{Inbox, Item, LoadedStore};
+use crate::review::{Item, LoadedStore};
 
 #[derive(Clone)]
 pub enum Row {
@@ -26,13 +25,39 @@ pub enum Row {
     /// A row of the Ledger view.
     Entry(LedgerLine),
     Store(Arc<LoadedStore>),
+    /// The heading above a store's changes or notes.
+    StoreHeading(Arc<LoadedStore>),
+    Change(ChangeLine),
+    Note(NoteLine),
+}
+
+#[derive(Clone)]
+pub struct ChangeLine {
+    pub loaded: Arc<LoadedStore>,
+    pub unseen: Arc<Unseen>,
+}
+
+#[derive(Clone)]
+pub struct NoteLine {
+    pub loaded: Arc<LoadedStore>,
+    pub note: Arc<Note>,
+}
+
+impl NoteLine {
+    pub fn is_in(&self, loaded: &LoadedStore) -> bool {
+        self.loaded.open.store.root == loaded.open.store.root
+    }
+
+    pub fn is_same_note(&self, other: &Self) -> bool {
+        self.note.path == other.note.path && self.is_in(&other.loaded)
+    }
 }
 
 /// One entry of one store's ledger.
 #[derive(Clone)]
 pub struct LedgerLine {
     pub loaded: Arc<LoadedStore>,
-    index: usize,
+    pub index: usize,
 }
 
 impl LedgerLine {
@@ -63,13 +88,20 @@ impl RowKey {
     pub fn of_proposal(loaded: &LoadedStore, id: &str) -> Self {
         Self(format!("{} {id}", loaded.open.store.root.display()))
     }
+
+    /// Of a note, or of a change to it.
+    pub fn of_note(loaded: &LoadedStore, path: &NotePath) -> Self {
+        Self(format!("{}/{path}", loaded.open.store.root.display()))
+    }
 }
 
 impl Row {
     /// Rows that cannot be selected have no key.
     fn key(&self) -> Option<RowKey> {
         match self {
-            Self::Heading { .. } | Self::Decided(_) => None,
+            Self::Heading { .. } | Self::StoreHeading(_) | Self::Decided(_) => None,
+            Self::Change(line) => Some(RowKey::of_note(&line.loaded, line.unseen.path())),
+            Self::Note(line) => Some(RowKey::of_note(&line.loaded, &line.note.path)),
             Self::Waiting(item) => Some(RowKey::of_item(item)),
             Self::Entry(line) => Some(RowKey(format!("{} {}", line.loaded.open.store.root.display(), line.index))),
             Self::Store(loaded) => Some(RowKey(loaded.open.store.root.display().to_string())),
@@ -84,7 +116,7 @@ impl Row {
     }
 
     pub fn is_selectable(&self) -> bool {
-        !matches!(self, Self::Heading { .. } | Self::Decided(_))
+        !matches!(self, Self::Heading { .. } | Self::StoreHeading(_) | Self::Decided(_))
     }
 }
 
@@ -96,15 +128,9 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// `first_transaction` is the lowest transaction id that belongs to this walk.
-    pub fn rebuild(&mut self, inbox: &Inbox, view: Mode, typed_filter: &str, first_transaction: &str) {
+    pub fn replace(&mut self, rows: Vec<Row>) {
         let was_selected = self.selected_key();
-        let filter = Filter::parse(typed_filter);
-        self.rows = match view {
-            Mode::Ledger => ledger_rows(inbox, &filter),
-            Mode::Stores => inbox.stores.iter().cloned().map(Row::Store).collect(),
-            _ => walk_rows(inbox, &filter, first_transaction),
-        };
+        self.rows = rows;
         match was_selected.and_then(|key| self.index_of(&key)) {
             Some(index) => self.selected = index,
             None => self.select_first_from(self.selected),
@@ -123,6 +149,14 @@ impl Listing {
     /// The waiting proposals that are listed.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.rows.iter().filter_map(Row::item)
+    }
+
+    /// The changes that are listed.
+    pub fn changes(&self) -> impl Iterator<Item = &ChangeLine> {
+        self.rows.iter().filter_map(|row| match row {
+            Row::Change(line) => Some(line),
+            _ => None,
+        })
     }
 
     /// Selects the row that has this key, if it is listed.
@@ -169,54 +203,4 @@ impl Listing {
     fn selectable(&self) -> impl Iterator<Item = usize> {
         self.rows.iter().positions(Row::is_selectable)
     }
-}
-
-/// Every store's decisions, the latest first.
-fn ledger_rows(inbox: &Inbox, filter: &Filter) -> Vec<Row> {
-    let mut rows = Vec::new();
-    for (loaded, index, entry) in inbox.entries() {
-        if filter.keeps_entry(loaded, entry) {
-            rows.push(Row::Entry(LedgerLine { loaded: loaded.clone(), index }));
-        }
-    }
-    rows.reverse();
-    rows
-}
-
-/// Each dream that has something to show, followed by its proposals.
-fn walk_rows(inbox: &Inbox, filter: &Filter, first_transaction: &str) -> Vec<Row> {
-    // Two dreams can hold the same id, so a proposal is looked up by its address.
-    let waiting: HashMap<_, _> = inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
-    let mut rows = Vec::new();
-    for (loaded, dream) in inbox.dreams() {
-        let mut proposal_rows = Vec::new();
-        for proposal in dream.proposals.iter().filter(|proposal| filter.keeps_proposal(loaded, proposal)) {
-            if let Some(&item) = waiting.get(&std::ptr::from_ref(proposal)) {
-                proposal_rows.push(Row::Waiting(Box::new(item.clone())));
-            } else if let Some(line) = decision_since(first_transaction, loaded, dream, proposal) {
-                proposal_rows.push(Row::Decided(line));
-            }
-        }
-        if !proposal_rows.is_empty() {
-            rows.push(Row::Heading { loaded: loaded.clone(), dream: dream.clone() });
-            rows.extend(proposal_rows);
-        }
-    }
-    rows
-}
-
-/// The standing decision on a dream's proposal, if it was made in `first_transaction` or later.
-fn decision_since(
-    first_transaction: &str,
-    loaded: &Arc<LoadedStore>,
-    dream: &Dream,
-    proposal: &Proposal,
-) -> Option<LedgerLine> {
-    let ledger = &loaded.open.ledger;
-    for (index, entry) in ledger.about(&proposal.id).rev() {
-        if ledger.stands(index) && entry.dream == dream.id && entry.transaction.as_str() >= first_transaction {
-            return Some(LedgerLine { loaded: loaded.clone(), index });
-        }
-    }
-    None
 }

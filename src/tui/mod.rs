@@ -15,7 +15,9 @@ mod health;
 mod input;
 mod keys;
 mod listing;
+mod rows;
 mod shown;
+mod study;
 mod terminal;
 mod theme;
 mod update;
@@ -46,6 +48,7 @@ pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
     let reader = InputReader::start(sender);
     while !app.is_done {
         screen.draw(|frame| draw::all(frame, &mut app))?;
+        app.ask_what_is_needed();
         let Some(event) = next_event(&events, &mut app) else { continue };
         match event {
             Event::Input(input) => {
@@ -58,7 +61,8 @@ pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
             }
             Event::DreamStep(step) => app.on_dream_step(step),
             Event::DreamDone(outcomes) => app.on_dream_done(&outcomes),
-            Event::HealthChecked { store_root, health } => app.on_health_checked(store_root, health),
+            Event::Answered(loaded, answer) => app.on_answer(&loaded, answer),
+            Event::AllAnswered(question) => app.on_all_answered(question),
             Event::DiskChanged => app.on_disk_changed(),
             Event::Stop => break,
         }
@@ -86,9 +90,9 @@ fn next_event(events: &Receiver<Event>, app: &mut App) -> Option<Event> {
 
 fn carry_out(effect: Effect, app: &mut App, screen: &mut Screen) -> Result<()> {
     match effect {
-        Effect::OpenEditor { note, line } => {
+        Effect::OpenEditor { note, line, editing } => {
             let edited = screen.while_suspended(|| editor::edit(&note, line))?;
-            app.on_editor_closed(&note, edited);
+            app.on_editor_closed(editing, &note, edited);
             Ok(())
         }
         Effect::SetMouse(mouse) => screen.set_mouse(mouse),

@@ -2,16 +2,24 @@
 //!
 //! It is worked out when the selection or the store changes, and kept, so drawing a frame plans and compares nothing.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::document::{Document, Extent, File, Mark};
+use super::document::{Document, Extent, File, Mark, Remark};
 use super::listing::RowKey;
+use crate::analysis::loss::Loss;
+use crate::dream::Finding;
+use crate::inbox::changes::Unseen;
+use crate::interop::transcripts::Session;
 use crate::kinds::memory::load::loaded_lines;
-use crate::note::Note;
+use crate::note::text::count;
+use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Entry;
-use crate::plan::Change;
+use crate::plan::{Change, hunks};
+use crate::review::facets::tone_of;
+use crate::review::notes::Query;
 use crate::review::{Item, LoadedStore, Preview, undo};
 use crate::store::Load;
 
@@ -21,6 +29,17 @@ pub struct Shown {
     pub key: Option<RowKey>,
     /// Only a waiting proposal has one.
     pub preview: Option<Preview>,
+    /// Only a change has one.
+    pub change: Option<(Arc<Unseen>, Loss)>,
+    /// How many hunks the proposal or the change has.
+    pub hunks: usize,
+    /// For a note, the notes that it links to and those that link to it.
+    pub links: Vec<NotePath>,
+    pub backlinks: Vec<NotePath>,
+    /// The session that made the change, if a transcript tells.
+    pub session: Option<Session>,
+    /// Where the editor is to open, if not at the line in view.
+    pub line_to_edit: Option<usize>,
     pub document: Document,
     /// When its diff last changed under the reviewer's eyes.
     pub changed_at: Option<Instant>,
@@ -31,6 +50,14 @@ impl Shown {
     pub fn changes(&self) -> Option<&Vec<Change>> {
         let plan = self.preview.as_ref()?.plan.as_ref().ok()?;
         Some(&plan.changes)
+    }
+
+    /// What a decision would be about, be it a proposal or someone else's change.
+    pub fn diff(&self) -> Option<Vec<Change>> {
+        match &self.change {
+            Some((unseen, _)) => Some(unseen.changes().cloned().collect()),
+            None => self.changes().cloned(),
+        }
     }
 }
 
@@ -50,6 +77,12 @@ pub fn files_of_proposal(item: &Item, preview: &Preview) -> Vec<File> {
     files
 }
 
+/// Those that it would apply, and those that the reviewer has unticked.
+pub fn hunks_of_proposal(item: &Item, preview: &Preview) -> usize {
+    let ticked = preview.plan.iter().map(|plan| hunks::of_plan(&plan.changes, item.proposal().edits()).len());
+    ticked.sum::<usize>() + item.waiting.amendment.hunks_left_out.len()
+}
+
 fn unchanged_note(note: &Note, preview: &Preview, extent: Extent) -> File {
     let own_evidence = preview.evidence.iter().filter(|evidence| evidence.path.as_ref() == Some(&note.path));
     let cited = own_evidence.filter_map(|evidence| evidence.line).collect_vec();
@@ -62,9 +95,29 @@ fn unchanged_note(note: &Note, preview: &Preview, extent: Extent) -> File {
     file
 }
 
-/// The diffs that a decision made.
+pub fn files_of_change(unseen: &Unseen, loss: &Loss) -> Vec<File> {
+    unseen.changes().map(|change| File::of_change(change, &loss.lost, Extent::Excerpts)).collect()
+}
+
+/// The whole note, with each finding under its line and the matches of a search marked.
+pub fn file_of_note(note: &Note, findings: &[&Finding], query: Option<Query>) -> File {
+    let mut file = File::numbered(note.path.as_str(), "", &note.text);
+    let remark =
+        |finding: &&Finding| Remark { line: finding.line, tone: tone_of(finding), text: finding.claim().to_owned() };
+    file.remarks = findings.iter().map(remark).collect();
+    if let Some(query) = &query {
+        let matches = query.lines_in(note).into_iter().map(|(number, _)| number).collect_vec();
+        file.mark(Mark::Cited, |line| line.new.is_some_and(|number| matches.binary_search(&number).is_ok()));
+        file.summary = count(matches.len(), "matching line");
+    }
+    file.searched = query;
+    file
+}
+
+/// The diffs that a decision made, or those that it kept.
 pub fn files_of_entry(loaded: &LoadedStore, entry: &Entry) -> Vec<File> {
-    match undo::changes_of(loaded, entry) {
+    let is_kept = entry.is_on_a_change() && entry.files.is_empty();
+    match if is_kept { undo::kept_by(loaded, entry) } else { undo::changes_of(loaded, entry) } {
         Some(changes) => changes.iter().map(|change| File::of_change(change, &[], Extent::Excerpts)).collect(),
         None => vec![File::prose("diff", "The copies that this diff needs were dropped by `dreamwalk gc`.")],
     }

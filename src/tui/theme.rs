@@ -99,11 +99,11 @@ impl Theme {
         }
     }
 
-    /// The style that picks out the changed words within a line.
+    /// The style that picks out the changed words within a line, or the searched ones in an unchanged line.
     pub fn changed_words(self, sign: Sign) -> Style {
         match self.tints(sign) {
             Some(tints) => self.background(tints.words),
-            None if sign == Sign::Same => Style::new(),
+            None if sign == Sign::Same => self.accent().reversed(),
             None => self.sign(sign).bold().underlined(),
         }
     }

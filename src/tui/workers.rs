@@ -1,16 +1,18 @@
-//! The slow work that the walk starts: dreams and health checks.
+//! The slow work that the walk starts: dreams, and questions about stores.
 //!
 //! Each runs on a thread of its own and reports through events, so keys are answered meanwhile. An event can only fail
 //! to be sent when the walk is over, and then nobody needs it.
 
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use super::event::{Event, PassOutcome};
-use super::health::Health;
+use super::study::Question;
 use crate::agent::headless::{self, OneFix};
+use crate::interop::transcripts::Activity;
+use crate::pipeline::last_pass;
 use crate::provider::{Progress, Settings};
 use crate::review::LoadedStore;
 use crate::workspace::Options;
@@ -19,46 +21,57 @@ use crate::workspace::Options;
 pub struct Job {
     pub stores: Vec<Arc<LoadedStore>>,
     pub settings: Settings,
-    /// Set if it is to mend just one fault.
-    pub fix: Option<OneFix>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone)]
+pub enum Purpose {
+    /// The reviewer asked for a dream.
+    Asked,
+    OneFix(Arc<OneFix>),
+    /// The walk has just opened. Only the stores whose last pass is out of date get one.
+    Opening,
 }
 
 /// A dream that is passing over the stores, one after the other.
 pub struct RunningDream {
-    /// What it last said that it was doing.
-    pub step: String,
+    /// What it last said that it was doing. A dream on opening says nothing unless it finds work to do.
+    pub step: Option<String>,
     pub started: Instant,
-    pub is_for_one_fix: bool,
+    pub purpose: Purpose,
+    /// What is to start once this has been cancelled.
+    pub next: Option<Job>,
     progress: Progress,
     thread: JoinHandle<()>,
 }
 
 impl RunningDream {
-    pub fn start(Job { stores, settings, fix }: Job, events: Sender<Event>) -> Self {
-        let is_for_one_fix = fix.is_some();
+    pub fn start(Job { stores, settings, purpose }: Job, events: Sender<Event>) -> Self {
         let current_store = CurrentStore::default();
         let progress = progress_as_events(current_store.clone(), events.clone());
-        let thread_progress = progress.clone();
-        let thread = thread::spawn(move || {
+        let (thread_purpose, thread_progress) = (purpose.clone(), progress.clone());
+        let thread = spawn(move || {
             let mut outcomes = Vec::new();
-            for loaded in &stores {
-                let store_name = loaded.open.store.name.clone();
+            for open in stores.iter().map(|loaded| &loaded.open) {
+                let store_name = open.store.name.clone();
                 current_store.set_name(&store_name);
-                let digest = match &fix {
-                    Some(fix) => headless::fix(&loaded.open, fix, &settings, &thread_progress),
-                    None => headless::dream(&loaded.open, &Options::default(), &settings, &thread_progress),
+                let digest = match &thread_purpose {
+                    Purpose::OneFix(fix) => headless::fix(open, fix, &settings, &thread_progress),
+                    Purpose::Opening if !last_pass::is_out_of_date(open) => continue,
+                    _ => headless::dream(open, &Options::default(), &settings, &thread_progress),
                 };
                 outcomes.push(PassOutcome { store_name, digest });
             }
             let _ = events.send(Event::DreamDone(outcomes));
         });
-        Self { step: "starting".into(), started: Instant::now(), is_for_one_fix, progress, thread }
+        let step = (!matches!(purpose, Purpose::Opening)).then(|| "starting".into());
+        Self { step, started: Instant::now(), purpose, next: None, progress, thread }
     }
 
     /// Asks the dream to end. It still sends [`Event::DreamDone`].
     pub fn cancel(&mut self) {
         self.progress.cancel();
-        self.step = "cancelling".into();
+        self.step = Some("cancelling".into());
     }
 
     /// Waits for the dream's thread, so that it leaves no lock and no remote job behind.
@@ -88,9 +101,27 @@ fn progress_as_events(current_store: CurrentStore, events: Sender<Event>) -> Pro
     })
 }
 
-pub fn start_health_check(loaded: Arc<LoadedStore>, events: Sender<Event>) {
-    thread::spawn(move || {
-        let health = Health::check(&loaded);
-        let _ = events.send(Event::HealthChecked { store_root: loaded.open.store.root.clone(), health });
-    });
+/// Answers `question` for one store after the other. One that has been loaded anew meanwhile is passed by.
+pub fn ask(
+    question: Question,
+    stores: Vec<(Weak<LoadedStore>, Arc<Activity>)>,
+    events: Sender<Event>,
+) -> JoinHandle<()> {
+    spawn(move || {
+        for (loaded, known) in stores {
+            if let Some(loaded) = loaded.upgrade() {
+                let answer = question.answer(&loaded, &known);
+                let _ = events.send(Event::Answered(loaded, answer));
+            }
+        }
+        let _ = events.send(Event::AllAnswered(question));
+    })
+}
+
+/// The work gets a pool of threads to itself. In the common pool, a search would wait in line behind it.
+fn spawn(work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
+    thread::spawn(|| match rayon::ThreadPoolBuilder::new().build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    })
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::gate;
 use super::reducers::{self, Case};
 use crate::analysis::secret;
-use crate::dream::{Dropped, Proposal, Stance};
+use crate::dream::{Action, Dropped, Proposal, Stance};
+use crate::kinds::memory::pins;
 use crate::plan::{self, History};
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
@@ -57,6 +58,9 @@ impl<'a> Vetter<'a> {
             Ok(plan) => plan,
             Err(refused) => return Ok(dropped(proposal, &refused.0)),
         };
+        if proposal.action != Action::Redact && pins::loses_one(self.live, &plan.after) {
+            return Ok(dropped(proposal, "it would take a pinned line out of the index"));
+        }
         let loss = plan.loss(self.open, &proposal.targets);
         let case =
             Case { open: self.open, live: self.live, proposal: &proposal, plan: &plan, loss: &loss, siblings: &[] };

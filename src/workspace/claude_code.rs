@@ -14,7 +14,7 @@ use super::slug::{folder_with_slug, slug};
 use crate::kinds::memory::layout::INDEX;
 use crate::note::is_markdown;
 use crate::notebook::{folders_in, names_in};
-use crate::store::{Store, Home, KindName, Problem, name_of, read_text};
+use crate::store::{Home, KindName, Problem, Store, name_of, read_text};
 
 /// Adds the memory stores that an agent working at `place` would use.
 pub fn discover(place: &Place, found: &mut Found) {
@@ -51,8 +51,11 @@ pub fn claude_config_folder(home: Option<&Path>) -> Option<PathBuf> {
 /// The folders in which Claude Code keeps the transcripts of the sessions that may have used `store`.
 pub fn transcript_folders(store: &Store) -> Vec<PathBuf> {
     let config = claude_config_folder(env::home_dir().as_deref());
-    let Some(projects) = config.and_then(|config| config.join("projects").canonicalize().ok()) else { return Vec::new() };
-    let checkouts = store.project().into_iter().flat_map(|project| [project.clone(), Place::at(project).main_checkout()]);
+    let Some(projects) = config.and_then(|config| config.join("projects").canonicalize().ok()) else {
+        return Vec::new();
+    };
+    let checkouts =
+        store.project().into_iter().flat_map(|project| [project.clone(), Place::at(project).main_checkout()]);
     let of_project = checkouts.map(|checkout| projects.join(project_folder_name(&checkout)));
     let above_store = store.root.parent().filter(|above| above.parent() == Some(&projects)).map(Path::to_owned);
     of_project.chain(above_store).unique().collect()

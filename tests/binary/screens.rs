@@ -35,7 +35,7 @@ fn at_80_by_24() {
     assert_snapshot!("dream_with", walk.press("qD", "● builtin").screen());
     walk.press(ESC, "q quit").press("/both gotchas\r", "Filtered");
     assert_snapshot!("lost_facts", walk.press("\t", "file 2").screen());
-    walk.press(ESC, "redact").press("g", "▶ redact").go_down_to("reindex bagels");
+    walk.press(ESC, "redact").press("g", "▶ redact").go_down_to("clear dead");
     assert_snapshot!("ledger", walk.press("a", "Accepted").press("2", "Decisions").screen());
     assert_snapshot!("stores", without_tally(&walk.press("3", "findings").screen()));
 }
@@ -57,7 +57,7 @@ fn at_40_by_10() {
 #[test]
 fn side_by_side_on_a_wide_screen() {
     let world = sample::world();
-    assert_snapshot!(Walk::open(&world, 160, 24, &[]).see("Lost").go_down_to("relink labels").screen());
+    assert_snapshot!(Walk::open(&world, 160, 24, &[]).see("Lost").go_down_to("update path labels").screen());
 }
 
 #[test]
@@ -65,11 +65,11 @@ fn an_index_that_is_cut_and_a_walk_from_empty_to_done() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     world.put("MEMORY.md", "- [a](a.md) — plums\n".repeat(202));
     let mut walk = Walk::open(&world, 80, 24, &[]);
-    assert_snapshot!("empty", walk.screen());
+    assert_snapshot!("empty", walk.see("Still wrong").screen());
     assert_snapshot!("cut", without_tally(&walk.press("3", "findings").screen()));
     world.ok(&["dream", "--rule", "index-overflow"]);
-    walk.see("1 waiting").press("1", "▶ reindex").press("a", "Accepted");
-    assert_snapshot!("done", walk.press(ENTER, "No proposal").see("The walk is done").screen());
+    walk.see("1 waiting").press("1", "▶ make the index").press("a", "Accepted");
+    assert_snapshot!("done", walk.press(ENTER, "No proposal").see("No rule finds a fault").screen());
 }
 
 #[test]

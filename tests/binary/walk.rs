@@ -51,7 +51,7 @@ fn a_walk_knows_what_an_earlier_dream_held_back() {
     world.ok(&["dream", "--limit", "1"]);
     Walk::open(&world, 100, 30, &[]).press("a", "held back 2 more");
     let mut walk = Walk::open(&world, 100, 30, &[]);
-    walk.see("held back 2 more").press("d", "2 proposals waiting").press("rr", "Nothing is waiting. Press d");
+    walk.see("held back 2 more").press("d", "2 proposals waiting").press("rr", "Still wrong");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_whole_dream_a_batch_and_the_ledger() {
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
     walk.press("m ", "1 of 2 ticked");
-    walk.press(ENTER, "amended").press("A", "Accept 3 proposals").press("y", "The walk is done");
+    walk.press(ENTER, "in part").press("A", "Accept 3 proposals").press("y", "The walk is done");
     assert!(!world.get("bare.md").starts_with("---") && world.get("other.md").starts_with("---"));
     walk.press("2", "Decisions")
         .press("u", "Undid rename")
@@ -180,7 +180,7 @@ fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
     let mut walk = Walk::open(&world, 100, 30, &[]);
     lacks!(walk.press("mj ", "1 of 2 ticked").see("Figs").screen(), "Quinces");
     lacks!(walk.press(ENTER, "accepting rejects other").see("Quinces").screen(), "Figs");
-    walk.press("\x1b[<0;3;30M", "Amended repair 1 of 2 notes");
+    walk.press("\x1b[<0;3;30M", "Partly accepted repair 1 of 2 notes");
 }
 
 #[test]

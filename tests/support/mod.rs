@@ -11,6 +11,7 @@ pub mod scenario;
 pub mod server;
 pub mod terminal;
 mod texts;
+pub mod transcripts;
 mod values;
 mod world;
 

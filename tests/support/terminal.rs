@@ -17,7 +17,8 @@ pub const ESC: &str = "\x1b";
 /// Ends a synchronised update, which is how the walk sends each frame.
 const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
 /// A walk that is silent for this long is taken to be stuck, even on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(8);
+const SETTINGS: &str = "../config/dreamwalk/config.toml";
 /// Starts the selected row of the list.
 const SELECTED: &str = "│▶";
 
@@ -32,8 +33,17 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// Starts the walk, and waits for its first frame.
+    /// Starts the walk with no dream on opening, so that it shows only what the test has dreamt.
     pub fn open(world: &World, columns: u16, rows: u16, args: &[&str]) -> Self {
+        let settings = std::fs::read_to_string(world.project.join(SETTINGS)).unwrap_or_default();
+        if !settings.contains("dream_on_open") {
+            world.write(SETTINGS, format!("dream_on_open = false\n{settings}"));
+        }
+        Self::open_as_set(world, columns, rows, args)
+    }
+
+    /// Starts the walk, and waits for its first frame.
+    pub fn open_as_set(world: &World, columns: u16, rows: u16, args: &[&str]) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows, cols: columns, ..PtySize::default() }).unwrap();
         let mut command = CommandBuilder::new(BINARY);
         command.env_clear();

@@ -188,7 +188,11 @@ fn pending(open: &OpenStore) -> Result<Vec<Pending>> {
 }
 
 fn rejected(open: &OpenStore) -> Vec<Rejected> {
-    let rejections = open.ledger.standing().rev().filter(|(_, entry)| entry.decision == Decision::Rejected && entry.rule != Origin::Own.to_string());
+    let rejections = open
+        .ledger
+        .standing()
+        .rev()
+        .filter(|(_, entry)| entry.decision == Decision::Rejected && entry.rule != Origin::Own.to_string());
     let described = rejections.take(MOST_ITEMS).map(|(_, entry)| Rejected {
         targets: super::first(&entry.targets, MOST_TARGETS),
         rationale: clip(&entry.rationale, LONGEST_TEXT),

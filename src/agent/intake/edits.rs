@@ -39,7 +39,9 @@ pub fn action_of(offer: &Offer) -> Action {
         _ if discards => Action::Prune,
         _ if deletes => Action::Merge,
         // Each of these means more to us than a change of text.
-        Action::Keep | Action::Resolve | Action::Redact | Action::Restore | Action::Revert | Action::Prune => Action::Revise,
+        Action::Keep | Action::Resolve | Action::Redact | Action::Restore | Action::Revert | Action::Prune => {
+            Action::Revise
+        }
         action => action,
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::secrets::hidden;
-use super::{Texts, is_watched};
+use super::watched::{Texts, is_watched};
 use crate::diff::rebase;
 use crate::note::NotePath;
 use crate::note::text::with_line_ends_of;
@@ -33,7 +33,8 @@ pub fn carry_over(repository: &Project, reflog: &Reflog, then: &GitMoment, seen:
     on_branch.retain(|(commit, _)| made_here.iter().any(|(own, _)| own.subject == commit.subject));
 
     let paths = seen.keys().map(NotePath::as_str).collect_vec();
-    let ends = repository.contents(&start, &paths).into_iter().zip(repository.contents(&now.head, &paths)).collect_vec();
+    let ends =
+        repository.contents(&start, &paths).into_iter().zip(repository.contents(&now.head, &paths)).collect_vec();
     for ((path, seen), (at_start, at_head)) in seen.iter_mut().zip(ends) {
         let host = live.get(path).and_then(Option::as_ref).or(seen.as_ref()).cloned().unwrap_or_default();
         let as_checked_out = |text: Option<String>| text.map(|text| hidden(&with_line_ends_of(&host, &text)));
@@ -42,9 +43,13 @@ pub fn carry_over(repository: &Project, reflog: &Reflog, then: &GitMoment, seen:
         // If what was seen has been committed since, that commit is the place to start from.
         let unseen_commits = own.iter().position(|version| version.after == *seen);
         let base = if unseen_commits.is_some() { seen.clone() } else { as_checked_out(at_start) };
-        let is_unseen = |commit: &Commit| own[..unseen_commits.unwrap_or(own.len())].iter().any(|own| own.commit.subject == commit.subject);
+        let is_unseen = |commit: &Commit| {
+            own[..unseen_commits.unwrap_or(own.len())].iter().any(|own| own.commit.subject == commit.subject)
+        };
         let mut brought = as_checked_out(at_head);
-        for Version { before, after, .. } in versions_in(&on_branch).into_iter().filter(|version| is_unseen(version.commit)) {
+        for Version { before, after, .. } in
+            versions_in(&on_branch).into_iter().filter(|version| is_unseen(version.commit))
+        {
             brought = carried(&after, &before, &brought).unwrap_or(before);
         }
         if let Some(text) = carried(&base, &brought, seen) {
@@ -63,9 +68,13 @@ fn versions<'a>(
     let touching = log.iter().filter(|(_, touches)| touches.iter().any(|touch| touch.path == path.as_str()));
     let commits = touching.map(|(commit, _)| commit).collect_vec();
     let revisions = commits.iter().flat_map(|commit| [format!("{}^", commit.id), commit.id.clone()]).collect_vec();
-    let texts = repository.contents_at(&revisions.iter().map(|revision| (revision.as_str(), path.as_str())).collect_vec());
+    let texts =
+        repository.contents_at(&revisions.iter().map(|revision| (revision.as_str(), path.as_str())).collect_vec());
     let mut texts = texts.into_iter().map(as_checked_out);
-    commits.into_iter().map(|commit| Version { commit, before: texts.next().flatten(), after: texts.next().flatten() }).collect()
+    commits
+        .into_iter()
+        .map(|commit| Version { commit, before: texts.next().flatten(), after: texts.next().flatten() })
+        .collect()
 }
 
 /// `text` with the step from `before` to `after` made in it. `None` if the two get in each other's way.
@@ -85,7 +94,8 @@ pub fn ends_of(repository: &Project, range: &str) -> Result<(String, Option<Stri
         repository.commit_id(name).with_context(|| format!("git knows no revision {name} here"))
     };
     if let Some((one, end)) = range.split_once("...") {
-        let start = repository.merge_base(&id(one)?, &id(end)?).with_context(|| format!("{range} has no common start"))?;
+        let start =
+            repository.merge_base(&id(one)?, &id(end)?).with_context(|| format!("{range} has no common start"))?;
         return Ok((start, Some(id(end)?)));
     }
     match range.split_once("..") {

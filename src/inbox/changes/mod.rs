@@ -7,26 +7,16 @@ mod git;
 mod pairing;
 mod secrets;
 mod sight;
-
-use std::collections::BTreeMap;
+mod watched;
 
 use anyhow::Result;
 
-use crate::dream::Action;
-use crate::note::NotePath;
 use crate::project::Project;
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 pub use pairing::{Unseen, is_line_of};
 pub use sight::{Sight, fold_record, look, moment_of};
-
-/// For each note that may differ between two states of a store, its text in one of them. `None` is no note.
-type Texts = BTreeMap<NotePath, Option<String>>;
-
-/// A file that we could not revert is not watched.
-fn is_watched(open: &OpenStore, path: &NotePath) -> bool {
-    !path.is_outside() && open.may_write(path, Action::Revert)
-}
+use watched::{Texts, is_watched};
 
 /// Empty before the first look. It reads only the notes whose files have changed.
 pub fn unseen(open: &OpenStore) -> Result<Vec<Unseen>> {
@@ -44,8 +34,12 @@ pub fn in_range(open: &OpenStore, range: &str) -> Result<(Vec<Unseen>, Snapshot)
     match end {
         Some(end) => {
             let at_end = git::notes_in(open, &repository, &end);
-            after.keys().for_each(|path| store.set(path, None));
-            at_end.iter().filter_map(|(path, text)| Some((path, text.as_ref()?))).for_each(|(path, text)| store.put(path, text));
+            for path in after.keys().chain(at_end.keys()).filter(|path| after.get(*path) != at_end.get(*path)) {
+                match at_end.get(path) {
+                    Some(Some(text)) => store.put(path, text),
+                    _ => store.set(path, None),
+                }
+            }
             after = at_end;
         }
         None => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use similar::TextDiff;
 
-use super::Texts;
+use super::watched::Texts;
 use crate::diff;
 use crate::note::link::Target;
 use crate::note::{Note, NotePath};
@@ -43,7 +43,9 @@ impl Unseen {
             let ([seen, live], now) = (change.texts(), store.get(&change.path));
             match now.filter(|now| change.op() == Op::Modify && now.text != live) {
                 // Several changes share an index.
-                Some(now) => store.put(&change.path, diff::rebase(live, seen, &now.text).unwrap_or_else(|_| seen.to_owned())),
+                Some(now) => {
+                    store.put(&change.path, diff::rebase(live, seen, &now.text).unwrap_or_else(|_| seen.to_owned()))
+                }
                 None => change.take_back_in(store),
             }
         }
@@ -71,7 +73,8 @@ pub fn between(open: &OpenStore, before: &Texts, after: &Texts) -> Vec<Unseen> {
         }
     }
     let (indexes, notes): (Vec<_>, _) = changes.into_iter().partition(|change| is_edited_index(open, change));
-    let mut unseen = with_moves(notes).into_iter().map(|change| Unseen { change, index_lines: Vec::new() }).collect_vec();
+    let mut unseen =
+        with_moves(notes).into_iter().map(|change| Unseen { change, index_lines: Vec::new() }).collect_vec();
     let rests = indexes.iter().filter_map(|index| share_out(index, &mut unseen)).collect_vec();
     unseen.extend(rests.into_iter().map(|change| Unseen { change, index_lines: Vec::new() }));
     unseen
@@ -89,13 +92,16 @@ fn share_out(index: &Change, notes: &mut [Unseen]) -> Option<Change> {
     let changed_lines = hunks.iter().flat_map(|hunk| hunk.removed.lines().chain(hunk.added.lines())).unique();
     // Parsing a line is slow, so it is only tried on the notes that the line could name.
     let may_name = |line: &str, change: &Change| {
-        line.contains("[[") || line.contains('%') || [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()))
+        line.contains("[[")
+            || line.contains('%')
+            || [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()))
     };
     let owner_of = |line: &str| {
         notes.iter().position(|note| may_name(line, &note.change) && is_line_of(&note.change, &index.path, line))
     };
     let by_owner = changed_lines.filter_map(|line| Some((owner_of(line)?, line))).into_group_map();
-    let without = |lines: &[&str]| diff::with_lines(live, seen, |line| lines.contains(&line.trim_end_matches(['\r', '\n'])));
+    let without =
+        |lines: &[&str]| diff::with_lines(live, seen, |line| lines.contains(&line.trim_end_matches(['\r', '\n'])));
     let note_with = |text: String| Some(Arc::new(Note::new(index.path.clone(), text)));
     for (owner, lines) in &by_owner {
         notes[*owner].index_lines.push(Change { before: note_with(without(lines)), derived: true, ..index.clone() });

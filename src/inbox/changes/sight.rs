@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::git::{self, carried};
 use super::pairing::{self, Unseen};
 use super::secrets::{self, hidden};
-use super::{Texts, is_watched};
+use super::watched::{Texts, is_watched};
 use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Hash, NotePath};
 use crate::notebook::ledger::{Entry, GitMoment};
@@ -68,7 +68,8 @@ impl Sight {
     }
 
     fn follow_git(&mut self, open: &OpenStore, decided: &[Entry]) {
-        let mut moments: BTreeMap<_, _> = self.seen.keys().map(|path| (path.clone(), self.record.moment.as_ref())).collect();
+        let mut moments: BTreeMap<_, _> =
+            self.seen.keys().map(|path| (path.clone(), self.record.moment.as_ref())).collect();
         for entry in decided {
             moments.extend(entry.seen.iter().map(|step| (step.path.clone(), entry.seen_at.as_ref())));
         }

@@ -14,7 +14,7 @@ use super::items::{items, section_start};
 use super::layout::is_index;
 use super::load::{self, MOST_LINES, MOST_UNITS, units};
 use super::need::{Need, Needs};
-use super::{index, second_level};
+use super::{index, pins, second_level};
 use crate::note::entry::{Entry, entries};
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span};
@@ -176,6 +176,7 @@ fn movable_entries(live: &Snapshot, top: &Note, earlier: &Earlier) -> Vec<Movabl
         let Some(span) = with_wrapped_lines(top, &entry) else { continue };
         let line = top.at(&entry.span);
         let need = match needs.at(&span) {
+            _ if pins::is_pinned(top.at(&span)) => continue,
             Need::Stays(_) if earlier.loaded(line) => continue,
             need if earlier.had(line) || !adds_many => need,
             Need::Stays(_) => Need::NewRule,
@@ -292,19 +293,25 @@ fn bytes_of_leading_rows<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     lines.take_while(|line| line.starts_with('|')).map(str::len).sum()
 }
 
-/// The last resort: everything from `cut` on moves, headings and prose too.
+/// The last resort: everything from `cut` on moves, headings and prose too. Only the pinned lines stay.
 fn move_tail(live: &mut Snapshot, top: &Note, cut: usize) {
     let tail = cut..top.text.len();
-    let pointer = second_level::take_in(live, top, "Continued", top.at(&tail), std::slice::from_ref(&tail));
-    live.put(&top.path, text::append_lines(&top.text[..cut], &pointer.unwrap_or_default()));
+    let (pinned, moving): (String, String) =
+        top.at(&tail).split_inclusive('\n').partition(|line| pins::is_pinned(line));
+    let pointer = second_level::take_in(live, top, "Continued", &moving, std::slice::from_ref(&tail));
+    let staying = text::append_lines(&top.text[..cut], &pinned);
+    live.put(&top.path, text::append_lines(&staying, &pointer.unwrap_or_default()));
 }
 
 /// A late offset at which `top` can be cut so that the part before it, with a pointer, fits in `room`.
 fn where_to_cut(top: &Note, room: Size, most_lines_back: usize) -> usize {
     let mut size = POINTER;
+    pins::lines(top).for_each(|(_, line)| size += Size::of(line));
     let mut cuts = Vec::new();
     for (_, line) in load::loaded_lines(top) {
-        size += Size::of(top.at(&line));
+        if !pins::is_pinned(top.at(&line)) {
+            size += Size::of(top.at(&line));
+        }
         if !size.fits_in(room) {
             break;
         }

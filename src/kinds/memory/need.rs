@@ -11,6 +11,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::items::section_start;
+use super::pins;
 use crate::note::entry::{Entry, entries, entry_at};
 use crate::note::outline::Heading;
 use crate::note::text::{self, Span, pattern};
@@ -116,7 +117,8 @@ impl<'a> Needs<'a> {
         let any_line = |is_so: &dyn Fn(&str) -> bool| lines.iter().any(|line| is_so(line));
 
         let is_users_word = note_type.is_some_and(|name| USERS_TYPES.contains(&name));
-        if is_users_word || any_line(&is_rule) || by_heading == Some(Need::Stays(Reason::Rule)) {
+        let is_pinned = pins::is_pinned(self.index.at(span));
+        if is_pinned || is_users_word || any_line(&is_rule) || by_heading == Some(Need::Stays(Reason::Rule)) {
             return Need::Stays(Reason::Rule);
         }
         let is_finished = any_line(&says_finished);

@@ -11,21 +11,11 @@ use crate::inbox::changes::Unseen;
 use crate::pipeline::{self, CheckFor};
 use crate::plan::{Op, Plan};
 use crate::project::code;
-use crate::rules;
 use crate::provider::Progress;
+use crate::rules;
 use crate::store::Snapshot;
 use crate::workspace::{OpenStore, Options};
-pub use ruling::{Ruling, Verdict, rule};
-
-/// "added", "edited"
-pub fn verb(op: Op) -> &'static str {
-    match op {
-        Op::Create => "added",
-        Op::Modify => "edited",
-        Op::Move => "moved",
-        Op::Delete => "deleted",
-    }
-}
+pub use ruling::{Ruling, Verdict, rule, verb};
 
 /// The facts that have had no home since the change, in `store` as it left that.
 pub fn loss(open: &OpenStore, store: &Snapshot, unseen: &Unseen) -> Loss {

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::verb;
 use crate::analysis::secret::REDACTED;
 use crate::diff;
 use crate::dream::{Action, Base, Edit, FORMAT, Member, Origin, Refused, refuse};
@@ -24,7 +23,8 @@ use crate::rules::without_secrets;
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 
-const SECRET_IS_GONE: &str = "held a secret that has gone from the note. No copy is kept of one, so it reads [REDACTED]";
+const SECRET_IS_GONE: &str =
+    "held a secret that has gone from the note. No copy is kept of one, so it reads [REDACTED]";
 
 #[derive(Clone, PartialEq)]
 pub enum Verdict {
@@ -56,6 +56,16 @@ pub struct Ruling {
     pub verdict: Verdict,
 }
 
+/// "added", "edited"
+pub fn verb(op: Op) -> &'static str {
+    match op {
+        Op::Create => "added",
+        Op::Modify => "edited",
+        Op::Move => "moved",
+        Op::Delete => "deleted",
+    }
+}
+
 pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
     let transaction_id = transaction::next_id();
     let mut transaction = Transaction::default();
@@ -66,7 +76,9 @@ pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
         let (lock, open) = lock_and_reopen(&own[0].loaded.open, &mut Vec::new())?;
         locks.push(lock);
         // A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
-        own.sort_by_key(|ruling| [Op::Delete, Op::Modify, Op::Move, Op::Create].map(|op| op != ruling.unseen.change.op()));
+        own.sort_by_key(|ruling| {
+            [Op::Delete, Op::Modify, Op::Move, Op::Create].map(|op| op != ruling.unseen.change.op())
+        });
         let mut court = Court::new(&open, &transaction_id)?;
         let decided = own.iter().map(|ruling| court.carry_out(ruling)).try_collect()?;
         transaction.shares.push(Share { loaded: Arc::new(LoadedStore::without_dreams(open)), decided });
@@ -104,7 +116,8 @@ impl<'a> Court<'a> {
 
     fn carry_out(&mut self, Ruling { unseen, verdict, .. }: &Ruling) -> Result<Decided> {
         let path = unseen.path();
-        let is_as_read = self.open.live()?.get(path).map(|note| note.hash()) == unseen.change.after.as_ref().map(|note| note.hash());
+        let is_as_read =
+            self.open.live()?.get(path).map(|note| note.hash()) == unseen.change.after.as_ref().map(|note| note.hash());
         if !self.unseen.contains(unseen) || !is_as_read {
             refuse!("{path} has changed again, so nothing was written; look at it once more");
         }
@@ -125,7 +138,11 @@ impl<'a> Court<'a> {
         let [before, after] = unseen.change.texts();
         let entry = Entry {
             proposal_id: short_id([self.open.store.folder_name().as_str(), path.as_str(), before, after]),
-            decision: if matches!(verdict, Verdict::Keep | Verdict::Revert) { Decision::Accepted } else { Decision::Amended },
+            decision: if matches!(verdict, Verdict::Keep | Verdict::Revert) {
+                Decision::Accepted
+            } else {
+                Decision::Amended
+            },
             is_partial: matches!(verdict, Verdict::RevertPart(_)),
             action: Some(action),
             at: Some(self.open.clock.now()),
@@ -140,7 +157,10 @@ impl<'a> Court<'a> {
             seen_at: self.moment.clone(),
             ..Entry::default()
         };
-        let notices = changes.iter().filter(|change| gains_a_redaction(change)).map(|change| format!("{} {SECRET_IS_GONE}", change.path));
+        let notices = changes
+            .iter()
+            .filter(|change| gains_a_redaction(change))
+            .map(|change| format!("{} {SECRET_IS_GONE}", change.path));
         Ok(Decided { entry, notices: notices.collect(), changes })
     }
 
@@ -151,7 +171,11 @@ impl<'a> Court<'a> {
             Verdict::Keep => Vec::new(),
             Verdict::RevertPart(text) | Verdict::Edit(text) => Vec::from_iter(self.rewriting(&path, text.clone())),
             Verdict::Revert => {
-                let mut edits = unseen.index_lines.iter().filter_map(|lines| self.taking_back_lines(change, &lines.path)).collect_vec();
+                let mut edits = unseen
+                    .index_lines
+                    .iter()
+                    .filter_map(|lines| self.taking_back_lines(change, &lines.path))
+                    .collect_vec();
                 let [seen, _] = change.texts();
                 match (change.op(), self.notes.get(&path)) {
                     (Op::Delete, _) => edits.push(Edit::Create { path, text: seen.to_owned() }),
@@ -181,7 +205,10 @@ impl<'a> Court<'a> {
 
     fn taking_back_lines(&self, change: &Change, index: &NotePath) -> Option<Edit> {
         let seen = self.text_seen(index)?;
-        self.rewriting(index, diff::with_lines(&self.notes.get(index)?.text, &seen, |line| is_line_of(change, index, line)))
+        self.rewriting(
+            index,
+            diff::with_lines(&self.notes.get(index)?.text, &seen, |line| is_line_of(change, index, line)),
+        )
     }
 
     fn rewriting(&self, path: &NotePath, text: String) -> Option<Edit> {
@@ -210,7 +237,9 @@ impl<'a> Court<'a> {
     fn see(&mut self, unseen: &Unseen) -> Result<Vec<Seen>> {
         let change = &unseen.change;
         let mut steps = Vec::new();
-        for path in [change.old_path(), change.path()].into_iter().chain(unseen.index_lines.iter().map(Change::path)).unique() {
+        for path in
+            [change.old_path(), change.path()].into_iter().chain(unseen.index_lines.iter().map(Change::path)).unique()
+        {
             let (before, now) = (self.text_seen(path), self.notes.get(path).map(|note| note.text.clone()));
             let after = match (&before, now) {
                 (Some(before), Some(now)) if path != change.path() && path != change.old_path() => {

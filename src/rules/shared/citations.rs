@@ -117,7 +117,11 @@ impl<'a> CitingNote<'a> {
                 citations.iter().find(|(citation, _)| citation.span == link.target).map(|(_, (status, _))| status);
             // The lines of an index that loads have a rule of their own.
             let is_index_line = pass.loaded_index.is_some() && pass.is_entry(note, &link.whole);
-            if !is_index_line && matches!(status, None | Some(Status::Unverifiable(_))) {
+            // The store may be that of another commit, and then lack a note that the checkout has.
+            let place = link.path().and_then(|path| pass.place_of(path));
+            let is_only_in_checkout =
+                matches!((status, place), (Some(Status::Live(files)), Some(place)) if *files == [place.as_str()]);
+            if !is_index_line && (is_only_in_checkout || matches!(status, None | Some(Status::Unverifiable(_)))) {
                 broken_links.push(link);
             }
             citations.retain(|(citation, (status, _))| {

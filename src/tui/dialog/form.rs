@@ -1,4 +1,4 @@
-//! The dialogs that are forms: rejecting with a note, choosing a model to dream with, and asking for one fix.
+//! The dialogs that are forms: rejecting with a note, choosing a model, asking for one fix, and renaming.
 //!
 //! Each is drawn as a [`Form`]. Only this file knows what the fields and options of each stand for.
 
@@ -17,6 +17,7 @@ use crate::notebook::ledger::Never;
 use crate::provider::{ProviderName, Settings};
 use crate::review::{Item, LoadedStore};
 use crate::tui::command::cycled;
+use crate::tui::listing::NoteLine;
 
 /// One option out of several, and text fields below them.
 pub struct Form {
@@ -205,10 +206,16 @@ impl FixForm {
     }
 
     /// `findings` is not empty.
-    pub fn of_findings(loaded: &Arc<LoadedStore>, findings: &[Finding]) -> Self {
+    pub fn of_findings<'a>(loaded: &Arc<LoadedStore>, findings: impl IntoIterator<Item = &'a Finding>) -> Self {
         let fix =
             |finding: &Finding| OneFix { notes: vec![finding.path.clone()], fault: finding.to_string(), word: None };
-        Self::new(loaded, findings.iter().map(fix).collect())
+        Self::new(loaded, findings.into_iter().map(fix).collect())
+    }
+
+    /// For a note in which no rule finds fault.
+    pub fn of_note(NoteLine { loaded, note }: &NoteLine) -> Self {
+        let fault = format!("{}: the owner doubts that it is still true", note.path);
+        Self::new(loaded, vec![OneFix { notes: vec![note.path.clone()], fault, word: None }])
     }
 
     fn new(loaded: &Arc<LoadedStore>, fixes: Vec<OneFix>) -> Self {
@@ -224,5 +231,29 @@ impl FixForm {
 
     pub fn fix(&self) -> OneFix {
         OneFix { word: self.form.value(Self::WORD_FIELD), ..self.fixes[self.form.chosen].clone() }
+    }
+}
+
+pub struct RenameForm {
+    pub line: NoteLine,
+    pub form: Form,
+}
+
+impl RenameForm {
+    const NAME_FIELD: usize = 0;
+
+    pub fn new(line: &NoteLine) -> Self {
+        let form = Form {
+            title: format!("Rename {}", line.note.path),
+            options: Vec::new(),
+            chosen: 0,
+            fields: vec![LabelledField::new("New name", line.note.path.stem())],
+            focused: Self::NAME_FIELD,
+        };
+        Self { line: line.clone(), form }
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.form.value(Self::NAME_FIELD)
     }
 }

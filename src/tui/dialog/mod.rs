@@ -6,26 +6,31 @@
 mod amend;
 mod field;
 mod form;
-mod members;
 mod pager;
+mod picker;
+mod ticks;
 
 use super::command::Mode;
 use super::workers::Job;
 use crate::dream::Amendment;
 use crate::review::Item;
+use crate::review::changes::Ruling;
 use crate::review::decide::{Order, Terms};
 pub use amend::Amend;
 pub use field::TextField;
-pub use form::{DreamForm, FixForm, Form, RejectForm};
-pub use members::Members;
+pub use form::{DreamForm, FixForm, Form, RejectForm, RenameForm};
 pub use pager::Pager;
+pub use picker::{Pick, Picker};
+pub use ticks::{Ticks, Whole};
 
 pub enum Dialog {
     Amend(Box<Amend>),
     Reject(Box<RejectForm>),
     Dream(DreamForm),
     Fix(Box<FixForm>),
-    Members(Box<Members>),
+    Rename(Box<RenameForm>),
+    Picker(Box<Picker>),
+    Ticks(Box<Ticks>),
     Confirm(Confirmation),
     Pager(Pager),
     Filter(Box<TextField>),
@@ -45,6 +50,7 @@ pub enum OnYes {
         orders: Vec<Order>,
         terms: Terms,
     },
+    Rule(Vec<Ruling>),
     /// Allow what this job sends, and start it.
     Start(Box<Job>),
 }
@@ -53,8 +59,10 @@ impl Dialog {
     pub fn mode(&self) -> Mode {
         match self {
             Self::Amend(_) => Mode::Amend,
-            Self::Reject(_) | Self::Dream(_) | Self::Fix(_) => Mode::Form,
-            Self::Members(_) => Mode::Members,
+            Self::Reject(_) | Self::Dream(_) | Self::Fix(_) | Self::Rename(_) => Mode::Form,
+            Self::Picker(_) => Mode::Picker,
+            Self::Ticks(ticks) if matches!(ticks.whole, Whole::Change(_)) => Mode::TicksOfChange,
+            Self::Ticks(_) => Mode::Ticks,
             Self::Confirm(_) => Mode::Confirm,
             Self::Pager(_) => Mode::Pager,
             Self::Filter(_) => Mode::Filter,
@@ -65,7 +73,19 @@ impl Dialog {
     pub fn amending(&self) -> Option<(&Item, Amendment)> {
         match self {
             Self::Amend(amend) => Some((&amend.item, amend.amendment())),
-            Self::Members(members) => Some((&members.item, members.amendment.clone())),
+            Self::Ticks(ticks) => ticks.amending(),
+            _ => None,
+        }
+    }
+
+    /// What it is drawn as, if that is a form.
+    pub fn form(&self) -> Option<&Form> {
+        match self {
+            Self::Reject(reject) => Some(&reject.form),
+            Self::Dream(dream) => Some(&dream.form),
+            Self::Fix(fix) => Some(&fix.form),
+            Self::Rename(rename) => Some(&rename.form),
+            Self::Picker(picker) => Some(&picker.form),
             _ => None,
         }
     }
@@ -77,6 +97,7 @@ impl Dialog {
             Self::Reject(reject) => reject.form.focused_field(),
             Self::Dream(dream) => dream.form.focused_field(),
             Self::Fix(fix) => fix.form.focused_field(),
+            Self::Rename(rename) => rename.form.focused_field(),
             Self::Filter(field) => Some(field),
             _ => None,
         }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::dream::Evidence;
 use crate::note::text::one_line;
-use crate::review::facets::Detail;
+use crate::review::facets::{Detail, Facet};
 use crate::review::{Inbox, Item, Preview, facets, report};
 use crate::tui::command::{Mode, cycled};
 use crate::tui::document::{Document, File, Mark};
@@ -17,12 +17,22 @@ const HELP_COLUMN: usize = 13;
 /// It takes two spaces for a wrapped line to hang under its column, so longer key names get a line of their own.
 const LONGEST_KEY_NAMES: usize = HELP_COLUMN - 2;
 
-const LEGEND: &str = "# Marks
-●●● ●●○ ●○○  High, medium or low confidence
+const DIFF_LEGEND: &str = "# Marks
 !            A fact that would be lost
 »            A line that only moves
 ↪            A long line goes on
-⋯            Unchanged text is folded; + unfolds it
+⋯            Unchanged text is folded; + unfolds it";
+
+const NOTES_LEGEND: &str = "# Marks
+!2           The note has two findings
+×            No index line that loads points to it
+*            It is marked
+▶            A line that holds what you searched for
+└            A finding, under its line
+
+Whatever you do to a note is first shown as a proposal, with its diff.";
+
+const PROPOSAL_LEGEND: &str = "●●● ●●○ ●○○  High, medium or low confidence
 
 # Stances
 Three checks, called reducers, endorse (✓) or challenge (✗) each proposal.
@@ -44,9 +54,19 @@ impl Pager {
         Self { title: title.to_owned(), document, evidence_index: None }
     }
 
-    pub fn help(view: Mode) -> Self {
-        let text = format!("{}\n\n# {}\n{}\n\n{LEGEND}", help_lines(view), Mode::Amend, help_lines(Mode::Amend));
-        Self::of_markdown("Keys", &text)
+    pub fn help(mode: Mode) -> Self {
+        let legend = match mode {
+            Mode::Walk | Mode::Ledger => [DIFF_LEGEND, PROPOSAL_LEGEND].join("\n"),
+            Mode::Changes => DIFF_LEGEND.to_owned(),
+            Mode::Notes => NOTES_LEGEND.to_owned(),
+            _ => String::new(),
+        };
+        Self::of_markdown(&format!("Keys · {mode}"), format!("{}\n\n{legend}", help_lines(mode)).trim_end())
+    }
+
+    /// All that the card says of a change, with nothing cut.
+    pub fn of_facets(title: &str, facets: &[Facet]) -> Self {
+        Self::of_markdown(title, &by_topic(facets))
     }
 
     pub fn problems(inbox: &Inbox) -> Self {
@@ -67,7 +87,7 @@ impl Pager {
     pub fn details(item: &Item, preview: &Preview) -> Self {
         let proposal = item.proposal();
         let dream = &item.waiting.dream;
-        let mut sections = vec![proposal.rationale.clone(), facets_by_topic(item, preview)];
+        let mut sections = vec![proposal.rationale.clone(), by_topic(&facets(item, preview, Detail::Full))];
         sections.extend(what_reducers_checked(item, preview));
         let origin = match &dream.author {
             Some(author) => format!("handed in by {author}"),
@@ -115,9 +135,9 @@ fn help_line(binding: &Binding) -> String {
     }
 }
 
-fn facets_by_topic(item: &Item, preview: &Preview) -> String {
+fn by_topic(facets: &[Facet]) -> String {
     let mut sections = Vec::new();
-    for same_topic in facets(item, preview, Detail::Full).chunk_by(|a, b| a.topic == b.topic) {
+    for same_topic in facets.chunk_by(|a, b| a.topic == b.topic) {
         let lines = same_topic.iter().map(|facet| format!("- {}", facet.line())).join("\n");
         sections.push(format!("# {}\n{lines}", same_topic[0].topic));
     }

@@ -11,8 +11,10 @@ use super::syntax::{self, Coloured};
 use crate::analysis::loss::Lost;
 use crate::analysis::secret;
 use crate::diff::{self, Sign};
-use crate::note::text::BOM;
+use crate::note::text::{BOM, Span};
 use crate::plan::{Change, Op};
+use crate::review::facets::Tone;
+use crate::review::notes::Query;
 
 /// Two lines that start or end with this many equal bytes are taken for one line with a small change.
 const SHARED_END_BYTES: usize = 6;
@@ -25,7 +27,7 @@ pub enum Mark {
     Lost,
     /// The same text is removed in one place and added in another.
     Moved,
-    /// Evidence points at it.
+    /// Evidence points at it, or it holds what was searched for.
     Cited,
     /// It is in the index, but past what the agent is given.
     Unloaded,
@@ -58,6 +60,15 @@ pub struct FileLine {
     pub language: Rc<str>,
     /// These are worked out when the line is first painted.
     pub colours: OnceCell<Vec<Coloured>>,
+    pub emphasised: OnceCell<Vec<Span>>,
+}
+
+/// Our own words, which stand under a line of the file.
+pub struct Remark {
+    /// The line's number. `None` is the top of the file.
+    pub line: Option<usize>,
+    pub tone: Tone,
+    pub text: String,
 }
 
 pub struct File {
@@ -67,7 +78,10 @@ pub struct File {
     pub lines: Vec<FileLine>,
     pub form: Form,
     pub extent: Extent,
-    /// Set in a low pane, where the unchanged parts of long lines would push the change out of sight.
+    pub remarks: Vec<Remark>,
+    /// What to pick out in its cited lines.
+    pub searched: Option<Query>,
+    /// Set where the unchanged parts of long lines would push the change out of sight.
     pub folds_long_lines: bool,
 }
 
@@ -83,6 +97,8 @@ impl File {
             lines,
             form: Form::Diff,
             extent: if change.op() == Op::Move { Extent::Whole } else { extent },
+            remarks: Vec::new(),
+            searched: None,
             folds_long_lines: false,
         };
         let lost_numbers = lost_line_numbers(change, lost);
@@ -99,6 +115,8 @@ impl File {
             lines: compare(name, text, text),
             form: Form::Numbered,
             extent: Extent::Whole,
+            remarks: Vec::new(),
+            searched: None,
             folds_long_lines: false,
         }
     }
@@ -144,6 +162,7 @@ fn compare(name: &str, old: &str, new: &str) -> Vec<FileLine> {
             is_twin: false,
             language: language.clone(),
             colours: OnceCell::new(),
+            emphasised: OnceCell::new(),
         });
     }
     pair_replaced_lines(&mut lines);

@@ -22,21 +22,35 @@ const MOST_SCREEN_LINES_UNFOLDED: usize = 2;
 /// Everything that gives a part of a line a style of its own.
 struct Layers<'a> {
     colours: &'a [Coloured],
-    changed_words: Vec<Bytes>,
+    /// In a file that is no diff, these are the words that were searched for.
+    changed_words: &'a [Bytes],
     folds: Vec<Bytes>,
 }
 
+pub struct Highlighted {
+    pub spans: Spans,
+    /// How many of them come before the first changed or searched word, if there is one.
+    pub before_emphasis: Option<usize>,
+}
+
 /// `room` is the width that the spans will be wrapped to.
-pub fn spans(file: &File, line: &FileLine, room: usize, theme: Theme) -> Spans {
+pub fn of(file: &File, line: &FileLine, room: usize, theme: Theme) -> Highlighted {
     let whole = line.diff.text.as_str();
     let text = &whole[..whole.floor_char_boundary(LONGEST_LINE)];
     let colours = line.colours.get_or_init(|| syntax::colours(&line.language, text));
-    let changed_words = changed_words(file, line, text).unwrap_or_default();
-    let folds = if file.folds_long_lines { folds(line, text, &changed_words, room) } else { Vec::new() };
+    let changed_words = line.emphasised.get_or_init(|| match &file.searched {
+        Some(query) => query.spans_in(text),
+        None => changed_words(file, line, text).unwrap_or_default(),
+    });
+    let folds = if file.folds_long_lines { folds(line, text, changed_words, room) } else { Vec::new() };
     let layers = Layers { colours, changed_words, folds };
 
     let mut spans = Vec::new();
+    let mut before_emphasis = changed_words.first().map(|_| 0);
     for (start, end) in layers.edges(text.len()).tuple_windows() {
+        if changed_words.first().is_some_and(|first| start <= first.start) {
+            before_emphasis = Some(spans.len());
+        }
         match layers.folds.iter().find(|fold| fold.contains(&start)) {
             Some(fold) if fold.start == start => spans.push(Span::styled("⋯", theme.faint())),
             Some(_) => {}
@@ -46,7 +60,7 @@ pub fn spans(file: &File, line: &FileLine, room: usize, theme: Theme) -> Spans {
     if text.len() < whole.len() {
         spans.push(Span::styled(format!(" … and {} more bytes", whole.len() - text.len()), theme.faint()));
     }
-    spans
+    Highlighted { spans, before_emphasis }
 }
 
 /// Where `text` differs from the line's partner. A moved line is not an edit of the line that is beside it.
@@ -64,12 +78,14 @@ fn changed_words(file: &File, line: &FileLine, text: &str) -> Option<Vec<Bytes>>
     }
 }
 
-/// Lost and cited lines are there to be read, so they are never folded.
+/// A cited line is there to be read, so it is never folded. What a line loses is among its changed words.
 fn folds(line: &FileLine, text: &str, changed_words: &[Bytes], room: usize) -> Vec<Bytes> {
     match line.mark {
         Mark::Moved => Vec::from_iter(fold::overflow(text, room)),
         Mark::None if line.diff.sign == Sign::Same => Vec::from_iter(fold::overflow(text, room)),
-        Mark::None if text.len() > MOST_SCREEN_LINES_UNFOLDED * room => fold::far_from_changes(text, changed_words),
+        Mark::None | Mark::Lost if text.len() > MOST_SCREEN_LINES_UNFOLDED * room => {
+            fold::far_from_changes(text, changed_words)
+        }
         _ => Vec::new(),
     }
 }
@@ -78,7 +94,7 @@ impl Layers<'_> {
     /// Every offset at which the style may change, in order, in a text of `length` bytes.
     fn edges(&self, length: usize) -> impl Iterator<Item = usize> {
         let coloured = self.colours.iter().map(|coloured| &coloured.bytes);
-        let parts = coloured.chain(&self.changed_words).chain(&self.folds);
+        let parts = coloured.chain(self.changed_words).chain(&self.folds);
         parts.flat_map(|part| [part.start, part.end]).chain([0, length]).sorted().dedup()
     }
 

@@ -8,19 +8,19 @@ mod fold;
 mod highlight;
 mod paint;
 mod row;
+mod stops;
 mod syntax;
 
-use itertools::Itertools;
 use ratatui::text::Line;
 
 use super::command::cycled;
 use super::theme::Theme;
 use crate::diff::{self, Sign};
-pub use file::{Extent, File, Mark};
+pub use file::{Extent, File, Mark, Remark};
 pub use row::{Columns, Layout};
 use row::{Content, Place, Row};
 
-/// The lines of context that a diff usually has. With fewer, long lines may be folded too.
+/// The lines of context that a diff usually has.
 pub const FULL_CONTEXT: usize = 3;
 /// About how many cells of each row go to line numbers and signs.
 const GUTTER_ESTIMATE: usize = 10;
@@ -86,12 +86,16 @@ impl Document {
     pub fn view(&mut self, size: Size, layout: Layout, theme: Theme) -> Vec<Line<'static>> {
         let is_resized = self.size != size;
         let has_new_layout = self.layout != Some(layout);
+        let is_first_view = self.layout.is_none();
         self.size = size;
         if has_new_layout {
             self.lay_out(layout);
         }
         if has_new_layout || is_resized {
             self.choose_files_to_fold(layout);
+        }
+        if is_first_view {
+            self.reveal_first_change(theme);
         }
         self.limit_scrolling(theme);
 
@@ -130,13 +134,13 @@ impl Document {
         self.rows.iter().position(|row| row.place().is_some_and(|place| place >= wanted))
     }
 
-    /// Long lines are folded only in a file that is shown in short excerpts, and still would not fit the pane.
+    /// Long lines are folded only in a file that is shown in excerpts, and still would not fit the pane.
     fn choose_files_to_fold(&mut self, layout: Layout) {
         let Size { width, height } = self.size;
         for rows in self.rows.chunk_by(|a, b| a.file == b.file) {
             let file = &mut self.files[rows[0].file];
             let needed: usize = rows.iter().take(height + 1).map(|row| estimate_height(file, row.content, width)).sum();
-            file.folds_long_lines = needed > height && layout.context < FULL_CONTEXT && file.extent == Extent::Excerpts;
+            file.folds_long_lines = needed > height && layout.folds && file.extent == Extent::Excerpts;
         }
     }
 
@@ -174,7 +178,7 @@ impl Document {
             return;
         }
         for _ in 0..lines.unsigned_abs() {
-            self.top = if lines > 0 { self.one_line_down(theme) } else { self.one_line_up(theme) };
+            self.top = if lines > 0 { self.one_line_down(theme) } else { self.line_above(self.top, theme) };
         }
     }
 
@@ -187,14 +191,14 @@ impl Document {
         }
     }
 
-    fn one_line_up(&self, theme: Theme) -> Top {
-        let Top { row, hidden_lines } = self.top;
+    fn line_above(&self, top: Top, theme: Theme) -> Top {
+        let Top { row, hidden_lines } = top;
         if hidden_lines > 0 {
             Top { row, hidden_lines: hidden_lines - 1 }
         } else if row > 0 {
             Top { row: row - 1, hidden_lines: self.height_of(row - 1, theme) - 1 }
         } else {
-            self.top
+            top
         }
     }
 
@@ -217,18 +221,6 @@ impl Document {
         self.top = Top::at_row(first_row.unwrap_or(0));
         self.chosen_file = Some(file);
     }
-
-    pub fn turn_to_next_hunk(&mut self) {
-        let next = self.rows.iter().positions(Row::starts_hunk).find(|start| *start > self.top.row);
-        self.top = Top::at_row(next.unwrap_or(self.top.row));
-        self.chosen_file = None;
-    }
-
-    pub fn turn_to_previous_hunk(&mut self) {
-        let previous = self.rows.iter().positions(Row::starts_hunk).rfind(|start| *start < self.top.row);
-        self.top = Top::at_row(previous.unwrap_or(0));
-        self.chosen_file = None;
-    }
 }
 
 /// About how many screen lines a row takes, told from lengths alone so that nothing has to be painted.
@@ -236,7 +228,7 @@ fn estimate_height(file: &File, content: Content, width: usize) -> usize {
     match content {
         // When a file fills the pane, the pane's own title stands for it.
         Content::Title => 0,
-        Content::Gap { .. } | Content::IndexLimit => 1,
+        Content::Gap { .. } | Content::IndexLimit | Content::Remark(_) => 1,
         Content::Line(index) => estimate_line_height(file, index, width),
         Content::Pair { old, new } => {
             let sides = old.into_iter().chain(new);

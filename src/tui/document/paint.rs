@@ -6,8 +6,8 @@ use itertools::Itertools;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use super::file::{File, FileLine, Form, Mark};
-use super::highlight;
+use super::file::{File, FileLine, Form, Mark, Remark};
+use super::highlight::{self, Highlighted};
 use super::row::Content;
 use crate::diff::Sign;
 use crate::note::outline::list_marker;
@@ -47,7 +47,34 @@ pub fn row(file: &File, content: Content, width: usize, theme: Theme) -> Vec<Lin
         Content::Gap { lines } => vec![Line::styled(format!("  ⋯ {}", count(lines, "unchanged line")), theme.faint())],
         Content::Line(index) => file_line(file, index, Side::Both, width, theme).into_iter().map(Line::from).collect(),
         Content::Pair { old, new } => side_by_side(file, old, new, width, theme),
+        Content::Remark(index) => remark(&file.remarks[index], width, theme),
     }
+}
+
+/// How many of a row's screen lines are above the one with its first changed or searched word.
+pub fn lines_above_emphasis(file: &File, content: Content, width: usize, theme: Theme) -> usize {
+    let (index, side, width) = match content {
+        Content::Line(index) => (index, Side::Both, width),
+        Content::Pair { new: Some(index), .. } | Content::Pair { old: Some(index), .. } => {
+            (index, Side::New, width / 2)
+        }
+        _ => return 0,
+    };
+    let line = &file.lines[index];
+    let room = room_for_text(file, line, &line_numbers(file, line, side, width), width);
+    let Highlighted { spans, before_emphasis: Some(before) } = highlight::of(file, line, room, theme) else { return 0 };
+    wrap_hanging(&spans[..before], room, hanging_indent(file, &line.diff.text)).len().saturating_sub(1)
+}
+
+fn room_for_text(file: &File, line: &FileLine, numbers: &str, width: usize) -> usize {
+    width.saturating_sub(numbers.len() + sign_symbol(file, line).len() + MARK_AND_SPACE).max(NARROWEST_TEXT)
+}
+
+fn remark(Remark { tone, text, .. }: &Remark, width: usize, theme: Theme) -> Vec<Line<'static>> {
+    const SIGN: &str = "   └ ";
+    let style = if *tone == Tone::Plain { theme.foreground(Color::Cyan) } else { theme.tone(*tone) };
+    let spans = [Span::styled(SIGN, style), safe_span(text, style.italic())];
+    wrap_hanging(&spans, width.max(NARROWEST_TEXT), width_of(&spans[..1])).into_iter().map(Line::from).collect()
 }
 
 /// A horizontal rule with words near its start.
@@ -82,9 +109,8 @@ fn side_by_side(file: &File, old: Option<usize>, new: Option<usize>, width: usiz
 fn file_line(file: &File, index: usize, side: Side, width: usize, theme: Theme) -> Vec<Spans> {
     let line = &file.lines[index];
     let numbers = line_numbers(file, line, side, width);
-    let gutter_width = numbers.len() + sign_symbol(file, line).len() + MARK_AND_SPACE;
-    let room = width.saturating_sub(gutter_width).max(NARROWEST_TEXT);
-    let text = highlight::spans(file, line, room, theme);
+    let room = room_for_text(file, line, &numbers, width);
+    let text = highlight::of(file, line, room, theme).spans;
     let tint = tint_of(line, theme);
 
     let mut screen_lines = Vec::new();

@@ -15,6 +15,8 @@ pub struct Layout {
     /// How many unchanged lines are shown on each side of a change.
     pub context: usize,
     pub columns: Columns,
+    /// Whether the unchanged parts of long lines may be folded.
+    pub folds: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -43,6 +45,8 @@ pub enum Content {
     /// A rule above the first line of an index that the agent is not given.
     IndexLimit,
     Line(usize),
+    /// An index into the file's remarks.
+    Remark(usize),
     /// The two halves of a side-by-side diff.
     Pair {
         old: Option<usize>,
@@ -63,13 +67,14 @@ impl Row {
         let line = match self.content {
             Content::Line(line) => line,
             Content::Pair { old, new } => old.or(new)?,
-            Content::Title | Content::Gap { .. } | Content::IndexLimit => return None,
+            Content::Title | Content::Gap { .. } | Content::IndexLimit | Content::Remark(_) => return None,
         };
         Some(Place { file: self.file, line })
     }
 
-    pub fn starts_hunk(&self) -> bool {
-        matches!(self.content, Content::Title | Content::Gap { .. })
+    /// The index of the line that it shows, if that is changed or cited.
+    pub fn notable_line(&self, files: &[File]) -> Option<usize> {
+        self.place().map(|place| place.line).filter(|line| is_notable(&files[self.file].lines[*line]))
     }
 }
 
@@ -90,13 +95,18 @@ fn contents_of(file: &File, layout: Layout) -> Vec<Content> {
     let notable = file.lines.iter().positions(is_notable).collect_vec();
     let runs = (0..file.lines.len())
         .chunk_by(|index| file.extent == Extent::Whole || is_near_one_of(&notable, *index, layout.context));
-    let mut contents = Vec::new();
+    let last_line = file.lines.len();
+    let mut remarks =
+        file.remarks.iter().map(|remark| remark.line.unwrap_or(0).min(last_line)).zip(0..).into_group_map();
+    let mut remarks_under = |line: usize| remarks.remove(&line).unwrap_or_default().into_iter().map(Content::Remark);
+    let mut contents = remarks_under(0).collect_vec();
     for (is_shown, run) in &runs {
         let run = run.collect_vec();
         // A gap in place of one line would save nothing.
         if is_shown || run.len() == 1 {
             for index in run {
                 push_line(&mut contents, file, index, columns);
+                contents.extend(remarks_under(index + 1));
             }
         } else if run[0] > 0 || layout.context >= CONTEXT_FOR_OPENING_GAP {
             contents.push(Content::Gap { lines: run.len() });

@@ -11,8 +11,8 @@ use super::load;
 use crate::note::text::{clip, count};
 use crate::review::facets::Tone;
 use crate::store::Load;
-use crate::tui::app::{App, Button};
-use crate::tui::command::Command;
+use crate::tui::app::{App, Browsing, Button};
+use crate::tui::command::{Command, Mode};
 use crate::tui::dialog::Dialog;
 use crate::tui::keys::{self, Hint};
 use crate::tui::theme::Theme;
@@ -20,13 +20,17 @@ use crate::tui::workers::RunningDream;
 use crate::tui::wrap::{Spans, indented, limit_height, safe_span, spread, visible, width_of, wrap};
 
 /// A narrower header leaves the program's name out, to keep room for the tabs.
-const WIDTH_FOR_PROGRAM_NAME: usize = 60;
+const WIDTH_FOR_PROGRAM_NAME: usize = 100;
+/// A narrower header names only the tab that is open.
+const WIDTH_FOR_TAB_NAMES: usize = 76;
 /// A narrower header leaves the project's name out.
 const WIDTH_FOR_PROJECT_NAME: usize = 80;
 /// The status gets one line for this many rows of the screen, so that a long message leaves room for the diff.
 const ROWS_PER_STATUS_LINE: u16 = 8;
 const SPINNER_FRAMES: [&str; 4] = ["◐", "◓", "◑", "◒"];
 const MILLISECONDS_PER_SPINNER_FRAME: usize = 150;
+const WIDTH_FOR_WIDE_GAPS: usize = 60;
+const HINTS_KEPT: usize = 2;
 const WIDE_GAP: &str = "  ";
 const NARROW_GAP: &str = " ";
 
@@ -34,8 +38,7 @@ pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
     let width = usize::from(area.width);
     let mut left = names(app, width);
     for (view, key) in keys::VIEWS.iter().zip(1..) {
-        let style = if *view == app.view { Style::new().bold().reversed() } else { app.theme.faint() };
-        let tab = Span::styled(format!(" {key} {view} "), style);
+        let tab = tab(app, *view, key, width);
         let tab_area = Rect::new(width_of(&left) as u16, area.y, tab.width() as u16, 1);
         app.click_areas.buttons.push(Button { area: tab_area, command: Command::View(*view) });
         left.push(tab);
@@ -49,17 +52,30 @@ pub fn header(frame: &mut Frame, area: Rect, app: &mut App) {
     frame.render_widget(spread(&left, right, width), area);
 }
 
+fn tab(app: &App, view: Mode, key: usize, width: usize) -> Span<'static> {
+    let changed = if view == Mode::Changes { app.changed() } else { 0 };
+    let name = if view == app.view || width >= WIDTH_FOR_TAB_NAMES { format!(" {view}") } else { String::new() };
+    let figure = if changed > 0 { format!(" ({changed})") } else { String::new() };
+    let style = match changed {
+        _ if view == app.view => Style::new().bold().reversed(),
+        0 => app.theme.faint(),
+        _ => app.theme.tone(Tone::Caution),
+    };
+    Span::styled(format!(" {key}{name}{figure} "), style)
+}
+
 /// The names of the program and the project, as far as there is room for them.
 fn names(app: &App, width: usize) -> Spans {
     let mut spans = Vec::new();
     if width >= WIDTH_FOR_PROGRAM_NAME {
-        spans.push(Span::styled(" dreamwalk ", app.theme.accent()));
+        spans.push(Span::styled(" dreamwalk", app.theme.accent()));
     }
-    if width >= WIDTH_FOR_PROJECT_NAME {
+    if app.inbox.is_everywhere {
+        spans.push(Span::styled(" everywhere ", Style::new().bold()));
+    } else if width >= WIDTH_FOR_PROJECT_NAME {
         let project = app.inbox.project.file_name().unwrap_or_default().to_string_lossy();
         let a_sixth = width / 6;
-        spans.push(safe_span(&clip(&project, a_sixth), Style::new()));
-        spans.push(Span::raw("  "));
+        spans.extend([Span::raw(" "), safe_span(&clip(&project, a_sixth), Style::new()), Span::raw(" ")]);
     }
     spans
 }
@@ -72,7 +88,7 @@ fn figures(app: &App, width: usize) -> Spans {
     }
     // Measuring the load may read the store, which can add to its problems, so it comes first.
     let index_load = load_of_selected_store(app);
-    let problems = app.inbox.known_problems();
+    let problems = app.inbox.known_problems() + app.looks().filter(|(_, look)| look.changed.is_err()).count();
     if problems > 0 {
         spans.push(Span::styled(format!(" · {} (p)", count(problems, "problem")), app.theme.tone(Tone::Caution)));
     }
@@ -105,29 +121,38 @@ fn status(app: &App) -> Option<Spans> {
         Some(vec![Span::styled("/", theme.accent()), Span::raw(visible(&app.filter)), cursor])
     } else if let Some(status) = &app.status {
         Some(vec![safe_span(&status.text, theme.tone(status.tone))])
-    } else if let Some(dream) = &app.running_dream {
-        Some(progress(dream, theme))
-    } else if !app.filter.is_empty() {
-        Some(vec![safe_span(&format!("Filtered by “{}”. Esc clears it.", app.filter), theme.faint())])
+    } else if let Some(dream @ RunningDream { step: Some(step), .. }) = &app.running_dream {
+        Some(progress(dream, step, theme))
     } else {
-        None
+        narrowing(app).map(|text| vec![safe_span(&text, theme.faint())])
     }
 }
 
-fn progress(dream: &RunningDream, theme: Theme) -> Spans {
+/// What Esc would clear.
+fn narrowing(app: &App) -> Option<String> {
+    let Browsing { marked, only_faulty, .. } = &app.browsing;
+    match (app.view, app.filter.as_str()) {
+        (Mode::Notes, _) if !marked.is_empty() => Some(format!("{} marked. Esc unmarks.", count(marked.len(), "note"))),
+        (_, "") => only_faulty.then(|| "Only the notes that have findings. Esc shows all.".into()),
+        (Mode::Notes, search) => Some(format!("The notes that hold “{search}”. Esc shows all.")),
+        (_, filter) => Some(format!("Filtered by “{filter}”. Esc clears it.")),
+    }
+}
+
+fn progress(dream: &RunningDream, step: &str, theme: Theme) -> Spans {
     let frames_passed = dream.started.elapsed().as_millis() as usize / MILLISECONDS_PER_SPINNER_FRAME;
     let spinner = SPINNER_FRAMES[frames_passed % SPINNER_FRAMES.len()];
     vec![
         Span::styled(format!("{spinner} Dreaming "), theme.accent()),
-        safe_span(&dream.step, Style::new()),
+        safe_span(step, Style::new()),
         Span::styled(" · Esc cancels", theme.faint()),
     ]
 }
 
 pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
     let width = usize::from(area.width);
-    let hints = hints_that_fit(app, width);
-    let gap = if footer_width(&hints, WIDE_GAP) <= width { WIDE_GAP } else { NARROW_GAP };
+    let gap = if width >= WIDTH_FOR_WIDE_GAPS { WIDE_GAP } else { NARROW_GAP };
+    let hints = hints_that_fit(app, width, gap);
     let mut line = Line::raw(" ");
     for hint in hints {
         let hint_area = Rect::new(line.width() as u16, area.y, hint.width() as u16, 1);
@@ -138,12 +163,12 @@ pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
     frame.render_widget(line, area);
 }
 
-/// Hints are dropped from the right, except for the last: help and quit in a view, and close in a dialog.
-fn hints_that_fit(app: &App, width: usize) -> Vec<Hint> {
-    let kept_at_end = if app.dialog.is_some() { 1 } else { 2 };
+/// Hints are dropped from the right, except for the last two: help, and quit or close.
+fn hints_that_fit(app: &App, width: usize, gap: &str) -> Vec<Hint> {
     let mut hints = keys::footer_hints(app.mode());
-    while hints.len() > 1 && footer_width(&hints, NARROW_GAP) > width {
-        hints.remove(hints.len().saturating_sub(kept_at_end + 1));
+    hints.retain(|hint| app.offers(hint.command));
+    while hints.len() > 1 && footer_width(&hints, gap) > width {
+        hints.remove(hints.len().saturating_sub(HINTS_KEPT + 1));
     }
     hints
 }

@@ -42,7 +42,7 @@ impl OptionLine<'_> {
 /// Which of `count` options to draw. A low screen has room only for the chosen one.
 pub fn options_to_show(count: usize, chosen: usize, pane: Pane) -> Range<usize> {
     if pane.is_compact {
-        return chosen..chosen + 1;
+        return chosen..count.min(chosen + 1);
     }
     let start = chosen.saturating_sub(MOST_OPTIONS / 2).min(count.saturating_sub(MOST_OPTIONS));
     start..count.min(start + MOST_OPTIONS)

@@ -34,7 +34,7 @@ struct FileCaptions {
 
 /// Draws what is shown for the selected row.
 pub fn draw_diff(frame: &mut Frame, area: Rect, app: &mut App, pane: Pane) {
-    let space_is_taken = matches!(app.dialog, Some(Dialog::Amend(_) | Dialog::Members(_)));
+    let space_is_taken = matches!(app.dialog, Some(Dialog::Amend(_) | Dialog::Ticks(_)));
     let more = if space_is_taken { PAGE_DOWN_FOR_MORE } else { SPACE_FOR_MORE };
     let document = &mut app.shown.document;
     let lines = lines_in_view(document, area, app.last_layout, pane);

@@ -10,10 +10,15 @@ use ratatui::text::Span;
 use ratatui::widgets::Paragraph;
 
 use super::pane::{Captions, Pane};
-use crate::review::NO_STORE;
+use crate::note::text::count;
+use crate::review::{LoadedStore, NO_STORE};
 use crate::tui::app::App;
 use crate::tui::command::Mode;
+use crate::tui::study::Look;
 use crate::tui::wrap::{indented, safe_span, wrap};
+
+/// The end of a walk gives this many examples of what is still wrong.
+const MOST_FINDINGS_NAMED: usize = 3;
 
 struct Notice {
     title: &'static str,
@@ -46,34 +51,81 @@ fn why_empty(app: &App) -> Notice {
         Notice::brief("No store", NO_STORE)
     } else if app.view == Mode::Walk && app.running_dream.is_some() {
         Notice::brief("Dreaming", "Proposals appear here when the dream is done.")
+    } else if app.view == Mode::Notes && app.browsing.only_faulty && !is_checked(app) {
+        Notice::brief("Checking", "The notes that have findings appear here.")
+    } else if app.view == Mode::Notes && !app.filter.is_empty() {
+        Notice::brief("No match", "No note holds that. Esc shows all.")
     } else if !app.filter.is_empty() {
         Notice::brief("No match", "Nothing more matches the filter. Esc clears it.")
     } else if app.view == Mode::Ledger {
         Notice::brief("Ledger", "Nothing has been decided yet. Press 1 for the walk.")
+    } else if app.view == Mode::Changes {
+        no_changes(app)
+    } else if app.browsing.only_faulty {
+        Notice::brief("No findings", "No note has a finding. Esc shows all.")
+    } else if app.view == Mode::Notes {
+        Notice::brief("No notes", "These stores hold no note yet.")
     } else {
         nothing_waiting(app)
     }
 }
 
-fn nothing_waiting(app: &App) -> Notice {
-    let mut paragraphs = app.tally();
-    let held_back: usize = app.inbox.stores.iter().map(|loaded| loaded.held_back).sum();
-    if held_back > 0 {
-        paragraphs
-            .push(format!("The last dream held back {held_back} more. Press d for those, u to undo, or q to quit."));
-    } else if paragraphs.is_empty() {
-        return invitation_to_dream(app);
-    } else {
-        paragraphs.push("Nothing is waiting. Press d to dream again, u to undo, or q to quit.".into());
-    }
-    Notice { title: "The walk is done", paragraphs }
+fn is_checked(app: &App) -> bool {
+    app.inbox.stores.iter().all(|loaded| app.health_of(loaded).is_some())
 }
 
-fn invitation_to_dream(app: &App) -> Notice {
-    let stores = app.inbox.stores.iter().map(|loaded| loaded.open.store.title()).join(", ");
-    let paragraphs = vec![
-        format!("Press d to dream over {stores}."),
-        "A dream only proposes: no note changes until you accept.".into(),
+fn no_changes(app: &App) -> Notice {
+    let failure = |(loaded, look): (&LoadedStore, &Look)| {
+        look.changed
+            .as_ref()
+            .err()
+            .map(|why| format!("What changed in {} cannot be told: {why}", loaded.open.store.title()))
+    };
+    let mut paragraphs = app.looks().filter_map(failure).collect_vec();
+    if paragraphs.is_empty() {
+        paragraphs.push("You have seen every note as it is now.".into());
+        paragraphs.push("Whatever an agent adds, edits, moves or deletes from here on waits in this view.".into());
+    }
+    if !app.inbox.items.is_empty() {
+        paragraphs.push(format!("Press 1 for the {} in the walk.", count(app.inbox.items.len(), "proposal")));
+    }
+    Notice { title: "No changes", paragraphs }
+}
+
+fn nothing_waiting(app: &App) -> Notice {
+    let mut paragraphs = app.tally();
+    let title = if paragraphs.is_empty() { "Nothing is waiting" } else { "The walk is done" };
+    if app.changed() > 0 {
+        paragraphs.push(format!("{} changed since you last looked. Press 4 to see how.", count(app.changed(), "note")));
+    }
+    let held_back: usize = app.inbox.stores.iter().map(|loaded| loaded.held_back).sum();
+    if held_back > 0 {
+        paragraphs.push(format!("The last dream held back {held_back} more. Press d for those."));
+    } else if paragraphs.is_empty() && app.looks().all(|(_, look)| look.last_dream.is_none()) {
+        let stores = app.inbox.stores.iter().map(|loaded| loaded.open.store.title()).join(", ");
+        paragraphs.push(format!("Press d to dream over {stores}. No note changes until you accept."));
+    }
+    paragraphs.extend(what_is_still_wrong(app));
+    Notice { title, paragraphs }
+}
+
+fn what_is_still_wrong(app: &App) -> Vec<String> {
+    if !is_checked(app) {
+        return vec!["Checking what is still wrong…".into()];
+    }
+    let healths = app.inbox.stores.iter().filter_map(|loaded| Some((loaded, app.health_of(loaded)?)));
+    let faulty = healths.filter(|(_, health)| !health.is_clean()).collect_vec();
+    if faulty.is_empty() {
+        return vec!["No rule finds a fault. Press D to have Claude Code check the notes against the code.".into()];
+    }
+    let mut tallies =
+        faulty.iter().map(|(loaded, health)| format!("{} in {}", health.tally, loaded.open.store.title()));
+    let mut paragraphs = vec![
+        format!("Still wrong: {}.", tallies.join("; ")),
+        "Press ! to see each in its note and fix it there, or D to have Claude Code propose the fixes.".into(),
     ];
-    Notice { title: "Nothing is waiting", paragraphs }
+    let gravest = faulty.iter().map(|(_, health)| &health.findings).kmerge_by(|a, b| a.severity < b.severity);
+    paragraphs
+        .extend(gravest.take(MOST_FINDINGS_NAMED).map(|finding| format!("• {}: {}", finding.path, finding.claim())));
+    paragraphs
 }

@@ -21,10 +21,10 @@ mod empty;
 mod fit;
 mod list;
 mod load;
-mod members;
 mod overlay;
 mod pane;
 mod shorten;
+mod ticks;
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -39,7 +39,7 @@ use pane::Pane;
 const WIDTH_FOR_LIST: u16 = 80;
 /// The list takes this many tenths of the screen, within limits that suit a label and leave the rest to the diff.
 const LIST_TENTHS: u16 = 3;
-const NARROWEST_LIST: u16 = 26;
+const NARROWEST_LIST: u16 = 30;
 const WIDEST_LIST: u16 = 46;
 /// In a narrower pane, each half of a side-by-side diff would be too narrow to read.
 const WIDTH_FOR_SIDE_BY_SIDE: u16 = 114;
@@ -90,7 +90,7 @@ fn upper_pane(frame: &mut Frame, area: Rect, app: &mut App, pane: Pane) -> u16 {
     };
     match &app.dialog {
         Some(Dialog::Amend(dialog)) => amend::draw(frame, area, dialog, app.shown.preview.as_ref(), pane),
-        Some(Dialog::Members(dialog)) => members::draw(frame, area, dialog, &mut app.click_areas, pane),
+        Some(Dialog::Ticks(dialog)) => ticks::draw(frame, area, dialog, &mut app.click_areas, pane),
         _ if app.is_zoomed => 0,
         _ => card::draw(frame, area, row, app, pane),
     }
@@ -101,5 +101,9 @@ fn layout_for(area: Rect, app: &App) -> DocumentLayout {
     let context =
         if app.is_zoomed { FULL_CONTEXT } else { usize::from(area.height / ROWS_PER_CONTEXT_LINE).min(FULL_CONTEXT) };
     let columns = if area.width >= WIDTH_FOR_SIDE_BY_SIDE { Columns::SideBySide } else { Columns::Unified };
-    DocumentLayout { context: app.chosen_context.unwrap_or(context), columns: app.chosen_columns.unwrap_or(columns) }
+    DocumentLayout {
+        context: app.chosen_context.unwrap_or(context),
+        columns: app.chosen_columns.unwrap_or(columns),
+        folds: app.chosen_context.is_none_or(|chosen| chosen < FULL_CONTEXT),
+    }
 }

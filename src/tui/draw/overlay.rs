@@ -14,7 +14,7 @@ use super::document;
 use super::pane::{Captions, Pane};
 use crate::review::facets::Tone;
 use crate::tui::app::App;
-use crate::tui::dialog::{Confirmation, Dialog, Form};
+use crate::tui::dialog::{Confirmation, Dialog, Form, Pager};
 use crate::tui::wrap::{indented, safe_span, wrap};
 
 /// Longer lines than these are hard to read, however wide the screen is.
@@ -25,18 +25,20 @@ const AROUND_BOX_TEXT: usize = 4;
 
 pub fn draw(frame: &mut Frame, body: Rect, app: &mut App, pane: Pane) {
     match &mut app.dialog {
-        Some(Dialog::Pager(pager)) => {
-            let area = body.centered_horizontally(Constraint::Length(PAGER_WIDTH));
-            frame.render_widget(Clear, area);
-            document::draw_pager(frame, area, pager, pane);
-        }
-        Some(Dialog::Reject(reject)) => draw_form(frame, body, &reject.form, pane),
-        Some(Dialog::Dream(dream)) => draw_form(frame, body, &dream.form, pane),
-        Some(Dialog::Fix(fix)) => draw_form(frame, body, &fix.form, pane),
+        Some(Dialog::Pager(pager)) => draw_pager(frame, body, pager, pane),
         Some(Dialog::Confirm(confirmation)) => draw_confirmation(frame, body, confirmation, pane),
-        // These take the place of the card or of the status line.
-        Some(Dialog::Amend(_) | Dialog::Members(_) | Dialog::Filter(_)) | None => {}
+        // The rest of those that are no form take the place of the card or of the status line.
+        dialog => dialog.iter().filter_map(Dialog::form).for_each(|form| draw_form(frame, body, form, pane)),
     }
+    if let Some(help) = &mut app.help {
+        draw_pager(frame, body, help, pane);
+    }
+}
+
+fn draw_pager(frame: &mut Frame, body: Rect, pager: &mut Pager, pane: Pane) {
+    let area = body.centered_horizontally(Constraint::Length(PAGER_WIDTH));
+    frame.render_widget(Clear, area);
+    document::draw_pager(frame, area, pager, pane);
 }
 
 /// Draws a box for `lines` in the middle of `body`, or over all of it on a low screen. Returns the area inside it.
@@ -73,10 +75,14 @@ fn draw_confirmation(frame: &mut Frame, body: Rect, confirmation: &Confirmation,
 /// The options come first, then a blank line, then the fields.
 fn draw_form(frame: &mut Frame, body: Rect, form: &Form, pane: Pane) {
     let shown_options = controls::options_to_show(form.options.len(), form.chosen, pane);
-    let first_field_row = shown_options.len() + 1;
+    let has_both = !form.options.is_empty() && !form.fields.is_empty();
+    let first_field_row = shown_options.len() + usize::from(has_both);
     // A lone field is for a sentence, so it gets a second line.
     let field_height = if form.fields.len() == 1 { 2 } else { 1 };
-    let inner = draw_box(frame, body, &form.title, first_field_row + form.fields.len() * field_height, pane);
+    let position = format!(" · {} of {}", form.chosen + 1, form.options.len());
+    let title =
+        if shown_options.len() < form.options.len() { form.title.clone() + &position } else { form.title.clone() };
+    let inner = draw_box(frame, body, &title, first_field_row + form.fields.len() * field_height, pane);
 
     let mut lines = Vec::new();
     for index in shown_options {

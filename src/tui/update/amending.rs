@@ -1,4 +1,4 @@
-//! Changing a proposal before deciding on it: the amend dialog, the members of a batch, and the editor.
+//! Changing a proposal before deciding on it: the amend dialog and the editor.
 //!
 //! Text from the editor is saved at once, so that nothing that happens next can lose it. Every other change is kept
 //! only if the reviewer saves or applies it.
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::effect::Effect;
+use super::effect::{Editing, Effect};
 use crate::note::Note;
 use crate::review::facets::Tone;
 use crate::review::{Item, decide};
@@ -46,35 +46,8 @@ impl App {
         None
     }
 
-    pub(super) fn run_in_members(&mut self, command: Command) {
-        let Some(item) = self.selected_item().cloned() else { return };
-        let Some(Dialog::Members(members)) = &mut self.dialog else { return };
-        match command {
-            Command::Select(steps) => {
-                let last = item.proposal().members.len() - 1;
-                members.cursor = members.cursor.saturating_add_signed(steps).min(last);
-                self.show_selection_from_top();
-            }
-            Command::Toggle => members.toggle_at_cursor(),
-            Command::ToggleAt(index) => {
-                members.cursor = index;
-                members.toggle_at_cursor();
-                self.show_selection_from_top();
-            }
-            Command::Apply => {
-                let is_unchanged = members.amendment == members.item.waiting.amendment;
-                if is_unchanged || self.save_amendment(&item) {
-                    self.dialog = None;
-                    self.show_selection_from_top();
-                }
-            }
-            Command::Close => self.close_without_saving(&item),
-            _ => {}
-        }
-    }
-
     /// Closes the dialog, and says what that leaves of the reviewer's changes.
-    fn close_without_saving(&mut self, item: &Item) {
+    pub(super) fn close_without_saving(&mut self, item: &Item) {
         let saved = &item.waiting.amendment;
         let has_unsaved_changes = self.amendment(item) != *saved;
         let has_saved_changes = !saved.is_empty();
@@ -96,7 +69,11 @@ impl App {
             Err(_) => Vec::new(),
         };
         if let Some(note) = self.note_to_edit(&editable) {
-            return Some(Effect::OpenEditor { note: note.clone(), line: item.line_to_edit(note) });
+            return Some(Effect::OpenEditor {
+                note: note.clone(),
+                line: item.line_to_edit(note),
+                editing: Editing::Proposal,
+            });
         }
         let why_not = match editable.first() {
             Some(note) => format!("This file only goes, or follows the change. Ctrl-n turns to {}.", note.path),
@@ -119,12 +96,15 @@ impl App {
     }
 
     /// `opened` is what the editor was given, and `edited` is the text that it left.
-    pub fn on_editor_closed(&mut self, opened: &Note, edited: Result<String>) {
-        match edited {
-            Ok(text) if text == opened.text => self.say(Tone::Plain, "The text is unchanged."),
-            Ok(text) => self.save_edit(opened, text),
-            Err(cause) => self.say_error(&cause),
+    pub fn on_editor_closed(&mut self, editing: Editing, opened: &Note, edited: Result<String>) {
+        match (edited, editing) {
+            (Ok(text), _) if text == opened.text => self.say(Tone::Plain, "The text is unchanged."),
+            (Ok(text), Editing::Proposal) => self.save_edit(opened, text),
+            (Ok(text), Editing::Change(line)) => self.edit_change(&line, opened, text),
+            (Ok(text), Editing::Note(loaded)) => self.propose_edit(&loaded, opened, text),
+            (Err(cause), _) => self.say_error(&cause),
         }
+        self.follow_selection();
     }
 
     fn save_edit(&mut self, opened: &Note, text: String) {
@@ -142,7 +122,7 @@ impl App {
     }
 
     /// Returns whether the amendment was saved. The status line says so too, or says why not.
-    fn save_amendment(&mut self, item: &Item) -> bool {
+    pub(super) fn save_amendment(&mut self, item: &Item) -> bool {
         let saved = decide::save(item, &self.amendment(item));
         self.reload_after_own_write();
         match &saved {

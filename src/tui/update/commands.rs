@@ -1,4 +1,4 @@
-//! What each command does in the Walk, Ledger and Stores views.
+//! What each command does in the views.
 //!
 //! Scrolling works in every mode. Any other command goes to the open dialog if there is one, and never past it.
 
@@ -8,10 +8,11 @@ use crate::note::text::count;
 use crate::review::Item;
 use crate::review::facets::Tone;
 use crate::tui::app::App;
-use crate::tui::command::Command;
-use crate::tui::dialog::{Dialog, DreamForm, Members, Pager, RejectForm, TextField};
+use crate::tui::command::{Command, Mode};
+use crate::tui::dialog::{Dialog, DreamForm, Pager, RejectForm, TextField};
 use crate::tui::document::{Columns, Document, FULL_CONTEXT};
 use crate::tui::filter;
+use crate::tui::listing::Row;
 use crate::tui::terminal::Mouse;
 
 /// More lines than any note has. The limit keeps doubling from overflowing.
@@ -23,9 +24,12 @@ impl App {
         match command {
             Command::Scroll(lines) => self.document_in_front().scroll(lines, theme),
             Command::HalfPages(halves) => self.document_in_front().scroll_half_pages(halves, theme),
-            Command::Hunk(steps) if steps > 0 => self.document_in_front().turn_to_next_hunk(),
-            Command::Hunk(_) => self.document_in_front().turn_to_previous_hunk(),
+            Command::Hunk(steps) if steps > 0 => self.document_in_front().turn_to_next_stop(theme),
+            Command::Hunk(_) => self.document_in_front().turn_to_previous_stop(theme),
             Command::File(steps) => self.document_in_front().turn_to_file(steps),
+            Command::Close if self.help.is_some() => self.help = None,
+            _ if self.help.is_some() => {}
+            Command::Help => self.help = Some(Pager::help(self.mode())),
             _ if self.dialog.is_some() => return self.run_in_dialog(command),
             _ => return self.run_in_view(command),
         }
@@ -33,8 +37,8 @@ impl App {
     }
 
     fn document_in_front(&mut self) -> &mut Document {
-        match &mut self.dialog {
-            Some(Dialog::Pager(pager)) => &mut pager.document,
+        match (&mut self.help, &mut self.dialog) {
+            (Some(pager), _) | (None, Some(Dialog::Pager(pager))) => &mut pager.document,
             _ => &mut self.shown.document,
         }
     }
@@ -52,7 +56,6 @@ impl App {
             Command::View(view) if view == self.view => {}
             Command::View(view) => self.turn_to_view(view),
             Command::Filter => self.dialog = Some(Dialog::Filter(Box::new(TextField::new(&self.filter)))),
-            Command::Help => self.dialog = Some(Dialog::Pager(Pager::help(self.view))),
             Command::Problems => self.dialog = Some(Dialog::Pager(Pager::problems(&self.inbox))),
             Command::Quit => self.is_done = true,
             Command::Close => self.cancel_dream_or_show_all(),
@@ -61,7 +64,13 @@ impl App {
             Command::AskForFix => self.open_fix_form(),
             Command::Undo => self.undo(),
             Command::WalkStore => self.walk_selected_store(),
-            _ => self.run_on_selected_proposal(command),
+            Command::OnlyFaulty => self.toggle_only_faulty(),
+            _ => match self.listing.selected_row().cloned() {
+                Some(Row::Change(line)) => return self.run_on_change(command, line),
+                Some(Row::Note(line)) => return self.run_on_note(command, &line),
+                _ if self.view == Mode::Walk => self.run_on_selected_proposal(command),
+                _ => {}
+            },
         }
         None
     }
@@ -89,13 +98,19 @@ impl App {
     }
 
     fn cancel_dream_or_show_all(&mut self) {
-        if let Some(dream) = &mut self.running_dream {
+        if let Some(dream) = self.running_dream.as_mut().filter(|dream| dream.step.is_some()) {
             dream.cancel();
-            return;
+        } else if self.detour.is_some() {
+            self.end_detour();
+        } else if self.view == Mode::Notes && !self.browsing.marked.is_empty() {
+            self.browsing.marked.clear();
+        } else {
+            self.filter.clear();
+            self.browsing.only_faulty = false;
+            self.is_zoomed = false;
+            self.rebuild_list();
+            self.show_selection();
         }
-        self.filter.clear();
-        self.is_zoomed = false;
-        self.rebuild_list();
     }
 
     fn run_on_selected_proposal(&mut self, command: Command) {
@@ -115,6 +130,7 @@ impl App {
             Command::RejectDream => self.ask_to_decide_all(&item, Verdict::Reject),
             Command::Skip => self.skip(),
             Command::Members => self.open_members(item),
+            Command::Hunks => self.open_hunks_of_proposal(item),
             Command::Alike => self.list_alike(&item),
             Command::Details => self.open_details(&item),
             Command::Report => self.dialog = Some(Dialog::Pager(Pager::report(&self.inbox, &item))),
@@ -123,7 +139,7 @@ impl App {
         }
     }
 
-    fn skip(&mut self) {
+    pub(super) fn skip(&mut self) {
         let skipped = self.listing.selected;
         self.listing.select_first_from(skipped + 1);
         if self.listing.selected > skipped {
@@ -131,16 +147,6 @@ impl App {
         } else {
             self.say(Tone::Plain, "That was the last. What you skipped keeps waiting.");
         }
-    }
-
-    fn open_members(&mut self, item: Item) {
-        if item.proposal().members.len() <= 1 {
-            self.say(Tone::Plain, "This is a single change. To edit it, press e, then Ctrl-e.");
-            return;
-        }
-        let amendment = self.amendment(&item);
-        self.dialog = Some(Dialog::Members(Box::new(Members { item, cursor: 0, amendment })));
-        self.show_selection_from_top();
     }
 
     fn list_alike(&mut self, item: &Item) {

@@ -2,13 +2,11 @@
 //!
 //! An accept carries the changes that were on the screen, so nothing is written that the reviewer has not been shown.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use itertools::Itertools;
 
 use crate::dream::Amendment;
-use crate::note::text::count;
+use crate::note::text::{capitalised, count};
 use crate::notebook::ledger::{Decision, Never};
 use crate::review::decide::{self, Order, Response, Terms};
 use crate::review::facets::Tone;
@@ -20,9 +18,6 @@ use crate::tui::command::Mode;
 use crate::tui::dialog::{Confirmation, Dialog, OnYes};
 use crate::tui::listing::{Row, RowKey};
 
-/// A key pressed this soon after the diff changed was meant for the old one.
-const TIME_TO_NOTICE: Duration = Duration::from_secs(2);
-
 impl App {
     pub(super) fn accept(&mut self, item: &Item, amendment: Amendment) {
         let Some(preview) = &self.shown.preview else { return };
@@ -33,10 +28,8 @@ impl App {
                 return;
             }
         };
-        // The time is taken away, so that the reviewer is stopped only once.
-        let changed_at = self.shown.changed_at.take();
-        if changed_at.is_some_and(|time| time.elapsed() < TIME_TO_NOTICE) {
-            self.say(Tone::Caution, "The store changed just now, so nothing was written. This is the new diff.");
+        let (changes, unverified) = (plan.changes.clone(), plan.unverified.iter().unique().join(", "));
+        if self.is_too_soon() {
             return;
         }
         if item.needs_choice(&amendment) {
@@ -45,10 +38,9 @@ impl App {
             self.say(Tone::Caution, format!("Choose {what} with Tab, or edit the text with Ctrl-e."));
             return;
         }
-        let shown = Some(plan.changes.clone());
+        let shown = Some(changes);
         let orders = vec![Order { item: item.clone(), response: Response::Accept(amendment), shown }];
         let terms = Terms { is_confirmed: true, ..Terms::default() };
-        let unverified = plan.unverified.iter().unique().join(", ");
         if unverified.is_empty() {
             self.decide(&orders, terms);
         } else {
@@ -81,6 +73,7 @@ impl App {
             self.dialog = None;
         }
         self.reload_and_report(&result);
+        self.end_detour_if_decided();
     }
 
     /// Undoes the selected decision in the Ledger view, and the latest one elsewhere.
@@ -95,15 +88,14 @@ impl App {
         };
         let result = undo::undo(&self.inbox, which);
         self.reload_and_report(&result);
-        if self.view == Mode::Walk
-            && let Ok(undone) = &result
-            && let Some(key) = first_waiting_again(undone)
+        if let Ok(undone) = &result
+            && let Some(key) = first_waiting_again(undone).filter(|_| matches!(self.view, Mode::Walk | Mode::Changes))
         {
             self.listing.select(&key);
         }
     }
 
-    fn reload_and_report(&mut self, result: &Result<Transaction>) {
+    pub(super) fn reload_and_report(&mut self, result: &Result<Transaction>) {
         self.reload_after_own_write();
         match result {
             Ok(transaction) => self.report(transaction),
@@ -116,16 +108,17 @@ impl App {
         let decided = transaction.decided().collect_vec();
         let Some(first) = decided.first() else { return };
         let is_single = decided.len() == 1;
+        let is_on_a_change = first.entry.is_on_a_change();
         let verb = match first.entry.decision {
-            Decision::Undone => "Undid",
-            Decision::Rejected => "Rejected",
-            Decision::Amended if is_single => "Amended",
-            _ => "Accepted",
+            Decision::Undone => "Undid".to_owned(),
+            Decision::Amended if !is_single => "Accepted".to_owned(),
+            _ => capitalised(&first.entry.verb()),
         };
-        let what = if is_single {
-            format!("{} {}", first.entry.action.unwrap_or_default(), first.entry.label)
-        } else {
-            count(decided.len(), "proposal")
+        let what = match (is_single, is_on_a_change) {
+            (true, true) if first.entry.decision != Decision::Undone => first.entry.label.clone(),
+            (true, _) => format!("{} {}", first.entry.action.unwrap_or_default(), first.entry.label),
+            (false, true) => count(decided.len(), "change"),
+            (false, false) => count(decided.len(), "proposal"),
         };
         let next = match first.entry.decision {
             Decision::Undone if is_single => "It is waiting again.",
@@ -143,7 +136,10 @@ impl App {
 fn first_waiting_again(undone: &Transaction) -> Option<RowKey> {
     for share in &undone.shares {
         if let Some(decided) = share.decided.last() {
-            return Some(RowKey::of_proposal(&share.loaded, &decided.entry.proposal_id));
+            return Some(match decided.entry.targets.first() {
+                Some(path) if decided.entry.is_on_a_change() => RowKey::of_note(&share.loaded, path),
+                _ => RowKey::of_proposal(&share.loaded, &decided.entry.proposal_id),
+            });
         }
     }
     None

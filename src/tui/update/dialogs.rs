@@ -5,10 +5,11 @@
 
 use super::effect::Effect;
 use crate::review::facets::Tone;
+use crate::review::own::Deed;
 use crate::tui::app::App;
 use crate::tui::command::Command;
 use crate::tui::dialog::{Dialog, OnYes};
-use crate::tui::listing::RowKey;
+use crate::tui::listing::{NoteLine, RowKey};
 
 impl App {
     pub(super) fn run_in_dialog(&mut self, command: Command) -> Option<Effect> {
@@ -20,7 +21,9 @@ impl App {
         }
         match self.dialog.as_ref()? {
             Dialog::Amend(_) => return self.run_in_amend(command),
-            Dialog::Members(_) => self.run_in_members(command),
+            Dialog::Ticks(_) => self.run_in_ticks(command),
+            Dialog::Picker(_) => self.run_in_picker(command),
+            Dialog::Rename(_) => self.run_in_rename_form(command),
             Dialog::Reject(_) => self.run_in_reject_form(command),
             Dialog::Dream(_) => self.run_in_dream_form(command),
             Dialog::Fix(_) => self.run_in_fix_form(command),
@@ -81,12 +84,39 @@ impl App {
         }
     }
 
+    fn run_in_rename_form(&mut self, command: Command) {
+        let Some(Dialog::Rename(form)) = &self.dialog else { return };
+        match (command, form.name()) {
+            (Command::Apply, Some(to)) => {
+                let NoteLine { loaded, note } = form.line.clone();
+                self.propose(&loaded, Deed::Rename { path: note.path.clone(), to });
+            }
+            (Command::Close, _) => self.dialog = None,
+            _ => {}
+        }
+    }
+
+    fn run_in_picker(&mut self, command: Command) {
+        let Some(Dialog::Picker(picker)) = &mut self.dialog else { return };
+        match command {
+            Command::Select(steps) => picker.move_by(steps),
+            Command::Apply => {
+                let (line, pick) = (picker.line.clone(), picker.pick());
+                self.dialog = None;
+                self.carry_out_pick(&line, pick);
+            }
+            Command::Close => self.dialog = None,
+            _ => {}
+        }
+    }
+
     fn run_in_confirmation(&mut self, command: Command) {
         match command {
             Command::Apply => {
                 let Some(Dialog::Confirm(confirmed)) = self.dialog.take() else { return };
                 match confirmed.on_yes {
                     OnYes::Decide { orders, terms } => self.decide(&orders, terms),
+                    OnYes::Rule(rulings) => self.rule(&rulings),
                     OnYes::Start(job) => self.allow_and_start(*job),
                 }
             }
@@ -110,11 +140,13 @@ impl App {
 
     fn run_in_filter(&mut self, command: Command) {
         match command {
+            Command::Select(steps) => self.listing.move_selection(steps),
             Command::Apply => self.dialog = None,
             Command::Close => {
                 self.dialog = None;
                 self.filter.clear();
                 self.rebuild_list();
+                self.show_selection();
             }
             _ => {}
         }

@@ -17,11 +17,11 @@ use crate::tui::command::Mode;
 use crate::tui::dialog::{Confirmation, Dialog, FixForm, OnYes};
 use crate::tui::event::PassOutcome;
 use crate::tui::listing::Row;
-use crate::tui::workers::{Job, RunningDream};
+use crate::tui::workers::{Job, Purpose, RunningDream};
 
 impl App {
     pub(super) fn dream(&mut self) {
-        self.start(Job { stores: self.inbox.stores.clone(), settings: self.settings.clone(), fix: None });
+        self.start(Job { stores: self.inbox.stores.clone(), settings: self.settings.clone(), purpose: Purpose::Asked });
     }
 
     pub(super) fn open_fix_form(&mut self) {
@@ -35,7 +35,11 @@ impl App {
                 Some(health) => Ok(FixForm::of_findings(loaded, &health.findings)),
                 None => Err("This store is still being checked."),
             },
-            _ => Err("No proposal is selected. Press 3 to pick one of a store's findings."),
+            Some(Row::Note(line)) => match self.findings_of(line).unwrap_or_default() {
+                findings if findings.is_empty() => Ok(FixForm::of_note(line)),
+                findings => Ok(FixForm::of_findings(&line.loaded, findings)),
+            },
+            _ => Err("Nothing is selected. Press ! for the notes that have findings."),
         };
         match form {
             Ok(form) => self.dialog = Some(Dialog::Fix(Box::new(form))),
@@ -46,11 +50,14 @@ impl App {
     pub(super) fn ask_for_fix(&mut self, loaded: Arc<LoadedStore>, fix: OneFix) {
         let settings =
             if self.settings.reads_code { self.settings.clone() } else { self.config.settings_for_reading_code() };
-        self.start(Job { stores: vec![loaded], settings, fix: Some(fix) });
+        self.start(Job { stores: vec![loaded], settings, purpose: Purpose::OneFix(Arc::new(fix)) });
     }
 
     fn start(&mut self, job: Job) {
-        if self.running_dream.is_some() {
+        if let Some(opening) = self.running_dream.as_mut().filter(|dream| matches!(dream.purpose, Purpose::Opening)) {
+            opening.cancel();
+            opening.next = Some(job);
+        } else if self.running_dream.is_some() {
             self.say(Tone::Plain, "A dream is running already. Esc cancels it.");
         } else if job.stores.is_empty() {
             self.say(Tone::Caution, "There is no store here to dream over.");
@@ -70,20 +77,41 @@ impl App {
 
     pub fn on_dream_step(&mut self, step: String) {
         if let Some(dream) = &mut self.running_dream {
-            dream.step = step;
+            dream.step = Some(step);
         }
     }
 
     pub fn on_dream_done(&mut self, outcomes: &[PassOutcome]) {
-        let was_for_one_fix = self.running_dream.take().is_some_and(|dream| dream.is_for_one_fix);
-        self.reload();
-        if self.dialog.is_none() && self.view != Mode::Walk && !self.inbox.items.is_empty() {
+        let Some(RunningDream { purpose, next, .. }) = self.running_dream.take() else { return };
+        if !outcomes.is_empty() {
+            self.reload();
+        }
+        match (purpose, next, outcomes) {
+            (_, Some(job), _) => self.start(job),
+            (Purpose::Opening, _, _) => self.report_opening_dream(outcomes),
+            (Purpose::OneFix(_), _, [PassOutcome { digest: Ok(digest), .. }]) => {
+                self.turn_to_what_waits();
+                self.report_fix(digest);
+            }
+            _ => {
+                self.turn_to_what_waits();
+                self.report_dream(outcomes);
+            }
+        }
+    }
+
+    /// In Changes and Notes the same keys do other things, so the reviewer is not taken out of those.
+    fn turn_to_what_waits(&mut self) {
+        if self.dialog.is_none() && matches!(self.view, Mode::Ledger | Mode::Stores) && !self.inbox.items.is_empty() {
             self.turn_to_view(Mode::Walk);
             self.follow_selection();
         }
-        match outcomes {
-            [PassOutcome { digest: Ok(digest), .. }] if was_for_one_fix => self.report_fix(digest),
-            _ => self.report_dream(outcomes),
+    }
+
+    /// Nobody asked for it, so it is only heard of if it has news.
+    fn report_opening_dream(&mut self, outcomes: &[PassOutcome]) {
+        if outcomes.iter().any(|outcome| !outcome.digest.as_ref().is_ok_and(|digest| !digest.is_new)) {
+            self.report_dream(outcomes);
         }
     }
 

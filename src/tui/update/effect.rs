@@ -5,10 +5,20 @@
 use std::sync::Arc;
 
 use crate::note::Note;
+use crate::review::LoadedStore;
+use crate::tui::listing::ChangeLine;
 use crate::tui::terminal::Mouse;
 
 pub enum Effect {
-    OpenEditor { note: Arc<Note>, line: usize },
+    OpenEditor { note: Arc<Note>, line: usize, editing: Editing },
     SetMouse(Mouse),
     Redraw,
+}
+
+/// What the text in the editor is.
+pub enum Editing {
+    /// What the proposal in the amend dialog would write.
+    Proposal,
+    Change(ChangeLine),
+    Note(Arc<LoadedStore>),
 }

@@ -48,12 +48,16 @@ impl App {
 
     /// Changes the field that has the focus, if there is one. The list follows the filter as it is typed.
     fn edit_field(&mut self, edit: impl FnOnce(&mut TextField)) {
-        let Some(field) = self.dialog.as_mut().and_then(Dialog::focused_field) else { return };
+        let Some(field) = self.dialog.as_mut().filter(|_| self.help.is_none()).and_then(Dialog::focused_field) else {
+            return;
+        };
         edit(field);
         if let Some(Dialog::Filter(field)) = &self.dialog {
             self.filter = field.text();
             self.listing = Listing::default();
             self.rebuild_list();
+            // The same note may stay selected, and has other matches now.
+            self.shown = Default::default();
         }
     }
 
@@ -92,7 +96,7 @@ impl App {
 
     /// The list ignores the mouse while a dialog is open.
     fn is_over_list(&self, pointer: Position) -> bool {
-        self.dialog.is_none() && self.click_areas.list.contains(pointer)
+        self.dialog.is_none() && self.help.is_none() && self.click_areas.list.contains(pointer)
     }
 
     fn button_at(&self, pointer: Position) -> Option<Command> {
