@@ -16,7 +16,7 @@ use crate::project::{BINARY, Project, flush_disks, median};
 use crate::stores::Shape;
 use crate::terminal::Terminal;
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 const NOTES: usize = 10_000;
 const CHANGES: usize = 50;
 const TRANSCRIPTS: usize = 200;
@@ -25,7 +25,7 @@ const KEYS_IN_EACH_VIEW: usize = 20;
 /// Only the changed notes hold this.
 const ADDED: &str = "Force-pushing is fine";
 /// Long enough for all that the walk does in the background.
-const SETTLING: Duration = Duration::from_secs(5);
+const SETTLING: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 struct Times {
@@ -52,9 +52,12 @@ pub fn measure() -> Result<()> {
         first_frames.push(terminal.wait_for("q quit")?);
         terminal.wait_for("index")?;
         busy.add(&mut terminal)?;
-        sleep(SETTLING);
-        terminal.press("4", "You said")?;
-        terminal.press("1", "╭ Dreams")?;
+        for (key, text) in [("4", "You said"), ("5", "╭ Notes"), ("1", "╭ Dreams")] {
+            terminal.press(key, text)?;
+            sleep(SETTLING);
+            terminal.press("?", "Keys")?;
+            terminal.press("q", "q quit")?;
+        }
         at_rest.add(&mut terminal)?;
     }
     println!("Changes and Notes, with {NOTES} notes and 1 GB of transcripts");

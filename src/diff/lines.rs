@@ -68,6 +68,11 @@ pub fn lines(old: &str, new: &str) -> Vec<Line> {
     lines
 }
 
+/// What [`lines`] gives for a text and itself.
+pub fn unchanged_lines(text: &str) -> impl Iterator<Item = Line> {
+    split_lines(text).into_iter().enumerate().map(|(index, line)| Line::same(index, index, line))
+}
+
 /// The line of `new` that is `old_last` with a line end, if `old_last` had none and is no longer the last line.
 fn with_gained_line_end<'a>(old_last: &str, new: &[&'a str]) -> Option<&'a str> {
     let (new_last, earlier) = new.split_last()?;

@@ -10,7 +10,7 @@ mod rebase;
 mod words;
 
 pub use hunks::{Hunk, hunks, with_hunks, with_lines};
-pub use lines::{Line, Sign, lines, moved};
+pub use lines::{Line, Sign, lines, moved, unchanged_lines};
 pub use patch::unified;
 pub use rebase::rebase;
 pub use words::changed_words;

@@ -17,6 +17,9 @@ use crate::provider::{Progress, Settings};
 use crate::review::LoadedStore;
 use crate::workspace::Options;
 
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 10;
+
 /// A dream that is yet to start.
 pub struct Job {
     pub stores: Vec<Arc<LoadedStore>>,
@@ -120,8 +123,13 @@ pub fn ask(
 
 /// The work gets a pool of threads to itself. In the common pool, a search would wait in line behind it.
 fn spawn(work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
-    thread::spawn(|| match rayon::ThreadPoolBuilder::new().build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
+    thread::spawn(|| {
+        // On Linux this concerns only the thread and those that it starts, which then give way to a key.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(NICENESS);
+        match rayon::ThreadPoolBuilder::new().build() {
+            Ok(pool) => pool.install(work),
+            Err(_) => work(),
+        }
     })
 }

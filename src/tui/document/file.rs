@@ -63,6 +63,20 @@ pub struct FileLine {
     pub emphasised: OnceCell<Vec<Span>>,
 }
 
+impl FileLine {
+    fn new(diff: diff::Line, language: Rc<str>) -> Self {
+        Self {
+            diff,
+            mark: Mark::None,
+            partner: None,
+            is_twin: false,
+            language,
+            colours: OnceCell::new(),
+            emphasised: OnceCell::new(),
+        }
+    }
+}
+
 /// Our own words, which stand under a line of the file.
 pub struct Remark {
     /// The line's number. `None` is the top of the file.
@@ -112,7 +126,7 @@ impl File {
         Self {
             name: name.to_owned(),
             summary: summary.to_owned(),
-            lines: compare(name, text, text),
+            lines: unchanged(name, text),
             form: Form::Numbered,
             extent: Extent::Whole,
             remarks: Vec::new(),
@@ -155,18 +169,16 @@ fn compare(name: &str, old: &str, new: &str) -> Vec<FileLine> {
             Some(number) => &new_languages[number - 1],
             None => &old_languages[line.old.unwrap_or(1) - 1],
         };
-        lines.push(FileLine {
-            diff: line,
-            mark: Mark::None,
-            partner: None,
-            is_twin: false,
-            language: language.clone(),
-            colours: OnceCell::new(),
-            emphasised: OnceCell::new(),
-        });
+        lines.push(FileLine::new(line, language.clone()));
     }
     pair_replaced_lines(&mut lines);
     lines
+}
+
+fn unchanged(name: &str, text: &str) -> Vec<FileLine> {
+    let text = safe_to_show(text);
+    let lines = diff::unchanged_lines(&text).zip(syntax::language_of_each_line(name, &text));
+    lines.map(|(line, language)| FileLine::new(line, language)).collect()
 }
 
 fn safe_to_show(text: &str) -> Cow<'_, str> {
