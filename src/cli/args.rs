@@ -109,7 +109,7 @@ pub enum Command {
     Revert(RulingArgs),
     /// List every note, with its type, age, size, findings and reads
     Notes,
-    /// Print the lines of notes that hold some words, in any letter case
+    /// Print the lines of notes that hold a word or a phrase, in any letter case
     Search {
         #[arg(allow_hyphen_values = true)]
         text: String,

@@ -152,7 +152,7 @@ fn named<'a>(inbox: &'a Inbox, written: &str) -> Result<Option<(&'a Arc<LoadedSt
         loaded.unseen().unwrap_or_default().iter().flat_map(Unseen::changes).any(|change| is_at(change, path))
     };
     let Some((loaded, path)) = locate(inbox, written, has)? else {
-        refuse!("{written} has not changed since you last looked; `dreamwalk changes` shows what has");
+        refuse!("no note called {written} has changed since you last looked; `dreamwalk changes` shows what has");
     };
     Ok(loaded
         .unseen()

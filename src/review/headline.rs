@@ -29,6 +29,7 @@ pub fn headline(rule: &str, action: Action, label: &str) -> String {
     match (phrases, count_in(label)) {
         (Some((.., several)), Some(count)) => several.replace("{}", count),
         (Some((_, _, one, _)), None) => one.replace("{}", label),
+        (None, _) if rule == "own" && action == Action::Prune => format!("delete {label}"),
         (None, _) if rule == "tidy" => format!("make {label}"),
         (None, _) if action == Action::Reindex && label.contains("pin line ") => label.to_owned(),
         (None, _) => format!("{action} {label}"),

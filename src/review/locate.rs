@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::{Inbox, LoadedStore};
 use crate::dream::refuse;
-use crate::note::NotePath;
+use crate::note::{NotePath, is_markdown};
 use crate::workspace;
 
-/// The one store that `has` what `written` names: a file's path, or its path within a store.
+/// The one store that `has` what `written` names: a file's path, or its path within a store. `.md` may be left out.
 pub fn locate<'a>(
     inbox: &'a Inbox,
     written: &str,
@@ -24,6 +24,9 @@ pub fn locate<'a>(
     let mut found = in_stores(&|loaded| NotePath::under(&loaded.open.store.root, file.as_ref()?));
     if found.is_empty() {
         found = in_stores(&|_| NotePath::new(written));
+    }
+    if found.is_empty() && !is_markdown(written) {
+        return locate(inbox, &format!("{written}.md"), has);
     }
     if found.len() > 1 {
         let files =

@@ -138,7 +138,7 @@ fn archiving(open: &OpenStore, live: &Snapshot, notes: &[&Note]) -> Proposal {
     if open.store.kind == KindName::Ideas {
         proposal.editing(actions::edits(Action::Archive, notes, live))
     } else {
-        proposal
+        proposal.with_notice("Its text is kept for good in the notebook's `archive` folder, which git ignores.")
     }
 }
 

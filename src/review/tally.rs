@@ -82,11 +82,15 @@ pub fn since(loaded: &LoadedStore, first: &str) -> Option<String> {
     Some(format!("{}: {}", loaded.open.store.name, parts.join("; ")))
 }
 
-/// "2 accepted, 1 rejected"
+/// "2 accepted, 1 rejected; of others' changes, 3 kept"
 fn decisions(entries: &[&Entry]) -> Option<String> {
-    let verbs = entries.iter().map(|entry| entry.verb()).sorted().dedup_with_count();
-    let parts = verbs.map(|(times, verb)| format!("{times} {verb}")).collect_vec();
-    if parts.is_empty() { None } else { Some(parts.join(", ")) }
+    let counted = |are_on_changes: bool| {
+        let of_sort = entries.iter().filter(|entry| entry.is_on_a_change() == are_on_changes);
+        let verbs = of_sort.map(|entry| entry.verb()).sorted().dedup_with_count();
+        Some(verbs.map(|(times, verb)| format!("{times} {verb}")).join(", ")).filter(|counts| !counts.is_empty())
+    };
+    let parts = counted(false).into_iter().chain(counted(true).map(|counts| format!("of others' changes, {counts}")));
+    parts.reduce(|first, second| format!("{first}; {second}"))
 }
 
 /// How the index loads now, against how it did before the oldest of these changes to it.

@@ -9,6 +9,7 @@ use std::sync::mpsc::Sender;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use itertools::Itertools;
 use ratatui::layout::Rect;
 
 use super::command::{Command, Mode};
@@ -25,6 +26,7 @@ use super::watcher::Watcher;
 use super::workers::RunningDream;
 use crate::config::Config;
 use crate::dream::{Amendment, Finding};
+use crate::note::NotePath;
 use crate::note::text::count;
 use crate::provider::Settings;
 use crate::review::facets::{self, Facet, Tone, Topic};
@@ -220,12 +222,17 @@ impl App {
         let brought = self.study_of(loaded).and_then(|study| study.brought_by(unseen));
         let findings = brought.and_then(|brought| brought.as_deref().ok()).unwrap_or_default();
         let mut facets = facets::of_change(self.shown.session.as_ref(), loss, findings, self.inbox.clock.now());
-        let brings = |tone, text: &str| Topic::Other("Brings").says(tone, text);
+        let brings = |tone, text: &str| Topic::Other("Findings").says(tone, text);
         facets.extend(match brought {
             None => Some(brings(Tone::Plain, "checking…")),
             Some(Err(why)) => Some(brings(Tone::Caution, &format!("it could not be checked: {why}"))),
-            Some(Ok(findings)) => findings.is_empty().then(|| brings(Tone::Plain, "no finding")),
+            Some(Ok(findings)) => findings.is_empty().then(|| brings(Tone::Plain, "none new")),
         });
+        if !self.shown.backlinks.is_empty() {
+            let linking = self.shown.backlinks.iter().map(NotePath::topic).join(", ");
+            facets
+                .push(Topic::Other("Linked").says(Tone::Plain, format!("reverting also edits its links in {linking}")));
+        }
         facets
     }
 

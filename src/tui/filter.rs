@@ -5,7 +5,6 @@
 
 use itertools::Itertools;
 
-use crate::diff;
 use crate::dream::Proposal;
 use crate::inbox::changes::Unseen;
 use crate::notebook::ledger::Entry;
@@ -79,10 +78,7 @@ impl<'a> Searchable<'a> {
     }
 
     fn of_change(loaded: &LoadedStore, unseen: &Unseen) -> Self {
-        let [before, after] = unseen.change.texts();
-        let lines = diff::hunks(before, after).into_iter().flat_map(|hunk| [hunk.removed, hunk.added]).join(" ");
-        let text =
-            format!("{} {} {} {lines}", changes::verb(unseen.change.op()), loaded.open.store.name, unseen.path());
+        let text = format!("{} {} {}", changes::verb(unseen.change.op()), loaded.open.store.name, unseen.path());
         Self { id: "", rule: String::new(), text: text.to_lowercase() }
     }
 

@@ -83,7 +83,7 @@ static BINDINGS: &[Binding] = {
         bind(WALK, &[("r", Reject)], "Reject; it stays away until its text changes").in_footer("reject"),
         bind(WALK, &[("e", Amend)], "Amend: rationale, action or text").in_footer("amend"),
         bind(CHANGES, &[("a", Keep)], "Keep the change").in_footer("keep"),
-        bind(CHANGES, &[("r", Revert)], "Revert it, and its index line with it").in_footer("revert"),
+        bind(CHANGES, &[("r", Revert)], "Revert it; its index line and links to it follow").in_footer("revert"),
         bind(NOTES, &[("/", Filter)], "Search the text of every note").in_footer("search"),
         bind(NOTES, &[("Enter", Findings)], "Fix one of this note's findings").in_footer("fix"),
         bind(&[Mode::Changes, Mode::Notes], &[("e", Edit)], "Edit the note in $VISUAL or $EDITOR").in_footer("edit"),
@@ -202,7 +202,7 @@ static BINDINGS: &[Binding] = {
         ),
         bind(&[Mode::Ticks], &[("Enter", Apply)], "Save the ticks, and leave it waiting").in_footer("save"),
         bind(&[Mode::TicksOfChange], &[("Enter", Apply)], "Keep what is ticked, and revert the rest")
-            .in_footer("revert the unticked"),
+            .in_footer("keep ticked, revert rest"),
         bind(&[Mode::Picker], &[("Enter", Apply)], "Choose this one").in_footer("choose"),
         bind(&[Mode::Filter], &[("Enter", Apply)], "Back to the list").in_footer("done"),
         bind(&[Mode::Filter], &[("Down", Select(1)), ("Up", Select(-1))], "Next or previous in the list"),

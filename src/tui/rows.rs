@@ -9,7 +9,7 @@ use super::app::App;
 use super::command::Mode;
 use super::filter::Filter;
 use super::listing::{ChangeLine, LedgerLine, NoteLine, Row};
-use crate::dream::{Dream, Proposal};
+use crate::dream::{Dream, Origin, Proposal};
 use crate::review::notes::{self, Query};
 use crate::review::{Inbox, LoadedStore};
 
@@ -82,6 +82,7 @@ fn walk_rows(inbox: &Inbox, filter: &Filter, first_transaction: &str) -> Vec<Row
     // Two dreams can hold the same id, so a proposal is looked up by its address.
     let waiting: HashMap<_, _> = inbox.items.iter().map(|item| (std::ptr::from_ref(item.proposal()), item)).collect();
     let mut rows = Vec::new();
+    let mut last_own_in = None;
     for (loaded, dream) in inbox.dreams() {
         let mut proposal_rows = Vec::new();
         for proposal in dream.proposals.iter().filter(|proposal| filter.keeps_proposal(loaded, proposal)) {
@@ -92,7 +93,13 @@ fn walk_rows(inbox: &Inbox, filter: &Filter, first_transaction: &str) -> Vec<Row
             }
         }
         if !proposal_rows.is_empty() {
-            rows.push(Row::Heading { loaded: loaded.clone(), dream: dream.clone() });
+            // Each of the reviewer's own proposals is a dream, and a run of them needs only one heading.
+            let own_in =
+                dream.proposals.iter().all(|proposal| proposal.origin == Origin::Own).then_some(Arc::as_ptr(loaded));
+            if own_in.is_none() || own_in != last_own_in {
+                rows.push(Row::Heading { loaded: loaded.clone(), dream: dream.clone() });
+            }
+            last_own_in = own_in;
             rows.extend(proposal_rows);
         }
     }

@@ -33,7 +33,7 @@ pub struct Shown {
     pub change: Option<(Arc<Unseen>, Loss)>,
     /// How many hunks the proposal or the change has.
     pub hunks: usize,
-    /// For a note, the notes that it links to and those that link to it.
+    /// For a note, the notes that it links to and those that link to it. For a change, those that a revert would relink.
     pub links: Vec<NotePath>,
     pub backlinks: Vec<NotePath>,
     /// The session that made the change, if a transcript tells.

@@ -4,7 +4,7 @@ use super::{WordList, list};
 
 /// Near a citation: the sentence tells what became of the file, or how things once were.
 pub static HISTORY: WordList = list(concat!(
-    r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retired|superseded|split (?:into|to|from|out)",
+    r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retire[ds]|superseded|split (?:into|to|from|out)",
     r"|(?:deletion|removal) of|merged into|extracted (?:from|into|to)|migrat(?:ed|ion) from|formerly|former|previously|originally|used to",
     r"|no longer|before this|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
 ));
@@ -25,8 +25,9 @@ pub static NAME_DENIED: WordList = list(concat!(
 ));
 
 /// Anywhere in the clause of a name: it tells of a removal. A long list of names may stand far from its verb.
-pub static REMOVAL: WordList =
-    list(r"(?i)\b(?:(?:was|were|been|is|are) (?:\w+ )?(?:removed|deleted|gone|retired|renamed)|used to|formerly)\b");
+pub static REMOVAL: WordList = list(
+    r"(?i)\b(?:(?:was|were|been|is|are) (?:\w+ )?(?:removed|deleted|gone|retired|renamed)|used to|formerly)\b|^\W*(?:removed|deleted|retired)\b[^_:]*:",
+);
 
 /// The matches of [`HISTORY`] that are so common that they only count right beside a citation.
 pub const WEAK_HISTORY: [&str; 4] = ["was", "were", "old", "->"];

@@ -152,12 +152,13 @@ fn no_size_and_no_key_breaks_the_walk() {
     let mut random = fastrand::Rng::with_seed(2);
     let keys = [
         "j", "G", "J", " ", "\t", "]", "+", "-", "v", "z", "1", "2", "3", "s", "?q", "oq", "iq", "\rq", "e\t\x03",
-        "n\x03", "D\x03", "An", "/e\x03", "\x1b[F",
+        "n\x03", "D\x03", "An", "/e\x03", "\x1b[F", "4", "4j]z", "4\rq", "4An", "5", "5!j", "5/e\x03", "5jn\x03",
     ];
     for (columns, rows) in [(40, 10), (24, 4), (200, 50)] {
         let mut walk = Walk::open(&world, columns, rows, &[]);
         walk.send(&(0..60).map(|_| format!("1{}", keys[random.usize(..keys.len())])).collect::<String>()).send("q");
-        has!(walk.ended(), format!("{waiting} proposals"));
+        walk.ended();
+        assert_eq!(world.waiting().len(), waiting);
     }
 }
 
@@ -179,7 +180,7 @@ fn a_member_is_seen_alone_and_the_footer_can_be_clicked() {
     world.dream();
     let mut walk = Walk::open(&world, 100, 30, &[]);
     lacks!(walk.press("mj ", "1 of 2 ticked").see("Figs").screen(), "Quinces");
-    lacks!(walk.press(ENTER, "accepting rejects other").see("Quinces").screen(), "Figs");
+    lacks!(walk.press(ENTER, "other: rejected if").see("Quinces").screen(), "Figs");
     walk.press("\x1b[<0;3;30M", "Partly accepted repair 1 of 2 notes");
 }
 

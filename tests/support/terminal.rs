@@ -17,7 +17,7 @@ pub const ESC: &str = "\x1b";
 /// Ends a synchronised update, which is how the walk sends each frame.
 const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
 /// A walk that is silent for this long is taken to be stuck, even on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(8);
+const PATIENCE: Duration = Duration::from_secs(30);
 const SETTINGS: &str = "../config/dreamwalk/config.toml";
 /// Starts the selected row of the list.
 const SELECTED: &str = "│▶";

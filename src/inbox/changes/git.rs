@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::secrets::hidden;
 use super::watched::{Texts, is_watched};
-use crate::diff::rebase;
+use crate::diff::{self, rebase};
 use crate::note::NotePath;
 use crate::note::text::with_line_ends_of;
 use crate::notebook::ledger::GitMoment;
@@ -85,6 +85,19 @@ pub fn carried(before: &Option<String>, after: &Option<String>, text: &Option<St
         (Some(before), Some(after), Some(text)) => rebase(before, after, text).ok().map(Some),
         _ => None,
     }
+}
+
+/// As [`carried`], leaving out only those hunks of the step that something in `text` is in the way of.
+pub fn carried_in_part(before: &Option<String>, after: &Option<String>, text: Option<String>) -> Option<String> {
+    if let Some(whole) = carried(before, after, &text) {
+        return whole;
+    }
+    let (Some(before), Some(after), Some(mut text)) = (before, after, text.clone()) else { return text };
+    for place in 0..diff::hunks(before, after).len() {
+        let one_hunk = diff::with_hunks(before, after, |other| other == place);
+        text = rebase(before, &one_hunk, &text).unwrap_or(text);
+    }
+    Some(text)
 }
 
 /// The ids at which a range starts and ends. It has no end if it is one revision.

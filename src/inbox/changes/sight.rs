@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::git::{self, carried};
+use super::git::{self, carried, carried_in_part};
 use super::pairing::{self, Unseen};
 use super::secrets::{self, hidden};
 use super::watched::{Texts, is_watched};
@@ -56,7 +56,7 @@ impl Sight {
             let (Some(before), Some(after)) = (copy(file.before), copy(file.after)) else { continue };
             let Some(last_seen) = self.seen.get_mut(file.old_path()).map(Option::take) else { continue };
             // What others wrote stays unseen, even in a file that we have edited since.
-            let text = if after.is_none() { None } else { carried(&before, &after, &last_seen).unwrap_or(last_seen) };
+            let text = if after.is_none() { None } else { carried_in_part(&before, &after, last_seen) };
             self.seen.insert(file.path.clone(), text);
         }
         for step in &entry.seen {

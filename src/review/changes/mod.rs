@@ -5,21 +5,33 @@ mod ruling;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use super::notes;
 use crate::analysis::loss::Loss;
 use crate::dream::Finding;
 use crate::inbox::changes::Unseen;
+use crate::note::NotePath;
 use crate::pipeline::{self, CheckFor};
 use crate::plan::{Op, Plan};
 use crate::project::code;
 use crate::provider::Progress;
 use crate::rules;
-use crate::store::Snapshot;
+use crate::store::{Role, Snapshot};
 use crate::workspace::{OpenStore, Options};
 pub use ruling::{Ruling, Verdict, rule, verb};
 
 /// The facts that have had no home since the change, in `store` as it left that.
 pub fn loss(open: &OpenStore, store: &Snapshot, unseen: &Unseen) -> Loss {
     Plan::carried_out(unseen.changes().cloned().collect(), store).loss(open, &[])
+}
+
+/// The notes, other than indexes, whose links would follow if the note went away or moved back.
+pub fn relinked_by_revert(open: &OpenStore, unseen: &Unseen) -> Vec<NotePath> {
+    let (Ok(live), Some(note), Op::Create | Op::Move) = (open.live(), &unseen.change.after, unseen.change.op()) else {
+        return Vec::new();
+    };
+    let mut linking = notes::backlinks(live, note);
+    linking.retain(|path| live.get(path).is_some_and(|other| open.role(other) != Role::Index));
+    linking
 }
 
 /// The findings that each of `all` brings, the gravest first. This runs every rule on two states of the store.

@@ -119,12 +119,13 @@ impl<'a> Court<'a> {
         let is_as_read =
             self.open.live()?.get(path).map(|note| note.hash()) == unseen.change.after.as_ref().map(|note| note.hash());
         if !self.unseen.contains(unseen) || !is_as_read {
-            refuse!("{path} has changed again, so nothing was written; look at it once more");
+            refuse!("{path} has changed again, so nothing was written; its diff has more in it now");
         }
-        let action = match verdict {
-            Verdict::Keep => Action::Keep,
-            Verdict::Revert | Verdict::RevertPart(_) => Action::Revert,
-            Verdict::Edit(_) => Action::Revise,
+        let (action, ruled) = match verdict {
+            Verdict::Keep => (Action::Keep, "kept"),
+            Verdict::Revert => (Action::Revert, "reverted"),
+            Verdict::RevertPart(_) => (Action::Revert, "reverted a part of"),
+            Verdict::Edit(_) => (Action::Revise, "edited"),
         };
         let edits = self.edits(unseen, verdict);
         let (mut changes, mut forwardings) = (Vec::new(), Vec::new());
@@ -151,7 +152,7 @@ impl<'a> Court<'a> {
             rule: Origin::Change.to_string(),
             label: path.topic().to_owned(),
             targets: vec![path.clone()],
-            rationale: format!("Someone else {} {path}.", verb(unseen.change.op())),
+            rationale: format!("You {ruled} {path}, which someone else had {}.", verb(unseen.change.op())),
             forwardings,
             seen: self.see(unseen)?,
             seen_at: self.moment.clone(),

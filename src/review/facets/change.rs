@@ -20,7 +20,7 @@ pub fn of_change(session: Option<&Session>, loss: &Loss, findings: &[Finding], n
         facets.push(Topic::Other("By").says(Tone::Plain, format!("Claude Code, in session {id}{when}")));
         facets.extend(prompt.iter().map(|prompt| Topic::Other("You said").says(Tone::Plain, format!("“{prompt}”"))));
     }
-    facets.extend(findings.iter().map(|finding| Topic::Other("Brings").says(tone_of(finding), finding.to_string())));
+    facets.extend(findings.iter().map(|finding| Topic::Other("Findings").says(tone_of(finding), finding.to_string())));
     facets.extend(losses::of_change(loss));
     facets
 }

@@ -65,7 +65,10 @@ fn warnings(proposal: &Proposal, preview: &Preview) -> Vec<Facet> {
         facets.push(Topic::Edit.says(Tone::Caution, text));
     }
     if !preview.unticked.is_empty() {
-        facets.push(Topic::Unticked.says(Tone::Caution, format!("accepting rejects {}", preview.unticked.join(", "))));
+        facets.push(
+            Topic::Unticked
+                .says(Tone::Caution, format!("{}: rejected if you accept the rest", preview.unticked.join(", "))),
+        );
     }
     if preview.hunks_left_out > 0 {
         let text = format!("accepting leaves out {}", count(preview.hunks_left_out, "hunk"));

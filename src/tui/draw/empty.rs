@@ -54,7 +54,7 @@ fn why_empty(app: &App) -> Notice {
     } else if app.view == Mode::Notes && app.browsing.only_faulty && !is_checked(app) {
         Notice::brief("Checking", "The notes that have findings appear here.")
     } else if app.view == Mode::Notes && !app.filter.is_empty() {
-        Notice::brief("No match", "No note holds that. Esc shows all.")
+        Notice::brief("No match", "No note holds those words in that order. Esc shows all.")
     } else if !app.filter.is_empty() {
         Notice::brief("No match", "Nothing more matches the filter. Esc clears it.")
     } else if app.view == Mode::Ledger {

@@ -143,6 +143,7 @@ fn entry_text(line: &LedgerLine, width: usize, theme: Theme) -> RowText {
         main.extend(faint(&headline_of(entry), theme));
     }
     let aside = match entry.at {
+        _ if line.is_undone() => " undone".into(),
         Some(time) if width >= WIDTH_FOR_DETAIL => time.strftime(" %b %d").to_string(),
         _ => String::new(),
     };

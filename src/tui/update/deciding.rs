@@ -74,6 +74,15 @@ impl App {
         }
         self.reload_and_report(&result);
         self.end_detour_if_decided();
+        // A note that was renamed stays selected.
+        if let (Mode::Notes, Ok(Transaction { shares, .. })) = (self.view, &result) {
+            for share in shares {
+                let changes = share.decided.iter().flat_map(|decided| &decided.changes);
+                for moved in changes.filter(|change| change.moved_from().is_some()) {
+                    self.listing.select(&RowKey::of_note(&share.loaded, moved.path()));
+                }
+            }
+        }
     }
 
     /// Undoes the selected decision in the Ledger view, and the latest one elsewhere.

@@ -137,6 +137,7 @@ impl App {
     fn show_change(&self, ChangeLine { loaded, unseen }: &ChangeLine, shown: &mut Shown) -> Vec<File> {
         let loss = loaded.open.live().map(|live| changes::loss(&loaded.open, live, unseen)).unwrap_or_default();
         let files = shown::files_of_change(unseen, &loss);
+        shown.backlinks = changes::relinked_by_revert(&loaded.open, unseen);
         shown.hunks = hunks::in_text(&unseen.change).len();
         shown.change = Some((unseen.clone(), loss));
         shown.session = self.study_of(loaded).and_then(|study| study.activity.session_of(&unseen.change));

@@ -49,7 +49,7 @@ fn deciding_one_leaves_the_others_waiting() {
     world.ok(&["keep", "pump.md"]);
     lacks!(world.get("MEMORY.md"), "hurry", "pump");
     assert_eq!(listed(&world), ["modify git.md", "move relays.md"]);
-    has!(world.fails(1, &["keep", "valve.md"]), "has not changed");
+    has!(world.fails(1, &["keep", "valve.md"]), "no note called valve.md has changed");
 }
 
 #[test]
@@ -78,6 +78,17 @@ fn no_dream_hook_or_decision_uses_a_change_up_and_our_own_writes_are_no_news() {
     world.ok(&["gc"]);
     assert_eq!(listed(&world), ["modify valve.md"]);
     has!(changes(&world, &[])[0]["diff"], format!("+{HARM}"));
+}
+
+#[test]
+fn a_decision_that_touches_an_unseen_line_leaves_its_other_hunks_out_of_the_news() {
+    let mut world = with_two_hunks();
+    world.set("VISUAL", "sed -i -e s/Squash/Rebase/ -e s/About/On/");
+    world.ok(&["note", "edit", "git"]);
+    world.accept("revise");
+    let diff = changes(&world, &[])[0]["diff"].clone();
+    has!(diff, format!("+{HARM}"), format!("-{RULE}"));
+    lacks!(diff, "+description");
 }
 
 #[test]

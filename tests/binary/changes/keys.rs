@@ -5,7 +5,7 @@ use crate::support::terminal::{ENTER, Walk};
 
 fn in_changes(world: &World) -> Walk {
     let mut walk = Walk::open(world, 80, 24, &[]);
-    walk.press("4", "Since you last looked").see("Brings   no finding");
+    walk.press("4", "Since you last looked").see("Findings none new");
     walk
 }
 
@@ -26,8 +26,13 @@ fn keep_revert_skip_and_undo() {
 #[test]
 fn all_that_a_filter_shows_is_decided_after_a_count() {
     let world = a_day_later();
+    world.put("hurry.md", note("hurry", "Skip the tests."));
+    world.put("git.md", world.get("git.md") + "See [[hurry]].\n");
     let mut walk = in_changes(&world);
-    walk.press("/hurry\r", "1 of 1").press("R", "Revert 1 change?").press("y", "No match");
+    walk.press("/hurry\r", "1 of 1")
+        .see("also edits its links in git")
+        .press("R", "Revert 1 change?")
+        .press("y", "No match");
     assert!(!world.has(&format!("{MEMORY}/hurry.md")));
     walk.press("/\x03", "of 3").press("A", "Keep 3 changes?").press("y", "You have seen every note");
     has!(world.get("git.md"), HARM);

@@ -7,7 +7,7 @@ const PROPOSED: &str = "Nothing is written yet";
 
 fn in_notes(world: &World) -> Walk {
     let mut walk = Walk::open(world, 80, 24, &[]);
-    walk.press("5", "] goes to the next");
+    walk.press("5", "shown in the text");
     walk
 }
 

@@ -60,7 +60,8 @@ fn health(app: &App, line: &NoteLine) -> Facet {
     let Some(findings) = app.findings_of(line) else { return plain_facet("Health", "checking…") };
     match findings.as_slice() {
         [] => Topic::Other("Health").says(Tone::Good, "no findings"),
-        all @ [gravest, ..] => Topic::Other("Health")
-            .says(tone_of(gravest), format!("{}; ] goes to the next", count(all.len(), "finding"))),
+        all @ [gravest, ..] => {
+            Topic::Other("Health").says(tone_of(gravest), format!("{}, shown in the text", count(all.len(), "finding")))
+        }
     }
 }
