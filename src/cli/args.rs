@@ -32,8 +32,8 @@ pub struct Cli {
     /// Start there; the project's root is found upward
     #[arg(short = 'C', global = true, value_name = "DIR")]
     pub start: Option<PathBuf>,
-    /// Use this store, and look for no others (repeatable)
-    #[arg(long, global = true, value_name = "DIR")]
+    /// Use this folder or instruction file as a store, and look for no others (repeatable)
+    #[arg(long, global = true, value_name = "PATH")]
     pub store: Vec<PathBuf>,
     /// The kind of --store; without it, only stores of this kind
     #[arg(long, global = true)]
@@ -113,6 +113,13 @@ pub enum Command {
     Search {
         #[arg(allow_hyphen_values = true)]
         text: String,
+    },
+    /// Propose to take a note into an instruction file or another store. `accept` applies it
+    Move {
+        path: String,
+        /// A store's name or folder, or a file such as CLAUDE.md or .claude/rules/tests.md
+        #[arg(long, value_name = "STORE|FILE")]
+        to: String,
     },
     /// Propose a change of your own to notes. `accept` applies it
     Note {
@@ -373,6 +380,27 @@ pub struct CheckArgs {
     /// Check as a dream with this trigger would
     #[arg(long, default_value = "manual")]
     pub trigger: Trigger,
+    /// Exit with status 1 on a finding that is this grave or more
+    #[arg(long, value_name = "SEVERITY", default_value = "warning")]
+    pub fail_on: FailOn,
+    /// How to print the findings
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum FailOn {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Args)]

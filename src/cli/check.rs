@@ -6,8 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::args::CheckArgs;
+use super::args::{CheckArgs, FailOn, Format};
 use super::exit::{self, Exit};
+use super::github;
 use super::output::{self, Output};
 use crate::dream::{Finding, Proposal, Severity};
 use crate::note::text::one_line;
@@ -27,8 +28,10 @@ pub fn run(found: Found, args: &CheckArgs, clock: Clock, out: Output) -> Result<
     let mut problems = found.problems;
     let mut exit = Exit::Done;
     let mut results = Vec::new();
+    let lists_proposals = out == Output::Text && args.format == Format::Text;
+    let wanted = if lists_proposals { CheckFor::FindingsAndProposals } else { CheckFor::Findings };
     for store in &found.stores {
-        match check_store(store, &options, clock, out, &mut problems) {
+        match check_store(store, &options, clock, wanted, &mut problems) {
             Ok(checked) => results.push(CheckedStore { store, checked }),
             Err(cause) => {
                 problems.push(Problem::new(store.root.display(), &cause));
@@ -36,14 +39,30 @@ pub fn run(found: Found, args: &CheckArgs, clock: Clock, out: Output) -> Result<
             }
         }
     }
-    if out == Output::Text {
-        output::warn_of_problems(&problems);
+    if args.format == Format::Github {
+        let lines = results.iter().flat_map(|CheckedStore { store, checked }| github::annotations(store, checked));
+        out.print_text(&lines.chain(problems.iter().map(github::of_problem)).join("\n"));
+    } else {
+        if out == Output::Text {
+            output::warn_of_problems(&problems);
+        }
+        out.print(|| as_json(&results, &problems), || as_text(&found.stores, &results));
     }
-    out.print(|| as_json(&results, &problems), || as_text(&found.stores, &results));
-    if !problems.is_empty() || results.iter().any(has_error_or_warning) {
+    // A file that cannot be read counts as an error.
+    let severities = results.iter().flat_map(|result| &result.checked.findings).map(|finding| finding.severity);
+    if severities.chain(problems.first().map(|_| Severity::Error)).any(|severity| fails(severity, args.fail_on)) {
         exit = exit.max(Exit::Refused);
     }
     Ok(exit)
+}
+
+fn fails(severity: Severity, fail_on: FailOn) -> bool {
+    match fail_on {
+        FailOn::Error => severity == Severity::Error,
+        FailOn::Warning => severity != Severity::Note,
+        FailOn::Note => true,
+        FailOn::Never => false,
+    }
 }
 
 /// Adds the notes that cannot be read to `problems`.
@@ -51,17 +70,12 @@ fn check_store(
     store: &Store,
     options: &Options,
     clock: Clock,
-    out: Output,
+    wanted: CheckFor,
     problems: &mut Vec<Problem>,
 ) -> Result<Checked> {
     let open = OpenStore::new(store, clock)?;
     problems.extend_from_slice(open.live()?.problems());
-    let wanted = if out == Output::Text { CheckFor::FindingsAndProposals } else { CheckFor::Findings };
     pipeline::check(&open, options, wanted, &output::long_steps())
-}
-
-fn has_error_or_warning(result: &CheckedStore) -> bool {
-    result.checked.findings.iter().any(|finding| finding.severity != Severity::Note)
 }
 
 fn as_json(results: &[CheckedStore], problems: &[Problem]) -> Value {

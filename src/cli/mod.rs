@@ -15,6 +15,7 @@ mod digest;
 mod dream;
 mod exit;
 mod gc;
+mod github;
 mod hook;
 mod list;
 mod log;
@@ -48,7 +49,7 @@ use crate::review::changes::Verdict;
 use crate::store::Clock;
 use crate::tui;
 use crate::workspace::Search;
-use args::{Cli, Command};
+use args::{Cli, Command, HookEvent};
 use exit::Exit;
 use output::Output;
 
@@ -110,6 +111,7 @@ fn dispatch(cli: Cli, out: Output) -> Result<Exit> {
         Command::Notes => globals.with_inbox(|inbox| notes::list(inbox, out)),
         Command::Search { text } => globals.with_inbox(|inbox| notes::search(inbox, &text, out)),
         Command::Note { command } => globals.with_inbox(|inbox| note::run(inbox, &command, out)),
+        Command::Move { path, to } => globals.with_inbox(|inbox| note::move_to(inbox, &path, &to, out)),
         Command::Undo { id } => globals.with_inbox(|inbox| undo::run(inbox, id.as_deref(), out)),
         Command::Log => globals.with_inbox(|inbox| log::run(inbox, out)),
         Command::Status => globals.with_inbox(|inbox| status::run(inbox, out)),
@@ -141,6 +143,10 @@ impl Globals {
                 project: cli.project.clone(),
                 everywhere: cli.everywhere,
                 project_only: false,
+                at_a_glance: matches!(
+                    cli.command,
+                    Some(Command::Status | Command::Hook { event: HookEvent::SessionStart })
+                ),
             },
             clock: Clock::from_env()?,
             out,

@@ -1,4 +1,4 @@
-//! `note`: a change of the user's own. It is left waiting as a proposal, and no note is written.
+//! `note` and `move`: a change of the user's own. It is left waiting as a proposal, and no note is written.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::note::NotePath;
 use crate::pipeline::{self, CheckFor};
 use crate::provider::Progress;
 use crate::review::own::{self, Deed};
-use crate::review::{Inbox, LoadedStore, editor, locate};
+use crate::review::{Inbox, LoadedStore, editor, locate, moving};
 use crate::workspace::{OpenStore, Options};
 
 pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
@@ -38,6 +38,16 @@ pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
         NoteCommand::Pin { line, .. } => pinning(open, &path, *line)?,
         NoteCommand::Fix { line, rule, .. } => fixing(open, &path, *line, rule.as_deref())?,
     };
+    propose(open, deed, out)
+}
+
+pub fn move_to(inbox: &Inbox, written: &str, to: &str, out: Output) -> Result<Exit> {
+    let (loaded, paths) = in_one_store(inbox, &[written.to_owned()])?;
+    let place = moving::place_called(inbox, loaded, to)?;
+    propose(&loaded.open, Deed::Move(paths[0].clone(), Box::new(place)), out)
+}
+
+fn propose(open: &OpenStore, deed: Deed, out: Output) -> Result<Exit> {
     let id = own::propose(open, deed)?;
     out.print(
         || json!({"taken": [id], "refused": []}),

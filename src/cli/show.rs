@@ -12,7 +12,7 @@ use crate::dream::{Action, Choice, Member, Proposal};
 use crate::plan::Change;
 use crate::plan::hunks::Hunk;
 use crate::review::facets::{Detail, Facet, Tone, Topic};
-use crate::review::{self, Inbox, Item, Preview};
+use crate::review::{self, Arrival, Inbox, Item, Preview};
 
 /// What both the JSON and the text are made from.
 struct Shown<'a> {
@@ -45,6 +45,11 @@ impl Shown<'_> {
         let mut object = proposal::waiting_as_json(self.item, preview.plan.as_ref().err());
         object["stances"] = json!(self.proposal.stances.iter().chain(&preview.advice).collect_vec());
         object["changes"] = preview.changes().iter().map(change_json).collect();
+        if let Some(Arrival { store, plan }) = &preview.arrival {
+            let changes = plan.changes.iter().map(change_json).collect_vec();
+            object["arrival"] = json!({"store": store.open.store.root.to_string_lossy(), "changes": changes});
+        }
+        object["notices"] = json!(self.proposal.notices);
         object["lost"] = json!(preview.loss.lost);
         object["corrects"] = json!(preview.corrected_and_dropped(&self.proposal).0);
         object["lost_notes"] = json!(preview.loss.whole_notes);
@@ -64,6 +69,11 @@ impl Shown<'_> {
         facets.extend(diffs::hunk_facets(&self.hunks));
         facets.extend(self.choices.iter().map(choice_facet));
         lines.extend(facet_lines(&facets));
+        if let Some(Arrival { store, plan }) = &self.preview.arrival {
+            lines.push(format!("\nIn {}:", store.open.store.title()));
+            lines.extend(plan.changes.iter().map(|change| unified_diff(change).trim_end_matches('\n').to_owned()));
+            lines.push(format!("\nIn {}:", self.item.loaded.open.store.title()));
+        }
         for change in self.preview.changes().iter().chain(&self.preview.stranded) {
             lines.push(format!("\n{}", unified_diff(change).trim_end_matches('\n')));
         }

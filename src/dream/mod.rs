@@ -22,7 +22,9 @@ pub use edit::{Base, Edit, Forwarding, IndexEdit, occurrences};
 pub use evidence::Evidence;
 pub use finding::{Finding, Group, Severity};
 pub use origin::Origin;
-pub use proposal::{AGAIN, Action, Choice, Class, Confidence, Lowered, Member, Proposal, Replaced, first_id};
+pub use proposal::{
+    AGAIN, Action, Choice, Class, Confidence, Destination, Lowered, Member, Proposal, Replaced, first_id,
+};
 pub use stance::{Angle, Stance, Verdict};
 
 /// The version of everything in a notebook.

@@ -4,6 +4,8 @@
 //! id in every dream, and a rejection holds until that text changes. These types are stored as they are, which makes
 //! their serde names a part of the notebook's format.
 
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +61,7 @@ pub enum Action {
     Redact,
     Restore,
     Revert,
+    Move,
 }
 
 impl Action {
@@ -160,6 +163,18 @@ pub struct Proposal {
     /// since an agent never words a fix in the same way twice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines_key: Option<String>,
+    /// Set if it takes its note to another store.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destination: Option<Destination>,
+}
+
+/// Where a note is to go.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Destination {
+    /// The root of a store. It is only ever looked up among the stores that were found.
+    pub store: PathBuf,
+    /// The file that takes in the note's text. Without one, the note keeps its own path.
+    pub file: Option<NotePath>,
 }
 
 /// A member of a proposal in one of our dreams.

@@ -2,8 +2,6 @@
 //!
 //! Whoever holds the lock sees no half-done transaction: taking it completes or rolls back one that was cut short.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 
 use crate::interop;
@@ -32,7 +30,7 @@ pub fn finish_transaction(open: &OpenStore) -> Result<()> {
 /// Completes or rolls back the transaction in the journal.
 fn recover(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<()> {
     let journal = open.notebook.folder.join(journal::FILE);
-    if is_tracked_by_git(open, &journal) {
+    if Project::at(Some(&open.notebook.folder)).tracks(journal::FILE) {
         problems.push(Problem::new(journal.display(), "ignored: git tracks it, so it may not be from this machine"));
         return Ok(());
     }
@@ -44,11 +42,4 @@ fn recover(open: &OpenStore, problems: &mut Vec<Problem>) -> Result<()> {
         problems.extend(left.iter().map(|message| Problem::new(&store, message)));
     }
     finish_transaction(open)
-}
-
-/// Asks the repository around the store's folder, which need not be the project that the notes are about.
-fn is_tracked_by_git(open: &OpenStore, file: &Path) -> bool {
-    let parent_folder = open.store.root.parent().map(Path::to_owned);
-    let repository = Project::at(parent_folder.as_ref());
-    repository.relative(file).is_some_and(|path| repository.tracks(path.as_str()))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::interop;
 use crate::notebook::dreams::{MANIFEST, Shelf};
 use crate::notebook::folders_in;
-use crate::store::{KindName, Problem};
+use crate::store::{Extent, KindName, Problem};
 use crate::workspace::OpenStore;
 
 /// What dreamers call the folder of their dreams, and the file that lists what one proposes.
@@ -34,5 +34,5 @@ pub fn hints(open: &OpenStore, shelf: &Shelf, others: &[PathBuf]) -> Vec<Problem
 fn likely_holders(open: &OpenStore) -> impl Iterator<Item = &Path> {
     let root = open.store.root.as_path();
     let above = root.parent().filter(|above| open.store.kind == KindName::Memory && !above.join("ideas").exists());
-    [root].into_iter().chain(above)
+    (open.store.extent == Extent::Folder).then_some(root).into_iter().chain(above)
 }

@@ -1,6 +1,6 @@
 //! Other tools' protocols.
 //!
-//! Each kind of store is shared with one other tool, which has its own locks, dreams and records. A [`Protocol`] says
+//! Most kinds of store are shared with one other tool, which has its own locks, dreams and records. A [`Protocol`] says
 //! what we do for that tool, so that the layers above need not know which tool it is. Another tool's proposals are
 //! only read here: they are reviewed like ours before any note changes.
 
@@ -22,5 +22,6 @@ pub fn protocol(open: &OpenStore) -> &'static dyn Protocol {
         KindName::Wiki => &wiki::WikiDreamer,
         KindName::Ideas => &ctx::Ctx,
         KindName::Learned => &perk::Perk,
+        KindName::Instructions => &protocol::NoOtherTool,
     }
 }

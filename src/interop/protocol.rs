@@ -79,6 +79,10 @@ pub trait Protocol: Sync {
     }
 }
 
+pub struct NoOtherTool;
+
+impl Protocol for NoOtherTool {}
+
 /// The result of a pass.
 pub struct Outcome<'a> {
     pub options: &'a Options,

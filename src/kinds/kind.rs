@@ -42,6 +42,16 @@ pub trait Kind: Sync {
     /// What a file is to its store. That decides which rules read it, and whether its links are forwarded.
     fn role(&self, note: &Note) -> Role;
 
+    /// The store's files as they are now, if they are not simply all the notes in its folder.
+    fn files(&self, _store: &Store) -> Option<Vec<NotePath>> {
+        None
+    }
+
+    /// Whether a file at `path` belongs to the store by its place alone, and not just because another names it.
+    fn owns(&self, _store: &Store, _path: &NotePath) -> bool {
+        true
+    }
+
     /// Brings the indexes in `step.after` in line with a change that is being planned, and carries out `step.edits`.
     fn derive(&self, _step: &mut Step) {}
 

@@ -1,9 +1,11 @@
-//! The kinds of store: Claude Code's memory, a typed wiki, a folder of ideas, and any other folder of markdown.
+//! The kinds of store: Claude Code's memory, a typed wiki, a folder of ideas, instruction files, and any other
+//! folder of markdown.
 //!
 //! Each kind knows its own layout and keeps its indexes true while a change is planned. No kind writes a file: it only
 //! changes the snapshot that a plan is made from.
 
 pub mod ideas;
+pub mod instructions;
 mod kind;
 pub mod learned;
 pub mod memory;
@@ -21,5 +23,6 @@ pub fn named(name: KindName) -> &'static dyn Kind {
         KindName::Wiki => &wiki::Wiki,
         KindName::Ideas => &ideas::Ideas,
         KindName::Learned => &learned::Learned,
+        KindName::Instructions => &instructions::Instructions,
     }
 }

@@ -80,7 +80,7 @@ fn is_led_by(note: &Note, line: &Span, link: &Link) -> bool {
     };
     let lead_length = lead.trim_matches([' ', '*', '`', '_']).chars().count();
     match link.style {
-        Style::Mention => is_item && lead_length == 0,
+        Style::Mention | Style::Serena => is_item && lead_length == 0,
         Style::Wiki => lead_length == 0 || (is_item && lead_length <= LONGEST_LEAD_IN_ITEM),
         Style::Inline | Style::Definition | Style::Reference | Style::Html | Style::Key => {
             let longest_lead = if is_item { LONGEST_LEAD_IN_ITEM } else { LONGEST_LEAD_IN_PROSE };

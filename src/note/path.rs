@@ -14,6 +14,8 @@ use super::date;
 /// The length of `2026-01-31-`, with which the name of a log may start.
 const DATE_PREFIX_LENGTH: usize = 11;
 
+const ENDINGS: [&str; 4] = ["md", "markdown", "mdx", "mdc"];
+
 /// A normalised relative path with forward slashes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -108,6 +110,11 @@ impl NotePath {
         is_markdown(&self.0)
     }
 
+    /// Some tools read no other ending of markdown.
+    pub fn ends_in_md(&self) -> bool {
+        self.file_name()[self.stem().len()..].eq_ignore_ascii_case(".md")
+    }
+
     /// Whether the path leads out of the store's folder.
     pub fn is_outside(&self) -> bool {
         self.0.split('/').next() == Some("..")
@@ -169,9 +176,9 @@ fn is_numeric_date(text: &str) -> bool {
     !text.contains(char::is_alphabetic) && date::parse(text).is_some()
 }
 
-/// Whether `name` ends in `.md`, in any letter case.
+/// Whether `name` has one of the endings of markdown, in any letter case.
 pub fn is_markdown(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+    name.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 impl fmt::Display for NotePath {

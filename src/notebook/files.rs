@@ -17,7 +17,7 @@ use crate::store::{ensure_no_symlink, json_from};
 #[derive(Clone, Debug)]
 pub struct Notebook {
     pub folder: PathBuf,
-    /// The store's parent. Below it no symlink is followed.
+    /// The store's parent, or its root. Below it no symlink is followed.
     trusted: PathBuf,
 }
 
@@ -38,6 +38,11 @@ impl Notebook {
     pub fn beside(store: &Path, relative: impl AsRef<Path>) -> Self {
         let trusted = store.parent().unwrap_or(store).to_owned();
         Self { folder: trusted.join(relative), trusted }
+    }
+
+    /// The notebook at the path `relative` from `root`, for a store that does not own the folder above it.
+    pub fn within(root: &Path, relative: impl AsRef<Path>) -> Self {
+        Self { folder: root.join(relative), trusted: root.to_owned() }
     }
 
     /// The path of `name` in the notebook. Fails if the way there passes a symlink.

@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{baseline, rank};
+use super::{baseline, rank, restraint};
 use crate::dream::{Finding, Proposal};
+use crate::note::NotePath;
 use crate::note::text::count;
 use crate::provider::Progress;
 use crate::rules::{self, Context, Judges, Pass, Results};
@@ -25,13 +26,14 @@ pub struct Checked {
     /// What a dream would propose.
     pub proposals: Vec<Proposal>,
     pub remarks: Vec<String>,
+    is_of_nothing: bool,
 }
 
 impl Checked {
     /// "1 error, 3 warnings"
     pub fn tally(&self) -> String {
         if self.findings.is_empty() {
-            return "no findings".into();
+            return if self.is_of_nothing { "no note was read" } else { "no findings" }.into();
         }
         let counts = self.findings.iter().map(|finding| finding.severity).sorted().dedup_with_count();
         counts.map(|(times, severity)| count(times, severity.noun())).join(", ")
@@ -47,7 +49,7 @@ pub fn check(open: &OpenStore, options: &Options, wanted: CheckFor, progress: &P
         CheckFor::Findings => Vec::new(),
         CheckFor::FindingsAndProposals => rank::select(open, &pass, drafts, Vec::new(), None)?.proposals,
     };
-    Ok(Checked { findings, proposals, remarks })
+    Ok(Checked { findings, proposals, remarks, is_of_nothing: pass.live.notes().next().is_none() })
 }
 
 fn report_order(a: &Finding, b: &Finding) -> Ordering {
@@ -65,7 +67,8 @@ pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Proposal>> 
     let Results { findings, drafts, .. } = rules::run(&context);
     let is_its_rules_only = findings.iter().filter(|other| other.path == finding.path).count() <= 1;
     let mut drafts = drafts.into_iter().map(|draft| draft.proposal).collect_vec();
-    drafts.retain(|draft| draft.targets.contains(&finding.path));
+    let is_about_it = |path: &NotePath| *path == finding.path || finding.subject.as_deref() == Some(path.as_str());
+    drafts.retain(|draft| draft.targets.iter().any(is_about_it) && restraint::allows(&pass, draft));
     let is_at_its_line = |draft: &&Proposal| {
         draft.evidence.iter().any(|piece| piece.path.as_ref() == Some(&finding.path) && piece.line == finding.line)
     };

@@ -14,6 +14,7 @@ mod managed;
 mod mentions;
 mod model;
 mod rank;
+mod restraint;
 mod shelve;
 mod tidy;
 mod yielding;

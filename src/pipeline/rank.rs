@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
+use super::restraint;
 use super::{by_note, mentions, tidy};
 use crate::dream::{Dropped, Origin, Proposal};
 use crate::interop;
@@ -55,10 +56,11 @@ impl Queue {
 pub fn select<'a>(
     open: &'a OpenStore,
     pass: &'a Pass,
-    drafts: Vec<Draft>,
+    mut drafts: Vec<Draft>,
     carried: Vec<Proposal>,
     second_opinion: Option<&'a mut dyn SecondOpinion>,
 ) -> Result<Selection> {
+    drafts.retain(|draft| restraint::allows(pass, &draft.proposal));
     let vetter = Vetter::new(open, pass.live, interop::protocol(open).most_deletions_judged(), second_opinion);
     let mut ranker = Ranker { open, vetter, claims: Claims::new(pass.live), selection: Selection::default() };
     // An outdated one is only kept for the reviewer's edit, and must not hold up its successor.

@@ -45,6 +45,11 @@ impl Compared {
 impl Plan {
     /// The facts that would have no home in the store or in the project's instructions.
     pub fn loss(&self, open: &OpenStore, targets: &[NotePath]) -> Loss {
+        self.loss_beside(open, targets, &[])
+    }
+
+    /// As [`Self::loss`], where the same decision writes the notes `elsewhere` in another store.
+    pub fn loss_beside(&self, open: &OpenStore, targets: &[NotePath], elsewhere: &[&Note]) -> Loss {
         let mut files = self.compared_files(open);
         let mut moved_lines = 0;
         if files.iter().any(Compared::is_large_index) {
@@ -54,7 +59,7 @@ impl Plan {
             .iter()
             .filter_map(|file| Some(loss::OldNote { note: file.old.as_deref()?, role: file.role }))
             .collect_vec();
-        let likely_homes = self.likely_homes(open, &files, targets);
+        let likely_homes = [self.likely_homes(open, &files, targets), elsewhere.to_vec()].concat();
         let other_homes = self.after.notes().map(AsRef::as_ref).chain(open.instructions()).collect_vec();
 
         let mut loss = loss::check(&old_notes, &likely_homes, &other_homes);

@@ -5,6 +5,7 @@
 
 mod accept;
 mod apply;
+mod arrival;
 mod change;
 mod compare;
 mod effects;
@@ -20,6 +21,7 @@ mod tidy;
 pub mod undo;
 
 pub use accept::{Intent, plan};
+pub use arrival::{Departure, arrival};
 pub use change::{Change, Op};
 pub use history::History;
 pub use outcome::Plan;

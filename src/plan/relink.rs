@@ -22,6 +22,7 @@ pub fn repointed(note: &Note, link: &Link, to: &Note, names: &Names) -> Vec<(Spa
         Style::Reference => return Vec::new(),
         Style::Inline | Style::Definition | Style::Html => link::encode(&route),
         Style::Mention => route.clone(),
+        Style::Serena => link::without_ending(&to.path).to_owned(),
         Style::Wiki | Style::Key => named_target(written, to, names),
     };
     let mut replacements = vec![(link.target.clone(), target)];
@@ -51,12 +52,7 @@ fn named_target(written: &str, to: &Note, names: &Names) -> String {
             return format!("{stem}{extension}");
         }
     }
-    let path = to.path.as_str();
-    let without_extension = match path.rsplit_once('.') {
-        Some((start, _)) => start,
-        None => path,
-    };
-    format!("{without_extension}{extension}")
+    format!("{}{extension}", link::without_ending(&to.path))
 }
 
 /// Whether `name` can be written in a link, and would lead to `note` and no other.

@@ -162,6 +162,18 @@ impl Project {
         })
     }
 
+    /// The files that match any of `globs`, without listing the others. `None` if there is no git to ask.
+    pub fn files_matching(&self, globs: &[String], with_untracked: bool) -> Option<Vec<String>> {
+        let specs = globs.iter().map(|glob| format!(":(glob){glob}")).collect_vec();
+        let mut args = vec!["ls-files", "-z", "--cached"];
+        if with_untracked {
+            args.extend(["--others", "--exclude-standard"]);
+        }
+        args.push("--");
+        args.extend(specs.iter().map(String::as_str));
+        Some(git::fields(&self.git(&args)?).collect())
+    }
+
     pub fn tracked_files(&self) -> impl Iterator<Item = &str> {
         self.tracked().into_iter().flat_map(PathSet::iter)
     }

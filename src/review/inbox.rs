@@ -12,12 +12,13 @@ use rayon::prelude::*;
 use super::load::{self, StoreWithItems};
 use super::{Item, LoadedStore, prefix};
 use crate::dream::{Dream, Refused, refuse};
+use crate::kinds::instructions::layout::Agent;
 use crate::notebook::ledger::Entry;
 use crate::store::{Clock, Problem, Store};
 use crate::workspace::Found;
 
-pub const NO_STORE: &str = "No store found here. dreamwalk looks for Claude Code's memory, aiwiki/, ideas/ and \
-    docs/learned/; name any folder of markdown with --store, or try `dreamwalk demo`.";
+pub const NO_STORE: &str = "No store found here. dreamwalk looks for Claude Code's memory, instruction files such as \
+    CLAUDE.md, and folders such as docs/learned/; name any folder of markdown with --store, or try `dreamwalk demo`.";
 
 /// A store, a position in its ledger, and the entry at that position.
 type PlacedEntry<'a> = (&'a Arc<LoadedStore>, usize, &'a Entry);
@@ -78,7 +79,20 @@ impl Inbox {
                 None => inbox.is_partial = true,
             }
         }
+        inbox.items.iter_mut().for_each(|item| item.find_destination(&inbox.stores));
         inbox
+    }
+
+    /// The agents' own folders, such as `~/.claude`. They need not exist.
+    pub fn agent_folders(&self) -> &[(Agent, PathBuf)] {
+        &self.found.agent_folders
+    }
+
+    /// Opens one more store with the next [`Self::reopen`].
+    pub fn take_in(&mut self, store: &Store) {
+        if self.found.stores.iter().all(|known| known.root != store.root) {
+            self.found.stores.push(store.clone());
+        }
     }
 
     pub fn items_of<'a>(&'a self, loaded: &'a Arc<LoadedStore>) -> impl Iterator<Item = &'a Item> {

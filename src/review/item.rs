@@ -11,19 +11,54 @@ use crate::dream::{Action, Amendment, Choice, Member, Proposal, Refused, refuse}
 use crate::inbox::waiting::Waiting;
 use crate::interop;
 use crate::note::{Note, NotePath};
+use crate::notebook::dreams::MANIFEST;
 use crate::plan::hunks::{self, Hunk};
-use crate::plan::{self, Intent, Plan};
+use crate::plan::{self, Departure, History, Intent, Plan};
+use crate::project::Project;
 use crate::store::Snapshot;
 
 #[derive(Clone)]
 pub struct Item {
     pub loaded: Arc<LoadedStore>,
     pub waiting: Waiting,
+    /// The store that it moves a note to, if it does and that store is open.
+    pub destination: Option<Arc<LoadedStore>>,
 }
 
 impl Item {
     pub fn proposal(&self) -> &Proposal {
         self.waiting.proposal()
+    }
+
+    /// A proposal that came with a repository could name any of the user's stores, so it gets none.
+    pub(super) fn find_destination(&mut self, stores: &[Arc<LoadedStore>]) {
+        let Some(destination) = &self.proposal().destination else { return };
+        let is_from_git = Project::at(Some(&self.waiting.dream.folder)).tracks(MANIFEST);
+        let found = stores
+            .iter()
+            .find(|loaded| loaded.open.store.root == destination.store && !Arc::ptr_eq(loaded, &self.loaded));
+        self.destination = found.filter(|_| !is_from_git).cloned();
+    }
+
+    /// Whether accepting with `amendment` takes its note to another store.
+    pub fn is_a_move(&self, amendment: &Amendment) -> bool {
+        self.proposal().destination.is_some() && amendment.chosen(self.proposal()) == Action::Move
+    }
+
+    /// What accepting does in the store that the note moves to, whose notes are then `live`.
+    pub(super) fn arrival(&self, to: &LoadedStore, live: &Snapshot, history: &History) -> Result<Plan, Refused> {
+        let Proposal { targets, destination, .. } = self.proposal();
+        let Some(note) = targets.first().and_then(|path| self.live_note(path)) else {
+            refuse!("its note is no longer there")
+        };
+        let from = Departure { open: &self.loaded.open, live: self.live_store()?, note };
+        plan::arrival(
+            &from,
+            &to.open,
+            live,
+            history,
+            destination.as_ref().and_then(|destination| destination.file.as_ref()),
+        )
     }
 
     /// What the reviewer can pick instead of the proposal's own action. `keep` comes last.

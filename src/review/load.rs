@@ -64,7 +64,8 @@ fn gather(open: OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -> Res
 
     let held_back = held_back_by_latest_pass(&open, &dreams)?;
     let loaded = Arc::new(LoadedStore::new(open, dreams, held_back));
-    let items = waiting.into_iter().map(|waiting| Item { loaded: loaded.clone(), waiting }).collect();
+    let items =
+        waiting.into_iter().map(|waiting| Item { loaded: loaded.clone(), waiting, destination: None }).collect();
     Ok(StoreWithItems { loaded, items })
 }
 

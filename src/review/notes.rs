@@ -9,14 +9,17 @@ use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use crate::analysis::secret;
+use crate::kinds::instructions::layout::Agent;
+use crate::kinds::instructions::loading::Files;
 use crate::kinds::memory::index::reached;
 use crate::kinds::memory::load::given_lines;
 use crate::note::text::{Span, line_number};
 use crate::note::{Note, NotePath};
 use crate::rules::{Judges, Pass};
-use crate::store::Snapshot;
+use crate::store::{KindName, Snapshot};
 use crate::workspace::{Focus, OpenStore, Options};
 
 /// How a note reaches an agent.
@@ -42,19 +45,36 @@ pub struct Reach {
     index: Option<NotePath>,
     in_sight: FxHashSet<NotePath>,
     listed: FxHashSet<NotePath>,
+    /// The instruction files that some agent is given at the start.
+    at_start: FxHashSet<NotePath>,
 }
 
 impl Reach {
     pub fn of(open: &OpenStore, live: &Snapshot) -> Self {
+        if open.store.kind == KindName::Instructions {
+            let files = Files { root: &open.store.root, live };
+            let at_start = Agent::iter().flat_map(|agent| files.at_start(agent)).map(|note| note.path.clone());
+            return Self { at_start: at_start.collect(), ..Self::default() };
+        }
         let Some((index, _)) = open.kind.load(live) else { return Self::default() };
         let names = live.names();
         let in_sight =
             given_lines(index).flat_map(|line| index.links_in(&line)).filter_map(|link| names.follow(index, link));
-        Self { index: Some(index.path.clone()), in_sight: in_sight.collect(), listed: reached(live, Some(index)) }
+        Self {
+            index: Some(index.path.clone()),
+            in_sight: in_sight.collect(),
+            listed: reached(live, Some(index)),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_the_index(&self, path: &NotePath) -> bool {
+        self.index.as_ref() == Some(path)
     }
 
     pub fn loading(&self, path: &NotePath) -> Loading {
         match &self.index {
+            None if self.at_start.contains(path) => Loading::Always,
             None => Loading::OnDemand,
             Some(index) if index == path => Loading::Always,
             Some(_) if self.in_sight.contains(path) => Loading::Listed,

@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::editor;
+use super::moving::{self, Place};
 use crate::analysis::merge;
 use crate::dream::{Action, Amendment, Base, Confidence, Edit, Generator, Origin, Proposal, refuse};
 use crate::inbox::handed_in;
@@ -35,6 +36,7 @@ pub enum Deed {
     },
     /// The first note takes in the others.
     Merge(Vec<NotePath>),
+    Move(NotePath, Box<Place>),
     /// Pins or unpins a line of the index that loads.
     Pin {
         line: usize,
@@ -70,6 +72,7 @@ fn leave_waiting(open: &OpenStore, deed: Deed) -> Result<String> {
         Deed::Delete(paths) => deleting(Action::Prune, "delete", &notes(&open, &paths)?),
         Deed::Rename { path, to } => renaming(live, notes(&open, &[path])?[0], &to)?,
         Deed::Merge(paths) => merging(&open, live, &notes(&open, &paths)?)?,
+        Deed::Move(path, place) => moving::proposal(&open, notes(&open, &[path])?[0], &place)?,
         Deed::Pin { line } => pinning(&open, live, line)?,
         Deed::Fix(fix) => *fix,
     };

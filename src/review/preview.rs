@@ -7,6 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::LoadedStore;
 use super::item::{Item, written_notes};
 use crate::analysis::loss::{self, Homes, Loss, Lost};
 use crate::dream::{Action, Amendment, Evidence, Proposal, Refused, Stance, refuse};
@@ -32,6 +33,8 @@ pub struct Preview {
     pub action: Action,
     /// The changes, or why the proposal is outdated.
     pub plan: Result<Plan, Refused>,
+    /// For a move, the changes in the store that the note goes to.
+    pub arrival: Option<Arrival>,
     pub loss: Loss,
     /// `None` if the agent would load as much as before.
     pub load: Option<LoadChange>,
@@ -50,6 +53,11 @@ pub struct Preview {
     pub stranded: Vec<Change>,
     /// What the reviewer has edited that accepting would not apply: other choices, and unticked notes.
     pub unapplied: Vec<String>,
+}
+
+pub struct Arrival {
+    pub store: Arc<LoadedStore>,
+    pub plan: Plan,
 }
 
 /// How much of the index an agent is given, before a change and after it.
@@ -103,13 +111,22 @@ impl Item {
         let intent = self.intent(amendment)?;
         self.ensure_hunks_are_as_ticked(amendment)?;
         let plan = plan::plan(open, live, history, &intent)?;
-        let loss = self.loss(&plan);
+        let arrival = self.is_a_move(amendment).then(|| self.arrival_now()).transpose()?;
+        let loss = self.loss(&plan, arrival.as_ref());
         let needs_advice = !plan.changes.is_empty() && !self.is_vetted(amendment) && !self.waiting.is_own();
         let advice = if needs_advice { self.advice(intent, live, &plan, &loss) } else { Vec::new() };
         let load = LoadChange::between(open, live, &plan.after);
         let stop_loading = plan.lines_that_stop_loading(open, live);
         let lint = lint(open, &plan);
-        Ok(Preview { loss, load, stop_loading, advice, lint, ..self.unanalysed_preview(amendment, Ok(plan)) })
+        Ok(Preview { arrival, loss, load, stop_loading, advice, lint, ..self.unanalysed_preview(amendment, Ok(plan)) })
+    }
+
+    fn arrival_now(&self) -> Result<Arrival, Refused> {
+        let Some(store) = self.destination.clone() else {
+            refuse!("the store that it goes to is not open; start with --everywhere, or give both with --store");
+        };
+        let live = store.open.live().map_err(|cause| Refused(format!("{cause:#}")))?;
+        Ok(Arrival { plan: self.arrival(&store, live, store.history())?, store })
     }
 
     /// A hunk that was left out and has changed since would otherwise come back in unasked.
@@ -133,6 +150,7 @@ impl Item {
         Preview {
             action: amendment.outcome(self.proposal()),
             plan,
+            arrival: None,
             loss: Loss::default(),
             load: None,
             stop_loading: Vec::new(),
@@ -166,8 +184,9 @@ impl Item {
         reducers::stances(&case).into_iter().map(|stance| Stance { by: Some("dreamwalk".into()), ..stance }).collect()
     }
 
-    fn loss(&self, plan: &Plan) -> Loss {
-        let mut loss = plan.loss(&self.loaded.open, &self.proposal().targets);
+    fn loss(&self, plan: &Plan, arrival: Option<&Arrival>) -> Loss {
+        let elsewhere = arrival.iter().flat_map(|arrival| arrival.plan.after.notes()).map(AsRef::as_ref).collect_vec();
+        let mut loss = plan.loss_beside(&self.loaded.open, &self.proposal().targets, &elsewhere);
         let takes_a_note_away = !plan.forwardings.is_empty();
         if takes_a_note_away {
             loss.lost.extend(self.unpreserved(plan));

@@ -58,6 +58,11 @@ impl Transaction {
         self.shares.iter().flat_map(|share| &share.decided)
     }
 
+    /// One for each proposal. A move has a second entry, in the store that it goes to.
+    pub fn decisions(&self) -> impl Iterator<Item = &Decided> {
+        self.decided().filter(|decided| !decided.entry.is_an_arrival())
+    }
+
     /// The file changes, store by store.
     pub fn changes(&self) -> impl Iterator<Item = impl Iterator<Item = &Change>> {
         self.shares.iter().map(|share| share.decided.iter().flat_map(|decided| &decided.changes))

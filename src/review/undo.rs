@@ -14,7 +14,7 @@ use super::{Inbox, LoadedStore, prefix};
 use crate::dream::{FORMAT, Refused, refuse};
 use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Hash, Note, NotePath};
-use crate::notebook::ledger::{Decision, Entry, FileChange, Seen};
+use crate::notebook::ledger::{Decision, Entry, FileChange, Moved, Seen};
 use crate::plan::{self, Change};
 
 /// What the reviewer asks to undo.
@@ -56,6 +56,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
     let undo_id = transaction::next_id();
     let mut transaction = Transaction::default();
     let mut locks = Vec::new();
+    let mut of_arrivals = Vec::new();
     let stores = inbox.stores.iter().filter(|loaded| selection.touches(loaded));
     // Stores are locked in the same order as for deciding, so that two processes cannot wait for each other.
     for stale in stores.sorted_by_key(|loaded| &loaded.open.store.root) {
@@ -63,12 +64,29 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
         locks.push(lock);
         let loaded = Arc::new(LoadedStore::without_dreams(open));
         let decided = plan_undoing(&loaded, &selection, &undo_id, inbox.clock.now())?;
-        transaction.shares.push(Share { loaded, decided });
+        ensure_both_sides_are_open(inbox, &decided)?;
+        let (arrivals, decided) = decided.into_iter().partition(|decided| decided.entry.is_an_arrival());
+        transaction.shares.push(Share { loaded: loaded.clone(), decided });
+        of_arrivals.push(Share { loaded, decided: arrivals });
     }
+    // A note that has moved is put back before its text is taken out of where it went.
+    transaction.shares.append(&mut of_arrivals);
     if transaction.decided().next().is_none() {
         refuse!("that decision no longer stands, or was made by another tool");
     }
     transaction.commit()
+}
+
+fn ensure_both_sides_are_open(inbox: &Inbox, decided: &[Decided]) -> Result<()> {
+    for other in decided.iter().filter_map(|decided| decided.entry.moved.as_ref()).map(Moved::other_store) {
+        if inbox.stores.iter().all(|loaded| loaded.open.store.root != other) {
+            refuse!(
+                "that was a move, and its other store, {}, is not open; add --everywhere, or give both with --store",
+                other.display()
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Our own decisions that still stand, oldest first, each with its position in the ledger.

@@ -15,7 +15,7 @@ use super::shared::ideas::{self, Triaged};
 use super::shared::likeness::Likeness;
 use super::shared::losses::Losses;
 use super::shared::memory::Memory;
-use super::shared::sentences::{Repeats, Sentences};
+use super::shared::sentences::{self, Echo, Repeats, Sentences};
 use crate::kinds::learned::corpus::Corpus;
 use crate::kinds::wiki::schema::Schemas;
 use crate::notebook::baseline::Baseline;
@@ -35,6 +35,8 @@ pub struct Context<'a> {
     pub disputes: Vec<Dispute<'a>>,
     /// The sentences that are said twice.
     pub repeats: Repeats<'a>,
+    /// The sentences that have the same plain words as one beyond the store.
+    pub echoes: Vec<Echo<'a>>,
     /// The text that has left the store since the last pass.
     pub losses: Losses,
     /// The notes with conflict markers or stacked headers.
@@ -65,6 +67,7 @@ impl<'a> Context<'a> {
         let mut likeness = Likeness::default();
         let mut disputes = Vec::new();
         let mut repeats = Repeats::default();
+        let mut echoes = Vec::new();
         let mut losses = Ok(Losses::default());
         let mut headers = Vec::new();
         let mut memory = None;
@@ -84,6 +87,7 @@ impl<'a> Context<'a> {
                     KindName::Wiki => schemas = Some(Schemas::of(pass.live)),
                     KindName::Ideas => ideas = ideas::triage(pass),
                     KindName::Learned => perk = Corpus::of(pass.live),
+                    KindName::Instructions => {}
                 }
                 headers = headers::check_all(pass, perk.as_ref(), &damaged);
             });
@@ -92,6 +96,7 @@ impl<'a> Context<'a> {
             if pass.notes_can_go_stale() {
                 disputes = disputes::all(pass, &sentences, &likeness);
                 repeats = sentences.repeats(pass);
+                echoes = sentences::echoes(pass);
             }
         });
         Ok(Self {
@@ -101,6 +106,7 @@ impl<'a> Context<'a> {
             likeness,
             disputes,
             repeats,
+            echoes,
             losses: losses?,
             damaged,
             headers,

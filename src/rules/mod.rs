@@ -12,6 +12,7 @@ mod duplicates;
 mod headers;
 mod ideas;
 mod index;
+mod instructions;
 pub mod manual;
 mod memory;
 mod output;
@@ -23,6 +24,7 @@ pub mod request;
 mod rule;
 mod safety;
 mod shared;
+mod silence;
 mod wiki;
 
 pub use context::Context;

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::secret;
 use crate::dream::Severity;
 use crate::kinds::Kind;
+use crate::kinds::instructions::loading::Files;
 use crate::kinds::memory::retirement::{self, Retirement};
 use crate::note::date::day_of;
 use crate::note::entry::entry_at;
@@ -21,7 +22,7 @@ use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Declined;
 use crate::project::Project;
-use crate::store::{KindName, Role, Snapshot, Store};
+use crate::store::{Extent, KindName, Role, Snapshot, Store};
 use crate::workspace::{Focus, OpenStore, Options};
 
 /// A store is in git as a whole or not at all, so its first few notes tell which.
@@ -55,6 +56,8 @@ pub struct Pass<'a> {
     pub live: &'a Snapshot,
     /// The project's files that an agent is given in every session.
     pub instructions: &'a [Note],
+    /// What an agent reads at times beside this store: other instruction files, skills, and the project's other stores.
+    pub elsewhere: Vec<&'a Note>,
     pub options: &'a Options,
     pub focus: Focus,
     pub today: Date,
@@ -86,6 +89,7 @@ impl<'a> Pass<'a> {
             project: &open.project,
             live,
             instructions: open.instructions(),
+            elsewhere: if open.kind.profile().notes_can_go_stale { open.elsewhere() } else { Vec::new() },
             options,
             focus,
             today: open.clock.today(),
@@ -99,6 +103,11 @@ impl<'a> Pass<'a> {
             by_file_name: OnceLock::new(),
             last_committed: OnceLock::new(),
         })
+    }
+
+    /// The store's files, as the instructions of the project at its root.
+    pub fn instruction_files(&self) -> Files<'a> {
+        Files { root: &self.store.root, live: self.live }
     }
 
     /// Whether a model is there to answer requests.
@@ -155,7 +164,10 @@ impl<'a> Pass<'a> {
 
     /// Where a missing note is now: the one note of the same name, or where git saw it go.
     pub fn moved_note(&self, missing: &NotePath) -> Option<NotePath> {
-        self.only_namesake(missing).or_else(|| self.renamed_in_git(missing))
+        // Every folder may have an `AGENTS.md` of its own, so among instructions a name tells nothing.
+        self.only_namesake(missing)
+            .filter(|_| self.store.kind != KindName::Instructions)
+            .or_else(|| self.renamed_in_git(missing))
     }
 
     fn only_namesake(&self, missing: &NotePath) -> Option<NotePath> {
@@ -220,7 +232,14 @@ impl<'a> Pass<'a> {
     fn last_committed(&self) -> &FxHashMap<String, Date> {
         self.last_committed.get_or_init(|| {
             let store = self.project.relative(&self.store.root);
-            let newest_first = self.project.log(&["--no-renames", "--", store.as_ref().map_or(".", NotePath::as_str)]);
+            let mut args = vec!["--no-renames", "--"];
+            let files = self.live.notes().filter_map(|note| Some(format!(":(literal){}", self.place_of(&note.path)?)));
+            let files = files.take(if self.store.extent == Extent::Folder { 0 } else { usize::MAX }).collect_vec();
+            if files.is_empty() {
+                args.push(store.as_ref().map_or(".", NotePath::as_str));
+            }
+            args.extend(files.iter().map(String::as_str));
+            let newest_first = self.project.log(&args);
             let mut dates = FxHashMap::default();
             for (commit, touches) in newest_first {
                 for touch in touches {

@@ -12,8 +12,10 @@ use super::context::Context;
 use super::output::{Output, Results};
 use super::ranking::{Draft, Harm, Proposer};
 use super::rule::Rule;
-use super::{conflicts, damage, drift, duplicates, headers, ideas, index, memory, perk, safety, wiki};
+use super::silence::Silence;
+use super::{conflicts, damage, drift, duplicates, headers, ideas, index, instructions, memory, perk, safety, wiki};
 use crate::dream::{Origin, Proposal};
+use crate::store::Keeper;
 
 /// Rules on one subject. It is a section of the manual.
 pub struct Family {
@@ -151,6 +153,17 @@ pub static FAMILIES: &[Family] = &[
         ],
     },
     Family {
+        title: "Instruction files",
+        ties: Ties::AsListed,
+        rules: &[
+            &instructions::dead_import::RULE,
+            &instructions::dead_glob::RULE,
+            &instructions::codex_limit::RULE,
+            &instructions::agents_unread::RULE,
+            &instructions::drifted_copy::RULE,
+        ],
+    },
+    Family {
         title: "Citations and links",
         ties: Ties::ByNote,
         rules: &[
@@ -185,6 +198,7 @@ pub static FAMILIES: &[Family] = &[
         ties: Ties::AsListed,
         rules: &[
             &conflicts::conflict::RULE, //
+            &conflicts::elsewhere::RULE,
         ],
     },
     Family {
@@ -196,6 +210,7 @@ pub static FAMILIES: &[Family] = &[
             &duplicates::repeated_line::RULE,
             &duplicates::repeated_fact::RULE,
             &duplicates::repeats_instructions::RULE,
+            &duplicates::repeats_elsewhere::RULE,
         ],
     },
 ];
@@ -213,17 +228,24 @@ pub fn named(name: &str) -> Option<&'static Rule> {
 
 /// Runs every rule that applies to this store and that the pass asks for.
 pub fn run<'a>(context: &'a Context<'a>) -> Results<'a> {
-    let by_family: Vec<_> = FAMILIES.par_iter().with_max_len(1).map(|family| run_family(family, context)).collect();
+    let silence = Silence::of(context.pass);
+    let by_family: Vec<_> =
+        FAMILIES.par_iter().with_max_len(1).map(|family| run_family(family, context, &silence)).collect();
     let mut results = Results::default();
     for of_family in by_family {
         results.append(of_family);
     }
     safety::withhold::withhold_secrets(context.pass, &mut results);
+    let unknown = context.pass.store.ignored.rules.iter().filter(|name| named(name).is_none());
+    results.remarks.extend(unknown.map(|name| format!(".dreamwalk.toml ignores {name}, and there is no such rule.")));
+    let why_no_fixes = context.pass.store.keeper.and_then(Keeper::bars_writing);
+    results.remarks.extend(why_no_fixes.map(|why| format!("{why}, so no fix is proposed.")));
     results
 }
 
-fn run_family<'a>(family: &Family, context: &'a Context<'a>) -> Results<'a> {
-    let mut by_rule: Vec<_> = family.rules.par_iter().with_max_len(1).map(|rule| run_rule(rule, context)).collect();
+fn run_family<'a>(family: &Family, context: &'a Context<'a>, silence: &Silence) -> Results<'a> {
+    let mut by_rule: Vec<_> =
+        family.rules.par_iter().with_max_len(1).map(|rule| run_rule(rule, context, silence)).collect();
     let drafts = family.ties.interleave(by_rule.iter_mut().map(|results| std::mem::take(&mut results.drafts)));
     let mut results = Results { drafts, ..Results::default() };
     for of_rule in by_rule {
@@ -232,8 +254,8 @@ fn run_family<'a>(family: &Family, context: &'a Context<'a>) -> Results<'a> {
     results
 }
 
-fn run_rule<'a>(rule: &Rule, context: &'a Context<'a>) -> Results<'a> {
-    if !rule.applies_in(context) || !context.pass.options.asks_for_rule(rule.name) {
+fn run_rule<'a>(rule: &Rule, context: &'a Context<'a>, silence: &Silence) -> Results<'a> {
+    if !rule.applies_in(context) || !context.pass.options.asks_for_rule(rule.name) || silence.covers_rule(rule.name) {
         return Results::default();
     }
     if context.pass.retirement.is_some() && !IN_A_RETIRED_STORE.iter().any(|other| other.name == rule.name) {
@@ -241,6 +263,7 @@ fn run_rule<'a>(rule: &Rule, context: &'a Context<'a>) -> Results<'a> {
     }
     let proposer = Proposer { origin: Origin::Rule(rule.name.to_owned()), ranking: rule.ranking };
     let mut results = Output::collect(proposer, |out| (rule.check)(context, out));
+    silence.apply(rule.name, &mut results);
     if waits_for_damage(rule) {
         let damaged = &context.damaged;
         results.findings.retain(|finding| !damaged.puts_in_doubt(finding));

@@ -47,6 +47,8 @@ pub enum Stores {
     Ideas,
     #[strum(to_string = "perk's docs")]
     Perk,
+    #[strum(to_string = "instruction files")]
+    Instructions,
 }
 
 impl Rule {
@@ -59,6 +61,7 @@ impl Rule {
             Stores::Memory => kind == KindName::Memory,
             Stores::Wiki => kind == KindName::Wiki,
             Stores::Ideas => kind == KindName::Ideas,
+            Stores::Instructions => kind == KindName::Instructions,
             Stores::Perk => context.perk.is_some(),
         }
     }

@@ -3,7 +3,7 @@
 //! Nothing in it changes after the reading, so every snapshot of that moment shares it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 use std::{fs, io};
@@ -38,6 +38,8 @@ pub struct Disk {
     pub skipped: Vec<NotePath>,
     /// Sorted by path.
     pub problems: Vec<Problem>,
+    /// Set if only some files under this root were read, and it was not listed. The disk then tells what else is there.
+    pub unlisted_root: Option<PathBuf>,
     by_folded_path: OnceLock<FxHashMap<String, NotePath>>,
     link_index: OnceLock<LinkIndex>,
 }
@@ -52,11 +54,19 @@ impl Disk {
     ) -> Result<Self> {
         // To the walk, a root that cannot be read would be only one more problem.
         fs::read_dir(root).with_context(|| format!("cannot read the store {}", root.display()))?;
-        let Listing { mut to_read, others, skipped, problems } = Listing::of(root, wanted)?;
-        to_read.extend(companions.iter().filter(|path| path.on_disk(root).symlink_metadata().is_ok()).cloned());
+        let mut listing = Listing::of(root, wanted)?;
+        listing.to_read.extend(companions.iter().filter(|path| path.on_disk(root).symlink_metadata().is_ok()).cloned());
+        Ok(Self::of_listing(root, listing, earlier))
+    }
+
+    pub fn of_files(root: &Path, to_read: Vec<NotePath>, earlier: &Self) -> Self {
+        let listing = Listing { to_read, ..Listing::default() };
+        Self { unlisted_root: Some(root.to_owned()), ..Self::of_listing(root, listing, earlier) }
+    }
+
+    fn of_listing(root: &Path, Listing { mut to_read, others, skipped, problems }: Listing, earlier: &Self) -> Self {
         to_read.par_sort_unstable();
         to_read.dedup();
-
         let outcomes: Vec<_> = to_read.par_iter().map(|path| read_note(root, path, earlier)).collect();
         let mut disk = Self { others, skipped, problems, ..Self::default() };
         disk.notes.reserve(to_read.len());
@@ -64,7 +74,14 @@ impl Disk {
             disk.add(path, outcome);
         }
         disk.problems.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(disk)
+        disk
+    }
+
+    /// Whether there is a folder, or a file that was not read, at `path`.
+    pub fn has_other(&self, path: &NotePath) -> bool {
+        let is_on_disk =
+            |root: &PathBuf| !self.notes.contains_key(path) && path.on_disk(root).symlink_metadata().is_ok();
+        self.others.contains(path) || (!path.is_outside() && self.unlisted_root.as_ref().is_some_and(is_on_disk))
     }
 
     fn add(&mut self, path: NotePath, outcome: io::Result<StoredNote>) {

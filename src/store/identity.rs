@@ -1,8 +1,12 @@
 //! Which store a folder is, and what each file is to it. Nothing here reads the disk.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use globset::GlobSet;
 use serde::{Deserialize, Serialize};
+
+use crate::note::NotePath;
 
 /// The kinds of store, by the names that are typed, shown and stored.
 #[derive(
@@ -15,6 +19,7 @@ pub enum KindName {
     Wiki,
     Ideas,
     Learned,
+    Instructions,
 }
 
 #[derive(Clone, Debug)]
@@ -25,6 +30,73 @@ pub struct Store {
     /// What screens call the store.
     pub name: String,
     pub home: Home,
+    pub extent: Extent,
+    /// Set if it is another agent's, and has that agent's conventions.
+    pub keeper: Option<Keeper>,
+    /// Whether `accept --all` and `reject --all` take it in. They pass by a store that the first release did not find,
+    /// unless the user has named it, so that a script does no more than it did.
+    pub is_decided_in_bulk: bool,
+    /// Other projects whose sessions use this store too.
+    pub shared_with: Vec<PathBuf>,
+    pub neighbours: Vec<Neighbour>,
+    pub ignored: Arc<Ignored>,
+}
+
+/// Which of the files under its root belong to a store.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Extent {
+    Folder,
+    /// A project's instruction files.
+    Project,
+    /// The same, without looking through every folder for a file that git does not track yet.
+    ProjectAtAGlance,
+    /// The instruction files in an agent's own folder.
+    User,
+    /// The files that the user has named.
+    Files(Vec<NotePath>),
+}
+
+/// Another agent, or a convention, that has its own use for a folder of markdown.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Keeper {
+    OpenClaw,
+    Hermes,
+    Codex,
+    Serena,
+    MemoryBank,
+}
+
+impl Keeper {
+    /// Why we write nothing in its store, if that is so.
+    pub fn bars_writing(self) -> Option<&'static str> {
+        match self {
+            Self::Hermes => Some("Hermes locks these files, and refuses them once their form has changed"),
+            Self::Codex => Some("Codex writes these files anew from its own records"),
+            Self::OpenClaw | Self::Serena | Self::MemoryBank => None,
+        }
+    }
+
+    /// Whether the files at the top of its store are read by their names, so that none may go.
+    pub fn reads_by_name(self) -> bool {
+        matches!(self, Self::OpenClaw | Self::MemoryBank)
+    }
+}
+
+/// Another store of the same project.
+#[derive(Clone, Debug)]
+pub struct Neighbour {
+    pub root: PathBuf,
+    pub name: String,
+    /// Whether the store that has this neighbour reports what it repeats or contradicts there.
+    pub is_compared: bool,
+}
+
+/// What a project has asked not to hear about.
+#[derive(Debug, Default)]
+pub struct Ignored {
+    pub rules: Vec<String>,
+    /// They match a note's path from the project's root, or within its store if that lies elsewhere.
+    pub paths: GlobSet,
 }
 
 /// The project that a store's citations are checked against.
@@ -38,6 +110,21 @@ pub enum Home {
 }
 
 impl Store {
+    pub fn new(kind: KindName, root: PathBuf, name: &str, home: Home) -> Self {
+        Self {
+            kind,
+            root,
+            name: name.to_owned(),
+            home,
+            extent: Extent::Folder,
+            keeper: None,
+            is_decided_in_bulk: true,
+            shared_with: Vec::new(),
+            neighbours: Vec::new(),
+            ignored: Arc::default(),
+        }
+    }
+
     /// The store's name, with a warning if its project is gone.
     pub fn title(&self) -> String {
         if self.home == Home::Stranded {

@@ -15,10 +15,10 @@ mod snapshot;
 mod stamps;
 
 pub use clock::Clock;
-pub use identity::{Home, KindName, Role, Store, name_of};
+pub use identity::{Extent, Home, Ignored, Keeper, KindName, Neighbour, Role, Store, name_of};
 pub use load::Load;
 pub use names::Names;
 pub use problem::Problem;
 pub use read::{ensure_no_symlink, json_from, json_in, read_bytes, read_text};
 pub use snapshot::Snapshot;
-pub use stamps::{Stamp, stamps};
+pub use stamps::{Stamp, stamps, stamps_of};

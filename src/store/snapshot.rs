@@ -35,6 +35,11 @@ impl Snapshot {
         Ok(Self { disk: Arc::new(disk), changed: BTreeMap::new() })
     }
 
+    /// Reads just these files under `root`.
+    pub fn of_files(root: &Path, files: Vec<NotePath>, earlier: &Self) -> Self {
+        Self { disk: Arc::new(Disk::of_files(root, files, &earlier.disk)), changed: BTreeMap::new() }
+    }
+
     pub fn problems(&self) -> &[Problem] {
         &self.disk.problems
     }
@@ -73,11 +78,14 @@ impl Snapshot {
 
     /// Whether there is a note, another file or a folder at exactly this path.
     pub fn exists(&self, path: &NotePath) -> bool {
-        self.get(path).is_some() || self.disk.others.contains(path)
+        self.get(path).is_some() || self.disk.has_other(path)
     }
 
     /// Whether `path` lies behind something that was not read, so that its absence proves nothing.
     pub fn is_unseen(&self, path: &NotePath) -> bool {
+        if self.disk.unlisted_root.is_some() {
+            return !path.is_markdown() || path.is_outside();
+        }
         let unreadable = self.disk.problems.iter().map(|problem| problem.path.as_str());
         let skipped = self.disk.skipped.iter().map(NotePath::as_str);
         !path.is_plain_note() || unreadable.chain(skipped).any(|unread| path.as_str() == unread || path.is_in(unread))

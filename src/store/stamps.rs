@@ -31,6 +31,15 @@ pub fn stamps(root: &Path, is_wanted: impl Fn(&NotePath) -> bool) -> BTreeMap<No
     stamped.collect::<Vec<_>>().into_iter().collect()
 }
 
+/// The stamp of each of `files` that is a regular file.
+pub fn stamps_of(root: &Path, files: Vec<NotePath>) -> BTreeMap<NotePath, Stamp> {
+    let stamped = files.into_iter().filter_map(|path| {
+        let metadata = walkdir::symlink_metadata(&path.on_disk(root)).ok().filter(Metadata::is_file)?;
+        Some((path, Stamp(metadata.len(), changed_at(&metadata))))
+    });
+    stamped.collect()
+}
+
 /// Unlike the time of modification, no program can set this one back.
 #[cfg(unix)]
 fn changed_at(metadata: &Metadata) -> i64 {

@@ -64,6 +64,7 @@ pub enum Command {
     Mark,
     Merge,
     Pin,
+    Move,
     Findings,
     OnlyFaulty,
     Links,

@@ -20,7 +20,7 @@ use crate::notebook::ledger::Entry;
 use crate::plan::{Change, hunks};
 use crate::review::facets::tone_of;
 use crate::review::notes::Query;
-use crate::review::{Item, LoadedStore, Preview, undo};
+use crate::review::{Arrival, Inbox, Item, LoadedStore, Preview, startup, undo};
 use crate::store::Load;
 
 #[derive(Default)]
@@ -68,6 +68,12 @@ pub fn files_of_proposal(item: &Item, preview: &Preview) -> Vec<File> {
     let (_, dropped) = preview.corrected_and_dropped(item.proposal());
     let dropped = dropped.into_iter().cloned().collect_vec();
     let mut files = Vec::new();
+    if let Some(Arrival { store, plan }) = &preview.arrival {
+        let arriving = plan.changes.iter().map(|change| File::of_change(change, &[], extent));
+        files.extend(
+            arriving.map(|file| File { summary: format!("in {}, {}", store.open.store.name, file.summary), ..file }),
+        );
+    }
     for change in planned.chain(&preview.stranded) {
         files.push(File::of_change(change, &dropped, extent));
     }
@@ -123,9 +129,11 @@ pub fn files_of_entry(loaded: &LoadedStore, entry: &Entry) -> Vec<File> {
     }
 }
 
-/// The store's index, its rules and what a check found, as far as it has them.
-pub fn files_of_store(loaded: &LoadedStore, findings: &[String]) -> Vec<File> {
-    let mut files = Vec::new();
+/// What agents load of the store, its rules and what a check found, as far as it has them.
+pub fn files_of_store(inbox: &Inbox, loaded: &LoadedStore, findings: &[String]) -> Vec<File> {
+    let mut files = Vec::from_iter(
+        startup::report(inbox, loaded).map(|report| File::prose("what each agent loads at the start", &report)),
+    );
     if let Ok(live) = loaded.open.live() {
         if let Some((index, load)) = loaded.open.kind.load(live) {
             files.push(index_as_loaded(index, load));

@@ -11,6 +11,7 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::event::Event;
 use crate::review::{Inbox, LoadedStore};
+use crate::store::{Extent, Snapshot};
 
 struct Watch {
     folder: PathBuf,
@@ -40,10 +41,15 @@ impl Watcher {
 fn watches_for(loaded: &LoadedStore) -> Vec<Watch> {
     let root = &loaded.open.store.root;
     let notebook = &loaded.open.notebook.folder;
-    let mut watches = vec![
-        Watch { folder: root.clone(), mode: RecursiveMode::Recursive },
-        Watch { folder: notebook.clone(), mode: RecursiveMode::Recursive },
-    ];
+    let mut watches = vec![Watch { folder: notebook.clone(), mode: RecursiveMode::Recursive }];
+    if loaded.open.store.extent == Extent::Folder {
+        watches.push(Watch { folder: root.clone(), mode: RecursiveMode::Recursive });
+    } else {
+        // A whole project is too much to watch, and every build would wake the walk.
+        let notes = loaded.open.already_read().into_iter().flat_map(Snapshot::notes);
+        let folders = notes.map(|note| root.join(note.path.folder())).chain([root.clone()]);
+        watches.extend(folders.map(|folder| Watch { folder, mode: RecursiveMode::NonRecursive }));
+    }
     for dream in &loaded.dreams {
         let is_covered = dream.folder.starts_with(root) || dream.folder.starts_with(notebook);
         if !is_covered && let Some(shelf) = dream.folder.parent() {

@@ -13,6 +13,7 @@ pub mod generated;
 pub mod grammar;
 pub mod ideas;
 pub mod index;
+pub mod instructions;
 pub mod lessons;
 pub mod note_types;
 pub mod pinned;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::other_agents::keeper_of;
 use super::place::{Found, Place};
 use super::settings::custom_memory_folder;
 use super::slug::{folder_with_slug, slug};
@@ -19,15 +20,18 @@ use crate::store::{Home, KindName, Problem, Store, name_of, read_text};
 /// Adds the memory stores that an agent working at `place` would use.
 pub fn discover(place: &Place, found: &mut Found) {
     let custom = custom_memory_folder(place, &mut found.problems);
-    if let Some(custom) = &custom {
-        found.add(KindName::Memory, custom, "memory", place.project_home());
+    if let Some((folder, scope)) = &custom {
+        let add = |found: &mut Found| found.add(KindName::Memory, folder, "memory", place.project_home());
+        if scope.was_always_read() { add(found) } else { found.add_unasked(add) }
     }
+    let custom = custom.map(|(folder, _)| folder);
     if let Some(config) = &place.config {
         let projects = config.join("projects");
         let main_checkout = place.main_checkout();
         let default = projects.join(project_folder_name(&main_checkout)).join("memory");
         add_default_store(place, &default, custom.as_deref(), found);
         add_old_worktree_stores(place, &main_checkout, &projects, found);
+        found.add_unasked(|found| add_stores_under_older_slugs(place, &main_checkout, &projects, found));
     }
     for holder in place.folders() {
         // The `.claude` in the user's home is Claude Code's own folder, and no project's.
@@ -107,6 +111,20 @@ fn add_old_worktree_stores(place: &Place, main_checkout: &Path, projects: &Path,
     }
 }
 
+/// Older versions of Claude Code left marks such as `_` in a slug.
+fn add_stores_under_older_slugs(place: &Place, main_checkout: &Path, projects: &Path, found: &mut Found) {
+    let wanted = slug(main_checkout);
+    let older = names_in(projects).into_iter().filter(|name| *name != wanted && slug(Path::new(name)) == wanted);
+    // Those marks also tell this project from another with the same slug.
+    let spelled = main_checkout.to_string_lossy().chars().collect_vec();
+    let has_its_marks = |name: &String| name.chars().zip(&spelled).all(|(kept, own)| kept == '-' || kept == *own);
+    for store in
+        older.filter(has_its_marks).map(|name| projects.join(name).join("memory")).filter(|store| has_notes(store))
+    {
+        found.add(KindName::Memory, &store, "memory (older slug)", place.project_home());
+    }
+}
+
 /// The worktree that a folder under `.git/worktrees` belongs to.
 fn worktree_of(git_folder: &Path) -> Option<PathBuf> {
     let dot_git = read_text(&git_folder.join("gitdir")).ok()?;
@@ -133,7 +151,8 @@ fn add_project_agent_stores(place: &Place, holder: &Path, found: &mut Found) {
 fn add_start_if_a_store(place: &Place, found: &mut Found) {
     if place.start.join(INDEX).is_file() {
         let home = home_of(&place.start).unwrap_or_else(|| place.project_home());
-        found.add(KindName::Memory, &place.start, &name_of(&place.start), home);
+        let kind = if keeper_of(&place.start).is_some() { KindName::Learned } else { KindName::Memory };
+        found.add(kind, &place.start, &name_of(&place.start), home);
     }
 }
 
@@ -149,13 +168,20 @@ fn has_notes(folder: &Path) -> bool {
     names_in(folder).iter().any(|name| is_markdown(name))
 }
 
+pub fn is_in_projects_folder(root: &Path) -> bool {
+    root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|folder| folder.ends_with("projects"))
+}
+
 /// The project of the store at `root`, if that is `projects/<slug>/memory` in Claude Code's own folder.
 pub fn home_of(root: &Path) -> Option<Home> {
-    let project_folder = root.parent()?;
-    if !root.ends_with("memory") || !project_folder.parent()?.ends_with("projects") {
-        return None;
-    }
-    let slug = project_folder.file_name()?.to_str()?;
+    let project_folder = root.parent().filter(|_| is_in_projects_folder(root))?;
+    let written = project_folder.file_name()?.to_str()?;
+    // An older slug has marks where today's has dashes.
+    let slug = &if written.is_ascii() {
+        written.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+    } else {
+        slug(Path::new(written))
+    };
     // The slug of an absolute path starts with a dash, unless the path starts with a drive letter.
     if !slug.starts_with('-') && !cfg!(windows) {
         return None;

@@ -7,11 +7,18 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
-use super::claude_code;
+use super::other_agents::{self, LESSON_FOLDERS};
 use super::place::{Found, Place};
-use crate::kinds::KINDS;
-use crate::store::{Home, KindName, Store, name_of};
+use super::team::{self, Team};
+use super::{claude_code, relations};
+use crate::kinds::{KINDS, Kind, instructions};
+use crate::note::NotePath;
+use crate::store::{Extent, Home, KindName, Problem, Store, name_of};
+
+/// What the store of a project's instruction files is called.
+const INSTRUCTIONS: &str = "instructions";
 
 /// How far below its project a store can lie. The deepest is `.claude/agent-memory/<agent>`.
 const DEEPEST_STORE: usize = 3;
@@ -21,7 +28,7 @@ const DEEPEST_STORE: usize = 3;
 pub struct Search {
     /// The folder to start in, instead of the current one.
     pub start: Option<PathBuf>,
-    /// The folders to open, instead of looking for stores.
+    /// The folders and files to open, instead of looking for stores.
     pub stores: Vec<PathBuf>,
     /// The kind of the given stores, or else the only kind to look for.
     pub kind: Option<KindName>,
@@ -31,6 +38,8 @@ pub struct Search {
     pub everywhere: bool,
     /// Leaves out the user's own folders, for the demo.
     pub project_only: bool,
+    /// For a hook, which must be quick in the largest repository.
+    pub at_a_glance: bool,
 }
 
 impl Search {
@@ -39,11 +48,20 @@ impl Search {
         let mut found = if self.stores.is_empty() { self.discover(&place) } else { self.given_stores(&place)? };
         found.start.clone_from(&place.start);
         found.is_everywhere = self.everywhere;
+        found.agent_folders = other_agents::folders(&place);
         if let Some(project) = &self.project {
             found.project = existing_folder(&place.start.join(project), "use the project")?;
             for store in &mut found.stores {
                 store.home = Home::Project(found.project.clone());
             }
+        }
+        relations::fill_in(&mut found);
+        if let Some(kind) = self.kind {
+            found.stores.retain(|store| store.kind == kind);
+            found.stores.iter_mut().for_each(|store| store.is_decided_in_bulk = true);
+        }
+        for store in found.stores.iter_mut().filter(|store| self.at_a_glance && store.extent == Extent::Project) {
+            store.extent = Extent::ProjectAtAGlance;
         }
         Ok(found)
     }
@@ -60,14 +78,15 @@ impl Search {
     }
 
     fn discover(&self, place: &Place) -> Found {
-        let project = git_root(&place.start).or_else(|| nearest_folder_with_stores(place)).unwrap_or(&place.start);
+        // A package's own instructions do not make it the project, if a folder above it has a store.
+        let project = git_root(&place.start)
+            .or_else(|| nearest_folder_with(place, |store| store.is_decided_in_bulk))
+            .or_else(|| nearest_folder_with(place, |_| true))
+            .unwrap_or(&place.start);
         let mut found = Found { project: project.to_owned(), ..Found::default() };
         add_stores_at(&place.within(project), &mut found);
         if self.everywhere {
             add_stores_of_all_projects(place, &mut found);
-        }
-        if let Some(kind) = self.kind {
-            found.stores.retain(|store| store.kind == kind);
         }
         found
     }
@@ -75,18 +94,54 @@ impl Search {
     fn given_stores(&self, place: &Place) -> Result<Found> {
         let mut found = Found::default();
         for written in &self.stores {
-            let root = existing_folder(&place.start.join(written), "open the store")?;
+            let given = place.start.join(written);
+            let resolved =
+                given.canonicalize().with_context(|| format!("cannot open the store {}", given.display()))?;
+            if resolved.is_file() {
+                ensure!(
+                    self.kind.is_none_or(|kind| kind == KindName::Instructions),
+                    "cannot open the store {}: it is not a folder",
+                    given.display()
+                );
+                add_file(&resolved, &mut found)?;
+                continue;
+            }
+            let root = existing_folder(&given, "open the store")?;
             ensure!(
                 root.parent().is_some(),
                 "cannot open the store {}: its notebook needs a folder above it",
                 root.display()
             );
-            let kind = self.kind.unwrap_or_else(|| kind_of(&root));
-            found.add(kind, &root, &name_of(&root), home_of(&root));
+            match self.kind.unwrap_or_else(|| kind_of(&root)) {
+                KindName::Instructions => found.add_instructions(&root, INSTRUCTIONS, home_of(&root), Extent::Project),
+                kind => found.add(kind, &root, &name_of(&root), home_of(&root)),
+            }
         }
         found.project = found.stores.iter().find_map(Store::project).unwrap_or(&place.start).clone();
         Ok(found)
     }
+}
+
+/// The store that a project's instruction files are, or would be if it had any.
+pub fn instructions_of(project: &Path) -> Store {
+    let home = Home::Project(project.to_owned());
+    Store { extent: Extent::Project, ..Store::new(KindName::Instructions, project.to_owned(), INSTRUCTIONS, home) }
+}
+
+/// The files of one project that the user has named are one store of instructions.
+fn add_file(file: &Path, found: &mut Found) -> Result<()> {
+    let root = git_root(file).or(file.parent()).unwrap_or(file);
+    let path = NotePath::under(root, file)
+        .with_context(|| format!("cannot open {}: its name is not UTF-8", file.display()))?;
+    match found.stores.iter_mut().find(|store| store.root == root) {
+        Some(Store { extent: Extent::Files(files), name, .. }) => {
+            *files = files.iter().cloned().chain([path]).sorted().dedup().collect();
+            *name = INSTRUCTIONS.to_owned();
+        }
+        Some(_) => {}
+        None => found.add_instructions(root, &name_of(file), Home::Project(root.to_owned()), Extent::Files(vec![path])),
+    }
+    Ok(())
 }
 
 /// Adds the stores of every kind that belong to `place`.
@@ -99,6 +154,44 @@ fn add_stores_at(place: &Place, found: &mut Found) {
             found.add_within(place, profile.name, holder, usual_folder, &profile.name.to_string());
         }
     }
+    // The folders in the user's home are the agents' own, and no project's.
+    let is_project = place.home.as_ref() != Some(&place.project);
+    found.add_unasked(|found| {
+        for (holder, (folder, name)) in
+            place.folders().filter(|_| is_project).flat_map(|holder| LESSON_FOLDERS.map(|one| (holder, one)))
+        {
+            found.add_within(place, KindName::Learned, holder, folder, name);
+        }
+    });
+    // A file that cannot be used is reported later, once for its project.
+    let named = Team::of(&place.project).unwrap_or_default().stores;
+    let (folders, files): (Vec<_>, Vec<_>) = named
+        .into_iter()
+        .partition(|(path, _)| path.as_ref().is_some_and(|path| !path.on_disk(&place.project).is_file()));
+    for (path, kind) in folders.iter().filter_map(|(path, kind)| Some((path.as_ref()?, kind))) {
+        add_named_folder(place, path, *kind, found);
+    }
+    let has_notebook = place.project.join(instructions::NOTEBOOK).is_dir();
+    if is_project && (has_notebook || instructions::are_in(&place.project)) {
+        let add = |found: &mut Found| {
+            found.add_instructions(&place.project, INSTRUCTIONS, place.project_home(), Extent::Project)
+        };
+        if files.is_empty() { found.add_unasked(add) } else { add(found) }
+    }
+}
+
+/// A folder that `.dreamwalk.toml` names.
+fn add_named_folder(place: &Place, path: &NotePath, kind: Option<KindName>, found: &mut Found) {
+    let folder = path.on_disk(&place.project);
+    let Ok(root) = folder.canonicalize() else {
+        found
+            .problems
+            .push(Problem::new(folder.display(), format!("{} names it as a store, and it is not there", team::FILE)));
+        return;
+    };
+    let kind = kind.filter(|kind| *kind != KindName::Instructions).unwrap_or_else(|| kind_of(&root));
+    found.add_within(place, kind, &place.project, path.as_str(), path.file_name());
+    found.stores.iter_mut().filter(|store| store.root == root).for_each(|store| store.is_decided_in_bulk = true);
 }
 
 fn stores_at(place: &Place) -> Vec<Store> {
@@ -113,6 +206,21 @@ fn add_stores_of_all_projects(place: &Place, found: &mut Found) {
         let at_its_root = Place { start: project.clone(), ..place.within(&project) };
         add_stores_at(&at_its_root, found);
     }
+    // The first release found every store in Claude Code's folder when it was asked to look everywhere.
+    for store in found.stores.iter_mut().filter(|store| claude_code::is_in_projects_folder(&store.root)) {
+        store.is_decided_in_bulk = true;
+    }
+    found.add_unasked(|found| {
+        for (agent, folder) in other_agents::folders(place) {
+            let store =
+                Store { extent: Extent::User, ..Store::new(KindName::Instructions, folder.clone(), "", Home::Nowhere) };
+            if folder.canonicalize().is_ok_and(|root| {
+                instructions::Instructions.files(&Store { root, ..store }).is_some_and(|files| !files.is_empty())
+            }) {
+                found.add_instructions(&folder, &format!("your instructions for {agent}"), Home::Nowhere, Extent::User);
+            }
+        }
+    });
     for store in &mut found.stores {
         if let Some(project_name) = store.project().and_then(|project| project.file_name()) {
             store.name = format!("{}/{}", project_name.to_string_lossy(), store.name);
@@ -125,12 +233,12 @@ fn git_root(start: &Path) -> Option<&Path> {
 }
 
 /// The project of a start outside git. The search does not climb into the user's home.
-fn nearest_folder_with_stores(place: &Place) -> Option<&Path> {
+fn nearest_folder_with(place: &Place, counts: impl Fn(&Store) -> bool) -> Option<&Path> {
     for folder in place.start.ancestors() {
         if Some(folder) == place.home.as_deref() && folder != place.start {
             break;
         }
-        if stores_at(&place.within(folder)).iter().any(|store| store.project().is_some()) {
+        if stores_at(&place.within(folder)).iter().any(|store| store.project().is_some() && counts(store)) {
             return Some(folder);
         }
     }
@@ -139,6 +247,9 @@ fn nearest_folder_with_stores(place: &Place) -> Option<&Path> {
 
 /// The kind of a store that the user gave without saying which it is.
 fn kind_of(root: &Path) -> KindName {
+    if other_agents::keeper_of(root).is_some() {
+        return KindName::Learned;
+    }
     match KINDS.into_iter().find(|kind| kind.recognises(root)) {
         Some(kind) => kind.profile().name,
         None => KindName::Learned,

@@ -5,14 +5,19 @@
 
 mod claude_code;
 mod discover;
+mod elsewhere;
 mod focus;
 mod open;
+mod other_agents;
 mod place;
+mod relations;
 mod settings;
+mod sharing;
 mod slug;
+mod team;
 
 pub use claude_code::{claude_config_folder, transcript_folders};
-pub use discover::Search;
+pub use discover::{Search, instructions_of};
 pub use focus::{Focus, Options};
 pub use open::{OpenStore, shelf_of};
 pub use place::{Found, full_path};

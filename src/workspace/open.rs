@@ -1,12 +1,13 @@
 //! A store together with its kind, its notebook and its project.
 //!
 //! The ledger is read on opening, and the notes when they are first needed. Neither is read twice, so all who share an
-//! [`OpenStore`] see the same state. [`OpenStore::again`] gives a later one.
+//! [`OpenStore`] see the same state. [`OpenStore::reopen`] gives a later one.
 
 use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
+use super::elsewhere::{self, Given};
 use crate::analysis::citation::{self, Citation};
 use crate::dream::{Action, IndexEdit};
 use crate::kinds::{self, Kind, Step};
@@ -18,9 +19,6 @@ use crate::notebook::journal::{self, Writer};
 use crate::notebook::ledger::Ledger;
 use crate::project::Project;
 use crate::store::{Clock, Role, Snapshot, Store, ensure_no_symlink};
-
-/// The files that agents are given in every session, from the project's root.
-const INSTRUCTION_FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
 
 pub struct OpenStore {
     pub store: Store,
@@ -34,7 +32,8 @@ pub struct OpenStore {
     /// The notes, or why they could not be read.
     live: OnceLock<Result<Snapshot, String>>,
     baseline: OnceLock<Baseline>,
-    instructions: OnceLock<Vec<Note>>,
+    instructions: OnceLock<Given>,
+    skills_and_neighbours: OnceLock<Vec<Note>>,
 }
 
 impl OpenStore {
@@ -45,13 +44,15 @@ impl OpenStore {
             store: store.clone(),
             kind,
             ledger: Ledger::read(&notebook)?,
-            project: Project::at(store.project()).remembered_in(&notebook),
+            // A note in a store that two projects share may be about either.
+            project: Project::at(store.project().filter(|_| store.shared_with.is_empty())).remembered_in(&notebook),
             notebook,
             clock,
             earlier: Snapshot::default(),
             live: OnceLock::new(),
             baseline: OnceLock::new(),
             instructions: OnceLock::new(),
+            skills_and_neighbours: OnceLock::new(),
         })
     }
 
@@ -128,19 +129,18 @@ impl OpenStore {
 
     /// The files that agents are given in every session, with paths from the project's root.
     pub fn instructions(&self) -> &[Note] {
-        self.instructions.get_or_init(|| self.read_instructions())
+        &self.given().always
     }
 
-    fn read_instructions(&self) -> Vec<Note> {
-        let Some(project_root) = &self.project.root else { return Vec::new() };
-        let mut instructions = Vec::new();
-        for name in INSTRUCTION_FILES {
-            let is_in_the_store = project_root.join(name).starts_with(&self.store.root);
-            if !is_in_the_store && let Some(text) = self.project.read(name) {
-                instructions.push(Note::new(NotePath::known(name), text));
-            }
-        }
-        instructions
+    /// What an agent reads at times: the other instruction files, the project's skills, and its other stores.
+    pub fn elsewhere(&self) -> Vec<&Note> {
+        let further =
+            filled(&self.skills_and_neighbours, || elsewhere::skills_and_neighbours(&self.store, &self.project));
+        self.given().at_times.iter().chain(further).collect()
+    }
+
+    fn given(&self) -> &Given {
+        filled(&self.instructions, || elsewhere::instructions(&self.store, &self.project))
     }
 
     /// The earlier text of a note that had this `hash`, if the notebook has it.
@@ -159,4 +159,13 @@ pub fn shelf_of(store: &Store) -> Result<Shelf> {
     let shelf = kind.shelf(store, &kind.notebook(store));
     ensure_no_symlink(&store.root, &shelf.folder)?;
     Ok(shelf)
+}
+
+/// `read` works in parallel, so it runs outside the cell. A thread that waited within it could take up work that asks
+/// for the same cell, and then wait for itself.
+fn filled<T>(cell: &OnceLock<T>, read: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = read();
+        cell.get_or_init(|| value)
+    })
 }

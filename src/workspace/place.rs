@@ -5,8 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::kinds::instructions::layout::Agent;
 use crate::note::NotePath;
-use crate::store::{Home, KindName, Problem, Store, read_text};
+use crate::store::{Extent, Home, KindName, Problem, Store, read_text};
 
 /// Where to look.
 #[derive(Clone, Debug)]
@@ -86,6 +87,8 @@ pub struct Found {
     /// Whether it covered every project.
     pub is_everywhere: bool,
     pub project: PathBuf,
+    /// The agents' own folders, such as `~/.claude`, in which the user keeps instructions for every project.
+    pub agent_folders: Vec<(Agent, PathBuf)>,
     pub stores: Vec<Store>,
     /// The settings and folders that were passed over, and why.
     pub problems: Vec<Problem>,
@@ -95,7 +98,7 @@ impl Found {
     /// Adds the store at `folder`, unless there is no such folder or it has been found already.
     pub fn add(&mut self, kind: KindName, folder: &Path, name: &str, home: Home) {
         let Some(root) = self.new_root(folder) else { return };
-        self.stores.push(Store { kind, root, name: name.to_owned(), home });
+        self.stores.push(Store::new(kind, root, name, home));
     }
 
     /// Adds the store at `relative` under `holder`. One that a symlink takes out of the project is reported.
@@ -104,7 +107,7 @@ impl Found {
         let Some(root) = self.new_root(&folder) else { return };
         let boundary = place.boundary(holder);
         if root.starts_with(boundary) && root != boundary {
-            self.stores.push(Store { kind, root, name: name.to_owned(), home: place.project_home() });
+            self.stores.push(Store::new(kind, root, name, place.project_home()));
         } else {
             let message = format!(
                 "not opened: it leads out of the project, to {}; open it with --store if you trust it",
@@ -112,6 +115,19 @@ impl Found {
             );
             self.problems.push(Problem::new(folder.display(), message));
         }
+    }
+
+    /// Runs `find`, and has `accept --all` and `reject --all` pass by the stores that it adds.
+    pub fn add_unasked(&mut self, find: impl FnOnce(&mut Self)) {
+        let known = self.stores.len();
+        find(self);
+        self.stores[known..].iter_mut().for_each(|store| store.is_decided_in_bulk = false);
+    }
+
+    /// Adds the instruction files under `root`, unless a store that reads all of that folder has been found.
+    pub fn add_instructions(&mut self, root: &Path, name: &str, home: Home, extent: Extent) {
+        let Some(root) = self.new_root(root) else { return };
+        self.stores.push(Store { extent, ..Store::new(KindName::Instructions, root, name, home) });
     }
 
     /// `folder` with its symlinks resolved, if it is a folder and not yet among the stores.

@@ -15,9 +15,13 @@ const SHARED_SETTINGS: &str = ".claude/settings.json";
 
 /// Whose settings a file holds.
 #[derive(Clone, Copy)]
-enum Scope {
+pub enum Scope {
+    /// The user's, for the subfolder that a session starts in.
+    Start,
     /// The user's, for this project.
     Local,
+    /// The user's, for the main checkout of this linked worktree.
+    MainCheckout,
     /// The project's, for all who work on it.
     Shared,
     /// The user's, for every project.
@@ -26,12 +30,26 @@ enum Scope {
 
 impl Scope {
     /// The first of these to name a usable folder wins.
-    const BY_PRECEDENCE: [Self; 3] = [Self::Local, Self::Shared, Self::User];
+    const BY_PRECEDENCE: [Self; 5] = [Self::Start, Self::Local, Self::MainCheckout, Self::Shared, Self::User];
+
+    /// Whether every release has looked in this file.
+    pub fn was_always_read(self) -> bool {
+        !matches!(self, Self::Start | Self::MainCheckout)
+    }
+
+    /// The folder that holds the file's `.claude`, unless that is the project's root under another scope's name.
+    fn holder(self, place: &Place) -> Option<PathBuf> {
+        match self {
+            Self::Start => Some(place.start.clone()).filter(|start| *start != place.project),
+            Self::MainCheckout => Some(place.main_checkout()).filter(|main| *main != place.project),
+            Self::Local | Self::Shared | Self::User => Some(place.project.clone()),
+        }
+    }
 
     /// The settings file, if there is one.
     fn file(self, place: &Place) -> Option<PathBuf> {
         let file = match self {
-            Self::Local => place.project.join(LOCAL_SETTINGS),
+            Self::Start | Self::Local | Self::MainCheckout => self.holder(place)?.join(LOCAL_SETTINGS),
             Self::Shared => place.project.join(SHARED_SETTINGS),
             // Only the user's own file may be a symlink.
             Self::User => place.config.as_ref()?.join("settings.json").canonicalize().ok()?,
@@ -42,7 +60,9 @@ impl Scope {
     /// Whether the user wrote the file, as opposed to whoever made the repository.
     fn is_trusted(self, place: &Place) -> bool {
         match self {
-            Self::Local => !Project::at(Some(&place.project)).tracks(LOCAL_SETTINGS),
+            Self::Start | Self::Local | Self::MainCheckout => {
+                !Project::at(self.holder(place).as_ref()).tracks(LOCAL_SETTINGS)
+            }
             Self::Shared => false,
             Self::User => true,
         }
@@ -50,11 +70,11 @@ impl Scope {
 }
 
 /// The folder that the settings name. Each file that cannot be read or trusted adds to `problems`.
-pub fn custom_memory_folder(place: &Place, problems: &mut Vec<Problem>) -> Option<PathBuf> {
+pub fn custom_memory_folder(place: &Place, problems: &mut Vec<Problem>) -> Option<(PathBuf, Scope)> {
     for scope in Scope::BY_PRECEDENCE {
         let Some(file) = scope.file(place) else { continue };
         match folder_named_in(&file, scope, place) {
-            Ok(Some(folder)) => return Some(folder),
+            Ok(Some(folder)) => return Some((folder, scope)),
             Ok(None) => {}
             Err(message) => problems.push(Problem::new(file.display(), message)),
         }

@@ -32,6 +32,10 @@ fn of_kind(kind: KindName) -> &'static str {
         KindName::Ideas => {
             "Ideas are wishes, so the code cannot make one wrong. To archive one that has been built, move it to done/."
         }
+        KindName::Instructions => {
+            "People write and share these files, and agents load them in every session. Correct what is false in the \
+             fewest words. Leave their headers, their order and their tone alone, and merge or delete no file."
+        }
         KindName::Learned => "Docs hold lessons that last. An index that a tool generates follows from their headers.",
     }
 }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use crate::agent::batch::Offer;
 use crate::dream::{Refused, refuse};
 use crate::note::NotePath;
+use crate::store::KindName;
 use crate::workspace::{self, OpenStore};
 
 /// The path within the store that `written` means, whether or not a note is there.
@@ -29,7 +30,8 @@ fn has_note(open: &OpenStore, path: &NotePath) -> bool {
 }
 
 fn as_file_of(open: &OpenStore, written: &str) -> Option<NotePath> {
-    NotePath::under(&open.store.root, &full_path(open, written)?)
+    let path = NotePath::under(&open.store.root, &full_path(open, written)?)?;
+    (has_note(open, &path) || open.kind.owns(&open.store, &path)).then_some(path)
 }
 
 fn full_path(open: &OpenStore, written: &str) -> Option<PathBuf> {
@@ -69,12 +71,13 @@ fn is_called(open: &OpenStore, name: &str) -> bool {
     as_folder.as_ref() == Some(&store.root) || name == store.name || name == store.kind.to_string()
 }
 
-/// How many of the offer's edits, and then of the notes that it quotes, lie in this store.
-fn fit(open: &OpenStore, offer: &Offer) -> (usize, usize) {
+/// How many of the offer's edits, and then of the notes that it quotes, lie in this store. Where that does not
+/// tell, a new note is no instruction file.
+fn fit(open: &OpenStore, offer: &Offer) -> (usize, usize, bool) {
     let lies_here = |written: &&str| as_file_of(open, written).or_else(|| existing_note(open, written)).is_some();
     let edited = offer.edits.iter().map(|edit| edit.path()).filter(lies_here).count();
     let quoted = offer.evidence.iter().filter_map(|piece| piece.path.as_deref()).filter(lies_here).count();
-    (edited, quoted)
+    (edited, quoted, open.store.kind != KindName::Instructions)
 }
 
 fn roots<'a>(stores: impl Iterator<Item = &'a OpenStore>) -> String {

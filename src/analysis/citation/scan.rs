@@ -16,6 +16,7 @@ use crate::note::text::{Span, pattern};
 use crate::note::{Note, NotePath};
 use crate::project::Project;
 use crate::project::code::is_distinctive;
+use crate::words::instructions::IN_ANY_FOLDER;
 
 /// A shorter name with no folder, such as `a.id`, is more likely an expression than a file.
 const SHORTEST_BARE_NAME: usize = 5;
@@ -156,9 +157,21 @@ impl Scanner<'_> {
         let relative = below_root.unwrap_or(written);
         let path = match self.place {
             Some(place) if relative.starts_with("../") => place.resolve(relative)?,
-            _ => NotePath::new(relative)?,
+            _ => self.in_own_folder(relative).filter(|_| below_root.is_none()).or_else(|| NotePath::new(relative))?,
         };
         if path.is_outside() { None } else { Some(path) }
+    }
+
+    /// The instructions of a subfolder speak of that folder first.
+    fn in_own_folder(&self, relative: &str) -> Option<NotePath> {
+        let place = self.place?;
+        let is_instructions = IN_ANY_FOLDER.contains(&place.file_name()) || place.folder().ends_with("/rules");
+        let folder = place.folder().split("/.").next().filter(|folder| is_instructions && !folder.starts_with('.'))?;
+        let path = NotePath::new(&format!("{folder}/{relative}"))?;
+        // A bare name that is gone from the folder may well mean the one at the root.
+        let is_there = self.project.is_on_disk(path.as_str());
+        let was_there = || self.project.fate_of(path.as_str()).is_some() || self.project.has_had_folder(path.as_str());
+        (is_there || ((relative.contains('/') || !self.project.is_on_disk(relative)) && was_there())).then_some(path)
     }
 
     fn cited_in_prose(&self, span: Span) -> Option<Citation> {

@@ -119,7 +119,9 @@ pub fn ends_of(repository: &Project, range: &str) -> Result<(String, Option<Stri
 
 pub fn notes_in(open: &OpenStore, repository: &Project, commit: &str) -> Texts {
     let files = repository.files_in_commit(commit);
-    let paths = files.iter().filter_map(|file| NotePath::new(file)).filter(|path| is_watched(open, path)).collect_vec();
+    let paths = files.iter().filter_map(|file| NotePath::new(file)).filter(|path| is_watched(open, path));
+    let is_read = |path: &NotePath| open.live().is_ok_and(|live| live.get(path).is_some());
+    let paths = paths.filter(|path| open.kind.owns(&open.store, path) || is_read(path)).collect_vec();
     let texts = repository.contents(commit, &paths.iter().map(NotePath::as_str).collect_vec());
     paths.into_iter().zip(texts).collect()
 }

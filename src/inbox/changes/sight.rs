@@ -40,6 +40,12 @@ impl Sight {
         let live = read_files(open, &suspects, &stamps);
         let seen = suspects.iter().map(|path| anyhow::Ok((path.clone(), record.text(path)?))).try_collect()?;
         let mut sight = Self { seen, live, stamps, record };
+        // A file that was there all along, and is only now imported, has not been added.
+        for (path, seen) in
+            sight.seen.iter_mut().filter(|(path, seen)| seen.is_none() && !open.kind.owns(&open.store, path))
+        {
+            *seen = sight.live.get(path).cloned().flatten().map(|text| hidden(&text));
+        }
         for entry in decided {
             sight.replay(open, entry);
         }
@@ -151,7 +157,10 @@ pub fn moment_of(open: &OpenStore) -> Option<GitMoment> {
 }
 
 fn stamps(open: &OpenStore) -> Stamps {
-    store::stamps(&open.store.root, |path| is_watched(open, path))
+    match open.kind.files(&open.store) {
+        Some(files) => store::stamps_of(&open.store.root, files),
+        None => store::stamps(&open.store.root, |path| is_watched(open, path)),
+    }
 }
 
 /// The notes whose files are not as the record has them, and those that a decision has touched since.

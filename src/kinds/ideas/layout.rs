@@ -29,7 +29,7 @@ pub fn is_done(path: &NotePath) -> bool {
 }
 
 pub fn is_idea(path: &NotePath) -> bool {
-    path.is_plain_note() && !is_done(path)
+    path.is_plain_note() && path.ends_in_md() && !is_done(path)
 }
 
 /// Whether `path` is a file such as `seed-swap/design.md`, whose folder is the idea.

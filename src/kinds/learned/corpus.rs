@@ -83,7 +83,7 @@ fn has_cue(note: &Note) -> bool {
 }
 
 fn is_doc(path: &NotePath) -> bool {
-    path.is_plain_note() && path.as_str() != INDEX
+    path.is_plain_note() && path.ends_in_md() && path.as_str() != INDEX
 }
 
 impl<'a> Corpus<'a> {

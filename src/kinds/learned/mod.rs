@@ -66,6 +66,10 @@ impl Kind for Learned {
     fn derive(&self, step: &mut Step) {
         regions::derive(step);
     }
+
+    fn objection(&self, step: &Step, _: Action) -> Option<String> {
+        step.store.keeper?.bars_writing().map(|why| format!("{why}, so dreamwalk only reports on them"))
+    }
 }
 
 /// Only from `docs/learned` does the path of the ambient file stay within the project.

@@ -11,6 +11,7 @@ use crate::analysis::succession::is_marker;
 use crate::note::Note;
 use crate::note::entry::entries;
 use crate::note::text::pattern;
+use crate::words::instructions::IN_ANY_FOLDER;
 
 pub const INDEX: &str = "MEMORY.md";
 
@@ -29,9 +30,11 @@ const IF_NAMED_LIKE_AN_INDEX: Threshold = Threshold { entries: 1, percent_of_lin
 /// Any other file must be little but entries, or a note with a list of related notes would count.
 const IF_NAMED_LIKE_A_NOTE: Threshold = Threshold { entries: 5, percent_of_lines: 80 };
 
-/// A README is written for people, and a marker only says that its note was replaced. Neither is for us to mend.
+/// A README is written for people, instructions are no memories, and a marker only says that its note was replaced.
 pub fn is_aside(note: &Note) -> bool {
-    is_readme(note) || (!note.path.file_name().eq_ignore_ascii_case(INDEX) && is_marker(note))
+    is_readme(note)
+        || IN_ANY_FOLDER.contains(&note.path.file_name())
+        || (!note.path.file_name().eq_ignore_ascii_case(INDEX) && is_marker(note))
 }
 
 /// Translations count too, such as `README.de.md`.

@@ -1,9 +1,10 @@
 //! How much of `MEMORY.md` Claude Code gives the agent.
 //!
-//! Claude Code drops the header and the block comments, and cuts the rest at a number of lines or of characters,
+//! Claude Code drops the header, the block comments and the blank lines around the text, and cuts the rest at a number of lines or of characters,
 //! whichever comes first. The count here follows it, so characters are UTF-16 units.
 
 use crate::note::Note;
+use crate::note::outline::holding;
 use crate::note::text::{self, Span};
 use crate::store::Load;
 
@@ -16,20 +17,39 @@ const EMPTY: Load = Load { lines: 0, most_lines: MOST_LINES, units: 0, most_unit
 
 /// The lines that count towards the limits, each with its number in the file.
 pub fn loaded_lines(index: &Note) -> impl Iterator<Item = (usize, Span)> {
-    let start = match index.header() {
-        Some(header) if header.damage.is_none() => header.span.end,
-        // A damaged header loads as text.
-        _ => text::bom_len(&index.text),
-    };
+    let start = end_of_header(&index.text);
+    let end = index.text.trim_end().len();
     // Most indexes have no comment, and need not be parsed to find that out.
-    let has_comments = index.text.contains("<!--");
+    let comments = if index.text.contains("<!--") { &index.outline().comments[..] } else { &[] };
+    let mut drops_blank_lines = true;
     text::lines(&index.text).enumerate().filter_map(move |(lines_above, (line, _))| {
         let span = line.start.max(start)..line.end;
-        if span.is_empty() || (has_comments && index.outline().in_comment(span.start)) {
+        if span.is_empty() || span.start >= end {
             return None;
         }
-        Some((lines_above + 1, span))
+        let is_dropped = holding(comments, |comment| comment, span.start)
+            .is_some_and(|comment| !is_in_a_list_item(index, comment))
+            || (drops_blank_lines && index.at(&span).trim().is_empty());
+        drops_blank_lines = is_dropped;
+        (!is_dropped).then_some((lines_above + 1, span))
     })
+}
+
+/// Whatever stands between a first line of `---` and the next goes, YAML or not. A damaged header loads as text.
+fn end_of_header(text: &str) -> usize {
+    let start = text::bom_len(text);
+    if !text[start..].starts_with("---") {
+        return start;
+    }
+    let mut fences = text::lines(&text[start..]).filter(|(_, line)| line.trim_end() == "---").map(|(span, _)| span);
+    match (fences.next(), fences.next()) {
+        (Some(opening), Some(closing)) if opening.start == 0 => start + closing.end,
+        _ => start,
+    }
+}
+
+fn is_in_a_list_item(index: &Note, comment: &Span) -> bool {
+    !index.at(comment).starts_with("<!--")
 }
 
 /// The lines that the agent is given: those above the cut.

@@ -9,4 +9,4 @@ mod spell;
 
 pub use model::{Link, Style, Target};
 pub(super) use scan::scan;
-pub use spell::{encode, markdown, rerouted};
+pub use spell::{encode, markdown, rerouted, without_ending};

@@ -19,6 +19,8 @@ pub enum Style {
     Wiki,
     /// A value of a key such as `relates_to`.
     Key,
+    /// Serena's `mem:topic/name`, which is a path from the top of the store without its ending.
+    Serena,
     /// A bare `file.md`, which may as well be about some other file.
     Mention,
 }
@@ -61,6 +63,9 @@ pub enum Target {
 impl Target {
     /// What `written` means in a link of this style, in the note at `holder`.
     pub fn parse(written: &str, style: Style, holder: &NotePath) -> Option<Self> {
+        if style == Style::Serena {
+            return NotePath::new(&format!("{written}.md")).map(Self::Path);
+        }
         let may_be_a_name = matches!(style, Style::Wiki | Style::Key);
         if may_be_a_name && !written.contains('/') {
             let name = written.strip_suffix(".md").unwrap_or(written);

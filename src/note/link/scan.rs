@@ -20,6 +20,8 @@ use crate::note::text::{Span, pattern};
 const LINK_KEYS: [&str; 7] =
     ["relates_to", "related", "related_to", "see_also", "superseded_by", "superseded-by", "supersedes"];
 
+const SERENA: &str = "mem:";
+
 /// A style of link as it is written where the parser does not see it.
 struct Stray {
     style: Style,
@@ -59,6 +61,7 @@ pub fn scan(source: &Source) -> Vec<Link> {
         scanner.find_strays(stray);
     }
     scanner.take_references();
+    scanner.find_serenas();
     scanner.find_mentions();
     scanner.links.sort_by_key(|link| link.whole.start);
     scanner.links
@@ -156,6 +159,26 @@ impl Scanner<'_> {
                 && let Some(label) = parts::label(text, whole, whole.start + label_length)
             {
                 self.add(Style::Reference, whole.clone(), Some(Parts { label, target: target.clone() }));
+            }
+        }
+    }
+
+    /// They may stand in backticks. One that starts with `global/` is about a note in the user's home.
+    fn find_serenas(&mut self) {
+        let source = self.source;
+        for start in memmem::find_iter(source.text.as_bytes(), SERENA) {
+            let rest = &source.text[start + SERENA.len()..];
+            let name = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"_-/".contains(c)).unwrap_or(rest.len())];
+            let target = start + SERENA.len()..start + SERENA.len() + name.len();
+            let is_a_word =
+                !source.text[..start].ends_with(is_path_character) && name.starts_with(char::is_alphanumeric);
+            if is_a_word
+                && !name.starts_with("global/")
+                && !self.is_claimed(start)
+                && source.outline.code_block_at(start).is_none()
+            {
+                let whole = start..target.end;
+                self.add(Style::Serena, whole, Some(Parts { label: target.clone(), target }));
             }
         }
     }

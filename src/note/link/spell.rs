@@ -23,6 +23,12 @@ fn needs_escape(c: char) -> bool {
     matches!(c, ' ' | '%' | '(' | ')' | '#' | '<' | '>' | '"' | '?' | ':' | '|' | '\0'..='\x1f')
 }
 
+/// A path as the links that leave out its ending spell it.
+pub fn without_ending(path: &NotePath) -> &str {
+    let ending = path.file_name().len() - path.stem().len();
+    &path.as_str()[..path.as_str().len() - ending]
+}
+
 /// `[label](path)`, whatever the label and the path hold.
 pub fn markdown(label: &str, path: &str) -> String {
     let label = text::one_line(label).replace('[', "(").replace(']', ")").replace('\\', "/");

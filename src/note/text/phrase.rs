@@ -91,6 +91,12 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
+/// "310 bytes", "48 KB"
+pub fn size(bytes: usize) -> String {
+    const KB: usize = 1024;
+    if bytes < KB { count(bytes, "byte") } else { format!("{} KB", bytes.div_ceil(KB)) }
+}
+
 /// Text that stays inside one cell of a markdown table.
 pub fn table_cell(text: &str) -> String {
     one_line(text).replace('|', "\\|")

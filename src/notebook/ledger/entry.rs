@@ -2,6 +2,8 @@
 //!
 //! The names of the fields are stored, and other tools read and write the first five.
 
+use std::path::{Path, PathBuf};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -87,6 +89,24 @@ pub struct Entry {
     /// Where git stood when they were.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seen_at: Option<GitMoment>,
+    /// For one side of a move between two stores: the root of the other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved: Option<Moved>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Moved {
+    To(PathBuf),
+    From(PathBuf),
+}
+
+impl Moved {
+    pub fn other_store(&self) -> &Path {
+        match self {
+            Self::To(root) | Self::From(root) => root,
+        }
+    }
 }
 
 /// What the reviewer had seen of one file before a decision, and after it. The texts are among the copies.
@@ -152,6 +172,11 @@ impl Entry {
     /// Whether it is about what someone else changed, rather than about a proposal.
     pub fn is_on_a_change(&self) -> bool {
         !self.seen.is_empty()
+    }
+
+    /// Whether it brought a note's text in from another store.
+    pub fn is_an_arrival(&self) -> bool {
+        matches!(self.moved, Some(Moved::From(_)))
     }
 
     /// "accepted", "partly accepted", "kept"

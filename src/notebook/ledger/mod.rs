@@ -17,7 +17,7 @@ use crate::dream::ensure_known;
 use crate::note::NotePath;
 use crate::note::text::{self, BOM};
 use crate::store::read_bytes;
-pub use entry::{Decision, Entry, FileChange, GitMoment, Never, Seen};
+pub use entry::{Decision, Entry, FileChange, GitMoment, Moved, Never, Seen};
 
 const FILE: &str = "ledger.md";
 

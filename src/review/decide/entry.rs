@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::analysis::secret;
 use crate::dream::{Amendment, FORMAT, Proposal};
 use crate::note::NotePath;
-use crate::notebook::ledger::{Decision, Entry, Never};
-use crate::plan::Plan;
+use crate::notebook::ledger::{Decision, Entry, Moved, Never};
+use crate::plan::{Change, Plan};
 use crate::review::Item;
 use crate::store::Role;
 
@@ -26,6 +26,21 @@ pub fn accepted(item: &Item, amendment: &Amendment, plan: &Plan, transaction_id:
         note: masked_unless_blank(amendment.note.as_deref()),
         closes: closed_by_accepting(proposal, amendment, plan),
         forwardings: plan.forwardings.clone(),
+        moved: proposal
+            .destination
+            .as_ref()
+            .filter(|_| item.is_a_move(amendment))
+            .map(|to| Moved::To(to.store.clone())),
+        ..common_fields(item, transaction_id)
+    }
+}
+
+/// The entry in the ledger of the store that a move brings a note to.
+pub fn arrived(item: &Item, changes: &[Change], transaction_id: &str) -> Entry {
+    Entry {
+        decision: Decision::Accepted,
+        targets: changes.iter().take(1).map(|change| change.path().clone()).collect(),
+        moved: Some(Moved::From(item.loaded.open.store.root.clone())),
         ..common_fields(item, transaction_id)
     }
 }

@@ -20,13 +20,17 @@ pub use prepare::prepare;
 /// Carries out all the orders as one transaction.
 pub fn decide(orders: &[Order], terms: Terms) -> Result<Transaction> {
     let mut locks = Vec::new();
-    let mut waiting_now = Vec::new();
+    let (mut stores_now, mut waiting_now) = (Vec::new(), Vec::new());
+    let destinations = orders.iter().filter_map(|order| order.item.destination.as_ref());
+    let stores = order::stores(orders).chain(destinations).unique_by(|loaded| &loaded.open.store.root);
     // Stores are always locked in the same order, so that two processes cannot each hold what the other waits for.
-    for loaded in order::stores(orders).sorted_by_key(|loaded| &loaded.open.store.root) {
+    for loaded in stores.sorted_by_key(|loaded| &loaded.open.store.root) {
         let (lock, reloaded) = load::for_writing(&loaded.open)?;
         locks.push(lock);
+        stores_now.push(reloaded.loaded);
         waiting_now.extend(reloaded.items);
     }
+    waiting_now.iter_mut().for_each(|item| item.find_destination(&stores_now));
     let orders: Vec<Order> = orders.iter().map(|order| with_reloaded_item(order, &waiting_now)).try_collect()?;
     let transaction = prepare(&orders, terms)?;
     if !transaction.cautions.is_empty() && !terms.is_confirmed {

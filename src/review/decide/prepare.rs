@@ -1,7 +1,11 @@
 //! Turning orders into a transaction, and finding what the reviewer must confirm about it.
 //!
 //! Each order is planned on the store as the orders before it would leave it. Nothing is written.
+//!
+//! What moves between stores arrives first, in shares of its own. So a crash can leave a text twice, but never nowhere.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -35,9 +39,12 @@ pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
         transaction: Transaction::default(),
         lost_facts: 0,
         challenged_proposals: 0,
+        arrived: Vec::new(),
     };
+    let mut after_arrivals = preparation.add_arrivals(orders)?;
     for loaded in order::stores(orders) {
-        preparation.add_store(loaded, orders)?;
+        let store = after_arrivals.remove(&loaded.open.store.root).map_or_else(|| StoreSoFar::of(loaded), Ok)?;
+        preparation.add_store(loaded, store, orders)?;
     }
     Ok(preparation.finish())
 }
@@ -49,6 +56,8 @@ struct Preparation {
     transaction: Transaction,
     lost_facts: usize,
     challenged_proposals: usize,
+    /// The ids of the moves whose text has been planned into their destinations.
+    arrived: Vec<String>,
 }
 
 /// One store as the decisions so far would leave it.
@@ -58,12 +67,40 @@ struct StoreSoFar {
     decided: Vec<Decided>,
 }
 
+impl StoreSoFar {
+    fn of(loaded: &LoadedStore) -> Result<Self> {
+        Ok(Self { notes: loaded.open.live()?.clone(), history: loaded.history().clone(), decided: Vec::new() })
+    }
+}
+
 impl Preparation {
-    /// Adds those of the orders that are for this store.
-    fn add_store(&mut self, loaded: &Arc<LoadedStore>, orders: &[Order]) -> Result<()> {
-        let mut store =
-            StoreSoFar { notes: loaded.open.live()?.clone(), history: loaded.history().clone(), decided: Vec::new() };
-        for order in orders.iter().filter(|order| order.is_for(loaded)) {
+    /// Gives each destination as its arrivals leave it, by its root.
+    fn add_arrivals(&mut self, orders: &[Order]) -> Result<HashMap<PathBuf, StoreSoFar>> {
+        let mut stores = HashMap::new();
+        for Order { item, response, .. } in orders {
+            let (Response::Accept(amendment), Some(to)) = (response, &item.destination) else { continue };
+            // One that is outdated is reported when its own store's turn comes.
+            let Some(previewed) = item.preview(amendment).arrival else { continue };
+            let root = &to.open.store.root;
+            let mut store = stores.remove(root).map_or_else(|| StoreSoFar::of(to), Ok)?;
+            let plan = item.arrival(&previewed.store, &store.notes, &store.history)?;
+            self.arrived.push(item.proposal().id.clone());
+            store.history.add(&plan);
+            store.notes = plan.after;
+            stores.insert(root.clone(), store);
+            if !plan.changes.is_empty() {
+                let entry = entry::arrived(item, &plan.changes, &self.transaction_id);
+                let decided = vec![Decided { entry, changes: plan.changes, notices: Vec::new() }];
+                self.transaction.shares.push(Share { loaded: to.clone(), decided });
+            }
+        }
+        Ok(stores)
+    }
+
+    /// Adds those of the orders that are for this store. Moves come first, so that a note leaves as it has arrived.
+    fn add_store(&mut self, loaded: &Arc<LoadedStore>, mut store: StoreSoFar, orders: &[Order]) -> Result<()> {
+        let own = orders.iter().filter(|order| order.is_for(loaded));
+        for order in own.sorted_by_key(|order| order.item.destination.is_none()) {
             match &order.response {
                 Response::Accept(amendment) => self.accept(order, amendment, &mut store)?,
                 Response::Reject { note, never } => {
@@ -115,7 +152,7 @@ impl Preparation {
 
     fn skip_or_refuse_outdated(&mut self, item: &Item, amendment: &Amendment, why: &Refused) -> Result<()> {
         let id = &item.proposal().id;
-        if self.terms.skip_outdated {
+        if self.terms.skip_outdated && !self.arrived.contains(id) {
             self.transaction.left_out.push(LeftOut { id: id.clone(), reason: format!("it is outdated: {why}") });
             return Ok(());
         }
@@ -159,7 +196,7 @@ impl Preparation {
 
     /// Losses and challenges need confirming only in bulk. Whoever decides one proposal is taken to have read it.
     fn finish(mut self) -> Transaction {
-        let is_in_bulk = self.transaction.decided().count() > 1;
+        let is_in_bulk = self.transaction.decisions().count() > 1;
         if is_in_bulk && self.lost_facts > 0 {
             self.transaction.cautions.push(format!("{} would be lost", count(self.lost_facts, "fact")));
         }

@@ -2,4 +2,5 @@
 
 mod clauses;
 pub mod conflict;
+pub mod elsewhere;
 mod overruling;

@@ -37,7 +37,11 @@ fn check_link(pass: &Pass, note: &Note, link: &Link, out: &mut Output) {
     }
     let finding = RULE.at(note, link.whole.start, format!("its link to {written} leads nowhere")).about(written);
     let Some(now) = pass.moved_note(target).filter(|now| *now != note.path) else { return out.find(finding) };
-    let mended = repointed(note, &link.whole, &link.target, &link::encode(&note.path.route_to(&now)), None);
+    let spelled = match link.style {
+        link::Style::Serena => link::without_ending(&now).to_owned(),
+        _ => link::encode(&note.path.route_to(&now)),
+    };
+    let mended = repointed(note, &link.whole, &link.target, &spelled, None);
     let rationale = format!("{} links to {written}, which is now {now}.", note.path);
     let evidence = [
         Evidence::at(note, link.whole.start, format!("links to {written}")),

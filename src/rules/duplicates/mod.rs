@@ -5,5 +5,6 @@ mod groups;
 mod merger;
 pub mod repeated_fact;
 pub mod repeated_line;
+pub mod repeats_elsewhere;
 pub mod repeats_instructions;
 pub mod sync_copy;

@@ -21,7 +21,7 @@ use crate::words::index::RULE_HEADING;
 
 pub static RULE: Rule = Rule {
     name: "repeats-instructions",
-    summary: "A note repeats what `CLAUDE.md` or `AGENTS.md` says.",
+    summary: "A note repeats what `CLAUDE.md`, `AGENTS.md` or another file that always loads says.",
     why: "The agent is given those files in every session anyway. A repeat has a fix, and is a warning, only if \
         it is word for word.",
     fix: Some("`revise` removes the line from an index that loads, and `prune` deletes a note that says nothing else."),

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use crate::analysis::citation::{self, Citation, Status};
 use crate::analysis::reading::Doubt;
 use crate::note::Note;
-use crate::note::link::Link;
+use crate::note::link::{Link, Style};
 use crate::rules::Pass;
-use crate::store::Role;
+use crate::store::{Keeper, Role};
 
 /// A bare name such as `mod.rs` may mean hundreds of files, which are not worth reading to check one line number.
 const MOST_FILES_MEANT: usize = 8;
@@ -133,7 +133,8 @@ impl<'a> CitingNote<'a> {
 }
 
 fn is_dead(pass: &Pass, link: &Link) -> bool {
-    link.is_markdown() && link.path().is_some_and(|path| pass.live.lacks(path))
+    let is_serenas = link.style == Style::Serena && pass.store.keeper == Some(Keeper::Serena);
+    (link.is_markdown() || is_serenas) && link.path().is_some_and(|path| pass.live.lacks(path))
 }
 
 impl<'a> Cited<'a> {

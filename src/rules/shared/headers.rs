@@ -24,7 +24,7 @@ pub fn check_all<'a>(pass: &Pass<'a>, perk: Option<&Corpus<'a>>, damaged: &Damag
         KindName::Memory => pass.notes(&[Role::Note, Role::Log]),
         KindName::Wiki => pass.notes(&[Role::Note]),
         KindName::Learned => perk.iter().flat_map(|corpus| &corpus.docs).map(|doc| doc.note).collect(),
-        KindName::Ideas => Vec::new(),
+        KindName::Ideas | KindName::Instructions => Vec::new(),
     };
     notes.into_par_iter().filter(|note| is_worth_checking(pass, damaged, note)).filter_map(check).collect()
 }

@@ -107,6 +107,36 @@ impl<'a> Sentences<'a> {
     }
 }
 
+/// A sentence of the store, and those beyond it that have the same plain words.
+pub struct Echo<'a> {
+    pub ours: Passage<'a>,
+    /// Never empty.
+    pub theirs: Vec<Passage<'a>>,
+}
+
+impl<'a> Echo<'a> {
+    /// The one beyond the store that says the same.
+    pub fn repeated(&self) -> Option<Passage<'a>> {
+        let is_telling = self.ours.fact.size() >= SMALLEST_REPEAT;
+        self.theirs.iter().copied().find(|theirs| is_telling && say_the_same(self.ours.fact, theirs.fact))
+    }
+}
+
+/// In the order of the store.
+pub fn echoes<'a>(pass: &Pass<'a>) -> Vec<Echo<'a>> {
+    let beyond = pass.instructions.iter().chain(pass.elsewhere.iter().copied()).collect_vec();
+    let rows: Vec<_> = beyond.into_par_iter().flat_map_iter(sentences_in).collect();
+    let by_skeleton = rows.into_iter().into_group_map();
+    if by_skeleton.is_empty() {
+        return Vec::new();
+    }
+    let ours = pass.notes(&[Role::Note, Role::Index]).into_par_iter().flat_map_iter(sentences_in);
+    let echo = |(skeleton, ours)| {
+        Some(Echo { ours, theirs: by_skeleton.get(&skeleton)?.iter().take(MOST_SAMPLED).copied().collect() })
+    };
+    ours.filter_map(echo).collect()
+}
+
 fn sentences_in(note: &Note) -> impl Iterator<Item = (Skeleton, Passage<'_>)> {
     let sentences = note.facts().iter().filter(|fact| {
         fact.form == Form::Sentence && fact.words().len() >= FEWEST_WORDS && !note.outline().in_comment(fact.span.start)

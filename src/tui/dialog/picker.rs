@@ -1,8 +1,9 @@
-//! A menu in the Notes view: of links to follow, findings to fix, lines to pin, or notes to merge into.
+//! A menu in the Notes view: of links to follow, findings to fix, lines to pin, or places for a note.
 
 use super::form::Form;
 use crate::dream::Finding;
 use crate::note::NotePath;
+use crate::review::moving::Place;
 use crate::tui::listing::NoteLine;
 
 pub struct Picker {
@@ -18,6 +19,7 @@ pub enum Pick {
     Follow(NotePath),
     Fix(Box<Finding>),
     PinLine(usize),
+    Move(Box<Place>),
     /// The first takes in the others.
     Merge(Vec<NotePath>),
 }

@@ -51,7 +51,7 @@ impl App {
 }
 
 fn confirmation(verdict: Verdict, orders: Vec<Order>, rehearsal: &Transaction) -> Confirmation {
-    let proposals = count(rehearsal.decided().count(), "proposal");
+    let proposals = count(rehearsal.decisions().count(), "proposal");
     let title = format!("{verdict} {proposals} in {}?", stores_affected(rehearsal));
 
     let mut cautions = rehearsal.cautions.clone();
@@ -74,7 +74,8 @@ fn confirmation(verdict: Verdict, orders: Vec<Order>, rehearsal: &Transaction) -
 
 /// The store's name if there is one, or else such as "2 stores".
 fn stores_affected(rehearsal: &Transaction) -> String {
-    let shares = rehearsal.shares.iter().filter(|share| !share.decided.is_empty()).collect_vec();
+    let shares = rehearsal.shares.iter().filter(|share| !share.decided.is_empty());
+    let shares = shares.unique_by(|share| &share.loaded.open.store.root).collect_vec();
     match shares.as_slice() {
         [only] => only.loaded.open.store.name.clone(),
         several => count(several.len(), "store"),
@@ -83,13 +84,15 @@ fn stores_affected(rehearsal: &Transaction) -> String {
 
 /// Such as "2 merge, 1 prune".
 fn counts_by_action(rehearsal: &Transaction) -> String {
-    let actions = rehearsal.decided().filter_map(|decided| decided.entry.action);
+    let actions = rehearsal.decisions().filter_map(|decided| decided.entry.action);
     actions.sorted().dedup_with_count().map(|(times, action)| format!("{times} {action}")).join(", ")
 }
 
 /// The order, bound to the changes that the rehearsal found for it. `None` if the rehearsal left it out.
 fn as_rehearsed(order: Order, rehearsal: &Transaction) -> Option<Order> {
-    let share = rehearsal.shares.iter().find(|share| Arc::ptr_eq(&share.loaded, &order.item.loaded))?;
-    let decided = share.decided.iter().find(|decided| decided.entry.proposal_id == order.item.proposal().id)?;
+    let shares = rehearsal.shares.iter().filter(|share| Arc::ptr_eq(&share.loaded, &order.item.loaded));
+    let decided = shares
+        .flat_map(|share| &share.decided)
+        .find(|decided| decided.entry.proposal_id == order.item.proposal().id)?;
     Some(Order { shown: Some(decided.changes.clone()), ..order })
 }

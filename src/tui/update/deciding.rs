@@ -114,7 +114,7 @@ impl App {
 
     /// Says what was decided and what it did. If a decision left a notice, that is said in place of the effect.
     fn report(&mut self, transaction: &Transaction) {
-        let decided = transaction.decided().collect_vec();
+        let decided = transaction.decisions().collect_vec();
         let Some(first) = decided.first() else { return };
         let is_single = decided.len() == 1;
         let is_on_a_change = first.entry.is_on_a_change();

@@ -14,7 +14,7 @@ use crate::note::{Note, NotePath};
 use crate::pipeline;
 use crate::review::LoadedStore;
 use crate::review::facets::Tone;
-use crate::review::notes::Loading;
+use crate::review::moving;
 use crate::review::own::{self, Deed};
 use crate::tui::app::App;
 use crate::tui::command::{Command, Mode};
@@ -30,6 +30,7 @@ impl App {
             Command::Rename => self.dialog = Some(Dialog::Rename(Box::new(RenameForm::new(line)))),
             Command::Mark => self.toggle_mark(line),
             Command::Merge => self.offer_survivors(),
+            Command::Move => self.offer_places(line),
             Command::Pin => self.pin(line),
             Command::Findings => self.offer_findings(line),
             Command::Links => self.offer_links(line),
@@ -52,6 +53,10 @@ impl App {
             Pick::Follow(path) => self.follow_link(line, &path),
             Pick::Fix(finding) => self.fix(&line.loaded, &finding),
             Pick::PinLine(number) => self.propose(&line.loaded, Deed::Pin { line: number }),
+            Pick::Move(place) => {
+                self.inbox.take_in(&place.store);
+                self.propose(&line.loaded, Deed::Move(line.note.path.clone(), place));
+            }
             Pick::Merge(paths) => self.propose(&line.loaded, Deed::Merge(paths)),
         }
     }
@@ -119,9 +124,20 @@ impl App {
         self.offer("Which note takes in the others?", &marked[0], paths.iter().map(into).collect());
     }
 
+    fn offer_places(&mut self, line: &NoteLine) {
+        match moving::places_for(&self.inbox, &line.loaded, &line.note) {
+            Ok(places) if places.is_empty() => self.say(Tone::Plain, "There is no other store to move it to."),
+            Ok(places) => {
+                let options = places.into_iter().map(|place| (place.name(), Pick::Move(Box::new(place))));
+                self.offer(&format!("Move {} to", line.note.path), line, options.collect());
+            }
+            Err(cause) => self.say_error(&cause),
+        }
+    }
+
     fn pin(&mut self, line: &NoteLine) {
         let NoteLine { loaded, note } = line;
-        if loaded.reach().loading(&note.path) == Loading::Always {
+        if loaded.reach().is_the_index(&note.path) {
             self.offer_lines_to_pin(line);
         } else if let Some(number) = own::index_line_of(&loaded.open, &note.path) {
             self.propose(loaded, Deed::Pin { line: number });

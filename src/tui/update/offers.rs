@@ -2,6 +2,7 @@
 
 use crate::review::LoadedStore;
 use crate::review::notes::Loading;
+use crate::store::KindName;
 use crate::tui::app::App;
 use crate::tui::command::{Command, Mode};
 use crate::tui::dialog::Dialog;
@@ -43,14 +44,16 @@ impl App {
 
     fn offers_on_note(&self, command: Command, line: &NoteLine) -> bool {
         let loading = line.loaded.reach().loading(&line.note.path);
+        let is_index = line.loaded.reach().is_the_index(&line.note.path);
         match command {
             Command::Findings => self.findings_of(line).is_some_and(|findings| !findings.is_empty()),
             Command::Links => !self.shown.links.is_empty() || !self.shown.backlinks.is_empty(),
             Command::Back => !self.browsing.trail.is_empty(),
             Command::Merge => self.browsing.marked.len() > 1,
-            Command::Archive | Command::Delete => loading != Loading::Always || !self.browsing.marked.is_empty(),
-            Command::Mark | Command::Rename => loading != Loading::Always,
-            Command::Pin => !matches!(loading, Loading::OnDemand | Loading::Unlisted),
+            Command::Archive | Command::Delete => !is_index || !self.browsing.marked.is_empty(),
+            Command::Mark | Command::Rename => !is_index,
+            Command::Move => !is_index && line.loaded.open.store.kind != KindName::Instructions,
+            Command::Pin => is_index || matches!(loading, Loading::Listed | Loading::ListedOutOfSight),
             _ => true,
         }
     }

@@ -102,7 +102,7 @@ impl App {
             Some(Row::Entry(line)) => shown::files_of_entry(&line.loaded, line.entry()),
             Some(Row::Store(loaded)) => {
                 let findings = self.health_of(&loaded).map(|health| health.lines.as_slice());
-                shown::files_of_store(&loaded, findings.unwrap_or_default())
+                shown::files_of_store(&self.inbox, &loaded, findings.unwrap_or_default())
             }
             Some(Row::Change(line)) => self.show_change(&line, &mut shown),
             Some(Row::Note(line)) => self.show_note(&line, &mut shown),

@@ -72,5 +72,7 @@ impl App {
 
     pub fn on_all_answered(&mut self, question: Question) {
         self.answering.remove(&question);
+        // More notes have been read by now, and may lie in folders that are not watched yet.
+        self.watcher.watch(&self.inbox);
     }
 }

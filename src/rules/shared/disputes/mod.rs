@@ -41,7 +41,7 @@ pub fn all<'a>(pass: &Pass<'a>, sentences: &Sentences<'a>, likeness: &Likeness<'
 }
 
 /// The clash in a group of sentences with the same plain words, if they come in exactly two versions.
-fn clash_among<'a>(group: &[Passage<'a>]) -> Option<Clash<'a>> {
+pub fn clash_among<'a>(group: &[Passage<'a>]) -> Option<Clash<'a>> {
     let versions =
         group.iter().unique_by(|passage| (passage.fact.values(), passage.fact.numbers(), passage.fact.negated()));
     let (a, b) = versions.take(FILLINGS_OF_A_FORM).collect_tuple()?;

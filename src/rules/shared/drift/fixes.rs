@@ -14,7 +14,7 @@ use crate::note::link::Style;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::rules::{Exposure, Pass};
-use crate::store::{Names, Role};
+use crate::store::{KindName, Names, Role};
 use crate::words::lessons::ORDER;
 
 const MOST_WORDS_BEFORE: usize = 12;
@@ -142,7 +142,7 @@ fn fix(pass: &Pass, group: &[&Placed]) -> Fix {
                 .editing(edits(group, |placed| Some(guard(placed))))
                 .backed(Confidence::Med, evidence);
             proposal.members.iter_mut().for_each(|member| member.choices = choices(group));
-            if pass.is(owner, Role::Note) {
+            if pass.is(owner, Role::Note) && pass.store.kind != KindName::Instructions {
                 proposal.choices.push(Choice::new(
                     Action::Archive,
                     "archive the whole note",

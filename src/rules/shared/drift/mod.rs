@@ -70,7 +70,11 @@ impl<'a> Drift<'a> {
 /// A note that tells two names apart cannot be mended by giving both the same new one.
 fn ask_where_names_became_one(of_a_note: &mut [Claim]) {
     let renamed = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName);
-    let pairs = renamed.filter_map(|claim| Some((claim.suggestion.clone()?, claim.subject.clone()))).unique();
+    let pairs = renamed
+        .filter_map(|claim| {
+            Some((claim.suggestion.clone()?, claim.note.at(&claim.mention.span).rsplit(['.', ':']).next()?))
+        })
+        .unique();
     let shared = pairs.map(|(new, _)| new).duplicates().collect_vec();
     for claim in of_a_note.iter_mut().filter(|claim| claim.suggestion.as_ref().is_some_and(|new| shared.contains(new)))
     {

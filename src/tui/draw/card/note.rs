@@ -4,10 +4,10 @@ use itertools::Itertools;
 use jiff::civil::Date;
 use ratatui::style::Style;
 
-use super::parts::{Card, plain_facet, size};
+use super::parts::{Card, plain_facet};
 use crate::note::NotePath;
 use crate::note::date::days_between;
-use crate::note::text::count;
+use crate::note::text::{count, size};
 use crate::review::facets::{Facet, Tone, Topic, tone_of};
 use crate::review::notes::Loading;
 use crate::tui::app::App;

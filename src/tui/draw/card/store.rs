@@ -6,9 +6,9 @@ use itertools::Itertools;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::parts::{Card, plain_facet, size};
+use super::parts::{Card, plain_facet};
 use crate::note::date::ago;
-use crate::note::text::count;
+use crate::note::text::{count, size};
 use crate::review::{LoadedStore, notes};
 use crate::tui::app::App;
 use crate::tui::draw::load;
