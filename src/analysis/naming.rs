@@ -6,7 +6,7 @@ use super::reading::{Mention, fields_in_words, file_names};
 use crate::note::Note;
 use crate::note::link::Style;
 use crate::note::outline::holding;
-use crate::note::text::Span;
+use crate::note::text::{Span, span_of_slice};
 use crate::project::code::{is_distinctive, names_in};
 
 /// An ordinary word may be a name if it is all that its code span holds, and has this many letters.
@@ -34,11 +34,7 @@ pub struct Named<'a> {
 pub fn scan(note: &Note) -> Vec<Named<'_>> {
     let mut named = Vec::new();
     for field in fields_in_words(note) {
-        let text = note.at(&field);
-        names_in(text, |name| {
-            let start = field.start + (name.as_ptr().addr() - text.as_ptr().addr());
-            named.extend(read(note, start..start + name.len()));
-        });
+        names_in(note.at(&field), |name| named.extend(read(note, span_of_slice(&note.text, name))));
     }
     named.sort_by_key(|named| named.mention.span.start);
     named

@@ -384,7 +384,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "SEVERITY", default_value = "warning")]
     pub fail_on: FailOn,
     /// How to print the findings
-    #[arg(long, default_value = "text", conflicts_with = "json")]
+    #[arg(long, default_value = "text")]
     pub format: Format,
 }
 

@@ -39,7 +39,7 @@ pub fn run(found: Found, args: &CheckArgs, clock: Clock, out: Output) -> Result<
             }
         }
     }
-    if args.format == Format::Github {
+    if out == Output::Text && args.format == Format::Github {
         let lines = results.iter().flat_map(|CheckedStore { store, checked }| github::annotations(store, checked));
         out.print_text(&lines.chain(problems.iter().map(github::of_problem)).join("\n"));
     } else {

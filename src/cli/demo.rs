@@ -1,4 +1,4 @@
-//! `demo`: a small project with a git history and four stores, for the real rules to dream over.
+//! `demo`: a small project with a git history and five stores, for the real rules to dream over.
 //!
 //! The project is built from the folders in `assets/demo`, each unpacked over the ones before it. It is only written
 //! into an empty folder, and none of the user's own stores is opened.

@@ -16,6 +16,7 @@ use walkdir::WalkDir;
 use super::Inbox;
 use super::changes::{self, Ruling, Verdict};
 use super::decide::{self, Order, Response, Terms};
+use super::moving::Place;
 use super::own::{self, Deed};
 use super::undo::{self, Which};
 use crate::dream::Amendment;
@@ -211,6 +212,43 @@ fn of_a_revert_and_of_its_undo() {
 #[test]
 fn of_the_reviewers_own_changes() {
     fail_every_step(MEMORY, &[ask_for_an_edit_and_a_rename], accept);
+}
+
+#[test]
+fn of_a_move_and_of_its_undo_the_text_is_always_somewhere() {
+    const LESSON: &str = "Figs split in heavy rain.";
+    let open_both = |root: &Path| {
+        let stores = vec![root.join("memory"), root.join("CLAUDE.md")];
+        Inbox::open(Search { stores, project_only: true, ..Search::default() }.run().unwrap(), Clock::default())
+    };
+    let copies = |root: &Path| {
+        assert!(!open_both(root).is_partial);
+        ["memory/a.md", "CLAUDE.md"]
+            .map(|file| fs::read_to_string(root.join(file)).unwrap_or_default().matches(LESSON).count())
+    };
+    for (work, finished) in [(accept as Work, [0, 1]), (take_back, [1, 0])] {
+        for step in 0.. {
+            let root = scratch_folder([MEMORY[0], MEMORY[1], ("CLAUDE.md", "Be brief.\n")]);
+            let inbox = open_both(root.path());
+            let place = Place { store: inbox.stores[1].open.store.clone(), file: NotePath::new("CLAUDE.md") };
+            own::propose(&inbox.stores[0].open, Deed::Move(NotePath::known("a.md"), Box::new(place))).unwrap();
+            if finished == [1, 0] {
+                accept(&open_both(root.path())).unwrap();
+            }
+            let inbox = open_both(root.path());
+            let (_, steps_tried) = fault::inject(step..usize::MAX, ErrorKind::Other, || work(&inbox));
+            let after_crash = copies(root.path());
+            assert_ne!(after_crash, [0, 0], "step {step}");
+            if after_crash != finished {
+                work(&open_both(root.path())).unwrap();
+                assert_eq!(copies(root.path()), finished, "step {step}");
+            }
+            if steps_tried <= step {
+                assert!(step > TOO_FEW_STEPS);
+                break;
+            }
+        }
+    }
 }
 
 #[test]

@@ -84,7 +84,7 @@ pub static MADE_BY_A_PROGRAM: WordList = list(concat!(
 /// Near a citation: a repository is spoken of. The group `own` matches if it is this one.
 pub static REPOSITORY: WordList = list(concat!(
     r"(?i)(?<own>\b(?:this|our|the|same|whole|in|per)[ -]repo(?:sitory)?\b(?:[^ :]|$| [^(`])|\brepo(?:sitory)?[ -]root)",
-    r"|\b(?:repos?|repositor(?:y|ies|io)|upstream|downstream|fork|git(?:hub|lab)\.com)\b",
+    r"|\b(?:repos?|repositor(?:y|ies|io)|upstream|downstream|fork|git(?:hub|lab)\.com)\b|\(global\)",
     r"|\b(?:sibling|other|another|separate|external|their) (?:[a-z-]+ )?(?:project|codebase|checkout|service)",
     r"|\bin the [a-z-]+ (?:project|codebase|service)\b",
     r"|dépôt|repositório|репозитор|リポジトリ|仓库|저장소",

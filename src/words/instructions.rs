@@ -8,7 +8,7 @@ pub const IN_ANY_FOLDER: [&str; 5] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md
 /// The folders whose instruction files are samples, or are about some other project.
 pub static NOT_THIS_PROJECT: WordList = list(concat!(
     r"(?i-u)(?:^|/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|test-?data|[\w.-]*templates?|examples?|samples?",
-    r"|scaffolds?|_?archived?|_?backups?|references?|skills|assets)/",
+    r"|scaffolds?|_?archived?|_?backups?|historical|references?|skills|assets)/",
 ));
 
 /// The words in which two copies of one file are expected to differ.
@@ -17,5 +17,5 @@ pub static AGENT_NAME: WordList = list(
 );
 
 /// The comment that opens a part of a file which a tool writes, and the one that closes it.
-pub static REGION_START: WordList = list(r"(?i-u)<!--[^>]*\b(?:begin|start)\b[^>]*-->");
-pub static REGION_END: WordList = list(r"(?i-u)<!--[^>]*\bend\b[^>]*-->");
+pub static REGION_START: WordList = list(r"(?i)<!--[^>]*\b(?:begin|start)\b[^>]*-->");
+pub static REGION_END: WordList = list(r"(?i)<!--[^>]*\bend\b[^>]*-->");

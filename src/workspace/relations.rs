@@ -14,6 +14,8 @@ use crate::store::{KindName, Neighbour, Problem, Store};
 
 pub fn fill_in(found: &mut Found) {
     let mut by_project: HashMap<PathBuf, Vec<&mut Store>> = HashMap::new();
+    // A file that cannot be used is reported even if that leaves the project with no store.
+    by_project.insert(found.project.clone(), Vec::new());
     for store in &mut found.stores {
         if store.kind == KindName::Learned {
             store.keeper = keeper_of(&store.root);

@@ -47,6 +47,10 @@ fn tangled(random: &mut fastrand::Rng) -> World {
             format!("---\ntitle: One\nread_when: Reading {name}\n---\n{}", prose(name.len() as u64 / 10, 3)),
         );
     }
+    world.write("orchard/AGENTS.md", "Tag it with `scripts/release.sh`. See [the rules](../CLAUDE.md).\n");
+    world.put("ladders.md", note("ladders", "The long ladder has 14 rungs."));
+    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Tools\n- [Ladders](ladders.md) — rungs\n");
+    world.ok(&["move", "ladders.md", "--to", "CLAUDE.md"]);
     world.append("ideas/picking-rota.md", "\nAfter [frost](frost-alerts.md), [one](one.md) and [two](two.md).\n");
     world
 }
@@ -94,6 +98,9 @@ fn token_in(line: &str) -> String {
 
 /// What `files` become if the diffs of a shown proposal are applied to them.
 fn with_diffs_applied(world: &World, mut files: Tree, shown: &Value) -> Tree {
+    if let Some(arrival) = shown.get("arrival") {
+        files = with_diffs_applied(world, files, arrival);
+    }
     let store = Path::new(text(&shown["store"])).strip_prefix(&world.project).unwrap().to_str().unwrap();
     for change in list(&shown["changes"]) {
         let path = text(&change["path"]);

@@ -28,7 +28,7 @@ struct CitedPath<'a> {
 
 impl<'a> CitedPath<'a> {
     fn of(citation: &'a Citation) -> Self {
-        Self { path: &citation.path, is_exact: citation.is_link() }
+        Self { path: &citation.path, is_exact: citation.is_exact }
     }
 
     /// Whether it is a bare name such as `config.json`, which need not mean any file that git has known.
@@ -59,7 +59,7 @@ fn status_in_project(project: &Project, cited: CitedPath) -> Status {
         Shape::Pattern => project.first_match(cited.path).into_iter().collect(),
     };
     if cited.is_exact {
-        live.retain(|file| file == cited.path);
+        live.retain(|file| file.trim_end_matches('/') == cited.path.trim_end_matches('/'));
     }
     if !live.is_empty() {
         Status::Live(live)
@@ -82,7 +82,7 @@ fn status_in_history(project: &Project, cited: CitedPath) -> Status {
         Shape::Pattern => project.pattern_fate(cited.path).into_iter().collect(),
     };
     if cited.is_exact {
-        fates.retain(|fate| fate.was == cited.path);
+        fates.retain(|fate| fate.was.trim_end_matches('/') == cited.path.trim_end_matches('/'));
     }
     if !fates.iter().tuple_windows().all(|(one, next)| one.ends_like(next)) {
         return Status::Unverifiable(Why::Ambiguous);

@@ -54,11 +54,14 @@ pub struct Citation {
     /// The last part of the name that follows the path: `open`, in `store.rs::Store::open`.
     pub symbol: Option<String>,
     pub spelling: Spelling,
+    /// Whether it means exactly its path, and no longer one that only ends in that.
+    pub is_exact: bool,
 }
 
 impl Citation {
     pub(super) fn new(Mention { span, outer }: Mention, path: String, spelling: Spelling) -> Self {
-        Self { whole: span.clone(), span, outer, path, line: None, symbol: None, spelling }
+        let is_exact = matches!(spelling, Spelling::Link | Spelling::LinkFromRoot);
+        Self { whole: span.clone(), span, outer, path, line: None, symbol: None, spelling, is_exact }
     }
 
     pub fn mention(&self) -> Mention {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::cited::{Citation, Spelling};
+use super::cited::{Citation, Shape, Spelling};
 use super::trees;
 use crate::analysis::reading::{Mention, fields_in_words, file_names};
 use crate::note::link::Link;
@@ -52,6 +52,9 @@ pub fn scan(note: &Note, place: Option<&NotePath>, project: &Project) -> Vec<Cit
         }
     }
     citations.extend(in_prose);
+    for citation in citations.iter_mut().filter(|_| scanner.is_of_instructions()) {
+        citation.is_exact |= scanner.was_whole_path(citation);
+    }
     citations.sort_by_key(|citation| citation.span.start);
     citations
 }
@@ -65,10 +68,14 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     /// `None` for a link to a folder, or to something outside the project.
     fn cited_by_link(&self, link: &Link) -> Option<Citation> {
-        let written = self.note.at(&link.target);
-        let from_note = link.path().and_then(|target| match self.place {
-            Some(place) => place.resolve(&self.note.path.route_to(target)),
-            None => Some(target.clone()),
+        let (span, line) = self.without_line(&link.target);
+        let written = self.note.at(&span);
+        let target = link.path().and_then(|target| {
+            NotePath::new(target.as_str().strip_suffix(self.note.at(&(span.end..link.target.end)))?)
+        });
+        let from_note = target.and_then(|target| match self.place {
+            Some(place) => place.resolve(&self.note.path.route_to(&target)),
+            None => Some(target),
         });
         let from_root = NotePath::new(written).filter(|path| {
             let is_other_reading = from_note.as_ref().is_none_or(|other| other != path && !self.has_had(other));
@@ -81,8 +88,17 @@ impl Scanner<'_> {
         if path.is_outside() || written.ends_with('/') {
             return None;
         }
-        let mention = Mention { span: link.target.clone(), outer: link.whole.clone() };
-        Some(Citation::new(mention, path.to_string(), spelling))
+        let mention = Mention { span, outer: link.whole.clone() };
+        Some(Citation { line, ..Citation::new(mention, path.to_string(), spelling) })
+    }
+
+    /// The path in a link's target, and the line that follows it, as in `a.rs:12` or `a.rs#L12`.
+    fn without_line(&self, target: &Span) -> (Span, Option<usize>) {
+        let end = self.note.at(target).find(':').map_or(target.end, |colon| target.start + colon);
+        match Suffix::at_start_of(&self.note.text[end..]).and_then(|suffix| suffix.line) {
+            Some(line) => (target.start..end, Some(line)),
+            None => (target.clone(), None),
+        }
     }
 
     fn has_had(&self, path: &NotePath) -> bool {
@@ -162,11 +178,24 @@ impl Scanner<'_> {
         if path.is_outside() { None } else { Some(path) }
     }
 
+    fn is_of_instructions(&self) -> bool {
+        self.place.is_some_and(|place| IN_ANY_FOLDER.contains(&place.file_name()) || place.folder().ends_with("/rules"))
+    }
+
+    /// An agent follows its instructions to the letter. So a path that was whole once is stale when it has moved, even
+    /// into a folder where it is still the tail of the new one.
+    fn was_whole_path(&self, citation: &Citation) -> bool {
+        let path = citation.path.trim_end_matches('/');
+        let is_spelled_out = !citation.is_bare() && self.note.at(&citation.span).contains(path);
+        let is_at_or_under =
+            |removed: &str| removed.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        is_spelled_out && citation.shape() != Shape::Pattern && self.project.removed_paths().any(is_at_or_under)
+    }
+
     /// The instructions of a subfolder speak of that folder first.
     fn in_own_folder(&self, relative: &str) -> Option<NotePath> {
-        let place = self.place?;
-        let is_instructions = IN_ANY_FOLDER.contains(&place.file_name()) || place.folder().ends_with("/rules");
-        let folder = place.folder().split("/.").next().filter(|folder| is_instructions && !folder.starts_with('.'))?;
+        let place = self.place.filter(|_| self.is_of_instructions())?;
+        let folder = place.folder().split("/.").next().filter(|folder| !folder.starts_with('.'))?;
         let path = NotePath::new(&format!("{folder}/{relative}"))?;
         // A bare name that is gone from the folder may well mean the one at the root.
         let is_there = self.project.is_on_disk(path.as_str());

@@ -119,7 +119,7 @@ fn with_moves(mut changes: Vec<Change>) -> Vec<Change> {
         let [old, _] = deletion.texts();
         let likeness = |new: &str| match (new == old, compares_lines) {
             (true, _) => 1.0,
-            (false, true) => TextDiff::from_lines(&telling_lines(old), &telling_lines(new)).ratio(),
+            (false, true) => TextDiff::from_lines(telling_lines(old), telling_lines(new)).ratio(),
             (false, false) => 0.0,
         };
         let new = changes.iter_mut().filter(|change| change.op() == Op::Create);

@@ -4,7 +4,7 @@
 
 use super::layout::{Agent, rule_file};
 use crate::note::Note;
-use crate::note::text::Span;
+use crate::note::text::{self, Span};
 
 /// When a rule file is given to its agent.
 pub enum Applies {
@@ -20,15 +20,16 @@ const AROUND_A_GLOB: [char; 6] = [' ', '\t', '\r', '"', '\'', '-'];
 /// `None` if `note` is no rule file.
 pub fn applies(note: &Note) -> Option<Applies> {
     let agent = rule_file(&note.path)?.agent;
+    // A header gives its keys in lower case.
     let key = match agent {
         Agent::Cursor => "globs",
-        Agent::Copilot => "applyTo",
+        Agent::Copilot => "applyto",
         _ => "paths",
     };
     let field = note.header().and_then(|header| header.field(key));
     let globs = field.map(|field| split(note, &field.raw)).unwrap_or_default();
     Some(match agent {
-        Agent::Cursor if note.field("alwaysApply") == Some("true") => Applies::Always,
+        Agent::Cursor if note.field("alwaysapply") == Some("true") => Applies::Always,
         Agent::Copilot if globs.iter().any(|glob| matches!(note.at(glob), "**" | "**/*")) => Applies::Always,
         _ if !globs.is_empty() => Applies::To(globs),
         Agent::Claude => Applies::Always,
@@ -50,8 +51,7 @@ fn split(note: &Note, value: &Span) -> Vec<Span> {
     for line in without_comments.filter(|line| !line.trim_start().starts_with('#')) {
         for item in line.split(&mut ends_an_item).map(|item| item.trim_matches(AROUND_A_GLOB)) {
             if !matches!(item, "" | "null" | "~" | "|" | ">") {
-                let start = item.as_ptr().addr() - note.text.as_ptr().addr();
-                globs.push(start..start + item.len());
+                globs.push(text::span_of_slice(&note.text, item));
             }
         }
     }

@@ -43,7 +43,7 @@ impl Field {
             let item = yaml::without_comment(written.trim().trim_start_matches("- "));
             let item = item.trim_matches(|c: char| c.is_whitespace() || "[]\"'".contains(c));
             if !yaml::is_nothing(item) {
-                items.push(span_of_slice(text, item));
+                items.push(text::span_of_slice(text, item));
             }
         }
         items
@@ -88,12 +88,6 @@ impl Field {
             _ => false,
         }
     }
-}
-
-/// Where `slice` lies in `text`, from which it was cut.
-fn span_of_slice(text: &str, slice: &str) -> Span {
-    let start = slice.as_ptr().addr() - text.as_ptr().addr();
-    start..start + slice.len()
 }
 
 /// One line of a header.
@@ -161,7 +155,7 @@ fn flow_fields(text: &str, map: &Span) -> Vec<Field> {
             continue;
         };
         let key = yaml::bare_key(written_key).to_lowercase();
-        let pair = span_of_slice(text, pair.trim_end());
+        let pair = text::span_of_slice(text, pair.trim_end());
         let raw = pair.start + written_key.len() + ":".len()..pair.end;
         let value = value_of(&key, &text[raw.clone()]);
         fields.push(Field { key, nested: true, indent: 0, raw, value });

@@ -99,3 +99,9 @@ fn equal_blocks_len<'a>(a: impl Iterator<Item = &'a [u8]>, b: impl Iterator<Item
 fn starts_line(text: &[u8], offset: usize) -> bool {
     offset == 0 || text[offset - 1] == b'\n'
 }
+
+/// Where `slice` lies in `text`, from which it was cut.
+pub fn span_of_slice(text: &str, slice: &str) -> Span {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}

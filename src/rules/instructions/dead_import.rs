@@ -42,8 +42,11 @@ fn check_import(pass: &Pass, note: &Note, Import { span, target }: &Import, out:
         return;
     }
     let from_root = NotePath::new(written).filter(|path| pass.live.exists(path));
-    // Codex reads no imports, so in its file a path from the root is a pointer that works.
-    if from_root.is_some() && note.path.file_name().starts_with("AGENTS") {
+    // Codex reads no imports, so in its file a path from the root is a pointer that works. So is one to what loads anyway.
+    if from_root
+        .as_ref()
+        .is_some_and(|path| note.path.file_name().starts_with("AGENTS") || pass.live.get(path).is_some())
+    {
         return;
     }
     let moved = fate.as_ref().and_then(|fate| NotePath::new(fate.now.as_ref()?));

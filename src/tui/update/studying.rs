@@ -20,7 +20,10 @@ impl App {
         self.ask(Question::Changes, &all);
         match (self.view, self.listing.selected_row()) {
             (Mode::Walk, None) if self.running_dream.is_none() => self.ask(Question::Health, &all),
-            (Mode::Stores, Some(Row::Store(loaded))) => self.ask(Question::Health, &[loaded.clone()]),
+            (Mode::Stores, Some(Row::Store(loaded))) => {
+                let selected = Arc::clone(loaded);
+                self.ask(Question::Health, &[selected]);
+            }
             (Mode::Changes, _) => {
                 let changed = all.into_iter().filter(|loaded| loaded.unseen().is_ok_and(|all| !all.is_empty()));
                 let changed = Vec::from_iter(changed);

@@ -18,6 +18,7 @@ use crate::note::{Note, word};
 use crate::project::code::is_distinctive;
 use crate::project::{Commit, Sought};
 use crate::rules::shared::likeness::remark;
+use crate::store::KindName;
 
 struct Landed<'a> {
     note: &'a Note,
@@ -103,6 +104,8 @@ fn claim<'a>(sources: &Sources, landed: Landed<'a>, written: Written) -> Option<
     let remark = remark::landed(&commit);
     let standing = match written {
         _ if sources.project.is_unmerged(&commit) => Standing::Doubted(Doubt::Unmerged),
+        // Instructions name a ticket to say where a rule comes from, and seldom as work to do.
+        Written::Before if sources.pass.store.kind == KindName::Instructions => Standing::Minor,
         Written::Before if is_by_ticket && is_same_work(note, &mention, &commit) => {
             Standing::Stale(Remedy::Drop { remark })
         }

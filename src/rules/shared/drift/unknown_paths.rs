@@ -63,7 +63,10 @@ fn namesake_nearby<'p>(project: &'p Project, citation: &Citation) -> Option<&'p 
     let namesake = project.files_named(citation.file_name()).iter().exactly_one().ok()?;
     let folders = || citation.path.split('/').dropping_back(1);
     let shared = folders().filter(|folder| namesake.split('/').contains(folder)).count();
-    (shared * 2 >= folders().count()).then_some(namesake)
+    // A tree claims to show where things are, so it is enough that the folder which it draws is there.
+    let folder = citation.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let is_drawn_in_a_folder = citation.spelling == Spelling::Tree && !project.live_folders(folder).is_empty();
+    (is_drawn_in_a_folder || shared * 2 >= folders().count()).then_some(namesake)
 }
 
 fn is_abridged(cited: &str, whole: &str) -> bool {

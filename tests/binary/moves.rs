@@ -1,0 +1,89 @@
+//! Taking a note into the instructions, or to another store.
+
+use crate::support::terminal::{ENTER, Walk};
+use crate::support::*;
+
+const LESSON: &str = "Always prime the pump before opening a valve.";
+const STRANDED: &str = "../claude/projects/-gone-shop/memory";
+
+fn with_a_lesson() -> World {
+    let world = World::with_notes(&[
+        ("pump", &format!("{LESSON}\n\n# Why\nSee [the map](../../map.md).")),
+        ("valve", "See [[pump]]."),
+    ]);
+    world.write("map.md", "North.\n");
+    world
+}
+
+fn with_a_stranded_note() -> World {
+    let world = with_a_lesson();
+    world.write(&format!("{STRANDED}/MEMORY.md"), "- [Kiln](pump.md) — when to unload\n");
+    world.write(&format!("{STRANDED}/pump.md"), note("kiln", "The kiln cools overnight."));
+    world.ok(&[
+        "--everywhere",
+        "move",
+        world.root.join(&STRANDED[3..]).join("pump.md").to_str().unwrap(),
+        "--to",
+        MEMORY,
+    ]);
+    world
+}
+
+#[test]
+fn a_lesson_becomes_a_section_with_its_links_and_one_undo_takes_back_both_sides() {
+    let world = with_a_lesson();
+    world.write("CLAUDE.md", "# Shop\r\n\r\nBe brief.\r\n");
+    let before = world.notes();
+    world.ok(&["move", "pump", "--to", "CLAUDE.md"]);
+    has!(world.ok(&["show", &world.id("move")]), "makes private text public", &format!("+{LESSON}"));
+    lacks!(world.shown("move")["lost"].to_string() + ".", "prime");
+    world.ok(&["accept", "--all"]);
+    let section = format!("## About pump\n\n{LESSON}\n\n### Why\nSee [the map](map.md).\n");
+    assert_eq!(world.read("CLAUDE.md"), format!("# Shop\n\nBe brief.\n\n{section}").replace('\n', "\r\n"));
+    lacks!(world.get("MEMORY.md") + &world.get("valve.md"), "(pump.md)", "[[pump]]");
+    assert!(list(&world.json(&["changes"])["changes"]).is_empty());
+    world.ok(&["undo"]);
+    assert!(world.notes() == before);
+}
+
+#[test]
+fn a_stranded_note_comes_over_with_its_hook_and_overwrites_nothing() {
+    let world = with_a_stranded_note();
+    world.ok(&["--everywhere", "accept", "--all"]);
+    has!(world.get("pump.md"), LESSON);
+    has!(world.get("pump-2.md"), "cools overnight");
+    has!(world.get("MEMORY.md"), "(pump-2.md) — when to unload");
+    has!(world.fails(1, &["undo"]), "is not open");
+    world.ok(&["--everywhere", "undo"]);
+    assert!(world.has(&format!("{STRANDED}/pump.md")) && !world.has(&format!("{MEMORY}/pump-2.md")));
+}
+
+#[test]
+fn a_move_is_refused_if_its_other_store_is_closed_or_it_would_copy_a_secret() {
+    let world = with_a_stranded_note();
+    has!(world.ok(&["--store", STRANDED, "accept", "--all"]), "is not open");
+    world.put("pump.md", note("pump", &format!("Log in with {}.", token())));
+    has!(world.fails(1, &["move", "pump.md", "--to", "CLAUDE.md"]), "holds a secret");
+    has!(world.fails(1, &["move", "valve.md", "--to", "map.md"]), "cannot be done");
+    has!(world.fails(1, &["move", "valve.md", "--to", "../out.md"]), "no other store");
+}
+
+#[test]
+fn a_move_that_came_with_a_repository_reaches_no_other_store() {
+    let world = with_a_lesson();
+    world.ok(&["move", "pump", "--to", "CLAUDE.md"]);
+    world.git(&["add", "--force", NOTEBOOK]);
+    world.ok(&["accept", "--all"]);
+    assert!(!world.has("CLAUDE.md") && world.has(&format!("{MEMORY}/pump.md")));
+}
+
+#[test]
+fn by_keys_into_a_projects_first_rule_file() {
+    let world = with_a_lesson();
+    let mut walk = Walk::open(&world, 100, 40, &[]);
+    walk.press("5j", "▶ pump").press(">j", "● .claude/rules/pump.md").press(ENTER, "private text public");
+    walk.see("in instructions, new").press("a", "Accepted move pump");
+    has!(world.read(".claude/rules/pump.md"), LESSON, "(../../map.md)");
+    walk.press("u", "Undid move pump");
+    assert!(!world.has(".claude/rules") && world.has(&format!("{MEMORY}/pump.md")));
+}
