@@ -58,29 +58,43 @@ const NO_TERMINAL: &str = "the walk needs a terminal. Without one, use `dreamwal
 
 /// Runs dreamwalk with this process's arguments.
 pub fn run() -> ExitCode {
-    let exit = match Cli::try_parse() {
-        Ok(cli) => run_command(cli),
-        Err(usage) => print_usage(&usage),
+    let (mut exit, is_hook) = match Cli::try_parse() {
+        Ok(cli) => {
+            let is_hook = matches!(cli.command, Some(Command::Hook { .. }));
+            (run_command(cli), is_hook)
+        }
+        Err(usage) => (print_usage(&usage), has_argument("hook")),
     };
-    exit.into()
+    if let Some(cause) = output::failure() {
+        output::warn(&format!("dreamwalk: cannot write its output: {cause}"));
+        exit = Exit::Failed;
+    }
+    if is_hook { exit.for_hook().into() } else { exit.into() }
 }
 
 fn run_command(cli: Cli) -> Exit {
-    let is_hook = matches!(cli.command, Some(Command::Hook { .. }));
     let out = if cli.json { Output::Json } else { Output::Text };
-    let exit = dispatch(cli, out).unwrap_or_else(|error| {
+    dispatch(cli, out).unwrap_or_else(|error| {
         out.print(|| json!({"error": format!("{error:#}")}), Vec::new);
         exit::report(&error)
-    });
-    if is_hook { exit.for_hook() } else { exit }
+    })
 }
 
 /// Prints a mistake in the arguments, or the help or version that they asked for.
 fn print_usage(usage: &clap::Error) -> Exit {
-    let _ = usage.print();
-    let exit = if usage.use_stderr() { Exit::Failed } else { Exit::Done };
-    let may_be_hook = std::env::args_os().any(|arg| arg == "hook");
-    if may_be_hook { exit.for_hook() } else { exit }
+    output::note_failure(usage.print());
+    if !usage.use_stderr() {
+        return Exit::Done;
+    }
+    if has_argument("--json") {
+        Output::Json.print(|| json!({"error": usage.to_string().trim_start_matches("error: ").trim_end()}), Vec::new);
+    }
+    Exit::Failed
+}
+
+/// For when the arguments could not be parsed.
+fn has_argument(wanted: &str) -> bool {
+    std::env::args_os().any(|argument| argument == wanted)
 }
 
 fn dispatch(cli: Cli, out: Output) -> Result<Exit> {

@@ -4,6 +4,7 @@
 //! which mask the secrets and keep the control characters from reaching the terminal.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use serde_json::{Map, Value, json};
 
@@ -17,6 +18,9 @@ const JSON_VERSION: u32 = 1;
 
 /// More problems than this would push the command's own output off the screen.
 const MOST_PROBLEMS: usize = 20;
+
+/// A command goes on after a failed write, so that it leaves no work half done. Its exit status then tells.
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
 
 /// The form in which a command prints its result.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,9 +68,24 @@ pub fn as_printed(result: Value) -> String {
     format!("{object:#}\n")
 }
 
-/// Writes to stdout with nothing masked. An error is ignored: a closed pipe means that the reader has had enough.
+/// Writes to stdout with nothing masked.
 pub fn print_raw(text: &str) {
-    let _ = io::stdout().lock().write_all(text.as_bytes());
+    let mut stdout = io::stdout().lock();
+    note_failure(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
+}
+
+/// A closed pipe is no failure: it means that the reader has had enough.
+pub fn note_failure(written: io::Result<()>) {
+    if let Err(cause) = written
+        && cause.kind() != io::ErrorKind::BrokenPipe
+    {
+        FAILURE.get_or_init(|| cause);
+    }
+}
+
+/// Why something could not be printed, if that has happened.
+pub fn failure() -> Option<&'static io::Error> {
+    FAILURE.get()
 }
 
 /// Writes a line to stderr.

@@ -68,6 +68,9 @@ pub struct Dream {
     pub remarks: Vec<String>,
     #[serde(skip)]
     pub folder: PathBuf,
+    /// What is wrong with each proposal in the manifest that could not be read.
+    #[serde(skip)]
+    pub unread_rows: Vec<String>,
 }
 
 /// The tool that wrote a dream.

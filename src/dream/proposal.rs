@@ -236,6 +236,11 @@ pub struct Lowered {
 }
 
 impl Proposal {
+    /// Every key has a default, so any JSON object reads as a proposal, if only as a blank one.
+    pub fn is_filled_in(&self) -> bool {
+        !self.id.is_empty() && (!self.targets.is_empty() || !self.members.is_empty())
+    }
+
     /// A proposal with one member and no edits yet. `about` is the text that it concerns: a rejection holds until that
     /// changes.
     pub fn new(action: Action, targets: &[&NotePath], about: &str, rationale: impl Into<String>) -> Self {

@@ -10,7 +10,7 @@ use crate::dream::{Action, Base, Confidence, Dream, Edit, Evidence, Origin, Prop
 use crate::note::{Hash, Note, NotePath};
 use crate::notebook::dreams::Shelf;
 use crate::notebook::folders_in;
-use crate::store::{Problem, Snapshot};
+use crate::store::{Problem, Reach, Snapshot};
 use crate::workspace::OpenStore;
 
 /// Stands for `../` in a mirror, so that the copy of a file outside the store stays inside the dream's folder.
@@ -34,7 +34,7 @@ pub fn read_all(shelf: &Shelf) -> HashMap<PathBuf, Mirror> {
         if folder.is_symlink() {
             continue;
         }
-        if let Ok(copies) = Snapshot::read(&folder, |_| true, &[], &Snapshot::default()) {
+        if let Ok(copies) = Snapshot::read(Reach::only(&folder), |_| true, &[], &Snapshot::default()) {
             mirrors.insert(dream_folder, Mirror { folder, copies });
         }
     }

@@ -14,7 +14,7 @@ pub use super::mirror::mirrored;
 pub use super::shelved::{Shelved, dreams};
 use crate::dream::{Amendment, Dream, Origin, Proposal};
 use crate::interop;
-use crate::notebook::dreams::{self as our_dreams, Retired};
+use crate::notebook::dreams::{self as our_dreams, MANIFEST, Retired};
 use crate::notebook::ledger::Declined;
 use crate::store::Problem;
 use crate::workspace::OpenStore;
@@ -67,6 +67,8 @@ pub fn undecided_in(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<
     let mut seen_ids = FxHashSet::default();
     let mut waiting = Vec::new();
     for dream in dreams {
+        let unread = dream.unread_rows.iter().filter(|_| !retired.contains_key(&dream.id));
+        problems.extend(unread.map(|why| Problem::new(dream.folder.join(MANIFEST).display(), why)));
         for (at, proposal) in dream.proposals.iter().enumerate() {
             if !is_undecided(open, dream, proposal, &retired) {
                 continue;

@@ -91,18 +91,35 @@ struct Signature {
 /// The dream in `folder`, or `None` if another tool wrote it.
 pub fn read(folder: &Path) -> Result<Option<Dream>> {
     let file = folder.join(MANIFEST);
-    let dream = json_from::<Dream>(&file);
-    let signature = match &dream {
-        Ok(dream) => Some(Signature { generator: dream.generator, version: dream.version }),
-        Err(_) => json_from(&file).ok(),
+    if !disk::is_there(&file) {
+        return Ok(None);
+    }
+    let dream = match json_from::<Dream>(&file) {
+        Ok(dream) if dream.proposals.iter().all(Proposal::is_filled_in) => Some(dream),
+        _ => read_row_by_row(json_from(&file)?)?,
     };
-    let Some(Signature { generator: Generator::Dreamwalk, version }) = signature else {
+    let Some(dream) = dream.filter(|dream| dream.generator == Generator::Dreamwalk) else { return Ok(None) };
+    ensure_known(dream.version)?;
+    Ok(Some(Dream { id: name_of(folder), folder: folder.to_owned(), ..dream }))
+}
+
+/// The slow way, with which a bad row hides no other. `None` if another tool wrote the manifest.
+fn read_row_by_row(mut manifest: Value) -> Result<Option<Dream>> {
+    let Ok(Signature { generator: Generator::Dreamwalk, version }) = Signature::deserialize(&manifest) else {
         return Ok(None);
     };
     // A later format is the better explanation for a manifest that could not be parsed, so it is reported first.
     ensure_known(version)?;
-    let dream = dream?;
-    Ok(Some(Dream { id: name_of(folder), folder: folder.to_owned(), ..dream }))
+    let rows = manifest.get_mut("proposals").and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
+    let mut dream = Dream::deserialize(manifest)?;
+    for (row, number) in rows.into_iter().zip(1..) {
+        match Proposal::deserialize(row) {
+            Ok(proposal) if proposal.is_filled_in() => dream.proposals.push(proposal),
+            Ok(_) => dream.unread_rows.push(format!("proposal {number} is left out: it has no id, or names no note")),
+            Err(cause) => dream.unread_rows.push(format!("proposal {number} is left out: {cause}")),
+        }
+    }
+    Ok(Some(dream))
 }
 
 impl Shelf {
@@ -123,12 +140,20 @@ impl Shelf {
                 Ok(Some(dream)) => ours.push(dream),
                 Ok(None) => others.push(folder),
                 Err(cause) => {
-                    let message = cause.context("not read, and left as it is");
+                    let message =
+                        cause.context("not read, so its proposals are missing; dream again, and delete its folder");
                     problems.push(Problem::new(folder.join(MANIFEST).display(), message));
                 }
             }
         }
         (ours, others)
+    }
+
+    /// A shelf may lie outside the notebook, where taking the lock clears nothing.
+    pub fn clear_staged(&self) {
+        for name in names_in(&self.folder).iter().filter(|name| disk::is_staged(name)) {
+            let _ = disk::clear_folder(&self.folder.join(name));
+        }
     }
 
     /// A name that sorts after every dream here and every name that was `used`, whatever the clock says.

@@ -1,6 +1,7 @@
 //! The lock that lets one dreamwalk at a time write to a store and its notebook.
 //!
-//! It is the system's lock on an open file, so a crash cannot leave it held. The file itself stays, and means nothing.
+//! It is the system's lock on an open file, so a crash cannot leave it held. The file itself stays. It is empty unless
+//! its last holder was killed, and so may have left temporary files.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::Path;
@@ -21,7 +22,13 @@ const RETRY_PAUSE: Duration = Duration::from_millis(10);
 /// Held while writing. The system releases it however the process ends.
 #[must_use]
 pub struct Lock {
-    _file: File,
+    file: File,
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = self.file.set_len(0);
+    }
 }
 
 impl Notebook {
@@ -31,6 +38,10 @@ impl Notebook {
         let gitignore = self.file(".gitignore")?;
         disk::make_folder(&self.folder, disk::PRIVATE_FOLDER)?;
         let lock = wait_for(&lock_file, &self.folder)?;
+        if lock.file.metadata()?.len() > 0 {
+            disk::clear_staged(&self.folder);
+        }
+        lock.file.set_len(1)?;
         if !gitignore.exists() {
             disk::write(&gitignore, b"*\n", None)?;
         }
@@ -43,7 +54,7 @@ fn wait_for(lock_file: &Path, folder: &Path) -> Result<Lock> {
     let started = Instant::now();
     loop {
         match handle.try_lock() {
-            Ok(()) => return Ok(Lock { _file: handle }),
+            Ok(()) => return Ok(Lock { file: handle }),
             Err(TryLockError::WouldBlock) if started.elapsed() < LONGEST_WAIT => std::thread::sleep(RETRY_PAUSE),
             Err(TryLockError::WouldBlock) => {
                 refuse!("another dreamwalk is writing in {}; try again when it has finished", folder.display())

@@ -71,6 +71,7 @@ pub fn write(open: &OpenStore, pass: &Pass, new: NewDream, earlier: &Earlier, di
         counts: counts(open, pass.live, &after),
     };
     let shelver = Shelver { open, shelf: open.shelf()?, earlier };
+    shelver.shelf.clear_staged();
     let retired = dreams::retired(&open.notebook)?;
     let same_dream = shelver.dream_with(&proposals);
     if let Some(same) = same_dream {

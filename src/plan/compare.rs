@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::change::{Change, Op};
 use crate::dream::{Action, Refused, refuse};
 use crate::note::{Note, NotePath};
-use crate::store::{Role, Snapshot, ensure_no_symlink};
+use crate::store::{LARGEST_NOTE, MEBIBYTE, Role, Snapshot, is_hard_linked};
 use crate::workspace::OpenStore;
 
 /// A note that changes its path. A snapshot alone would show it as a deletion and a creation.
@@ -29,6 +29,7 @@ pub fn changes(
     let mut changes = Vec::new();
     for path in after.changed_since(live) {
         ensure_writable(open, live, &path, action)?;
+        ensure_fits(open, &path, after.get(&path).map(AsRef::as_ref))?;
         // A move is listed once, under its new path.
         if moves.iter().any(|moved| moved.from == path) {
             continue;
@@ -50,13 +51,33 @@ fn ensure_writable(open: &OpenStore, live: &Snapshot, path: &NotePath, action: A
     if !open.may_write(path, action) {
         refuse!("{path} is not a path that may be written in this store");
     }
-    if let Err(cause) = ensure_no_symlink(&open.store.root, &path.on_disk(&open.store.root)) {
+    if let Err(cause) = open.store.reach().file(path) {
         refuse!("{path} cannot be written: {cause}");
     }
     if live.get(path).is_none() && live.exists(path) {
         refuse!("{path} could not be read, so it is never edited");
     }
     Ok(())
+}
+
+/// `planned` is what `path` is to hold, or `None` if it is to go.
+fn ensure_fits(open: &OpenStore, path: &NotePath, planned: Option<&Note>) -> Result<(), Refused> {
+    match planned {
+        Some(note) if note.text.len() as u64 > LARGEST_NOTE => {
+            refuse!("{path} would be over {} MiB, and could then not be read again", LARGEST_NOTE / MEBIBYTE)
+        }
+        None if let Some(target) = open.store.reach().linked_in(path) => {
+            refuse!("{path} is a link to {}, so it can be edited but not moved or removed", target.display())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A warning for each changed file that has a second name.
+pub fn hard_links(open: &OpenStore, changes: &[Change]) -> Vec<String> {
+    let is_linked = |path: &&NotePath| open.store.reach().file(path).is_ok_and(|file| is_hard_linked(&file));
+    let linked = changes.iter().filter(|change| change.before.is_some()).map(Change::old_path).filter(is_linked);
+    linked.map(|path| format!("{path} has a hard link, whose other name keeps the old text.")).collect()
 }
 
 /// Whether a file is what the store is about, as opposed to an index or another file that serves the notes.

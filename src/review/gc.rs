@@ -97,6 +97,7 @@ fn remove<'a>(open: &OpenStore, files: &[String], dream_folders: impl Iterator<I
     // The baseline and the record of what was seen are brought up to date from the copies, so that comes before they go.
     fold_baseline(open)?;
     changes::fold_record(open)?;
+    disk::clear_staged(&open.notebook.folder);
     for name in files {
         open.notebook.remove(name)?;
     }
@@ -174,9 +175,9 @@ fn file_holds_any(file: &Path, secrets: &HashSet<String>) -> bool {
     read_text(file).is_ok_and(|text| secrets.iter().any(|secret| text.contains(secret)))
 }
 
-/// An amendment that cannot be read may still hold the reviewer's text, so it stays, unless it is an unfinished write.
+/// An amendment that cannot be read may still hold the reviewer's text, so it stays.
 fn is_safe_to_remove(notebook: &Notebook, amendment: &str) -> bool {
-    disk::is_staged(amendment) || notebook.read::<Amendment>(amendment).is_ok()
+    notebook.read::<Amendment>(amendment).is_ok()
 }
 
 fn old_answers(notebook: &Notebook, cutoff: Timestamp) -> Vec<String> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Item, LoadedStore};
+use super::{Item, LoadedStore, sequence};
 use crate::dream::Dream;
 use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::orphans;
@@ -32,6 +32,11 @@ pub fn for_reading(
     if open.has_journal() {
         let (_lock, recovered) = lock_and_reopen(&open, problems)?;
         open = recovered;
+    }
+    sequence::take_account_of(&open.ledger);
+    problems.extend(open.ledger.problems(&open.notebook));
+    if !store.root.exists() {
+        problems.push(Problem::new(store.root.display(), "this store is gone; a dream proposes to restore its notes"));
     }
     gather(open, shelved?, problems)
 }

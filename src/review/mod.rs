@@ -24,6 +24,7 @@ pub mod own;
 mod prefix;
 mod preview;
 pub mod report;
+pub mod sequence;
 pub mod startup;
 pub mod tally;
 pub mod transaction;

@@ -5,7 +5,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -16,7 +15,7 @@ use crate::inbox::lock::finish_transaction;
 use crate::interop;
 use crate::notebook::disk;
 use crate::notebook::ledger::{Entry, FileChange};
-use crate::plan::Change;
+use crate::plan::{self, Change};
 use crate::workspace::OpenStore;
 
 #[derive(Default)]
@@ -46,11 +45,6 @@ pub struct Decided {
 pub struct LeftOut {
     pub id: String,
     pub reason: String,
-}
-
-/// Ids sort by real time, so that the latest can be told across stores whatever `DREAMWALK_NOW` says.
-pub fn next_id() -> String {
-    format!("{:016x}", SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos())
 }
 
 impl Transaction {
@@ -93,8 +87,11 @@ impl Share {
 
     fn write(&mut self) -> Result<()> {
         let open = &self.loaded.open;
+        let count = self.decided.len();
         for Decided { entry, changes, notices } in &mut self.decided {
+            entry.one_of = Some(count);
             keep_copies(open, changes)?;
+            notices.extend(plan::hard_links(open, changes));
             if entry.action == Some(Action::Archive) && entry.undoes.is_none() {
                 notices.extend(archive(open, changes)?);
             }

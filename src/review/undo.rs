@@ -9,13 +9,14 @@ use anyhow::Result;
 use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::transaction::{self, Decided, Share, Transaction};
+use super::transaction::{Decided, Share, Transaction};
 use super::{Inbox, LoadedStore, prefix};
 use crate::dream::{FORMAT, Refused, refuse};
 use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Hash, Note, NotePath};
 use crate::notebook::ledger::{Decision, Entry, FileChange, Moved, Seen};
 use crate::plan::{self, Change};
+use crate::review::sequence;
 
 /// What the reviewer asks to undo.
 pub enum Which<'a> {
@@ -53,7 +54,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
         Which::Proposal(prefix) => select_decision_on(inbox, prefix)?,
         Which::Entry(entry) => Selection::only(entry),
     };
-    let undo_id = transaction::next_id();
+    let undo_id = sequence::next_id();
     let mut transaction = Transaction::default();
     let mut locks = Vec::new();
     let mut of_arrivals = Vec::new();
@@ -99,6 +100,15 @@ fn select_latest_transaction(inbox: &Inbox) -> Result<Selection<'_>> {
     let Some(latest) = last_of_each_store.map(|(_, entry)| &entry.transaction).max() else {
         refuse!("there is nothing left to undo");
     };
+    for LoadedStore { open, .. } in inbox.stores.iter().map(Arc::as_ref) {
+        if let Some(line) = open.ledger.damage_since(latest) {
+            refuse!(
+                "line {line} of the ledger in {} is damaged, and may be a part of the latest decision; \
+                 mend or delete it, or undo one decision by its id",
+                open.notebook.folder.display()
+            );
+        }
+    }
     Ok(Selection { transaction_id: latest, proposal_id: None })
 }
 

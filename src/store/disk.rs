@@ -3,7 +3,7 @@
 //! Nothing in it changes after the reading, so every snapshot of that moment shares it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 use std::{fs, io};
@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
 use super::problem::Problem;
+use super::reach::Reach;
 use super::read::{DatedText, read_dated};
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
@@ -47,27 +48,31 @@ pub struct Disk {
 impl Disk {
     /// The arguments are those of `Snapshot::read`.
     pub fn read(
-        root: &Path,
+        reach: Reach,
         wanted: impl Fn(&NotePath) -> bool,
         companions: &[NotePath],
         earlier: &Self,
     ) -> Result<Self> {
-        // To the walk, a root that cannot be read would be only one more problem.
-        fs::read_dir(root).with_context(|| format!("cannot read the store {}", root.display()))?;
-        let mut listing = Listing::of(root, wanted)?;
+        let root = reach.root;
+        let mut listing = match fs::read_dir(root) {
+            Ok(_) => Listing::of(root, wanted)?,
+            // A store that has been deleted is empty, so its notes can be restored.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Listing::default(),
+            Err(cause) => return Err(cause).with_context(|| format!("cannot read the store {}", root.display())),
+        };
         listing.to_read.extend(companions.iter().filter(|path| path.on_disk(root).symlink_metadata().is_ok()).cloned());
-        Ok(Self::of_listing(root, listing, earlier))
+        Ok(Self::of_listing(reach, listing, earlier))
     }
 
-    pub fn of_files(root: &Path, to_read: Vec<NotePath>, earlier: &Self) -> Self {
+    pub fn of_files(reach: Reach, to_read: Vec<NotePath>, earlier: &Self) -> Self {
         let listing = Listing { to_read, ..Listing::default() };
-        Self { unlisted_root: Some(root.to_owned()), ..Self::of_listing(root, listing, earlier) }
+        Self { unlisted_root: Some(reach.root.to_owned()), ..Self::of_listing(reach, listing, earlier) }
     }
 
-    fn of_listing(root: &Path, Listing { mut to_read, others, skipped, problems }: Listing, earlier: &Self) -> Self {
+    fn of_listing(reach: Reach, Listing { mut to_read, others, skipped, problems }: Listing, earlier: &Self) -> Self {
         to_read.par_sort_unstable();
         to_read.dedup();
-        let outcomes: Vec<_> = to_read.par_iter().map(|path| read_note(root, path, earlier)).collect();
+        let outcomes: Vec<_> = to_read.par_iter().map(|path| read_note(reach, path, earlier)).collect();
         let mut disk = Self { others, skipped, problems, ..Self::default() };
         disk.notes.reserve(to_read.len());
         for (path, outcome) in to_read.into_iter().zip(outcomes) {
@@ -138,8 +143,9 @@ impl Disk {
 }
 
 /// If `earlier` has the same text at `path`, its note is reused, with all that was parsed from it.
-fn read_note(root: &Path, path: &NotePath, earlier: &Disk) -> io::Result<StoredNote> {
-    let DatedText { text, modified } = read_dated(&path.on_disk(root))?;
+fn read_note(reach: Reach, path: &NotePath, earlier: &Disk) -> io::Result<StoredNote> {
+    let DatedText { text, modified } =
+        read_dated(&path.on_disk(reach.root)).or_else(|cause| read_dated(&reach.linked_in(path).ok_or(cause)?))?;
     let note = match earlier.notes.get(path) {
         Some(known) if known.note.text == text => known.note.clone(),
         _ => Arc::new(Note::new(path.clone(), text)),

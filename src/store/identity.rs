@@ -6,6 +6,7 @@ use std::sync::Arc;
 use globset::GlobSet;
 use serde::{Deserialize, Serialize};
 
+use super::reach::Reach;
 use crate::note::NotePath;
 
 /// The kinds of store, by the names that are typed, shown and stored.
@@ -38,6 +39,8 @@ pub struct Store {
     pub is_decided_in_bulk: bool,
     /// Other projects whose sessions use this store too.
     pub shared_with: Vec<PathBuf>,
+    /// Set if it lies in an agent's own folder, so that its notes may be links into this home.
+    pub users_home: Option<PathBuf>,
     pub neighbours: Vec<Neighbour>,
     pub ignored: Arc<Ignored>,
 }
@@ -120,9 +123,14 @@ impl Store {
             keeper: None,
             is_decided_in_bulk: true,
             shared_with: Vec::new(),
+            users_home: None,
             neighbours: Vec::new(),
             ignored: Arc::default(),
         }
+    }
+
+    pub fn reach(&self) -> Reach<'_> {
+        Reach { root: &self.root, users_home: self.users_home.as_deref() }
     }
 
     /// The store's name, with a warning if its project is gone.

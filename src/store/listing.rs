@@ -95,7 +95,7 @@ fn not_read(root: &Path, file: &Path, cause: &str) -> Problem {
     Problem::new(within_store.display(), format!("not read: {cause}"))
 }
 
-fn is_never_read(name: &str) -> bool {
+pub fn is_never_read(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"
 }
 

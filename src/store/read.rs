@@ -13,10 +13,10 @@ use serde::de::DeserializeOwned;
 
 use crate::note::text::BOM;
 
-const MEBIBYTE: u64 = 1 << 20;
+pub const MEBIBYTE: u64 = 1 << 20;
 
 /// A larger markdown file is a dump of something, and would take up the whole pass.
-const LARGEST_NOTE: u64 = 4 * MEBIBYTE;
+pub const LARGEST_NOTE: u64 = 4 * MEBIBYTE;
 
 /// Ledgers and manifests grow far larger than notes. Their limit only keeps a stray file from filling the memory.
 const LARGEST_RECORD: u64 = 512 * MEBIBYTE;
@@ -34,7 +34,7 @@ pub fn read_bytes(file: &Path) -> io::Result<Vec<u8>> {
 
 fn read_up_to(file: &Path, metadata: &Metadata, most_bytes: u64) -> io::Result<Vec<u8>> {
     if metadata.is_symlink() {
-        return Err(io::Error::other("it is a symlink, and those are never followed"));
+        return Err(io::Error::other("it is a symlink, which is not followed"));
     }
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -79,13 +79,13 @@ fn decode(bytes: Vec<u8>) -> Result<String, &'static str> {
 pub fn ensure_no_symlink(trusted: &Path, file: &Path) -> io::Result<()> {
     let mut untrusted_steps = file.ancestors().take_while(|step| !trusted.starts_with(step));
     match untrusted_steps.find(|step| step.is_symlink()) {
-        Some(link) => Err(io::Error::other(format!("{} is a symlink, and those are never followed", link.display()))),
+        Some(link) => Err(io::Error::other(format!("{} is a symlink, which is not followed", link.display()))),
         None => Ok(()),
     }
 }
 
 /// Whether `bytes` start with UTF-16's byte order mark, in either order.
-fn is_utf16(bytes: &[u8]) -> bool {
+pub fn is_utf16(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff])
 }
 

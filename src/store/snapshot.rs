@@ -3,7 +3,6 @@
 //! What was read from the disk is never altered. Changes lie over it, and every look-up sees them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -11,6 +10,7 @@ use jiff::Timestamp;
 
 use super::disk::Disk;
 use super::problem::Problem;
+use super::reach::Reach;
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
 
@@ -23,21 +23,21 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Reads the markdown under `root` that `wanted` accepts, and the `companions` that exist.
+    /// Reads the markdown within `reach` that `wanted` accepts, and the `companions` that exist.
     /// A note whose text is the same as in `earlier` keeps what was already parsed from it.
     pub fn read(
-        root: &Path,
+        reach: Reach,
         wanted: impl Fn(&NotePath) -> bool,
         companions: &[NotePath],
         earlier: &Self,
     ) -> Result<Self> {
-        let disk = Disk::read(root, wanted, companions, &earlier.disk)?;
+        let disk = Disk::read(reach, wanted, companions, &earlier.disk)?;
         Ok(Self { disk: Arc::new(disk), changed: BTreeMap::new() })
     }
 
-    /// Reads just these files under `root`.
-    pub fn of_files(root: &Path, files: Vec<NotePath>, earlier: &Self) -> Self {
-        Self { disk: Arc::new(Disk::of_files(root, files, &earlier.disk)), changed: BTreeMap::new() }
+    /// Reads just these files.
+    pub fn of_files(reach: Reach, files: Vec<NotePath>, earlier: &Self) -> Self {
+        Self { disk: Arc::new(Disk::of_files(reach, files, &earlier.disk)), changed: BTreeMap::new() }
     }
 
     pub fn problems(&self) -> &[Problem] {

@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 use std::time::Instant;
 
 use itertools::Itertools;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 use super::command::{Command, Mode};
 use super::dialog::{Amend, Dialog, Pager};
@@ -30,7 +30,7 @@ use crate::note::NotePath;
 use crate::note::text::count;
 use crate::provider::Settings;
 use crate::review::facets::{self, Facet, Tone, Topic};
-use crate::review::{Inbox, Item, LoadedStore, tally, transaction};
+use crate::review::{Inbox, Item, LoadedStore, sequence, tally};
 
 /// Where the last frame drew the things that can be clicked.
 #[derive(Default)]
@@ -112,6 +112,8 @@ pub struct App {
     pub chosen_columns: Option<Columns>,
     /// How the diff was last drawn, which is where the next choice starts from.
     pub last_layout: Layout,
+    /// As it was last drawn.
+    pub screen_size: Size,
     pub is_zoomed: bool,
     pub mouse: Mouse,
     pub is_done: bool,
@@ -155,6 +157,7 @@ impl App {
             chosen_context: None,
             chosen_columns: None,
             last_layout: Layout::default(),
+            screen_size: Size::ZERO,
             is_zoomed: false,
             mouse: if config.mouse == Some(false) { Mouse::Released } else { Mouse::Captured },
             is_done: false,
@@ -165,7 +168,7 @@ impl App {
             running_dream: None,
             allowed: Vec::new(),
             is_ready: false,
-            first_transaction: transaction::next_id(),
+            first_transaction: sequence::next_id(),
             reload_at: None,
             watcher: Watcher::start(events.clone()),
             events,

@@ -80,6 +80,7 @@ pub enum Command {
     Zoom,
     Mouse,
     Redraw,
+    Suspend,
     View(Mode),
     /// The next or previous option.
     Cycle(isize),

@@ -22,6 +22,8 @@ pub enum Event {
     AllAnswered(Question),
     /// Something changed in a watched folder.
     DiskChanged,
+    /// The job was stopped and goes on, so a shell has had the terminal.
+    Continued,
     /// A signal came, or the terminal went away.
     Stop,
 }

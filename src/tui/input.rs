@@ -38,14 +38,16 @@ fn read_on_request(requests: &Receiver<()>, events: &Sender<Event>) {
     }
 }
 
-/// Makes a signal end the walk through its loop, which gives the terminal back.
+/// Makes a signal or a closed terminal end the walk through its loop, which gives the terminal back.
 #[cfg(unix)]
-pub fn stop_on_signals(events: Sender<Event>) -> Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+pub fn listen_to_the_system(events: Sender<Event>) -> Result<()> {
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT])?;
+    let on_hang_up = events.clone();
+    thread::spawn(move || wait_for_hang_up().map(|()| on_hang_up.send(Event::Stop)));
     thread::spawn(move || {
-        for _ in signals.forever() {
-            if events.send(Event::Stop).is_err() {
+        for signal in signals.forever() {
+            if events.send(if signal == SIGCONT { Event::Continued } else { Event::Stop }).is_err() {
                 return;
             }
         }
@@ -53,7 +55,27 @@ pub fn stop_on_signals(events: Sender<Event>) -> Result<()> {
     Ok(())
 }
 
+/// A terminal can close with no signal, and crossterm then reads the end of its input for ever.
+#[cfg(unix)]
+fn wait_for_hang_up() -> rustix::io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, poll};
+    let stdin = std::io::stdin();
+    let mut watched = [PollFd::new(&stdin, PollFlags::HUP)];
+    rustix::io::retry_on_intr(|| poll(&mut watched, None))?;
+    // Some systems cannot poll a terminal, and say so at once.
+    if watched[0].revents().contains(PollFlags::HUP) { Ok(()) } else { Err(rustix::io::Errno::NOTSUP) }
+}
+
+/// Stops this job as the terminal would on Ctrl-z, and returns when the shell continues it.
+#[cfg(unix)]
+pub fn suspend() {
+    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+}
+
 #[cfg(not(unix))]
-pub fn stop_on_signals(_: Sender<Event>) -> Result<()> {
+pub fn listen_to_the_system(_: Sender<Event>) -> Result<()> {
     Ok(())
 }
+
+#[cfg(not(unix))]
+pub fn suspend() {}

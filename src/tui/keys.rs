@@ -172,6 +172,7 @@ static BINDINGS: &[Binding] = {
         bind(VIEWS, &[("z", Zoom)], "Give the diff the whole screen"),
         bind(VIEWS, &[("M", Mouse)], "Release the mouse, to select text"),
         bind(VIEWS, &[("Ctrl-l", Redraw)], "Draw the screen again"),
+        bind(VIEWS, &[("Ctrl-z", Suspend)], "Suspend; `fg` brings the walk back"),
         bind(VIEWS, &[("Esc", Close)], "Cancel a running dream, or clear the filter and marks"),
         bind(&[Mode::Amend, Mode::Form], &[("Enter", Apply)], "Apply").in_footer("apply"),
         bind(
@@ -209,6 +210,7 @@ static BINDINGS: &[Binding] = {
         bind(&[Mode::Filter], &[("Down", Select(1)), ("Up", Select(-1))], "Next or previous in the list"),
         bind(TYPING, &[("F1", Help)], "These keys").in_footer("help"),
         bind(NOT_TYPING, &[("?", Help), ("F1", Help)], "These keys").in_footer("help"),
+        bind(DIALOGS, &[("Ctrl-z", Suspend)], "Suspend"),
         bind(DIALOGS, &[("Esc", Close), ("Ctrl-c", Close)], "Close").in_footer("close"),
         bind(READING, &[("q", Close), ("Enter", Close)], "Close"),
         bind(&[Mode::Help], &[("?", Close), ("F1", Close)], "Close"),

@@ -42,7 +42,7 @@ use update::Effect;
 pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
     let (sender, events) = mpsc::channel();
     let mut app = App::new(inbox, config, sender.clone());
-    input::stop_on_signals(sender.clone())?;
+    input::listen_to_the_system(sender.clone())?;
     let mut screen = Screen::enter(app.mouse)?;
     let mut background = BackgroundQuery::start(config.theme, &mut screen)?;
     let reader = InputReader::start(sender);
@@ -64,6 +64,7 @@ pub fn run(inbox: Inbox, config: &Config) -> Result<String> {
             Event::Answered(loaded, answer) => app.on_answer(&loaded, answer),
             Event::AllAnswered(question) => app.on_all_answered(question),
             Event::DiskChanged => app.on_disk_changed(),
+            Event::Continued => screen.start_afresh()?,
             Event::Stop => break,
         }
     }
@@ -96,6 +97,7 @@ fn carry_out(effect: Effect, app: &mut App, screen: &mut Screen) -> Result<()> {
             Ok(())
         }
         Effect::SetMouse(mouse) => screen.set_mouse(mouse),
+        Effect::Suspend => screen.while_suspended(input::suspend),
         Effect::Redraw => screen.start_afresh(),
     }
 }

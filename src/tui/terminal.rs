@@ -112,3 +112,41 @@ fn restore_and_exit_on_panic() {
         std::process::exit(EXIT_STATUS_ON_PANIC);
     }));
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    const IS_THE_CHILD: &str = "DREAMWALK_TEST_PANICS";
+
+    /// The binary cannot be made to panic, so this test runs itself again in a terminal.
+    #[test]
+    fn a_panic_on_any_thread_gives_the_terminal_back() {
+        if std::env::var_os(IS_THE_CHILD).is_some() {
+            let _screen = Screen::enter(Mouse::Captured).unwrap();
+            std::thread::spawn(|| panic!("a worker died")).join().unwrap_err();
+            return;
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let settings_before = pty.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_on_any_thread", "--nocapture"]);
+        command.env(IS_THE_CHILD, "1");
+        let status = pty.slave.spawn_command(command).unwrap().wait().unwrap();
+        assert_eq!(pty.master.get_termios(), settings_before);
+        drop(pty.slave);
+        let mut output = String::new();
+        pty.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
+
+        assert_eq!(status.exit_code(), 2);
+        let (before_report, _) = output.split_once("a worker died").unwrap();
+        let (_, since_entering) = before_report.split_once("\x1b[?1049h").unwrap();
+        for restoring in ["\x1b[?1049l", "\x1b[?25h", "\x1b[?1000l", "\x1b[?2004l"] {
+            assert!(since_entering.contains(restoring), "{restoring:?} is not in {output:?}");
+        }
+    }
+}

@@ -142,7 +142,15 @@ fn add_checked_in_store(place: &Place, holder: &Path, found: &mut Found) {
 fn add_project_agent_stores(place: &Place, holder: &Path, found: &mut Found) {
     let claude = holder.join(".claude");
     for group in names_in(&claude).iter().filter(|name| name.starts_with("agent-memory")) {
-        for agent in names_in(&claude.join(group)).iter().filter(|name| !name.starts_with('.')) {
+        // A store that has been deleted is still named by its notebook.
+        let folders = [claude.join(group), claude.join(group).join(".dreamwalk")];
+        for agent in &folders
+            .iter()
+            .flat_map(|folder| names_in(folder))
+            .filter(|name| !name.starts_with('.'))
+            .unique()
+            .collect_vec()
+        {
             found.add_within(place, KindName::Memory, holder, &format!(".claude/{group}/{agent}"), agent);
         }
     }
@@ -159,9 +167,15 @@ fn add_start_if_a_store(place: &Place, found: &mut Found) {
 /// Adds the stores that subagents keep across all of the user's projects.
 fn add_user_agent_stores(place: &Place, found: &mut Found) {
     let Some(config) = &place.config else { return };
-    for store in folders_in(&config.join("agent-memory")) {
+    for store in own_folders_in(&config.join("agent-memory")) {
         found.add(KindName::Memory, &store, &format!("{} (user)", name_of(&store)), Home::Nowhere);
     }
+}
+
+/// In Claude Code's own folder a symlink is the user's, and so is followed.
+fn own_folders_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let visible = names_in(folder).into_iter().filter(|name| !name.starts_with('.'));
+    visible.map(|name| folder.join(name)).filter(|path| path.is_dir())
 }
 
 fn has_notes(folder: &Path) -> bool {
@@ -198,10 +212,10 @@ pub fn home_of(root: &Path) -> Option<Home> {
 pub fn all_projects(place: &Place, found: &mut Found) -> Vec<PathBuf> {
     let Some(config) = &place.config else { return Vec::new() };
     let mut projects = Vec::new();
-    for folder in folders_in(&config.join("projects")) {
+    for folder in own_folders_in(&config.join("projects")) {
         let store = folder.join("memory");
         let home = home_of(&store).unwrap_or(Home::Stranded);
-        if has_notes(&store) {
+        if has_notes(&store) || !store.exists() {
             let name = if home == Home::Stranded { name_of(&folder) } else { "memory".to_owned() };
             found.add(KindName::Memory, &store, &name, home.clone());
         }

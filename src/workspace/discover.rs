@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::other_agents::{self, LESSON_FOLDERS};
-use super::place::{Found, Place};
+use super::place::{Found, Place, deleted_store};
 use super::team::{self, Team};
 use super::{claude_code, relations};
 use crate::kinds::{KINDS, Kind, instructions};
@@ -56,6 +56,10 @@ impl Search {
             }
         }
         relations::fill_in(&mut found);
+        let own_folders = found.agent_folders.iter().filter_map(|(_, folder)| folder.canonicalize().ok()).collect_vec();
+        for store in found.stores.iter_mut().filter(|store| own_folders.iter().any(|own| store.root.starts_with(own))) {
+            store.users_home.clone_from(&place.home);
+        }
         if let Some(kind) = self.kind {
             found.stores.retain(|store| store.kind == kind);
             found.stores.iter_mut().for_each(|store| store.is_decided_in_bulk = true);
@@ -95,6 +99,11 @@ impl Search {
         let mut found = Found::default();
         for written in &self.stores {
             let given = place.start.join(written);
+            let likely_kind = self.kind.unwrap_or_else(|| kind_of_deleted(&given));
+            if let Some(root) = deleted_store(likely_kind, &given) {
+                found.add(likely_kind, &root, &name_of(&root), home_of(&root));
+                continue;
+            }
             let resolved =
                 given.canonicalize().with_context(|| format!("cannot open the store {}", given.display()))?;
             if resolved.is_file() {
@@ -212,8 +221,11 @@ fn add_stores_of_all_projects(place: &Place, found: &mut Found) {
     }
     found.add_unasked(|found| {
         for (agent, folder) in other_agents::folders(place) {
-            let store =
-                Store { extent: Extent::User, ..Store::new(KindName::Instructions, folder.clone(), "", Home::Nowhere) };
+            let store = Store {
+                extent: Extent::User,
+                users_home: place.home.clone(),
+                ..Store::new(KindName::Instructions, folder.clone(), "", Home::Nowhere)
+            };
             if folder.canonicalize().is_ok_and(|root| {
                 instructions::Instructions.files(&Store { root, ..store }).is_some_and(|files| !files.is_empty())
             }) {
@@ -254,6 +266,13 @@ fn kind_of(root: &Path) -> KindName {
         Some(kind) => kind.profile().name,
         None => KindName::Learned,
     }
+}
+
+/// With no files to go by, only its name tells.
+fn kind_of_deleted(root: &Path) -> KindName {
+    let is_usual_for = |kind: &&dyn Kind| kind.profile().usual_folder.is_some_and(|folder| root.ends_with(folder));
+    let usual = KINDS.into_iter().find(is_usual_for).map(|kind| kind.profile().name);
+    usual.unwrap_or(if root.ends_with("memory") { KindName::Memory } else { KindName::Learned })
 }
 
 /// The project of a store that the user gave.

@@ -14,7 +14,7 @@ use crate::kinds::instructions::loading::Files;
 use crate::note::{Note, NotePath};
 use crate::notebook::names_in;
 use crate::project::Project;
-use crate::store::{Extent, KindName, Neighbour, Role, Snapshot, Store};
+use crate::store::{Extent, KindName, Neighbour, Reach, Role, Snapshot, Store};
 
 const SKILL_FOLDERS: [&str; 2] = [".claude/skills", ".agents/skills"];
 /// Another store is compared with up to this many notes, so that a large one does not slow every pass beside it.
@@ -60,7 +60,8 @@ pub fn skills_and_neighbours(store: &Store, project: &Project) -> Vec<Note> {
         notes.extend(others.filter_map(|path| Some(Note::new(path.clone(), project.read(path.as_str())?))));
     }
     for Neighbour { root, name, .. } in store.neighbours.iter().filter(|neighbour| neighbour.is_compared) {
-        let Ok(live) = Snapshot::read(root, |path| path.as_str() != "proposed", &[], &Snapshot::default()) else {
+        let Ok(live) = Snapshot::read(Reach::only(root), |path| path.as_str() != "proposed", &[], &Snapshot::default())
+        else {
             continue;
         };
         let place = project.relative(root).map_or_else(|| name.clone(), |place| place.to_string());

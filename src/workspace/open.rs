@@ -76,7 +76,7 @@ impl OpenStore {
     pub fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
         work(&Writer {
             notebook: &self.notebook,
-            root: &self.store.root,
+            reach: self.store.reach(),
             may_write: &|path, action| self.may_write(path, action),
         })
     }

@@ -1,12 +1,15 @@
 //! Where to look for stores, and what has been found there.
 //!
 //! A store's root is recorded with its symlinks resolved, so no store is found twice. A symlink in a project cannot
-//! lead to a store outside that project.
+//! lead to a store outside that project's checkouts.
 
 use std::path::{Path, PathBuf};
 
+use crate::kinds;
 use crate::kinds::instructions::layout::Agent;
 use crate::note::NotePath;
+use crate::notebook::baseline::Baseline;
+use crate::notebook::{disk, folders_in};
 use crate::store::{Extent, Home, KindName, Problem, Store, read_text};
 
 /// Where to look.
@@ -59,6 +62,22 @@ impl Place {
         }
     }
 
+    /// The repository's other checkouts, with which the project may share a store. Each points back at the repository.
+    fn other_checkouts(&self) -> Vec<PathBuf> {
+        let main = self.main_checkout();
+        let listed = folders_in(&main.join(".git/worktrees")).into_iter();
+        let listed = listed.filter_map(|git_folder| Some(Self::at(path_written_in(&git_folder, "gitdir")?.parent()?)));
+        let mut checkouts: Vec<_> =
+            listed.filter(|worktree| worktree.main_checkout() == main).map(|worktree| worktree.project).collect();
+        // A repository that came as an archive can name any folder as its main checkout, but cannot be listed there.
+        if main != self.project && !checkouts.contains(&self.project) {
+            return Vec::new();
+        }
+        checkouts.push(main);
+        checkouts.retain(|other| *other != self.project && Some(other) != self.home.as_ref());
+        checkouts
+    }
+
     /// The git folder of the whole repository, if the project is a linked worktree of it.
     fn common_git_folder(&self) -> Option<PathBuf> {
         let dot_git = self.project.join(".git");
@@ -97,16 +116,17 @@ pub struct Found {
 impl Found {
     /// Adds the store at `folder`, unless there is no such folder or it has been found already.
     pub fn add(&mut self, kind: KindName, folder: &Path, name: &str, home: Home) {
-        let Some(root) = self.new_root(folder) else { return };
+        let Some(root) = self.new_root(kind, folder) else { return };
         self.stores.push(Store::new(kind, root, name, home));
     }
 
     /// Adds the store at `relative` under `holder`. One that a symlink takes out of the project is reported.
     pub fn add_within(&mut self, place: &Place, kind: KindName, holder: &Path, relative: &str, name: &str) {
         let folder = holder.join(relative);
-        let Some(root) = self.new_root(&folder) else { return };
+        let Some(root) = self.new_root(kind, &folder) else { return };
         let boundary = place.boundary(holder);
-        if root.starts_with(boundary) && root != boundary {
+        let is_within = |folder: &Path| root.starts_with(folder) && root != folder;
+        if is_within(boundary) || place.other_checkouts().iter().any(|checkout| is_within(checkout)) {
             self.stores.push(Store::new(kind, root, name, place.project_home()));
         } else {
             let message = format!(
@@ -126,16 +146,23 @@ impl Found {
 
     /// Adds the instruction files under `root`, unless a store that reads all of that folder has been found.
     pub fn add_instructions(&mut self, root: &Path, name: &str, home: Home, extent: Extent) {
-        let Some(root) = self.new_root(root) else { return };
+        let Some(root) = self.new_root(KindName::Instructions, root) else { return };
         self.stores.push(Store { extent, ..Store::new(KindName::Instructions, root, name, home) });
     }
 
-    /// `folder` with its symlinks resolved, if it is a folder and not yet among the stores.
-    fn new_root(&self, folder: &Path) -> Option<PathBuf> {
-        let root = folder.canonicalize().ok()?;
-        let is_known = self.stores.iter().any(|store| store.root == root);
-        if root.is_dir() && !is_known { Some(root) } else { None }
+    /// `folder` with its symlinks resolved, if it is or was a store's, and is not yet among the stores.
+    fn new_root(&self, kind: KindName, folder: &Path) -> Option<PathBuf> {
+        let root = folder.canonicalize().ok().filter(|root| root.is_dir()).or_else(|| deleted_store(kind, folder))?;
+        self.stores.iter().all(|store| store.root.as_os_str() != root.as_os_str()).then_some(root)
     }
+}
+
+/// The root of a store that was at `folder`, if its notebook still holds notes to restore.
+pub fn deleted_store(kind: KindName, folder: &Path) -> Option<PathBuf> {
+    let root = folder.parent()?.canonicalize().ok()?.join(folder.file_name()?);
+    let notebook = kinds::named(kind).notebook(&Store::new(kind, root.clone(), "", Home::Nowhere));
+    let has_notes = || Baseline::read(&notebook).is_ok_and(|baseline| !baseline.notes.is_empty());
+    (!disk::is_there(&root) && has_notes()).then_some(root)
 }
 
 /// The file that `written` means from `start`, whether or not it exists. The folders of an absolute path are resolved as

@@ -205,3 +205,17 @@ fn locks_and_failures_are_shared_with_ctx() {
     world.dream();
     assert!(!world.has("dreams/.lock") && !world.has("dreams/.failed"));
 }
+
+#[test]
+fn what_ctx_leaves_of_an_archived_folder_is_proposed() {
+    let world = garden(&[("pump/design", "# Pump\n\nA design.\n"), ("pump/notes", "# Notes\n\nOn parts.\n")]);
+    ctx_run(&world, &[("p1", "archive", &["ideas/pump/design.md", "ideas/pump/notes.md"])]);
+    world.write("dreams/ledger.md", "- {\"proposal_id\":\"p1\",\"decision\":\"accepted\",\"action\":\"archive\"}\n");
+    world.write("ideas/done/design.md", world.read("ideas/pump/design.md"));
+    world.remove("ideas/pump/design.md");
+    has!(world.ok(&["list"]), "moved only pump/design.md");
+    world.dream();
+    world.accept("archive");
+    assert!(world.has("ideas/done/notes.md") && !world.has("ideas/pump/notes.md"));
+    lacks!(world.ok(&["list"]), "archive");
+}

@@ -189,3 +189,35 @@ fn a_bundle_without_reducers_endorses_nothing_and_a_bad_digest_is_refused() {
     has!(list["problems"], "manifest_digest");
     assert_eq!(list["proposals"], json!([]));
 }
+
+#[test]
+fn an_odd_corpus_is_listed_as_perk_lists_it() {
+    let world = World::new();
+    world.write("docs/learned/index.md", REGION);
+    let docs = [
+        (".drafts/a.md", "---\ntitle: T\nread_when: Hidden\n---\n"),
+        ("node_modules/b.md", "---\ntitle: T\nread_when: Vendored\n---\n"),
+        ("x/C.MD", "---\ntitle: T\nread_when: Skipped\n---\n"),
+        ("x/bom.md", "\u{feff}---\ntitle: T\nread_when: Unread\n---\n"),
+        ("x/date.md", "---\ntitle: 2026-01-05\nread_when: Unread\n---\n"),
+        ("x/quoted.md", "---\ntitle: \"2026-01-05\"\nread_when: \"First\"\nread_when: \"Quoted\"\n---\n"),
+        ("x/space.md", "--- \ntitle: T\nread_when: Unread\n---\n"),
+        ("x/twice.md", "---\ntitle: T\nread_when: First\nread_when: Last\n---\n"),
+    ];
+    docs.iter().for_each(|(name, text)| world.write(&format!("docs/learned/{name}"), text));
+    world.ok(&["dream", "--rule", "stale-region"]);
+    world.accept("reindex");
+    let index = world.read("docs/learned/index.md");
+    let rows =
+        index.lines().filter(|line| line.contains("](")).map(|row| row.split_once("](").unwrap().1).collect_vec();
+    let expected = [
+        ".drafts/a.md) | Hidden |",
+        "node_modules/b.md) | Vendored |",
+        "x/bom.md) |  |",
+        "x/date.md) |  |",
+        "x/quoted.md) | Quoted |",
+        "x/space.md) |  |",
+        "x/twice.md) | Last |",
+    ];
+    assert_eq!(rows, expected);
+}

@@ -145,6 +145,9 @@ impl World {
                 return rounds;
             }
             self.ok(&["accept", "--all", "--yes"]);
+            if self.waiting().iter().any(|proposal| proposal["kind"] == "instructions") {
+                self.ok(&["--kind", "instructions", "accept", "--all", "--yes"]);
+            }
         }
         panic!("it never goes quiet: {:?}", self.waiting());
     }

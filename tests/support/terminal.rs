@@ -44,14 +44,14 @@ impl Walk {
 
     /// Starts the walk, and waits for its first frame.
     pub fn open_as_set(world: &World, columns: u16, rows: u16, args: &[&str]) -> Self {
-        let pty = native_pty_system().openpty(PtySize { rows, cols: columns, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(BINARY);
-        command.env_clear();
-        for (name, value) in &world.env {
-            command.env(name, value);
-        }
-        command.cwd(&world.project);
+        let mut command = command_in(world, BINARY);
         command.args(args);
+        Self::run(command, columns, rows)
+    }
+
+    /// Runs a command that starts the walk, and waits for its first frame.
+    pub fn run(command: CommandBuilder, columns: u16, rows: u16) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows, cols: columns, ..PtySize::default() }).unwrap();
         let mut walk = Self {
             child: pty.slave.spawn_command(command).unwrap(),
             parser: vt100::Parser::new(NonZeroU16::new(rows).unwrap(), NonZeroU16::new(columns).unwrap(), 0),
@@ -80,6 +80,15 @@ impl Walk {
     #[track_caller]
     pub fn see(&mut self, text: &str) -> &mut Self {
         while !(self.raw.ends_with(END_OF_FRAME) && self.screen().contains(text)) {
+            assert!(self.read().is_ok(), "{text:?} never came:\n{}", self.screen());
+        }
+        self
+    }
+
+    /// Waits for `text` on the terminal's ordinary screen.
+    #[track_caller]
+    pub fn see_in_shell(&mut self, text: &str) -> &mut Self {
+        while self.parser.screen().alternate_screen() || !self.screen().contains(text) {
             assert!(self.read().is_ok(), "{text:?} never came:\n{}", self.screen());
         }
         self
@@ -139,6 +148,16 @@ impl Drop for Walk {
         // It may have ended already.
         let _ = self.child.kill();
     }
+}
+
+pub fn command_in(world: &World, program: &str) -> CommandBuilder {
+    let mut command = CommandBuilder::new(program);
+    command.env_clear();
+    for (name, value) in &world.env {
+        command.env(name, value);
+    }
+    command.cwd(&world.project);
+    command
 }
 
 /// A channel can be waited on with a time limit, which a terminal cannot.

@@ -4,6 +4,8 @@
 
 use std::sync::LazyLock;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use itertools::Itertools;
 use regex::Regex;
 
@@ -123,6 +125,7 @@ pub fn is_harmless(value: &str) -> bool {
         || is_stand_in(value)
         || is_reference(value)
         || is_made_up(value)
+        || encodes_a_made_up_text(value)
         || TECHNICAL_TERM.is_match(value)
 }
 
@@ -190,6 +193,17 @@ fn is_made_up(value: &str) -> bool {
         }
     }
     lower_case.iter().all(|word| "1234567890".starts_with(word.as_str()) || word == "456" || is_common(word))
+}
+
+/// A sample key has to be valid base64, so people encode a text such as `test-key`.
+fn encodes_a_made_up_text(value: &str) -> bool {
+    let decoded = BASE64_STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+    // With a colon it is a user and a password, and only the user may be the example.
+    decoded.is_some_and(|text| {
+        text.bytes().all(|byte| byte.is_ascii_graphic() && byte != b':')
+            && text.split(['-', '_']).any(|word| EXAMPLE_WORD.contains(&word))
+            && !text.split(['-', '_']).any(is_generated_run)
+    })
 }
 
 /// Whether `word` is a common word, or several of them run together.

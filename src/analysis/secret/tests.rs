@@ -222,6 +222,7 @@ fn harmless_text_is_left_alone() {
         token: ${{ secrets.DEPLOY_TOKEN_2 }}
         password: <your password> password={{ vault_pw1 }} password={pw2024}
         password: op://Studio/kiln2/password
+        encryption_key="dGVzdC1lbmNyeXB0aW9uLWtleS1mb3Ita2lsbnM="
         glazeKey → clave del esmalte (ej: "celadon")
         password: [REDACTED] or password=******** or password: ••••••••
         password=changeme SMTP_PASSWORD=not-needed password=your-password-here password=secret123 password=test1234 password=P@ssw0rd

@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use jiff::Timestamp;
 
+use super::left_behind;
 use super::reopening::action_left_to_agent;
 use super::runs::{self, PROPOSALS_FILE, Row, Run, path_from_store};
 use super::state::State;
@@ -30,6 +31,7 @@ pub fn read_all(open: &OpenStore, others: &[PathBuf], problems: &mut Vec<Problem
     let mut taken_over_ids = Vec::new();
     let mut dreams = Vec::new();
     for (index, run) in runs.iter().enumerate().rev() {
+        dreams.extend(left_behind::dream(open, run, &taken_over_ids));
         if is_ours(run, others) {
             taken_over_ids.extend(run.readable_rows().map(|row| first_id(&row.id).to_owned()));
             continue;

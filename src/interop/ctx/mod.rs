@@ -7,6 +7,7 @@ mod choices;
 mod focus;
 mod foreign;
 mod history;
+mod left_behind;
 mod lock;
 mod record;
 mod reopening;

@@ -13,7 +13,7 @@ use crate::dream::{Action, Base};
 use crate::kinds::wiki::layout::{PROPOSED, is_index};
 use crate::note::{Hash, NotePath};
 use crate::notebook::dreams::MANIFEST;
-use crate::store::{Snapshot, name_of};
+use crate::store::{Reach, Snapshot, name_of};
 use crate::workspace::OpenStore;
 
 pub struct Overlay<'a> {
@@ -36,7 +36,7 @@ impl<'a> Overlay<'a> {
         manifest: &Map<String, Value>,
         faults: &mut Vec<String>,
     ) -> Result<Self> {
-        let pages = Snapshot::read(folder, |_| true, &[], &Snapshot::default())?;
+        let pages = Snapshot::read(Reach::only(folder), |_| true, &[], &Snapshot::default())?;
         for problem in pages.problems() {
             faults.push(format!("{} was {}", problem.path, problem.message));
         }

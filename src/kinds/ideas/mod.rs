@@ -39,7 +39,7 @@ impl Kind for Ideas {
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
-        Snapshot::read(&store.root, |_| true, &specs_beside(store), earlier)
+        Snapshot::read(store.reach(), |_| true, &specs_beside(store), earlier)
     }
 
     fn may_write(&self, _: &Store, path: &NotePath, action: Action) -> bool {

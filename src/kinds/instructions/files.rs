@@ -10,7 +10,7 @@ use super::imports;
 use super::layout::{self, AT_THE_ROOT, CLAUDE, RULE_FOLDERS, USERS_COPILOT, USERS_RULE_FOLDERS};
 use crate::note::{Note, NotePath};
 use crate::project::Project;
-use crate::store::{Extent, Store, read_text};
+use crate::store::{Extent, Reach, Store, read_text};
 use crate::words::instructions::{IN_ANY_FOLDER, NOT_THIS_PROJECT};
 
 /// How deep a folder of rules, or a project that has no git, is looked through.
@@ -23,22 +23,25 @@ pub fn of(store: &Store) -> Vec<NotePath> {
     let root = &store.root;
     let candidates = match &store.extent {
         Extent::Files(files) => return files.clone(),
-        Extent::User => in_fixed_places(root, &[USERS_COPILOT], &USERS_RULE_FOLDERS),
+        Extent::User => in_fixed_places(store.reach(), &[USERS_COPILOT], &USERS_RULE_FOLDERS),
         extent => {
             let nested = in_any_folder(root, *extent != Extent::ProjectAtAGlance);
             // Git is told to ignore a local file, so it is looked for beside each shared one.
             let shared = nested.iter().filter(|path| path.file_name() == CLAUDE);
             let local = shared.filter_map(|path| path.resolve("CLAUDE.local.md")).collect_vec();
-            [in_fixed_places(root, &AT_THE_ROOT, &RULE_FOLDERS), nested, local].concat()
+            [in_fixed_places(store.reach(), &AT_THE_ROOT, &RULE_FOLDERS), nested, local].concat()
         }
     };
-    let own = candidates.iter().filter(|path| is_own(store, path)).filter_map(|path| resolve(root, path));
+    let file_for =
+        |path: &NotePath| resolve(root, path).or_else(|| store.reach().linked_in(path).map(|_| path.clone()));
+    let own = candidates.iter().filter(|path| is_own(store, path)).filter_map(file_for);
     let mut found: BTreeSet<_> = own.filter(|path| is_own(store, path) || may_be_imported(store, path)).collect();
     let mut importing = found.iter().cloned().collect_vec();
     for _ in 0..imports::MOST_HOPS {
-        let notes =
-            importing.iter().filter_map(|path| Some(Note::new(path.clone(), read_text(&path.on_disk(root)).ok()?)));
-        let named = notes.flat_map(|note| imports::of(&note)).filter_map(|import| resolve(root, &import.target?));
+        let notes = importing
+            .iter()
+            .filter_map(|path| Some(Note::new(path.clone(), read_text(&store.reach().file(path).ok()?).ok()?)));
+        let named = notes.flat_map(|note| imports::of(&note)).filter_map(|import| file_for(&import.target?));
         importing = named.filter(|path| may_be_imported(store, path) && found.insert(path.clone())).collect();
     }
     found.into_iter().collect()
@@ -48,7 +51,7 @@ pub fn of(store: &Store) -> Vec<NotePath> {
 pub fn are_in(root: &Path) -> bool {
     let is_there = |path: &NotePath| layout::is_in_a_project(path) && resolve(root, path).is_some();
     let is_nested = |path: &NotePath| !NOT_THIS_PROJECT.is_match(path.as_str()) && is_there(path);
-    in_fixed_places(root, &AT_THE_ROOT, &RULE_FOLDERS).iter().any(is_there)
+    in_fixed_places(Reach::only(root), &AT_THE_ROOT, &RULE_FOLDERS).iter().any(is_there)
         || (root.join(".git").exists() && in_any_folder(root, false).iter().any(is_nested))
 }
 
@@ -80,9 +83,13 @@ fn is_free(store: &Store, path: &NotePath) -> bool {
 }
 
 /// These are read whether or not git ignores them. The named files need not exist.
-fn in_fixed_places(root: &Path, files: &[&str], folders: &[&str]) -> Vec<NotePath> {
+fn in_fixed_places(Reach { root, users_home }: Reach, files: &[&str], folders: &[&str]) -> Vec<NotePath> {
     let named = IN_ANY_FOLDER.iter().chain(files).map(|name| NotePath::known(name));
-    let is_inside = |folder: &Path| folder.canonicalize().is_ok_and(|resolved| resolved.starts_with(root));
+    let is_inside = |folder: &Path| {
+        folder.canonicalize().is_ok_and(|resolved| {
+            resolved.starts_with(root) || users_home.is_some_and(|home| resolved.starts_with(home))
+        })
+    };
     let folders = folders.iter().map(|folder| root.join(folder)).filter(|folder| is_inside(folder));
     let rules = folders.flat_map(|folder| WalkDir::new(folder).max_depth(DEEPEST)).flatten();
     named.chain(rules.filter_map(|entry| NotePath::under(root, entry.path()))).collect()

@@ -39,7 +39,7 @@ impl Kind for Instructions {
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
-        Ok(Snapshot::of_files(&store.root, files::of(store), earlier))
+        Ok(Snapshot::of_files(store.reach(), files::of(store), earlier))
     }
 
     /// Any markdown may be imported. A plan is held to the files that are, by [`Self::objection`].

@@ -3,16 +3,21 @@
 //! Perk parses headers as strict YAML, so this does too, although the rest of dreamwalk is lenient. A value that perk
 //! cannot see is missing here as well.
 
+use std::path::Path;
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use rayon::prelude::*;
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use super::markers::region;
 use crate::note::header::{self, Field, Header, needs_no_quotes};
-use crate::note::text::BOM;
+use crate::note::text::{BOM, pattern};
 use crate::note::{Note, NotePath};
-use crate::store::Snapshot;
+use crate::store::{Snapshot, is_never_read};
 
 /// Where perk keeps the store, from the project's root. The other paths here start at the store's root.
 pub const FOLDER: &str = "docs/learned";
@@ -27,6 +32,10 @@ pub const REGISTRY: &str = "clusters.yaml";
 const KEYS: [&str; 3] = ["title", "read_when", "cluster"];
 /// This many docs show whether a store is perk's, and a store may have thousands.
 const DOCS_TO_SAMPLE: usize = 100;
+
+/// Perk's parser takes this for a date, and so for no string.
+static YAML_DATE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)^\s*\d{4}-\d\d-\d\d(?:[Tt ]\d\d?:\d\d:\d\d[0-9.:+Z -]*)?\s*$"));
 
 /// A group of docs that the agent's prompt sums up together.
 #[derive(Debug, Deserialize)]
@@ -83,7 +92,19 @@ fn has_cue(note: &Note) -> bool {
 }
 
 fn is_doc(path: &NotePath) -> bool {
-    path.is_plain_note() && path.ends_in_md() && path.as_str() != INDEX
+    !path.is_outside() && path.as_str().ends_with(".md") && path.as_str() != INDEX
+}
+
+/// Perk also lists the docs that we pass over: those whose names start with a dot, and those in such folders or in
+/// `node_modules`.
+pub fn hidden_docs(root: &Path) -> Vec<NotePath> {
+    let entries = WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let paths = entries.filter_map(|entry| NotePath::under(root, entry.path()));
+    paths.filter(|path| is_doc(path) && is_hidden(path)).collect()
+}
+
+pub fn is_hidden(path: &NotePath) -> bool {
+    path.as_str().split('/').any(is_never_read)
 }
 
 impl<'a> Corpus<'a> {
@@ -165,14 +186,24 @@ impl<'a> Doc<'a> {
 /// The value of each of [`KEYS`]. Perk sees none of them if the YAML is bad, or if one of them is no string.
 fn values_of_keys(note: &Note) -> Option<[Option<&str>; 3]> {
     let header = note.header()?;
-    if header.damage.is_some() {
+    let has_exact_fences = ["---\n", "---\r\n"].iter().any(|fence| note.text.starts_with(fence))
+        && note.text[header.inner.end..].lines().next() == Some("---");
+    if header.damage.is_some() || !has_exact_fences {
         return None;
     }
+    // Of two equal keys, perk takes the last.
+    let field = |key: &str| header.fields.iter().rfind(|field| field.key == key && !field.nested);
+    let as_written = || Some(KEYS.map(|key| field(key).map(|field| field.value.as_str())));
     // Most headers mean the same to any parser, and the strict one is slow.
     if is_plain_header(note, header) {
-        return Some(KEYS.map(|key| header.get(key)));
+        return as_written();
     }
-    let yaml = header.strict(&note.text).ok()?;
+    if KEYS.into_iter().filter_map(field).any(|field| YAML_DATE.is_match(note.at(&field.raw))) {
+        return None;
+    }
+    let Ok(yaml) = header.strict(&note.text) else {
+        return as_written().filter(|_| header::is_valid_but_for_equal_keys(note.at(&header.inner)));
+    };
     if !KEYS.iter().all(|key| matches!(yaml[key], Value::Null | Value::String(_))) {
         return None;
     }

@@ -40,7 +40,12 @@ impl Kind for Learned {
         if is_in_perks_place(store) && ensure_no_symlink(&store.root, &ambient.on_disk(&store.root)).is_ok() {
             companions.push(ambient);
         }
-        Snapshot::read(&store.root, |_| true, &companions, earlier)
+        let live = Snapshot::read(store.reach(), |_| true, &companions, earlier)?;
+        let hidden = if corpus::is_perk(&live) { corpus::hidden_docs(&store.root) } else { Vec::new() };
+        if hidden.is_empty() {
+            return Ok(live);
+        }
+        Snapshot::read(store.reach(), |_| true, &[companions, hidden].concat(), &live)
     }
 
     fn may_write(&self, store: &Store, path: &NotePath, _: Action) -> bool {
@@ -48,7 +53,7 @@ impl Kind for Learned {
     }
 
     fn role(&self, note: &Note) -> Role {
-        if !note.path.is_plain_note() {
+        if !note.path.is_markdown() || corpus::is_hidden(&note.path) {
             return Role::Generated;
         }
         if is_named_like_an_index(&note.path) {

@@ -45,7 +45,7 @@ impl Kind for Memory {
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
-        Snapshot::read(&store.root, |path| !RESERVED.contains(&path.as_str()), &[], earlier)
+        Snapshot::read(store.reach(), |path| !RESERVED.contains(&path.as_str()), &[], earlier)
     }
 
     fn may_write(&self, _: &Store, path: &NotePath, _: Action) -> bool {

@@ -32,7 +32,7 @@ impl Kind for Wiki {
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {
-        Snapshot::read(&store.root, |path| path.as_str() != PROPOSED, &[], earlier)
+        Snapshot::read(store.reach(), |path| path.as_str() != PROPOSED, &[], earlier)
     }
 
     fn may_write(&self, _: &Store, path: &NotePath, _: Action) -> bool {

@@ -14,7 +14,7 @@ pub use fences::{Damage, Header, Syntax};
 pub use field::{Field, Placement};
 pub use splice::{with_fences_mended, with_field};
 pub use stack::{Joined, Obstacle, Stack};
-pub use yaml::{needs_no_quotes, strict};
+pub use yaml::{is_valid_but_for_equal_keys, needs_no_quotes, strict};
 
 /// Keys that say when a file was written, and nothing about its subject. Those for its last change come first.
 pub const DATE_KEYS: [&str; 8] =

@@ -24,6 +24,11 @@ pub fn strict(yaml: &str) -> Result<Value, String> {
     })
 }
 
+pub fn is_valid_but_for_equal_keys(yaml: &str) -> bool {
+    let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
+    serde_saphyr::from_str_with_options::<Value>(yaml, options).is_ok()
+}
+
 /// All that stands before the colon, indent and quotes included, if `line` starts with a key.
 pub fn key_of(line: &str) -> Option<&str> {
     let (written_key, after_colon) = line.split_once(':')?;

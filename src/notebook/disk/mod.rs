@@ -12,6 +12,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::WalkDir;
 
 use crate::note::short_id;
 
@@ -33,7 +34,15 @@ pub fn staged(file: &Path) -> PathBuf {
 
 /// Whether `name` is what a write that was cut short left behind.
 pub fn is_staged(name: &str) -> bool {
-    name.ends_with(".tmp")
+    name.ends_with(".tmp") && name.rsplit('/').next().is_some_and(|name| name.starts_with(".dreamwalk-"))
+}
+
+/// Removes what writes that were cut short have left under `folder`. What cannot be removed does no harm.
+pub fn clear_staged(folder: &Path) {
+    let all = WalkDir::new(folder).follow_root_links(false).contents_first(true).into_iter().flatten();
+    for entry in all.filter(|entry| entry.file_name().to_str().is_some_and(is_staged)) {
+        let _ = if entry.file_type().is_dir() { clear_folder(entry.path()) } else { remove(entry.path()) };
+    }
 }
 
 /// Replaces `file` in one step.
@@ -44,7 +53,10 @@ pub fn write(file: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
 /// As [`write`], unless `ensure_unchanged` fails. That is asked at the last moment before the file is replaced.
 pub fn write_if(file: &Path, bytes: &[u8], mode: Option<u32>, ensure_unchanged: impl Fn() -> Result<()>) -> Result<()> {
     let staged = staged(file);
-    let written = stage(&staged, bytes, mode).and_then(|()| ensure_unchanged()).and_then(|()| rename(&staged, file));
+    let written = stage(&staged, bytes, mode)
+        .map(|()| keep_owner(file, &staged))
+        .and_then(|()| ensure_unchanged())
+        .and_then(|()| rename(&staged, file));
     if written.is_err() {
         // The first error is the one to report. If the staged file stays, the next write removes it.
         let _ = step(|| fs::remove_file(&staged));
@@ -106,6 +118,15 @@ fn ends_mid_line(handle: &mut File) -> io::Result<bool> {
     let mut last_byte = [0];
     handle.read_exact(&mut last_byte)?;
     Ok(last_byte != [b'\n'])
+}
+
+pub fn shorten(file: &Path, length: usize) -> Result<()> {
+    let shortened = step(|| {
+        let handle = OpenOptions::new().write(true).open(file)?;
+        handle.set_len(length as u64)?;
+        handle.sync_all()
+    });
+    shortened.with_context(|| format!("cannot shorten {}", file.display()))
 }
 
 /// Removes `file`, if it is there.
@@ -197,6 +218,19 @@ fn set_mode(file: &Path, mode: Option<u32>) -> io::Result<()> {
         None => Ok(()),
     }
 }
+
+/// Gives `staged` the owner and group of the `file` that it replaces. Only root may give a file away, so a failure is no
+/// error.
+#[cfg(unix)]
+fn keep_owner(file: &Path, staged: &Path) {
+    use std::os::unix::fs::{MetadataExt, chown};
+    if let Ok(old) = file.symlink_metadata() {
+        let _ = chown(staged, Some(old.uid()), Some(old.gid())).or_else(|_| chown(staged, None, Some(old.gid())));
+    }
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &Path, _: &Path) {}
 
 #[cfg(not(unix))]
 pub fn mode_of(_: &Path) -> Option<u32> {

@@ -19,7 +19,7 @@ use super::ledger::{Entry, Ledger};
 use crate::diff::rebase;
 use crate::dream::{Action, refuse};
 use crate::note::{Hash, NotePath};
-use crate::store::{ensure_no_symlink, read_bytes};
+use crate::store::{Reach, read_bytes};
 use net::{Effect, NetChange, path_changes};
 
 pub const FILE: &str = "journal.json";
@@ -46,7 +46,7 @@ pub enum Recovery {
 /// A store's files, and the rule for which of them may be written.
 pub struct Writer<'a> {
     pub notebook: &'a Notebook,
-    pub root: &'a Path,
+    pub reach: Reach<'a>,
     pub may_write: &'a dyn Fn(&NotePath, Action) -> bool,
 }
 
@@ -96,6 +96,7 @@ impl Writer<'_> {
             return Ok(None);
         };
         let changes = self.net_changes(&journal)?;
+        Ledger::drop_unfinished_line(self.notebook, &journal.entries)?;
         let ledger = Ledger::read(self.notebook)?;
         let unrecorded: Vec<_> = journal.entries.iter().filter(|entry| !is_recorded(entry, &ledger)).cloned().collect();
         let is_past_point_of_no_return = unrecorded.len() < journal.entries.len();
@@ -157,7 +158,7 @@ impl Writer<'_> {
             disk::remove_empty_parents(file, change.made_folders);
             return Ok(());
         };
-        disk::make_folder(file.parent().unwrap_or(self.root), None)?;
+        disk::make_folder(file.parent().unwrap_or(self.reach.root), None)?;
         let mode = disk::mode_of(file).or(change.mode);
         disk::write_if(file, text.as_bytes(), mode, || ensure_hash(file, expected))
     }
@@ -189,11 +190,10 @@ impl Writer<'_> {
         if !(self.may_write)(path, action) {
             refuse!("{path} is not a path that may be written in this store");
         }
-        let file = path.on_disk(self.root);
-        if let Err(cause) = ensure_no_symlink(self.root, &file) {
-            refuse!("cannot write {path}: {cause}");
+        match self.reach.file(path) {
+            Ok(file) => Ok(file),
+            Err(cause) => refuse!("cannot write {path}: {cause}"),
         }
-        Ok(file)
     }
 }
 

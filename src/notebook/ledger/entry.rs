@@ -54,6 +54,9 @@ pub struct Entry {
     /// The id that the entries which were written together share.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub transaction: String,
+    /// How many entries of this ledger were written together with it, itself included. Older entries do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_of: Option<usize>,
     /// For an undo, the transaction whose decision on this proposal it takes back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,

@@ -18,7 +18,8 @@ use crate::note::{Hash, Note, NotePath, short_id};
 use crate::notebook::ledger::{Decision, Entry, GitMoment, Seen};
 use crate::plan::{self, Change, History, Intent, Op, hunks};
 use crate::review::LoadedStore;
-use crate::review::transaction::{self, Decided, Share, Transaction};
+use crate::review::sequence;
+use crate::review::transaction::{Decided, Share, Transaction};
 use crate::rules::without_secrets;
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
@@ -67,7 +68,7 @@ pub fn verb(op: Op) -> &'static str {
 }
 
 pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
-    let transaction_id = transaction::next_id();
+    let transaction_id = sequence::next_id();
     let mut transaction = Transaction::default();
     let mut locks = Vec::new();
     let by_store = rulings.iter().into_group_map_by(|ruling| &ruling.loaded.open.store.root);

@@ -17,7 +17,8 @@ use crate::dream::{Action, Amendment, Proposal, Refused, Stance, refuse};
 use crate::note::text::count;
 use crate::notebook::ledger::Never;
 use crate::plan::{History, Op, Plan};
-use crate::review::transaction::{self, Decided, LeftOut, Share, Transaction};
+use crate::review::sequence;
+use crate::review::transaction::{Decided, LeftOut, Share, Transaction};
 use crate::review::{Item, LoadedStore, Preview};
 use crate::store::{Role, Snapshot};
 use crate::workspace::OpenStore;
@@ -35,7 +36,7 @@ const MANY_DELETIONS: usize = 5;
 pub fn prepare(orders: &[Order], terms: Terms) -> Result<Transaction> {
     let mut preparation = Preparation {
         terms,
-        transaction_id: transaction::next_id(),
+        transaction_id: sequence::next_id(),
         transaction: Transaction::default(),
         lost_facts: 0,
         challenged_proposals: 0,

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::{Item, Preview, tally};
 use crate::dream::{Evidence, Proposal};
 use crate::note::text::{clip, count, plain};
-use crate::plan::{Change, Plan};
+use crate::plan::{self, Change, Plan};
 pub use change::{of_change, tone_of};
 pub use facet::{Detail, Facet, Tone, Topic};
 
@@ -37,6 +37,8 @@ pub fn facets(item: &Item, preview: &Preview, detail: Detail) -> Vec<Facet> {
             facets.extend(losses::facets(proposal, preview));
         }
         facets.extend(effects(proposal, preview, plan));
+        let hard_links = plan::hard_links(&item.loaded.open, &plan.changes);
+        facets.extend(hard_links.iter().map(|warning| Topic::Note.says(Tone::Caution, warning)));
     }
     facets
 }

@@ -94,7 +94,11 @@ fn no_changes(app: &App) -> Notice {
 
 fn nothing_waiting(app: &App) -> Notice {
     let mut paragraphs = app.tally();
-    let title = if paragraphs.is_empty() { "Nothing is waiting" } else { "The walk is done" };
+    let mut title = if paragraphs.is_empty() { "Nothing is waiting" } else { "The walk is done" };
+    if !app.inbox.problems.is_empty() {
+        title = "Not all could be loaded";
+        paragraphs.push("More may be waiting than is shown. Press p to see what could not be loaded.".into());
+    }
     if app.changed() > 0 {
         paragraphs.push(format!("{} changed since you last looked. Press 4 to see how.", count(app.changed(), "note")));
     }

@@ -48,6 +48,7 @@ const ROWS_PER_CONTEXT_LINE: u16 = 7;
 
 pub fn all(frame: &mut Frame, app: &mut App) {
     let screen = frame.area();
+    app.screen_size = screen.as_size();
     let pane = Pane::for_screen(screen, app.theme);
     let status = chrome::status_lines(app, screen);
     // On a tall screen the status line is always there, so that the panes do not jump.

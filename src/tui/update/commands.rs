@@ -2,6 +2,8 @@
 //!
 //! Scrolling works in every mode. Any other command goes to the open dialog if there is one, and never past it.
 
+use ratatui::layout::Size;
+
 use super::batch::Verdict;
 use super::effect::Effect;
 use crate::note::text::count;
@@ -18,7 +20,20 @@ use crate::tui::terminal::Mouse;
 /// More lines than any note has. The limit keeps doubling from overflowing.
 const MOST_CONTEXT: usize = 1 << 20;
 
+/// On less, a card and a few lines of its diff do not fit.
+const SMALLEST_SCREEN: Size = Size::new(40, 10);
+
+fn applies_a_diff(command: Command, mode: Mode) -> bool {
+    use Command::{Accept, AcceptDream, Apply, Keep, KeepAll, Revert, RevertAll};
+    matches!(command, Accept | AcceptDream | Keep | KeepAll | Revert | RevertAll)
+        || (command == Apply && matches!(mode, Mode::Amend | Mode::Confirm | Mode::TicksOfChange))
+}
+
 impl App {
+    fn is_too_small(&self) -> bool {
+        self.screen_size.width < SMALLEST_SCREEN.width || self.screen_size.height < SMALLEST_SCREEN.height
+    }
+
     pub(super) fn run_command(&mut self, command: Command) -> Option<Effect> {
         let theme = self.theme;
         match command {
@@ -27,6 +42,11 @@ impl App {
             Command::Hunk(steps) if steps > 0 => self.document_in_front().turn_to_next_stop(theme),
             Command::Hunk(_) => self.document_in_front().turn_to_previous_stop(theme),
             Command::File(steps) => self.document_in_front().turn_to_file(steps),
+            Command::Suspend => return Some(Effect::Suspend),
+            _ if self.is_too_small() && applies_a_diff(command, self.mode()) => {
+                let Size { width, height } = SMALLEST_SCREEN;
+                self.say(Tone::Caution, format!("Needs {width}×{height} to show it."));
+            }
             Command::Close if self.help.is_some() => self.help = None,
             _ if self.help.is_some() => {}
             Command::Help => self.help = Some(Pager::help(self.mode())),

@@ -13,6 +13,7 @@ pub enum Effect {
     OpenEditor { note: Arc<Note>, line: usize, editing: Editing },
     SetMouse(Mouse),
     Redraw,
+    Suspend,
 }
 
 /// What the text in the editor is.

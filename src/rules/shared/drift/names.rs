@@ -16,7 +16,7 @@ use crate::analysis::reading::{self, Doubt};
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
 use crate::note::text::capitalised;
-use crate::project::code::{Definition, is_distinctive, names_in};
+use crate::project::code::{Definition, is_distinctive, is_settings_of_a_tool, names_in};
 use crate::project::{Departure, Project, Sought};
 use crate::rules::shared::likeness::remark;
 
@@ -184,11 +184,12 @@ fn names_what_came_instead(project: &Project, Dead { note, named, departure }: &
     does
 }
 
-/// What a note says of a library's name may hold whether or not the project uses it. A variable of the environment is
-/// never declared, and is the project's all the same.
+/// What a note says of a library's name or a tool's option may hold whether or not the project uses it. A variable of
+/// the environment is never declared, and is the project's all the same.
 fn is_projects_own(Dead { named, departure, .. }: &Dead) -> bool {
     let reads_the_environment = departure.code.contains('$') || departure.code.to_lowercase().contains("env");
-    departure.definition.is_some() || (!named.name.contains(char::is_lowercase) && reads_the_environment)
+    let is_defined = departure.definition.is_some() && !is_settings_of_a_tool(&departure.file);
+    is_defined || (!named.name.contains(char::is_lowercase) && reads_the_environment)
 }
 
 /// A local variable or an ordinary word may be meant as an idea, unless the note says whose it is or calls it.
