@@ -11,14 +11,13 @@ use crate::stores::{FAULT_EVERY, Shape};
 
 /// Each time in the table is the median of this many runs.
 const ROUNDS: usize = 5;
-const GNU_TIME: &str = "/usr/bin/time";
 /// `memory-lint` is left out above this many notes, to keep the benchmark short.
 const MOST_NOTES_TO_LINT: usize = 10_000;
 const LINT_CONFIG: &str = "version: 1
 corpus_root: .claude/memory
 profiles:
-  notes: {include: [n*.md], checks: {links: true, frontmatter: {required_keys: [name, description]}}}
-indexes: [{path: MEMORY.md, include: [n*.md]}]
+  notes: {include: ['*.md'], checks: {links: true, frontmatter: {required_keys: [name, description]}}}
+indexes: [{path: MEMORY.md, include: ['*.md']}]
 ";
 const NOT_MEASURED: &str = "-";
 
@@ -26,6 +25,7 @@ const NOT_MEASURED: &str = "-";
 struct Times {
     floor: f64,
     dream: f64,
+    second_dream: f64,
     peer: Option<PeerTime>,
 }
 
@@ -47,49 +47,64 @@ struct Duplicate {
 }
 
 pub fn print_head() {
-    println!("| Store | Notes | Floor | First dream | × floor | Peak | Peer | Planted duplicates found |");
-    println!("|---|---|---|---|---|---|---|---|");
+    println!(
+        "| Store | Notes | Floor | First dream | × floor | Second dream | Peak | Peer | Planted duplicates found |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
 }
 
 pub fn print_row(shape: Shape, notes: usize) -> Result<()> {
     let project = Project::new(shape, notes)?;
+    let found = match shape {
+        Shape::NearIdentical | Shape::Imported => NOT_MEASURED.to_owned(),
+        Shape::Memory | Shape::Learned => duplicates_found(&project, notes)?,
+    };
+    println!("| {} | {notes} | {} | {found} |", shape.name(), figures(&project, shape, notes)?);
+    Ok(())
+}
+
+pub fn print_row_for_folder(folder: &Path) -> Result<()> {
+    let project = Project::around(folder)?;
+    let notes = std::fs::read_dir(&project.store)?.count();
+    println!("| {} | {notes} | {} | {NOT_MEASURED} |", folder.display(), figures(&project, Shape::Memory, notes)?);
+    Ok(())
+}
+
+fn figures(project: &Project, shape: Shape, notes: usize) -> Result<String> {
     std::fs::write(project.root.join("lint.yaml"), LINT_CONFIG)?;
-    let Times { floor, dream, peer } = times(&project, shape, notes)?;
-    let peak = peak_memory(&project)?;
+    let Times { floor, dream, second_dream, peer } = times(project, shape, notes)?;
+    let peak = peak_memory(project)?;
     let peer = match peer {
         Some(PeerTime { program, seconds }) => format!("{program} {seconds:.2} s ({:.1}×)", seconds / dream),
         None => NOT_MEASURED.to_owned(),
     };
-    let found = match shape {
-        Shape::NearIdentical => NOT_MEASURED.to_owned(),
-        Shape::Memory | Shape::Learned => duplicates_found(&project, notes)?,
-    };
-    let name = shape.name();
-    let ratio = dream / floor;
-    println!("| {name} | {notes} | {floor:.3} s | {dream:.3} s | {ratio:.1} | {peak} | {peer} | {found} |");
-    Ok(())
+    Ok(format!("{floor:.3} s | {dream:.3} s | {:.1} | {second_dream:.3} s | {peak} | {peer}", dream / floor))
 }
 
 /// The command of another tool that checks a store of this shape.
 fn peer_for(shape: Shape, notes: usize) -> Option<[&'static str; 3]> {
     match shape {
         Shape::Learned => Some(["perk", "learn", "docs-check"]),
-        Shape::Memory if notes <= MOST_NOTES_TO_LINT => Some(["memory-lint", "--config", "lint.yaml"]),
+        Shape::Memory | Shape::Imported if notes <= MOST_NOTES_TO_LINT => {
+            Some(["memory-lint", "--config", "lint.yaml"])
+        }
         _ => None,
     }
 }
 
-/// The three run in turns, so that a busy spell of the machine falls on all of them.
+/// They run in turns, so that a busy spell of the machine falls on all of them.
 fn times(project: &Project, shape: Shape, notes: usize) -> Result<Times> {
     let hash_every_note = format!("find {} -name '*.md' -print0 | xargs -0 sha256sum", shape.folder());
     let peer = peer_for(shape, notes);
     let mut floor_times = Vec::new();
     let mut dream_times = Vec::new();
+    let mut second_times = Vec::new();
     let mut peer_times = Vec::new();
     for _ in 0..ROUNDS {
         project.forget_dreams()?;
         floor_times.push(project.time(&["sh", "-c", &hash_every_note])?);
         dream_times.push(project.time(&[BINARY, "dream"])?);
+        second_times.push(project.time(&[BINARY, "dream"])?);
         if let Some(peer) = &peer {
             peer_times.extend(time_if_installed(project, peer));
         }
@@ -98,7 +113,7 @@ fn times(project: &Project, shape: Shape, notes: usize) -> Result<Times> {
         Some([program, ..]) if !peer_times.is_empty() => Some(PeerTime { program, seconds: median(peer_times) }),
         _ => None,
     };
-    Ok(Times { floor: median(floor_times), dream: median(dream_times), peer })
+    Ok(Times { floor: median(floor_times), dream: median(dream_times), second_dream: median(second_times), peer })
 }
 
 /// A peer's exit status is not looked at, since the stores have faults for it to find.
@@ -109,14 +124,8 @@ fn time_if_installed(project: &Project, peer: &[&str]) -> Option<f64> {
 }
 
 pub fn peak_memory(project: &Project) -> Result<String> {
-    let is_gnu_time_there = Path::new(GNU_TIME).exists() && project.run(&[GNU_TIME, "--version"]).is_ok();
-    if !is_gnu_time_there {
-        return Ok(NOT_MEASURED.to_owned());
-    }
     project.forget_dreams()?;
-    let printed = String::from_utf8(project.run(&[GNU_TIME, "-f", "%M", BINARY, "dream"])?.stderr)?;
-    let kilobytes: u64 = printed.lines().last().context("GNU time printed nothing")?.parse()?;
-    Ok(format!("{} MB", kilobytes / 1024))
+    Ok(project.cost(&[BINARY, "dream"]).map_or(NOT_MEASURED.to_owned(), |cost| format!("{} MB", cost.megabytes)))
 }
 
 /// Such as "9 of 10, 0 false".

@@ -2,11 +2,14 @@
 //!
 //! `cargo bench --bench speed [-- SIZE…]`. `memory-lint` and `perk` are timed if they are on the PATH,
 //! and peak memory is taken from GNU time if it is installed. `-- history [CHECKOUT STORE]` times the reading of a
-//! history instead, and `-- daily` only the Changes and Notes views.
+//! history instead, `-- daily` only the Changes and Notes views, `-- store FOLDER` a real memory store, and `-- growth`
+//! what ten times the work costs.
 
 mod daily;
 mod dream;
+mod growth;
 mod history;
+mod imported;
 mod project;
 mod stores;
 mod terminal;
@@ -33,6 +36,11 @@ fn main() -> Result<()> {
         ["history"] => return history::measure_generated(LONG_HISTORY),
         ["history", checkout, store] => return history::measure_checkout(checkout.as_ref(), store),
         ["daily"] => return daily::measure(),
+        ["growth"] => return growth::measure(),
+        ["store", folder] => {
+            dream::print_head();
+            return dream::print_row_for_folder(folder.as_ref());
+        }
         _ => {}
     }
     let mut sizes = args.iter().filter_map(|arg| arg.parse().ok()).collect_vec();
@@ -43,6 +51,7 @@ fn main() -> Result<()> {
     for notes in sizes {
         dream::print_row(Shape::Memory, notes)?;
     }
+    dream::print_row(Shape::Imported, 5_000)?;
     dream::print_row(Shape::Learned, 10_000)?;
     dream::print_row(Shape::NearIdentical, 5_000)?;
     measure_quick_commands(200)?;

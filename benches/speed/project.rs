@@ -8,10 +8,21 @@ use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use crate::stores::{self, Shape};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dreamwalk");
+
+const GNU_TIME: &str = "/usr/bin/time";
+
+#[derive(Default)]
+pub struct Cost {
+    /// Of processor time.
+    pub seconds: f64,
+    /// At the peak.
+    pub megabytes: u64,
+}
 
 pub struct Project {
     scratch: tempfile::TempDir,
@@ -20,22 +31,36 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn new(shape: Shape, notes: usize) -> Result<Self> {
+    /// `store` is where the store is to be, from the project's root.
+    pub fn empty(store: &str) -> Result<Self> {
         let scratch = tempfile::tempdir()?;
         let root = scratch.path().join("project");
-        stores::write(&root, shape, notes)?;
+        std::fs::create_dir(&root)?;
+        Ok(Self { scratch, store: root.join(store), root })
+    }
+
+    pub fn new(shape: Shape, notes: usize) -> Result<Self> {
+        let project = Self::empty(shape.folder())?;
+        stores::write(&project.root, shape, notes)?;
         flush_disks()?;
-        Ok(Self { scratch, store: root.join(shape.folder()), root })
+        Ok(project)
     }
 
     pub fn cloned(checkout: &Path, store: &str) -> Result<Self> {
-        let scratch = tempfile::tempdir()?;
-        let root = scratch.path().join("project");
-        ensure!(
-            Command::new("git").args(["clone", "--quiet", "--shared"]).arg(checkout).arg(&root).status()?.success()
-        );
+        let project = Self::empty(store)?;
+        let mut clone = Command::new("git");
+        ensure!(clone.args(["clone", "--quiet", "--shared"]).arg(checkout).arg(&project.root).status()?.success());
         flush_disks()?;
-        Ok(Self { scratch, store: root.join(store), root })
+        Ok(project)
+    }
+
+    /// A project with no code, and a copy of `folder` as its memory.
+    pub fn around(folder: &Path) -> Result<Self> {
+        let project = Self::empty(Shape::Memory.folder())?;
+        std::fs::create_dir_all(&project.store)?;
+        ensure!(Command::new("cp").arg("-R").arg(folder.join(".")).arg(&project.store).status()?.success());
+        flush_disks()?;
+        Ok(project)
     }
 
     /// It stands for the user's home, and for the folders of Claude Code and of the settings.
@@ -68,6 +93,14 @@ impl Project {
         let started = Instant::now();
         self.run(words)?;
         Ok(started.elapsed().as_secs_f64())
+    }
+
+    /// This needs GNU time.
+    pub fn cost(&self, words: &[&str]) -> Result<Cost> {
+        let printed = String::from_utf8(self.run(&[&[GNU_TIME, "-f", "%U %S %M"], words].concat())?.stderr)?;
+        let figures = printed.lines().last().and_then(|line| line.split(' ').collect_array());
+        let [user, system, kilobytes] = figures.context("GNU time printed nothing")?;
+        Ok(Cost { seconds: user.parse::<f64>()? + system.parse::<f64>()?, megabytes: kilobytes.parse::<u64>()? / 1024 })
     }
 
     /// The folder that holds the store's notebook.

@@ -33,6 +33,9 @@ pub enum Shape {
     Learned,
     /// Memory whose notes differ in a sentence or a few.
     NearIdentical,
+    /// Memory that a script has filled, as the largest real store is. Its notes are short, end in the same line, and
+    /// are not in the index. Half of them retell another in part, and one header in nine is not valid YAML.
+    Imported,
 }
 
 impl Shape {
@@ -41,12 +44,13 @@ impl Shape {
             Self::Memory => "memory",
             Self::Learned => "learned",
             Self::NearIdentical => "near-identical",
+            Self::Imported => "imported",
         }
     }
 
     pub fn folder(self) -> &'static str {
         match self {
-            Self::Memory | Self::NearIdentical => ".claude/memory",
+            Self::Memory | Self::NearIdentical | Self::Imported => ".claude/memory",
             Self::Learned => "docs/learned",
         }
     }
@@ -75,6 +79,9 @@ fn fault_of(number: usize) -> Option<Fault> {
 pub fn write(project: &Path, shape: Shape, notes: usize) -> Result<()> {
     let store = project.join(shape.folder());
     fs::create_dir_all(&store)?;
+    if shape == Shape::Imported {
+        return crate::imported::write(&store, notes);
+    }
     write_code_with_history(project)?;
     let mut index_lines = Vec::new();
     for number in 0..notes {
@@ -110,7 +117,7 @@ fn write_code_with_history(project: &Path) -> Result<()> {
     git(project, &["commit", "--quiet", "--message", "Tidy"])
 }
 
-fn git(project: &Path, args: &[&str]) -> Result<()> {
+pub fn git(project: &Path, args: &[&str]) -> Result<()> {
     let mut command = Command::new("git");
     command.args(["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]).args(args);
     command.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project);

@@ -6,7 +6,6 @@
 use std::sync::OnceLock;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use crate::note::fact::Fact;
 use crate::note::word::Term;
@@ -25,8 +24,8 @@ const SMALLEST_LABEL: usize = 4;
 pub struct Homes<'a> {
     /// In the order of the notes, and of the text within each.
     facts: Vec<(&'a Note, &'a Fact)>,
-    /// For each term, the places in `facts` of those that have it.
-    places_by_term: OnceLock<FxHashMap<Term, Vec<usize>>>,
+    /// Each term with the place in `facts` of one that has it, sorted.
+    places_by_term: OnceLock<Vec<(Term, u32)>>,
 }
 
 impl<'a> Homes<'a> {
@@ -51,6 +50,9 @@ impl<'a> Homes<'a> {
 
     /// Where `fact` is said with at least `share` of its words, in one sentence or in two that follow each other.
     pub fn find(&self, fact: &Fact, share: f32) -> Option<(&'a Note, &'a Fact)> {
+        if share >= WORD_FOR_WORD && !self.may_hold(fact) {
+            return None;
+        }
         let place = self.place_of_one_saying(fact, share).or_else(|| self.place_of_two_saying(fact, share))?;
         Some(self.facts[place])
     }
@@ -111,23 +113,27 @@ impl<'a> Homes<'a> {
 
     /// The places of the facts that share one of `fact`'s rarest terms. A place may come more than once.
     fn places_near(&self, fact: &Fact) -> impl Iterator<Item = usize> {
-        let lists = fact.terms().iter().filter_map(|term| self.places_by_term().get(term));
+        let lists = fact.terms().iter().map(|term| self.places_of(term)).filter(|places| !places.is_empty());
         let shortest_lists = lists.k_smallest_by_key(RAREST_TERMS, |places| places.len());
-        shortest_lists.flat_map(|places| places.iter().take(MOST_FACTS_BY_TERM)).copied()
+        shortest_lists.flat_map(|places| places.iter().take(MOST_FACTS_BY_TERM)).map(|(_, place)| *place as usize)
     }
 
     fn has_term(&self, term: &Term) -> bool {
-        self.places_by_term().contains_key(term)
+        self.places_by_term().binary_search_by_key(term, |(found, _)| *found).is_ok()
     }
 
-    fn places_by_term(&self) -> &FxHashMap<Term, Vec<usize>> {
+    fn places_of(&self, term: &Term) -> &[(Term, u32)] {
+        let all = self.places_by_term();
+        let from_term_on = &all[all.partition_point(|(found, _)| found < term)..];
+        &from_term_on[..from_term_on.partition_point(|(found, _)| found == term)]
+    }
+
+    fn places_by_term(&self) -> &[(Term, u32)] {
         self.places_by_term.get_or_init(|| {
-            let mut places_by_term = FxHashMap::<Term, Vec<usize>>::default();
-            for (place, (_, fact)) in self.facts.iter().enumerate() {
-                for term in fact.terms() {
-                    places_by_term.entry(*term).or_default().push(place);
-                }
-            }
+            let facts = self.facts.iter().zip(0..);
+            let terms = facts.flat_map(|((_, fact), place)| fact.terms().iter().map(move |term| (*term, place)));
+            let mut places_by_term = terms.collect_vec();
+            places_by_term.sort_unstable();
             places_by_term
         })
     }

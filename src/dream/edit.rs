@@ -9,6 +9,10 @@ use crate::note::header::Placement;
 use crate::note::text::Span;
 use crate::note::{Hash, Note, NotePath};
 
+/// Each edit searches its whole note for its anchor. So a dream mends this many places of one sort in a note, and only
+/// reports the rest.
+pub const MOST_FIXES_IN_A_NOTE: usize = 1000;
+
 /// What a note held when it was judged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -158,7 +162,8 @@ impl Edit {
     fn replace_each(note: &Note, spans: &[Span], new: String, purpose: Purpose) -> Self {
         let old = spans.first().map(|span| note.at(span)).unwrap_or_default().to_owned();
         let all = occurrences(&note.text, &old);
-        let which = spans.iter().filter_map(|span| all.iter().position(|found| found == span)).collect();
+        let which =
+            spans.iter().filter_map(|span| all.binary_search_by_key(&span.start, |found| found.start).ok()).collect();
         let corrects = purpose == Purpose::CorrectPointer;
         Self::Replace { path: note.path.clone(), old, new, which, of: all.len(), corrects }
     }
@@ -209,7 +214,8 @@ pub fn occurrences(text: &str, old: &str) -> Vec<Span> {
     let Some(first_char) = old.chars().next() else { return Vec::new() };
     let mut spans = Vec::new();
     let mut from = 0;
-    while let Some(distance) = text[from..].find(old) {
+    let finder = memchr::memmem::Finder::new(old);
+    while let Some(distance) = finder.find(&text.as_bytes()[from..]) {
         let start = from + distance;
         spans.push(start..start + old.len());
         from = start + first_char.len_utf8();

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::note::{Hash, NotePath};
 pub use amendment::{Amendment, ReviewerEdit};
-pub use edit::{Base, Edit, Forwarding, IndexEdit, occurrences};
+pub use edit::{Base, Edit, Forwarding, IndexEdit, MOST_FIXES_IN_A_NOTE, occurrences};
 pub use evidence::Evidence;
 pub use finding::{Finding, Group, Severity};
 pub use origin::Origin;

@@ -25,6 +25,9 @@ const GIST_CANDIDATES: usize = 4;
 /// A sentence with fewer terms says too little to stand for its note.
 const FEWEST_GIST_TERMS: usize = 2;
 
+/// In bytes. A longer note may have thousands of findings, so its lines are not counted anew for each.
+const LONG_NOTE: usize = 16 << 10;
+
 #[derive(Debug)]
 pub struct Note {
     pub path: NotePath,
@@ -34,6 +37,7 @@ pub struct Note {
     outline: OnceLock<Outline>,
     links: OnceLock<Vec<Link>>,
     prose: OnceLock<Prose>,
+    line_ends: OnceLock<Box<[usize]>>,
 }
 
 impl Note {
@@ -46,6 +50,7 @@ impl Note {
             outline: OnceLock::new(),
             links: OnceLock::new(),
             prose: OnceLock::new(),
+            line_ends: OnceLock::new(),
         }
     }
 
@@ -73,7 +78,7 @@ impl Note {
 
     /// The links that start within `span`.
     pub fn links_in(&self, span: &Span) -> &[Link] {
-        let links = self.links();
+        let links = if span.is_empty() { &[] } else { self.links() };
         let first = links.partition_point(|link| link.whole.start < span.start);
         let end = links.partition_point(|link| link.whole.start < span.end);
         &links[first..end]
@@ -127,7 +132,11 @@ impl Note {
 
     /// The number of the line that holds `offset`, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        text::line_number(&self.text, offset)
+        if self.text.len() < LONG_NOTE {
+            return text::line_number(&self.text, offset);
+        }
+        let line_ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        line_ends.partition_point(|end| *end < offset) + 1
     }
 
     /// The title of the first level-one heading, unless that is empty.

@@ -2,17 +2,78 @@
 //!
 //! A copy is named for the hash of its text, and is checked against that name whenever it is read. So a damaged copy
 //! counts as missing, and is never written into a store.
+//!
+//! A transaction may change one long index a thousand times. So a copy may hold only how its text differs from another
+//! copy's. Such a file starts with a NUL, which no note holds.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::files::Notebook;
-use crate::note::Hash;
+use crate::note::text::differing_lines;
+use crate::note::{Hash, Note};
 use crate::store::read_bytes;
 
 const FOLDER: &str = "copies";
+/// A shorter text takes up one block of the disk anyway.
+const SHORTEST_TO_DIFFER: usize = 4096;
+/// After this many differences in a row, a text is kept whole, so that none takes long to read.
+const LONGEST_CHAIN: usize = 64;
+
+/// The text of `base`, with the bytes from `start` to `end` replaced.
+#[derive(Serialize, Deserialize)]
+struct Difference {
+    base: Hash,
+    start: usize,
+    end: usize,
+    replacement: String,
+}
+
+enum Stored {
+    Whole(String),
+    Difference(Difference),
+}
+
+/// Keeps the copies of one transaction.
+pub struct Copier<'a> {
+    notebook: &'a Notebook,
+    /// For each copy that is known to be there, how many differences lead to it at most.
+    chains: FxHashMap<Hash, usize>,
+}
+
+impl Copier<'_> {
+    /// Keeps both texts of a changed file.
+    pub fn keep(&mut self, before: Option<&Note>, after: Option<&Note>) -> Result<()> {
+        for (note, base) in [(before, None), (after, before)] {
+            let Some(note) = note.filter(|note| !self.chains.contains_key(&note.hash())) else { continue };
+            let base =
+                base.filter(|base| note.text.len() >= SHORTEST_TO_DIFFER && self.chains[&base.hash()] < LONGEST_CHAIN);
+            let chain = match (self.notebook.text_and_chain(note.hash()), base) {
+                (Some((_, chain)), _) => chain,
+                (None, Some(base)) => {
+                    self.notebook.write_difference(base, note)?;
+                    self.chains[&base.hash()] + 1
+                }
+                (None, None) => {
+                    self.notebook.write_bytes(&copy_name(note.hash()), note.text.as_bytes())?;
+                    0
+                }
+            };
+            self.chains.insert(note.hash(), chain);
+        }
+        Ok(())
+    }
+}
 
 impl Notebook {
-    /// Writes a copy of `text`, unless a whole one is already there.
+    pub fn copier(&self) -> Copier<'_> {
+        Copier { notebook: self, chains: FxHashMap::default() }
+    }
+
+    /// Writes a copy of `text`, unless a sound one is already there.
     pub fn keep_copy(&self, text: &str) -> Result<()> {
         let hash = Hash::of(text);
         if self.copy(hash).is_some() {
@@ -21,11 +82,64 @@ impl Notebook {
         self.write_bytes(&copy_name(hash), text.as_bytes())
     }
 
-    /// The text with this hash, if a copy is there and whole.
+    fn write_difference(&self, base: &Note, note: &Note) -> Result<()> {
+        let [old, new] = differing_lines(&base.text, &note.text);
+        let difference =
+            Difference { base: base.hash(), start: old.start, end: old.end, replacement: note.at(&new).into() };
+        self.write_bytes(&copy_name(note.hash()), format!("\0{}", serde_json::to_string(&difference)?).as_bytes())
+    }
+
+    /// The text with this hash, if a sound copy is there.
     pub fn copy(&self, hash: Hash) -> Option<String> {
-        let file = self.file(&copy_name(hash)).ok()?;
-        let bytes = read_bytes(&file).ok()?;
-        String::from_utf8(bytes).ok().filter(|text| Hash::of(text) == hash)
+        self.text_and_chain(hash).map(|(text, _)| text)
+    }
+
+    /// With how many differences lead to it.
+    fn text_and_chain(&self, hash: Hash) -> Option<(String, usize)> {
+        let mut differences: Vec<Difference> = Vec::new();
+        let mut text = loop {
+            match self.stored(differences.last().map_or(hash, |last| last.base))? {
+                Stored::Whole(text) => break text,
+                Stored::Difference(difference) if differences.len() < LONGEST_CHAIN => differences.push(difference),
+                Stored::Difference(_) => return None,
+            }
+        };
+        for Difference { start, end, replacement, .. } in differences.iter().rev() {
+            text.get(*start..*end)?;
+            text.replace_range(start..end, replacement);
+        }
+        (Hash::of(&text) == hash).then_some((text, differences.len()))
+    }
+
+    fn stored(&self, hash: Hash) -> Option<Stored> {
+        let text = String::from_utf8(read_bytes(&self.file(&copy_name(hash)).ok()?).ok()?).ok()?;
+        match text.strip_prefix('\0').and_then(|json| serde_json::from_str(json).ok()) {
+            Some(difference) => Some(Stored::Difference(difference)),
+            None => Some(Stored::Whole(text)),
+        }
+    }
+
+    /// Writes out whole each copy that stays, and is a difference from one of the files that are `leaving`.
+    pub fn make_copies_independent_of(&self, leaving: &[String]) -> Result<()> {
+        let leaving: FxHashSet<_> = leaving.iter().collect();
+        for (name, hash) in self.copies().into_iter().filter(|(name, _)| !leaving.contains(name)) {
+            if let Some(hash) = hash
+                && let Some(Stored::Difference(Difference { base, .. })) = self.stored(hash)
+                && leaving.contains(&copy_name(base))
+                && let Some(text) = self.copy(hash)
+            {
+                self.write_bytes(&name, text.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The file that holds the text with this hash as it is, for a person to read.
+    pub fn readable_copy(&self, hash: Hash) -> Result<PathBuf> {
+        if let (Some(Stored::Difference(_)), Some(text)) = (self.stored(hash), self.copy(hash)) {
+            self.write_bytes(&copy_name(hash), text.as_bytes())?;
+        }
+        self.file(&copy_name(hash))
     }
 
     /// Every file among the copies: its name within the notebook, and the hash that it is named for.
@@ -35,6 +149,6 @@ impl Notebook {
 }
 
 /// The name within the notebook of the copy with this hash.
-pub fn copy_name(hash: Hash) -> String {
+fn copy_name(hash: Hash) -> String {
     format!("{FOLDER}/{}", hash.hex())
 }

@@ -23,6 +23,8 @@ use crate::workspace::OpenStore;
 
 /// Of an index with more bytes than this, only the changed lines are read, so that a preview stays quick.
 const LARGE_INDEX: usize = 64 << 10;
+/// The same holds from this size if lines only go, in one place. No other line can then have moved to another heading.
+const LONG_INDEX: usize = 4 << 10;
 /// How many successors and targets are searched for homes as closely as the changed notes. It bounds a batch's cost.
 const MOST_WITNESSES: usize = 200;
 /// A title or a heading with more words than this may state something, and not just name it.
@@ -38,7 +40,9 @@ struct Compared {
 
 impl Compared {
     fn is_large_index(&self) -> bool {
-        self.role == Role::Index && text_or_empty(self.old.as_deref()).len() > LARGE_INDEX
+        let [old, new] = [&self.old, &self.new].map(|note| text_or_empty(note.as_deref()));
+        let only_loses_a_run_of_lines = || old.len() > LONG_INDEX && text::differing_lines(old, new)[1].is_empty();
+        self.role == Role::Index && (old.len().max(new.len()) > LARGE_INDEX || only_loses_a_run_of_lines())
     }
 }
 

@@ -2,17 +2,20 @@
 //!
 //! The chronicle only says where to look. Each answer is read from the file as git has it before and after the commit.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::chronicle::{Change, Chronicle, FileRecord};
 use super::code::{
-    Definition, NameHash, code_lines, defined_in, hash_of, holds, is_code, is_test, is_variable, new_name,
+    Definition, NameHash, Parsed, code_lines, defined_in, hash_of, holds, is_code, is_test, is_variable, new_name,
 };
 use super::log::Commit;
 use super::manifest::{EntryKind, Manifest, is_manifest};
 use super::repository::Project;
+use crate::note::text::{span_of_slice, whole_lines};
 
 /// How many of the changes that may have removed a name are looked into, of each sort.
 const MOST_TRIED: usize = 3;
@@ -73,6 +76,8 @@ struct Sides<'a> {
     change: Change<'a>,
     before: &'a str,
     after: &'a str,
+    /// Before and after. All the names that are sought in this change share it.
+    code: OnceCell<[Parsed<'a>; 2]>,
 }
 
 impl Project {
@@ -119,9 +124,11 @@ impl Project {
             }
             let texts = self.texts_around(asked.iter().map(|(_, change)| *change));
             let text_at = |version| texts.get(&version).map_or("", String::as_str);
-            let found = asked.par_iter().map(|&(place, change)| {
-                let [before, after] = versions_of(change).map(text_at);
-                (place, answer(&sought[place], &Sides { change, before, after }))
+            let by_change = asked.into_iter().into_group_map_by(|(_, change)| versions_of(*change));
+            let found = by_change.into_par_iter().flat_map_iter(|(versions, asked)| {
+                let [before, after] = versions.map(text_at);
+                let sides = Sides { change: asked[0].1, before, after, code: OnceCell::new() };
+                asked.into_iter().map(|(place, _)| (place, answer(&sought[place], &sides))).collect_vec()
             });
             for (place, found) in found.collect::<Vec<_>>() {
                 answers[place] = found;
@@ -173,21 +180,17 @@ fn candidates<'c>(
 
 fn name_departure(name: &str, sides: &Sides) -> Option<Departure> {
     let file = sides.change.file.before.as_deref()?;
-    let [before, after] = [sides.before, sides.after].map(|text| code_lines(file, text).collect_vec());
-    let definition_in = |code: &str| {
-        let defined = if code.contains(name) { defined_in(code) } else { None };
-        defined.filter(|(defined, _)| *defined == name).map(|(_, definition)| definition)
-    };
-    let (code, definition) = match before.iter().find_map(|code| Some((code, definition_in(code)?))) {
-        Some(_) if after.iter().any(|code| definition_in(code).is_some()) => return None,
-        Some((code, definition)) => (code, Some(definition)),
-        None if after.iter().any(|code| holds(code, name)) => return None,
-        None => (before.iter().find(|code| holds(code, name))?, None),
+    let [before, after] = sides.code.get_or_init(|| [sides.before, sides.after].map(|text| Parsed::of(file, text)));
+    let (code, definition) = match before.definition_of(name) {
+        Some(_) if after.definition_of(name).is_some() => return None,
+        Some((place, definition)) => (before.lines[place], Some(definition)),
+        None if after.line_holding(name).is_some() => return None,
+        None => (before.line_holding(name)?, None),
     };
     let is_indented =
-        sides.before.lines().find(|line| line.contains(code)).is_some_and(|line| line.starts_with([' ', '\t']));
+        sides.before[whole_lines(sides.before, span_of_slice(sides.before, code))].starts_with([' ', '\t']);
     let is_local = is_indented && is_variable(code, name);
-    let new_name = definition.and_then(|_| new_name(name, &before, &after)).map(str::to_owned);
+    let new_name = definition.and_then(|_| new_name(name, before, after)).map(str::to_owned);
     Some(Departure {
         commit: sides.change.commit.clone(),
         file: file.into(),

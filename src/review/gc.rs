@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use aho_corasick::AhoCorasick;
 use anyhow::Result;
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -98,6 +99,7 @@ fn remove<'a>(open: &OpenStore, files: &[String], dream_folders: impl Iterator<I
     fold_baseline(open)?;
     changes::fold_record(open)?;
     disk::clear_staged(&open.notebook.folder);
+    open.notebook.make_copies_independent_of(files)?;
     for name in files {
         open.notebook.remove(name)?;
     }
@@ -130,12 +132,11 @@ fn removed_secrets(open: &OpenStore, copies: &[UndoCopy]) -> Result<HashSet<Stri
             removed.extend(secrets_in_copy(&open.notebook, hash));
         }
     }
-    let live = open.live()?;
-    for secret in copies.iter().flat_map(|copy| &copy.secrets) {
-        if !live.notes().any(|note| note.text.contains(secret)) {
-            removed.insert(secret.clone());
-        }
-    }
+    let in_copies = copies.iter().flat_map(|copy| &copy.secrets).unique().collect_vec();
+    let finder = AhoCorasick::new(&in_copies)?;
+    let in_notes = open.live()?.notes().flat_map(|note| finder.find_overlapping_iter(&note.text));
+    let still_there: HashSet<_> = in_notes.map(|found| in_copies[found.pattern().as_usize()]).collect();
+    removed.extend(in_copies.iter().filter(|secret| !still_there.contains(*secret)).map(|secret| (*secret).clone()));
     Ok(removed)
 }
 

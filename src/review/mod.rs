@@ -18,6 +18,7 @@ mod item;
 mod load;
 mod loaded_store;
 mod locate;
+mod locks;
 pub mod moving;
 pub mod notes;
 pub mod own;

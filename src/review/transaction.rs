@@ -10,6 +10,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::LoadedStore;
+use super::locks::Locks;
 use crate::dream::Action;
 use crate::inbox::lock::finish_transaction;
 use crate::interop;
@@ -62,8 +63,8 @@ impl Transaction {
         self.shares.iter().map(|share| share.decided.iter().flat_map(|decided| &decided.changes))
     }
 
-    /// Writes the transaction. Call this with every store's lock held.
-    pub(super) fn commit(mut self) -> Result<Self> {
+    /// `locks` has been given the lock of every store.
+    pub(super) fn commit(mut self, locks: &Locks) -> Result<Self> {
         self.shares.retain(|share| !share.decided.is_empty());
         // Every store is checked before any is written, so that one which another tool is busy in refuses them all.
         for share in self.shares.iter().filter(|share| share.changes_a_file()) {
@@ -73,7 +74,7 @@ impl Transaction {
         let mut written_stores = Vec::new();
         for share in &mut self.shares {
             let name = share.loaded.open.store.name.clone();
-            share.write().map_err(|cause| explain_partial_write(cause, &written_stores, &name))?;
+            share.write(locks).map_err(|cause| explain_partial_write(cause, &written_stores, &name))?;
             written_stores.push(name);
         }
         Ok(self)
@@ -85,12 +86,16 @@ impl Share {
         self.decided.iter().any(|decided| !decided.changes.is_empty())
     }
 
-    fn write(&mut self) -> Result<()> {
+    fn write(&mut self, locks: &Locks) -> Result<()> {
         let open = &self.loaded.open;
+        let _lock = locks.for_writing(open, &self.decided[0].entry.transaction)?;
         let count = self.decided.len();
+        let mut copier = open.notebook.copier();
         for Decided { entry, changes, notices } in &mut self.decided {
             entry.one_of = Some(count);
-            keep_copies(open, changes)?;
+            for change in changes.iter() {
+                copier.keep(change.before.as_deref(), change.after.as_deref())?;
+            }
             notices.extend(plan::hard_links(open, changes));
             if entry.action == Some(Action::Archive) && entry.undoes.is_none() {
                 notices.extend(archive(open, changes)?);
@@ -113,16 +118,6 @@ fn explain_partial_write(cause: anyhow::Error, written_stores: &[String], failed
         return cause;
     }
     cause.context(format!("the decisions in {} stand, but not those in {failed_store}", written_stores.join(" and ")))
-}
-
-/// Keeps both texts of every changed file, for recovery and for undo.
-fn keep_copies(open: &OpenStore, changes: &[Change]) -> Result<()> {
-    for change in changes {
-        for note in change.before.iter().chain(&change.after) {
-            open.notebook.keep_copy(&note.text)?;
-        }
-    }
-    Ok(())
 }
 
 /// Keeps each note that leaves the store, before it does. Returns a notice of where each one is.

@@ -9,6 +9,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use jiff::Timestamp;
 
+use super::locks::Locks;
 use super::transaction::{Decided, Share, Transaction};
 use super::{Inbox, LoadedStore, prefix};
 use crate::dream::{FORMAT, Refused, refuse};
@@ -56,13 +57,12 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
     };
     let undo_id = sequence::next_id();
     let mut transaction = Transaction::default();
-    let mut locks = Vec::new();
+    let mut locks = Locks::default();
     let mut of_arrivals = Vec::new();
     let stores = inbox.stores.iter().filter(|loaded| selection.touches(loaded));
-    // Stores are locked in the same order as for deciding, so that two processes cannot wait for each other.
     for stale in stores.sorted_by_key(|loaded| &loaded.open.store.root) {
         let (lock, open) = lock_and_reopen(&stale.open, &mut Vec::new())?;
-        locks.push(lock);
+        locks.add(&open, lock);
         let loaded = Arc::new(LoadedStore::without_dreams(open));
         let decided = plan_undoing(&loaded, &selection, &undo_id, inbox.clock.now())?;
         ensure_both_sides_are_open(inbox, &decided)?;
@@ -75,7 +75,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
     if transaction.decided().next().is_none() {
         refuse!("that decision no longer stands, or was made by another tool");
     }
-    transaction.commit()
+    transaction.commit(&locks)
 }
 
 fn ensure_both_sides_are_open(inbox: &Inbox, decided: &[Decided]) -> Result<()> {
@@ -136,7 +136,7 @@ fn plan_undoing(loaded: &LoadedStore, selection: &Selection, undo_id: &str, now:
         let plan = plan::undo::plan(&loaded.open, &notes, entry, &later_forwardings)
             .map_err(|why| Refused(format!("cannot undo {}: {why}; nothing was changed", entry.proposal_id)))?;
         decided.push(Decided { entry: entry_undoing(entry, undo_id, now), changes: plan.changes, notices: Vec::new() });
-        notes = plan.after;
+        notes = plan.after.settled();
     }
     Ok(decided)
 }

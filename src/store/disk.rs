@@ -82,6 +82,22 @@ impl Disk {
         disk
     }
 
+    /// The same folder, as if it held these notes.
+    pub fn with_notes(&self, in_order: Vec<Arc<Note>>) -> Self {
+        let stored = |note: &Arc<Note>| {
+            let modified = self.notes.get(&note.path).and_then(|stored| stored.modified);
+            (note.path.clone(), StoredNote { note: note.clone(), modified })
+        };
+        Self {
+            notes: in_order.iter().map(stored).collect(),
+            in_order,
+            others: self.others.clone(),
+            skipped: self.skipped.clone(),
+            problems: self.problems.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Whether there is a folder, or a file that was not read, at `path`.
     pub fn has_other(&self, path: &NotePath) -> bool {
         let is_on_disk =

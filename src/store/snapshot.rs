@@ -14,6 +14,9 @@ use super::reach::Reach;
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
 
+/// In a smaller store, no run of plans is long enough to be slow.
+const FEW_NOTES: usize = 1000;
+
 /// Cloning is cheap: what was read is shared, and only changes are copied.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -38,6 +41,16 @@ impl Snapshot {
     /// Reads just these files.
     pub fn of_files(reach: Reach, files: Vec<NotePath>, earlier: &Self) -> Self {
         Self { disk: Arc::new(Disk::of_files(reach, files, &earlier.disk)), changed: BTreeMap::new() }
+    }
+
+    /// The same notes, for the next plan of a long run. A plan's cost grows with the changes that lie over what was
+    /// read, so from time to time they become a part of that. It is then no clone of any earlier snapshot.
+    pub fn settled(self) -> Self {
+        if self.changed.len().pow(2) <= self.disk.notes.len().max(FEW_NOTES) || self.disk.unlisted_root.is_some() {
+            return self;
+        }
+        let disk = self.disk.with_notes(self.notes().cloned().collect());
+        Self { disk: Arc::new(disk), changed: BTreeMap::new() }
     }
 
     pub fn problems(&self) -> &[Problem] {

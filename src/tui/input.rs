@@ -44,7 +44,11 @@ pub fn listen_to_the_system(events: Sender<Event>) -> Result<()> {
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT])?;
     let on_hang_up = events.clone();
-    thread::spawn(move || wait_for_hang_up().map(|()| on_hang_up.send(Event::Stop)));
+    thread::spawn(move || {
+        if wait_for_hang_up().is_ok() {
+            let _ = on_hang_up.send(Event::Stop);
+        }
+    });
     thread::spawn(move || {
         for signal in signals.forever() {
             if events.send(if signal == SIGCONT { Event::Continued } else { Event::Stop }).is_err() {

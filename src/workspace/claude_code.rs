@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::other_agents::keeper_of;
 use super::place::{Found, Place};
 use super::settings::custom_memory_folder;
-use super::slug::{folder_with_slug, slug};
+use super::slug::{Finder, slug};
 use crate::kinds::memory::layout::INDEX;
 use crate::note::is_markdown;
 use crate::notebook::{folders_in, names_in};
@@ -30,8 +30,10 @@ pub fn discover(place: &Place, found: &mut Found) {
         let main_checkout = place.main_checkout();
         let default = projects.join(project_folder_name(&main_checkout)).join("memory");
         add_default_store(place, &default, custom.as_deref(), found);
-        add_old_worktree_stores(place, &main_checkout, &projects, found);
-        found.add_unasked(|found| add_stores_under_older_slugs(place, &main_checkout, &projects, found));
+        if !found.is_everywhere {
+            add_old_worktree_stores(place, &main_checkout, &projects, found);
+            found.add_unasked(|found| add_stores_under_older_slugs(place, &main_checkout, &projects, found));
+        }
     }
     for holder in place.folders() {
         // The `.claude` in the user's home is Claude Code's own folder, and no project's.
@@ -188,6 +190,10 @@ pub fn is_in_projects_folder(root: &Path) -> bool {
 
 /// The project of the store at `root`, if that is `projects/<slug>/memory` in Claude Code's own folder.
 pub fn home_of(root: &Path) -> Option<Home> {
+    find_home_of(root, &mut Finder::default())
+}
+
+fn find_home_of(root: &Path, finder: &mut Finder) -> Option<Home> {
     let project_folder = root.parent().filter(|_| is_in_projects_folder(root))?;
     let written = project_folder.file_name()?.to_str()?;
     // An older slug has marks where today's has dashes.
@@ -201,7 +207,7 @@ pub fn home_of(root: &Path) -> Option<Home> {
         return None;
     }
     let file_system_root = root.ancestors().last()?;
-    match folder_with_slug(slug, file_system_root) {
+    match finder.folder_with_slug(slug, file_system_root) {
         Some(project) => Some(Home::Project(project)),
         None => Some(Home::Stranded),
     }
@@ -211,10 +217,10 @@ pub fn home_of(root: &Path) -> Option<Home> {
 /// notes is added to `found`, even if its project is gone.
 pub fn all_projects(place: &Place, found: &mut Found) -> Vec<PathBuf> {
     let Some(config) = &place.config else { return Vec::new() };
-    let mut projects = Vec::new();
+    let (mut projects, mut finder) = (Vec::new(), Finder::default());
     for folder in own_folders_in(&config.join("projects")) {
         let store = folder.join("memory");
-        let home = home_of(&store).unwrap_or(Home::Stranded);
+        let home = find_home_of(&store, &mut finder).unwrap_or(Home::Stranded);
         if has_notes(&store) || !store.exists() {
             let name = if home == Home::Stranded { name_of(&folder) } else { "memory".to_owned() };
             found.add(KindName::Memory, &store, &name, home.clone());

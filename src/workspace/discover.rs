@@ -211,7 +211,10 @@ fn stores_at(place: &Place) -> Vec<Store> {
 
 /// Many of these stores have the same name, so every name gains its project's.
 fn add_stores_of_all_projects(place: &Place, found: &mut Found) {
-    for project in claude_code::all_projects(place, found) {
+    // This finds every store in Claude Code's folder, so that is not searched again for each project.
+    let projects = claude_code::all_projects(place, found);
+    found.is_everywhere = true;
+    for project in projects {
         let at_its_root = Place { start: project.clone(), ..place.within(&project) };
         add_stores_at(&at_its_root, found);
     }

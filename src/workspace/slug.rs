@@ -3,7 +3,10 @@
 //! The name must be Claude Code's own to the letter. So characters are counted and hashed as JavaScript does it, in
 //! UTF-16 units.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use crate::notebook::names_in;
 
@@ -50,40 +53,51 @@ fn hash_digits(path: &Path) -> String {
     }
 }
 
-/// The folder at or under `top` whose slug is `wanted`.
-///
-/// A slug cannot be reversed, so this walks down the folders whose names fit it.
-pub fn folder_with_slug(wanted: &str, top: &Path) -> Option<PathBuf> {
-    search(wanted, top, 0)
+/// Finds the folders that slugs stand for. Each folder is listed once, however many slugs lead through it.
+#[derive(Default)]
+pub struct Finder {
+    /// For each folder, what it holds, sorted by how a slug spells that.
+    listings: HashMap<PathBuf, Vec<(String, PathBuf)>>,
 }
 
-fn search(wanted: &str, folder: &Path, levels_past_the_cut: usize) -> Option<PathBuf> {
-    if slug(folder) == wanted {
-        return Some(folder.to_owned());
+impl Finder {
+    /// The folder at or under `top` whose slug is `wanted`.
+    ///
+    /// A slug cannot be reversed, so this walks down the folders whose names fit it.
+    pub fn folder_with_slug(&mut self, wanted: &str, top: &Path) -> Option<PathBuf> {
+        self.search(wanted, top, 0)
     }
-    if levels_past_the_cut >= MOST_LEVELS_PAST_THE_CUT {
-        return None;
-    }
-    let was_cut = wanted.len() > LONGEST_SLUG;
-    let without_hash = wanted.get(..LONGEST_SLUG).unwrap_or(wanted);
-    for name in names_in(folder) {
-        let child = folder.join(name);
-        let spelling = dashed(&child);
-        let is_past_the_cut = spelling.len() > without_hash.len();
-        let fits = if is_past_the_cut {
-            was_cut && spelling.starts_with(without_hash)
-        } else {
-            without_hash.starts_with(&spelling)
-        };
-        if fits
-            && child.is_dir()
-            && !child.is_symlink()
-            && let Some(found) = search(wanted, &child, levels_past_the_cut + usize::from(is_past_the_cut))
-        {
-            return Some(found);
+
+    fn search(&mut self, wanted: &str, folder: &Path, levels_past_the_cut: usize) -> Option<PathBuf> {
+        if slug(folder) == wanted {
+            return Some(folder.to_owned());
         }
+        if levels_past_the_cut >= MOST_LEVELS_PAST_THE_CUT {
+            return None;
+        }
+        self.children_that_fit(wanted, folder).into_iter().find_map(|child| {
+            let is_past_the_cut = dashed(&child).len() > LONGEST_SLUG;
+            let is_folder = child.is_dir() && !child.is_symlink();
+            is_folder.then(|| self.search(wanted, &child, levels_past_the_cut + usize::from(is_past_the_cut)))?
+        })
     }
-    None
+
+    fn children_that_fit(&mut self, wanted: &str, folder: &Path) -> Vec<PathBuf> {
+        let children = self.listings.entry(folder.to_owned()).or_insert_with(|| {
+            let paths = names_in(folder).into_iter().map(|name| folder.join(name));
+            paths.map(|child| (dashed(&child), child)).sorted().collect()
+        });
+        let from = |start: &str| children[children.partition_point(|(spelling, _)| spelling.as_str() < start)..].iter();
+        let without_hash = wanted.get(..LONGEST_SLUG).unwrap_or(wanted);
+        let starts = without_hash.match_indices('-').map(|(end, _)| &without_hash[..end]).chain([without_hash]);
+        let goes_on = |spelling: &str, start: &str| {
+            wanted.len() > LONGEST_SLUG && start == without_hash && spelling.starts_with(start)
+        };
+        let fitting = starts.flat_map(|start| {
+            from(start).take_while(move |(spelling, _)| spelling == start || goes_on(spelling, start))
+        });
+        fitting.map(|(_, child)| child.clone()).sorted().collect()
+    }
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use super::status::{Deletion, Status, Why};
 use crate::analysis::reading::file_names::is_source;
 use crate::analysis::reading::wording;
 use crate::note::{Note, NotePath};
-use crate::project::code::is_distinctive;
+use crate::project::code::{is_code, is_distinctive};
 use crate::project::{Fate, Project};
 use crate::words::placeholders::EXAMPLE_PATH;
 
@@ -44,6 +44,7 @@ pub fn check(project: &Project, cited: &[(&Note, &Citation)]) -> Vec<Status> {
         let path = CitedPath::of(citation);
         by_path.entry(path).or_insert_with(|| status_in_project(project, path));
     }
+    spare_patterns_in_use(project, &mut by_path);
     let ignored = ignored_among_missing(project, &by_path);
     cited
         .iter()
@@ -110,6 +111,18 @@ fn status_after(fate: Fate) -> Status {
 
 pub(super) fn is_module_root(path: &str) -> bool {
     NotePath::new(path).is_some_and(|path| MODULE_ROOTS.contains(&path.stem()))
+}
+
+/// A pattern that the project's own settings still spell out is quoted rightly, whether or not it matches a file.
+fn spare_patterns_in_use(project: &Project, by_path: &mut FxHashMap<CitedPath, Status>) {
+    let stale =
+        by_path.iter_mut().filter(|(cited, status)| status.is_stale() && Shape::of(cited.path) == Shape::Pattern);
+    let (patterns, statuses): (Vec<_>, Vec<_>) = stale.map(|(cited, status)| (cited.path.to_owned(), status)).unzip();
+    for (status, holder) in statuses.into_iter().zip(project.search(&patterns.iter().collect_vec(), is_code)) {
+        if let Some(holder) = holder {
+            *status = Status::Live(vec![holder]);
+        }
+    }
 }
 
 /// The missing paths that an ignore rule covers. Such a file may well exist in another checkout.

@@ -7,6 +7,7 @@ mod setting;
 mod wording;
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,12 +41,54 @@ pub enum Contrast<'a> {
     LinkLabel(&'a str),
 }
 
+/// A note with the wordings of its body, which are read once however many notes it is compared with.
+pub struct Worded<'a> {
+    note: &'a Note,
+    body: OnceLock<Vec<Sentence<'a>>>,
+}
+
+impl<'a> Worded<'a> {
+    pub fn of(note: &'a Note) -> Self {
+        Self { note, body: OnceLock::new() }
+    }
+
+    fn body(&self) -> &[Sentence<'a>] {
+        self.body.get_or_init(|| {
+            let note = self.note;
+            let facts = note.facts().iter().filter(|fact| fact.is_body()).enumerate();
+            facts
+                .map(|(place, fact)| Sentence::new(Passage { note, fact }, place, Wording::of_fact(note, fact)))
+                .collect()
+        })
+    }
+
+    /// Its headings and descriptions, as they compare with those of `other`.
+    fn labels(&self, other: &Note) -> Vec<Sentence<'a>> {
+        let labels = self.note.facts().iter().filter(|fact| !fact.is_body());
+        let passages = labels.map(|fact| Passage { note: self.note, fact });
+        passages.map(|passage| Sentence::new(passage, 0, Wording::of(&without_names(passage, other)))).collect()
+    }
+}
+
 pub fn between<'a>(a: &'a Note, b: &'a Note) -> Option<Contrast<'a>> {
+    compare(&Worded::of(a), &Worded::of(b), Depth::Whole)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Whole,
+    /// A setting or a verdict is not looked for. That takes longer, and only matters to a merge.
+    Sentences,
+}
+
+pub fn compare<'a>(worded_a: &Worded<'a>, worded_b: &Worded<'a>, depth: Depth) -> Option<Contrast<'a>> {
+    let (a, b) = (worded_a.note, worded_b.note);
     if let Some(label) = label_with_two_targets(a, b) {
         return Some(Contrast::LinkLabel(label));
     }
-    let all_of_a = sentences(a, b);
-    let all_of_b = sentences(b, a);
+    let (labels_of_a, labels_of_b) = (worded_a.labels(b), worded_b.labels(a));
+    let all_of_a = in_order(&labels_of_a, worded_a.body());
+    let all_of_b = in_order(&labels_of_b, worded_b.body());
     let of_a = Side::of(&all_of_a, &all_of_b);
     let of_b = Side::of(&all_of_b, &all_of_a);
     let mut variants = variants(&of_a.own, &of_b.own);
@@ -53,7 +96,7 @@ pub fn between<'a>(a: &'a Note, b: &'a Note) -> Option<Contrast<'a>> {
         variants.splice(..0, rewritten(&of_a, &of_b));
     }
     if variants.is_empty() {
-        if a.body() == b.body() {
+        if depth == Depth::Sentences || a.body() == b.body() {
             return None;
         }
         let verdict = verdict_only_in(a, b).or_else(|| verdict_only_in(b, a));
@@ -90,27 +133,18 @@ struct Sentence<'a> {
     key: Option<Wording>,
 }
 
-impl Sentence<'_> {
+impl<'a> Sentence<'a> {
+    fn new(passage: Passage<'a>, place: usize, wording: Wording) -> Self {
+        Self { passage, place, gist: wording.without_articles(), wording, key: wording::key_of(passage.text()) }
+    }
+
     fn is_body(&self) -> bool {
         self.passage.fact.is_body()
     }
 }
 
-fn sentences<'a>(note: &'a Note, other: &Note) -> Vec<Sentence<'a>> {
-    let mut sentences = Vec::new();
-    let mut place = 0;
-    for fact in note.facts() {
-        let passage = Passage { note, fact };
-        let wording = match fact.form {
-            _ if fact.is_body() => Wording::of_fact(note, fact),
-            Form::Heading | Form::Label => Wording::of(&without_names(passage, other)),
-            _ => continue,
-        };
-        let key = wording::key_of(passage.text());
-        sentences.push(Sentence { passage, place, gist: wording.without_articles(), wording, key });
-        place += usize::from(fact.is_body());
-    }
-    sentences
+fn in_order<'s, 'a>(labels: &'s [Sentence<'a>], body: &'s [Sentence<'a>]) -> Vec<&'s Sentence<'a>> {
+    labels.iter().merge_by(body, |a, b| a.passage.fact.span.start <= b.passage.fact.span.start).collect()
 }
 
 /// Two notes always have different names, so a title or description may differ in that.
@@ -128,10 +162,10 @@ struct Side<'s, 'a> {
 }
 
 impl<'s, 'a> Side<'s, 'a> {
-    fn of(sentences: &'s [Sentence<'a>], others: &[Sentence]) -> Self {
+    fn of(sentences: &[&'s Sentence<'a>], others: &[&Sentence]) -> Self {
         let said: FxHashSet<_> = others.iter().map(|other| (other.is_body(), &other.wording)).collect();
         let (common, own): (Vec<_>, Vec<_>) =
-            sentences.iter().partition(|sentence| said.contains(&(sentence.is_body(), &sentence.wording)));
+            sentences.iter().copied().partition(|sentence| said.contains(&(sentence.is_body(), &sentence.wording)));
         Self { own, in_common: common.iter().filter(|sentence| sentence.is_body()).count() }
     }
 
@@ -195,6 +229,7 @@ fn label_with_two_targets<'a>(a: &'a Note, b: &Note) -> Option<&'a str> {
 
 /// The label and the target of each line such as `[manual]: pump.md`.
 fn definitions(note: &Note) -> impl Iterator<Item = (&str, &str)> {
-    let lines = note.body().lines().filter_map(|line| line.trim_start().strip_prefix('[')?.split_once("]:"));
+    let body = if note.body().contains("]:") { note.body() } else { "" };
+    let lines = body.lines().filter_map(|line| line.trim_start().strip_prefix('[')?.split_once("]:"));
     lines.map(|(label, target)| (label, target.trim()))
 }

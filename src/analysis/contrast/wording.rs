@@ -5,8 +5,6 @@
 
 use std::sync::LazyLock;
 
-use itertools::Itertools;
-
 use crate::note::fact::{Fact, Form};
 use crate::note::word::{self, Term};
 use crate::note::{Note, text};
@@ -112,10 +110,9 @@ impl Wording {
 pub fn key_of(written: &str) -> Option<Wording> {
     let written = written.trim_start_matches('|');
     let (key, value) = [": ", ":*", "：", "=", "|"].iter().find_map(|mark| written.split_once(mark))?;
-    let key = Wording::of(key);
     let has_value = (1..=LONGEST_VALUE).contains(&value.trim_matches(['*', '|', ' ']).split_whitespace().count());
     let is_prose_without_spaces = value.chars().filter(|c| is_unspaced(*c)).count() > 2 * LONGEST_VALUE;
-    if has_value && !key.is_empty() && !is_prose_without_spaces { Some(key) } else { None }
+    (has_value && !is_prose_without_spaces).then(|| Wording::of(key)).filter(|key| !key.is_empty())
 }
 
 fn push_code(code: &str, words: &mut Vec<Term>) {
@@ -126,9 +123,8 @@ fn push_prose(prose: &str, words: &mut Vec<Term>) {
     for line in text::fold(prose).lines() {
         let line = line.trim_start_matches("> ");
         let mut start = 0;
-        let characters = line.char_indices().chain([(line.len(), ' ')]).chain([(line.len(), ' ')]);
-        for ((at, c), (_, next)) in characters.tuple_windows() {
-            if c.is_alphanumeric() && !is_unspaced(c) {
+        for (at, c) in line.char_indices().chain([(line.len(), ' ')]) {
+            if c.is_ascii_alphanumeric() || (!c.is_ascii() && c.is_alphanumeric() && !is_unspaced(c)) {
                 continue;
             }
             let ends_word = start < at;
@@ -137,8 +133,9 @@ fn push_prose(prose: &str, words: &mut Vec<Term>) {
             }
             start = at + c.len_utf8();
             let counts = match c {
-                '-' => !ends_word && next.is_ascii_digit(),
-                '!' => next.is_alphanumeric() || next == '=',
+                ' ' => false,
+                '-' => !ends_word && line[start..].starts_with(|next: char| next.is_ascii_digit()),
+                '!' => line[start..].starts_with(|next: char| next.is_alphanumeric() || next == '='),
                 _ => !c.is_whitespace() && !PUNCTUATION.contains(c),
             };
             if counts {

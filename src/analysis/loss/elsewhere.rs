@@ -66,9 +66,7 @@ impl<'a> Homeless<'a> {
     fn probes(&self, statement: &'a Statement) -> Vec<&'a str> {
         let said = self.said(statement);
         let words = said.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        // The first letter is left out, since it may change case.
-        let tails = words.k_largest_by_key(PROBES, |word| word.len()).map(|word| &word[word.ceil_char_boundary(1)..]);
-        let probes = tails.collect_vec();
+        let probes = words.k_largest_by_key(PROBES, |word| word.len()).collect_vec();
         if probes.is_empty() { vec![said.trim()] } else { probes }
     }
 }
@@ -91,12 +89,29 @@ impl<'h, 'a> Probes<'h, 'a> {
     }
 
     fn allow(&self, note: &Note) -> bool {
-        let are_in_note = |probes: &Vec<&str>| probes.iter().all(|probe| note.text.contains(probe));
+        let are_in_note = |probes: &Vec<&str>| probes.iter().all(|probe| has_word(&note.text, probe));
         are_in_note(&self.own)
             && (self.of_neighbours.is_empty()
                 || !self.homeless.needs_company_in(note)
                 || self.of_neighbours.iter().any(are_in_note))
     }
+}
+
+/// Its first letter may change case.
+fn has_word(text: &str, word: &str) -> bool {
+    let (first, tail) = word.split_at(word.ceil_char_boundary(1));
+    if tail.is_empty() {
+        return true;
+    }
+    // Most notes lack it, and `contains` tells that the fastest.
+    text.contains(tail)
+        && text.match_indices(tail).any(|(start, _)| {
+            let first_here = text[..start].chars().next_back();
+            let is_same_letter =
+                first_here.is_some_and(|here| here.to_lowercase().eq(first.chars().flat_map(char::to_lowercase)));
+            (is_same_letter || !first.is_ascii())
+                && !text[start + tail.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
+        })
 }
 
 /// Those of `homeless` that none of `notes` holds either.

@@ -12,6 +12,7 @@ mod reworded;
 mod tests;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use super::homes::Homes;
@@ -28,6 +29,8 @@ pub use reworded::REWORDED;
 const MOST_PAIRED: usize = 50;
 /// How many changed notes are searched for what took the place of a deleted note's sentence. A merge has one heir.
 const MOST_HEIRS: usize = 3;
+/// Fewer notes are not worth another thread.
+const NOTES_PER_TASK: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Loss {
@@ -104,9 +107,12 @@ impl<'a> After<'a> {
 ///
 /// `others` did not change, and may be homes too.
 pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
-    let new_notes = after.iter().map(|note| read(note)).collect_vec();
+    let old_facts: Vec<_> = before.par_iter().with_min_len(NOTES_PER_TASK).map(OldNote::facts).collect();
+    if old_facts.iter().all(Vec::is_empty) {
+        return Loss::default();
+    }
+    let new_notes: Vec<_> = after.par_iter().with_min_len(NOTES_PER_TASK).map(|note| read(note)).collect();
     let homes = After::of(&new_notes);
-    let old_facts = before.iter().map(OldNote::facts).collect_vec();
     let mut loss = Loss::default();
     let mut homeless = Vec::new();
     for (old, facts) in before.iter().zip(&old_facts) {

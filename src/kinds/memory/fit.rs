@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::ops::{AddAssign, SubAssign};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::items::{items, section_start};
@@ -166,25 +167,23 @@ fn movable_entries(live: &Snapshot, top: &Note, earlier: &Earlier) -> Vec<Movabl
     let needs = Needs::of(live, top);
     let entries = entries(top);
     let adds_many = entries.iter().filter(|entry| !earlier.had(top.at(&entry.span))).count() > MOST_NEW_LINES;
-    let mut movable = Vec::new();
-    for entry in entries {
+    let movable = |entry: Entry| {
         // The pointer to another index stays, or that index would sink to a third level. A dead one has its own fix.
         let is_dead = entry.links[0].path().is_some_and(|path| live.lacks(path));
         if is_dead || needs.target_of(&entry).is_some_and(is_index) {
-            continue;
+            return None;
         }
-        let Some(span) = with_wrapped_lines(top, &entry) else { continue };
+        let span = with_wrapped_lines(top, &entry).filter(|span| !pins::is_pinned(top.at(span)))?;
         let line = top.at(&entry.span);
         let need = match needs.at(&span) {
-            _ if pins::is_pinned(top.at(&span)) => continue,
-            Need::Stays(_) if earlier.loaded(line) => continue,
+            Need::Stays(_) if earlier.loaded(line) => return None,
             need if earlier.had(line) || !adds_many => need,
             Need::Stays(_) => Need::NewRule,
             need => need.min(Need::New),
         };
-        movable.push(Movable { span, section: section_start(top, entry.span.start), need });
-    }
-    movable
+        Some(Movable { span, section: section_start(top, entry.span.start), need })
+    };
+    entries.into_par_iter().with_min_len(MOST_LINES).filter_map(movable).collect()
 }
 
 /// An entry with the lines that its hook wraps onto. `None` if it has bullets under it, since it cannot move alone.

@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{pointer, reached, separator, top};
 use super::layout::{is_aside, is_index};
@@ -15,6 +16,9 @@ use crate::dream::IndexEdit;
 use crate::kinds::Step;
 use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
+
+/// Fewer notes are not worth another thread.
+const NOTES_PER_TASK: usize = 64;
 
 /// Gives an entry to each note that was asked for, is new, or would otherwise be cut off from the top index.
 pub fn add_missing_entries(step: &mut Step, top_path: &NotePath) {
@@ -110,17 +114,31 @@ fn notes_to_list<'a>(live: &'a Snapshot, mut candidates: Vec<NotePath>, top_path
 fn with_entries_for(step: &Step, index: &Note, notes: &[&Note]) -> String {
     let separator = separator(index);
     let sections = Sections::of(step.after, index);
+    let given_hooks: FxHashMap<_, _> = step
+        .edits
+        .iter()
+        .rev()
+        .filter_map(|edit| match edit {
+            IndexEdit::ListAs { path, hook } => Some((path, hook)),
+            _ => None,
+        })
+        .collect();
+    let places: Vec<_> = notes
+        .par_iter()
+        .with_min_len(NOTES_PER_TASK)
+        .map(|note| (sections.place_for(note), entry_for(note, separator, given_hooks.get(&note.path).copied())))
+        .collect();
     let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
     let mut appended = String::new();
     let mut in_new_section = String::new();
-    for note in notes {
-        let lines = match sections.place_for(note) {
+    for (place, entry) in places {
+        let lines = match place {
             Place::At(offset) => insertions.entry(offset).or_default(),
             Place::BelowTable(offset) => insertions.entry(offset).or_insert_with(|| "\n".to_owned()),
             Place::EndOfFile => &mut appended,
             Place::NewSection => &mut in_new_section,
         };
-        lines.push_str(&entry_for(note, separator, step.edits));
+        lines.push_str(&entry);
     }
     let insertions = insertions.into_iter().map(|(at, lines)| (at..at, text::with_line_ends_of(&index.text, &lines)));
     let mut text = text::splice(&index.text, insertions.collect());
@@ -135,11 +153,7 @@ fn with_entries_for(step: &Step, index: &Note, notes: &[&Note]) -> String {
     text
 }
 
-fn entry_for(note: &Note, separator: &str, edits: &[&IndexEdit]) -> String {
-    let given_hook = edits.iter().find_map(|edit| match edit {
-        IndexEdit::ListAs { path, hook } if *path == note.path => Some(hook),
-        _ => None,
-    });
+fn entry_for(note: &Note, separator: &str, given_hook: Option<&String>) -> String {
     let hook = if let Some(hook) = given_hook {
         hook.clone()
     } else if is_index(note) && note.label().is_none() {

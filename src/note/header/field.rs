@@ -53,16 +53,30 @@ impl Field {
     pub fn is_misread(&self, text: &str) -> bool {
         let raw = text[self.raw.clone()].trim_start_matches([' ', '\t']);
         let is_block = raw.starts_with(['\r', '\n']) || yaml::block_scalar_lines(raw).is_some();
-        let is_simple = raw.starts_with(char::is_alphanumeric) && !raw.contains([':', '#', '\n']);
-        if self.value.is_empty() || is_block || is_simple {
+        let is_bare_line = raw.starts_with(char::is_alphanumeric) && !raw.contains(['#', '\n']);
+        let is_simple = is_bare_line && (!raw.contains(':') || yaml::needs_no_quotes(raw));
+        let is_prose = PROSE_KEYS.contains(&self.key.as_str());
+        if self.value.is_empty() || is_block || is_simple || (!is_prose && self.is_list_of_words(text)) {
             return false;
         }
-        let is_prose = PROSE_KEYS.contains(&self.key.as_str());
+        // This is the common fault, and the strict parser is slow to tell it.
+        if is_bare_line && raw.contains(": ") {
+            return true;
+        }
         match yaml::strict(&format!("key: {raw}")) {
             Ok(read) => is_prose && !self.is_same_prose(&read["key"]),
             // A broken list or map is not mended by making it a string.
             Err(_) => is_prose || !raw.starts_with(['[', '{']),
         }
+    }
+
+    /// Whether it is a list such as `[pumps, cold-start]`, which every parser reads alike.
+    pub fn is_list_of_words(&self, text: &str) -> bool {
+        let is_word = |item: &str| {
+            item.starts_with(char::is_alphanumeric) && item.chars().all(|c| c.is_alphanumeric() || "-_./ ".contains(c))
+        };
+        let items = text[self.raw.clone()].trim_matches(' ').strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        items.is_some_and(|items| items.split(',').map(|item| item.trim_matches(' ')).all(is_word))
     }
 
     /// Whether its value runs on over a line such as ` description: …`, which was meant as a key and got indented.

@@ -4,6 +4,8 @@
 //! backticks, the style of quotes and dashes, a word's capitals outside code, the last full stop, and the folder from
 //! which a link to a note is written.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
@@ -82,16 +84,27 @@ fn push_prose(stretch: &str, wording: &mut String) {
     for chunk in stretch.split_inclusive(' ') {
         let unbolded = without_bold(chunk);
         let is_word = unbolded.starts_with(char::is_alphabetic) && has_plain_capitals(&unbolded);
-        let folded = if is_word { unbolded.to_lowercase() } else { unbolded };
-        wording.extend(folded.chars().map(plain_mark));
+        if unbolded.is_ascii() {
+            let start = wording.len();
+            wording.push_str(&unbolded);
+            if is_word {
+                wording[start..].make_ascii_lowercase();
+            }
+        } else {
+            let folded = if is_word { unbolded.to_lowercase().into() } else { unbolded };
+            wording.extend(folded.chars().map(plain_mark));
+        }
     }
 }
 
 /// In a path or a power, two stars are no markup.
-fn without_bold(chunk: &str) -> String {
+fn without_bold(chunk: &str) -> Cow<'_, str> {
+    if !chunk.as_bytes().contains(&b'*') {
+        return chunk.into();
+    }
     let is_literal = chunk.contains("/**") || chunk.contains("**/") || chunk.trim() == "**";
     let is_power = chunk.starts_with(char::is_numeric) && chunk.trim_end().ends_with(char::is_numeric);
-    if is_literal || is_power { chunk.to_owned() } else { chunk.replace("**", "") }
+    if is_literal || is_power { chunk.into() } else { chunk.replace("**", "").into() }
 }
 
 /// Whether the capitals of `word` only start a sentence or stress it, as they do not in `mW` or `isOpen`.
@@ -112,7 +125,7 @@ fn plain_mark(c: char) -> char {
 fn single_spaced(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for word in text.split_whitespace() {
-        let is_within_cjk = spaced.ends_with(is_cjk) && word.starts_with(is_cjk);
+        let is_within_cjk = !word.is_ascii() && word.starts_with(is_cjk) && spaced.ends_with(is_cjk);
         if !spaced.is_empty() && !is_within_cjk {
             spaced.push(' ');
         }

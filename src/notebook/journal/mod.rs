@@ -12,7 +12,6 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::copies::copy_name;
 use super::disk;
 use super::files::Notebook;
 use super::ledger::{Entry, Ledger};
@@ -143,8 +142,7 @@ impl Writer<'_> {
 
     fn left_alone_message(&self, file: &Path, change: &NetChange) -> String {
         let mut message = format!("{} was written in between and is left as it is", file.display());
-        if let Some(hash) = change.before {
-            let copy = self.notebook.folder.join(copy_name(hash));
+        if let Some(copy) = change.before.and_then(|hash| self.notebook.readable_copy(hash).ok()) {
             message.push_str(&format!("; its earlier text is in {}", copy.display()));
         }
         message

@@ -5,11 +5,13 @@
 mod comments;
 mod definition;
 mod files;
+mod parsed;
 mod renaming;
 mod words;
 
 pub use comments::{Comments, code_lines};
 pub use definition::{Definition, defined_in, is_variable};
 pub use files::{is_code, is_settings_of_a_tool, is_test};
+pub use parsed::Parsed;
 pub use renaming::new_name;
 pub use words::{NameHash, hash_of, holds, is_distinctive, names_in, whole_words};

@@ -5,28 +5,22 @@
 
 use itertools::Itertools;
 
-use super::definition::defined_in;
-use super::words::{holds, whole_words};
+use super::parsed::Parsed;
+use super::words::whole_words;
 
 /// How many lines after a definition are compared.
 const LINES_COMPARED: usize = 6;
 
-/// The name that `old` has in `after`. Both texts are the code of one file, line by line.
-pub fn new_name<'a>(old: &str, before: &[&str], after: &[&'a str]) -> Option<&'a str> {
-    let (at, _) = definitions(before).find(|(_, name)| *name == old)?;
-    if definitions(after).any(|(_, name)| name == old) {
-        return None;
-    }
-    let is_same = |(place, new): &(usize, &str)| {
-        renamed(before[at], old, new) == after[*place]
-            && has_same_body(&before[at + 1..], &after[place + 1..], old, new)
-            && !before.iter().any(|line| holds(line, new))
+/// The name that `old` has in `after`.
+pub fn new_name<'a>(old: &str, before: &Parsed, after: &Parsed<'a>) -> Option<&'a str> {
+    let (at, _) = before.definition_of(old).filter(|_| after.definition_of(old).is_none())?;
+    let is_same = |(place, new): &&(usize, &str)| {
+        before.definition_of(new).is_none()
+            && renamed(before.lines[at], old, new) == after.lines[*place]
+            && has_same_body(&before.lines[at + 1..], &after.lines[place + 1..], old, new)
+            && before.line_holding(new).is_none()
     };
-    definitions(after).filter(is_same).map(|(_, name)| name).unique().exactly_one().ok()
-}
-
-fn definitions<'a>(lines: &[&'a str]) -> impl Iterator<Item = (usize, &'a str)> {
-    lines.iter().enumerate().filter_map(|(place, line)| Some((place, defined_in(line)?.0)))
+    after.definitions.iter().filter(is_same).map(|(_, name)| *name).unique().exactly_one().ok()
 }
 
 /// The first line must match, since after a short body the rest belongs to the neighbours.

@@ -18,6 +18,7 @@ use crate::note::{Hash, Note, NotePath, short_id};
 use crate::notebook::ledger::{Decision, Entry, GitMoment, Seen};
 use crate::plan::{self, Change, History, Intent, Op, hunks};
 use crate::review::LoadedStore;
+use crate::review::locks::Locks;
 use crate::review::sequence;
 use crate::review::transaction::{Decided, Share, Transaction};
 use crate::rules::without_secrets;
@@ -70,12 +71,11 @@ pub fn verb(op: Op) -> &'static str {
 pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
     let transaction_id = sequence::next_id();
     let mut transaction = Transaction::default();
-    let mut locks = Vec::new();
+    let mut locks = Locks::default();
     let by_store = rulings.iter().into_group_map_by(|ruling| &ruling.loaded.open.store.root);
-    // Stores are locked in the same order as for deciding, so that two processes cannot wait for each other.
     for (_, mut own) in by_store.into_iter().sorted_by_key(|(root, _)| *root) {
         let (lock, open) = lock_and_reopen(&own[0].loaded.open, &mut Vec::new())?;
-        locks.push(lock);
+        locks.add(&open, lock);
         // A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
         own.sort_by_key(|ruling| {
             [Op::Delete, Op::Modify, Op::Move, Op::Create].map(|op| op != ruling.unseen.change.op())
@@ -84,7 +84,7 @@ pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
         let decided = own.iter().map(|ruling| court.carry_out(ruling)).try_collect()?;
         transaction.shares.push(Share { loaded: Arc::new(LoadedStore::without_dreams(open)), decided });
     }
-    transaction.commit()
+    transaction.commit(&locks)
 }
 
 /// One store as the rulings so far would leave it.
@@ -135,7 +135,7 @@ impl<'a> Court<'a> {
             let plan = plan::plan(self.open, &self.notes, &self.history, &intent)
                 .map_err(|why| Refused(format!("cannot {action} {path}: {why}; nothing was changed")))?;
             self.history.add(&plan);
-            (self.notes, changes, forwardings) = (plan.after, plan.changes, plan.forwardings);
+            (self.notes, changes, forwardings) = (plan.after.settled(), plan.changes, plan.forwardings);
         }
         let [before, after] = unseen.change.texts();
         let entry = Entry {

@@ -146,7 +146,7 @@ impl Preparation {
         let entry = entry::accepted(item, amendment, &plan, &self.transaction_id);
         let notices = notices_after_accepting(item.proposal(), action, &plan, &unapplied);
         store.history.add(&plan);
-        store.notes = plan.after;
+        store.notes = plan.after.settled();
         store.decided.push(Decided { entry, changes: plan.changes, notices });
         Ok(())
     }

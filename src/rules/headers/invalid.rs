@@ -40,6 +40,10 @@ fn check_header(CheckedHeader { note, header, need_quotes }: &CheckedHeader, out
 fn is_plain(note: &Note, header: &Header) -> bool {
     let inner = note.at(&header.inner);
     inner.lines().count() == header.fields.len()
-        && !inner.contains(['\t', '[', '{'])
+        && !inner.contains('\t')
+        && header
+            .fields
+            .iter()
+            .all(|field| !note.at(&field.raw).contains(['[', '{']) || field.is_list_of_words(&note.text))
         && header.fields.iter().map(|field| (&field.key, field.nested)).all_unique()
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::dream::{Action, Confidence, Edit, Evidence, Group, IndexEdit, Proposal, Severity};
+use crate::dream::{Action, Confidence, Edit, Evidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
 use crate::kinds::memory::fit::with_wrapped_lines;
 use crate::kinds::memory::need::{Need, Needs, Reason};
 use crate::note::entry::{Entry, entries};
@@ -57,6 +57,7 @@ fn check(context: &Context, out: &mut Output) {
     for index in context.pass.notes(&[Role::Index]) {
         let needs = LazyCell::new(|| Needs::of(context.pass.live, index));
         let absences = absences(context.pass, index);
+        let mut fixes = 0;
         for entry in entries(index) {
             for link in &entry.links {
                 let Some(target) = missing_target(context.pass, link) else { continue };
@@ -65,7 +66,10 @@ fn check(context: &Context, out: &mut Output) {
                 if let Absence::Elsewhere(reason) = absence {
                     let message = format!("{message}; no fix is proposed, as {reason}");
                     out.find(RULE.at(index, link.whole.start, message).about(target));
+                } else if fixes == MOST_FIXES_IN_A_NOTE {
+                    out.find(RULE.at(index, link.whole.start, message).about(target));
                 } else {
+                    fixes += 1;
                     let finding = RULE.at(index, link.whole.start, message).about(target);
                     out.mend(finding, unlisting(context.pass, index, &needs, &entry, target, absence));
                 }

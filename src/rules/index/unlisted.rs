@@ -100,7 +100,9 @@ fn confidence(pass: &Pass, index: Option<&Note>, listing: &Listing) -> Option<Co
     if !listing.is_crowded() {
         return Some(Confidence::High);
     }
-    let edits = listing.unlisted.iter().map(|note| IndexEdit::List(note.path.clone())).collect_vec();
+    // With more lines than can load at all, the rest only lengthen a second index.
+    let edits =
+        listing.unlisted.iter().take(load::MOST_LINES).map(|note| IndexEdit::List(note.path.clone())).collect_vec();
     let after = rehearse(pass, &edits);
     if index::top(&after).is_some_and(load::is_cut) {
         None

@@ -9,9 +9,9 @@ use crate::store::Extent;
 pub static RULE: Rule = Rule {
     name: "agents-unread",
     summary: "Claude Code does not load `AGENTS.md`, because the project has a `CLAUDE.md` that does not import it.",
-    why: "Even a `CLAUDE.local.md` switches it off. It is a warning if Claude Code's own file names `AGENTS.md` or is \
-        only a local one, since the owner then means it to be read. A copy, and one that points to `CLAUDE.md`, are \
-        left alone.",
+    why: "Even a `CLAUDE.local.md` switches it off. It is a warning if Claude Code's own file is only a local one, or \
+        does little but name `AGENTS.md`, since the owner then means that to be read. A copy, and one that points to \
+        `CLAUDE.md`, are left alone.",
     fix: Some("`revise` adds the import, where it is a warning."),
     example: "`CLAUDE.md` says \"See AGENTS.md\", with no `@`.",
     stores: Stores::Instructions,
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// A shorter `AGENTS.md` that names `CLAUDE.md` only sends other agents there.
+/// A file with fewer lines of its own that names the other one only sends its agent there.
 const LINES_OF_A_POINTER: usize = 30;
 
 fn check(context: &Context, out: &mut Output) {
@@ -49,8 +49,9 @@ fn check(context: &Context, out: &mut Output) {
         own.path.route_to(&agents.path)
     );
     let finding = RULE.on(&agents.path, message).about(&own.path);
-    // Files that name each other are two halves by design.
-    let mention = own.text.find(AGENTS).filter(|_| !agents.text.contains(CLAUDE));
+    // Files that name each other, or that each have much to say, are two halves by design.
+    let only_points = comparison.own[1].len() < LINES_OF_A_POINTER && !agents.text.contains(CLAUDE);
+    let mention = own.text.find(AGENTS).filter(|_| only_points);
     if mention.is_none() && own.path.as_str() != CLAUDES_OWN[2] {
         return out.find(finding.rated(Severity::Note));
     }

@@ -3,7 +3,7 @@
 //! Git is asked a fixed number of times, however many citations there are. A dead link is either a broken link or a
 //! stale citation, never both, so that it gets one finding.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -112,9 +112,11 @@ fn read_all(pass: &Pass, files: Vec<&String>) -> HashMap<String, String> {
 impl<'a> CitingNote<'a> {
     fn new(pass: &Pass, note: &'a Note, mut citations: Vec<(Citation, Verdict)>) -> Self {
         let mut broken_links = Vec::new();
+        let by_target: HashMap<_, _> =
+            citations.iter().map(|(citation, (status, _))| (citation.span.start, status)).collect();
+        let mut not_citations = HashSet::new();
         for link in note.links().iter().filter(|link| is_dead(pass, link)) {
-            let status =
-                citations.iter().find(|(citation, _)| citation.span == link.target).map(|(_, (status, _))| status);
+            let status = by_target.get(&link.target.start).copied();
             // The lines of an index that loads have a rule of their own.
             let is_index_line = pass.loaded_index.is_some() && pass.is_entry(note, &link.whole);
             // The store may be that of another commit, and then lack a note that the checkout has.
@@ -124,10 +126,11 @@ impl<'a> CitingNote<'a> {
             if !is_index_line && (is_only_in_checkout || matches!(status, None | Some(Status::Unverifiable(_)))) {
                 broken_links.push(link);
             }
-            citations.retain(|(citation, (status, _))| {
-                citation.span != link.target || (status.is_stale() && !is_index_line)
-            });
+            if is_index_line || !status.is_some_and(Status::is_stale) {
+                not_citations.insert(link.target.start);
+            }
         }
+        citations.retain(|(citation, _)| !not_citations.contains(&citation.span.start));
         Self { note, broken_links, cited: Cited::grouped(note, citations) }
     }
 }

@@ -4,12 +4,13 @@
 //! described a note that is gone. Deleted code is no grounds for losing a rule, a lesson or what the user said.
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
 use super::judgement::Judgement;
-use crate::analysis::citation::{self, Status};
+use crate::analysis::citation::{self, Citation, Status};
 use crate::analysis::loss::{Correction, Lost, Weight};
-use crate::analysis::succession::successor_of;
+use crate::analysis::succession::{self, successor_of};
 use crate::analysis::{plans, tickets};
 use crate::dream::{Action, Edit, Origin};
 use crate::note::statement::Part;
@@ -37,17 +38,22 @@ pub fn judge(case: &Case) -> Judgement {
             Judgement::NothingAtStake(_) => {}
         }
     }
-    let mut groundless = Vec::new();
+    let mut readings = Readings::default();
     for lost in case.loss.lost.iter().filter(|lost| pruned.iter().all(|note| note.path != lost.path)) {
-        match grounds_for(case, lost) {
+        match grounds_for(case, lost, &mut readings) {
             Some(reason) => grounds.push(reason),
-            None => groundless.push(lost),
+            // The gravest come first.
+            None => return Judgement::Challenge(describe_loss(lost, facts_dropped(case))),
         }
     }
-    match groundless.first() {
-        Some(gravest) => Judgement::Challenge(describe_loss(gravest, facts_dropped(case))),
-        None => Judgement::Endorse(grounds.into_iter().next().unwrap_or_default()),
-    }
+    Judgement::Endorse(grounds.into_iter().next().unwrap_or_default())
+}
+
+/// What is read once for all the lost facts, of which there may be thousands.
+#[derive(Default)]
+struct Readings {
+    superseded: Option<FxHashSet<NotePath>>,
+    citations: FxHashMap<NotePath, Vec<Citation>>,
 }
 
 fn facts_dropped(case: &Case) -> usize {
@@ -85,7 +91,7 @@ fn quote(lost: &Lost) -> String {
 }
 
 /// Why a fact may go although its own note is not pruned, if it may.
-fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
+fn grounds_for(case: &Case, lost: &Lost, readings: &mut Readings) -> Option<String> {
     // A model is asked to reword, so only a person can tell whether it kept the meaning.
     let was_asked = matches!(case.proposal.origin, Origin::Rule(_) | Origin::ManagedDream);
     if lost.is_paraphrased() && was_asked && case.proposal.author.is_some() {
@@ -94,11 +100,12 @@ fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
     if corrections::is_corrected(case.proposal, lost) {
         return Some("it takes away only what it corrects".to_owned());
     }
-    if lost.weight != Weight::Rule && is_row_about_what_is_over(case, lost) {
+    if lost.weight != Weight::Rule && is_row_about_what_is_over(case, lost, readings) {
         return Some("each row that goes is about code that is gone, or work that has landed".to_owned());
     }
     let target = lost.pointer.as_ref()?;
-    if successor_of(case.live, target).is_some() {
+    let superseded = || succession::all(case.live).iter().map(|found| found.old.path.clone()).collect();
+    if readings.superseded.get_or_insert_with(superseded).contains(target) {
         return Some(format!("the index only stops describing {target}, which is superseded"));
     }
     let is_gone = !case.plan.after.exists(target);
@@ -106,7 +113,7 @@ fn grounds_for(case: &Case, lost: &Lost) -> Option<String> {
 }
 
 /// Whether the fact stands in a row or section that opens with a deleted file, a removed name or a landed ticket.
-fn is_row_about_what_is_over(case: &Case, lost: &Lost) -> bool {
+fn is_row_about_what_is_over(case: &Case, lost: &Lost, readings: &mut Readings) -> bool {
     let project = &case.open.project;
     let mut removed = case.proposal.edits().filter_map(|edit| match edit {
         Edit::Replace { path, old, .. } if edit.removes_lines() && *path == lost.path => Some(old),
@@ -118,7 +125,7 @@ fn is_row_about_what_is_over(case: &Case, lost: &Lost) -> bool {
     let first_line = whole_lines(&note.text, start..start);
     let is_in_it = |span: &Span| first_line.contains(&span.start);
 
-    let citations = case.open.citations(case.live, note);
+    let citations = readings.citations.entry(note.path.clone()).or_insert_with(|| case.open.citations(case.live, note));
     let cited = citations.iter().filter(|citation| is_in_it(&citation.span)).map(|citation| (note.as_ref(), citation));
     let mut names = note.at(&first_line).split('`').skip(1).step_by(2).flat_map(|code| code.split(['(', ' ', '.']));
     let tickets = tickets::mentioned_in(note).filter(|mention| is_in_it(&mention.span));

@@ -4,6 +4,7 @@
 //! another edit may change it, the anchor takes in the words around it until it stands only once.
 
 use itertools::Itertools;
+use memchr::memmem::find_iter;
 
 use crate::dream::Edit;
 use crate::note::Note;
@@ -21,7 +22,7 @@ pub fn corrections(note: &Note, changes: Vec<Change>) -> Vec<Edit> {
     let mut edits = Vec::new();
     let alike = changes.iter().into_group_map_by(|change| (note.at(&change.span), change.new.as_str()));
     for ((old, new), changes) in alike.into_iter().sorted_by_key(|(_, changes)| changes[0].span.start) {
-        let stands_elsewhere = note.text.matches(old).count() > changes.len();
+        let stands_elsewhere = find_iter(note.text.as_bytes(), old).count() > changes.len();
         let widened: Option<Vec<_>> =
             changes.iter().filter(|_| stands_elsewhere).map(|change| alone(note, change)).collect();
         match widened.filter(|edits| !edits.is_empty()) {
@@ -40,7 +41,7 @@ const STEP: usize = 12;
 fn alone(note: &Note, Change { span, new, room }: &Change) -> Option<Edit> {
     let text = &note.text;
     let mut anchor = span.clone();
-    while text.matches(note.at(&anchor)).nth(1).is_some() {
+    while find_iter(text.as_bytes(), note.at(&anchor)).nth(1).is_some() {
         let start = text.floor_char_boundary(anchor.start.saturating_sub(STEP)).max(room.start.min(span.start));
         let wider = start..text.ceil_char_boundary(anchor.end + STEP).min(room.end.max(span.end));
         if wider == anchor {

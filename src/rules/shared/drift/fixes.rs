@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::anchoring::{self, Change};
 use super::claim::{Claim, Fault, Remedy};
 use super::cutting;
-use crate::dream::{Action, Choice, Confidence, Edit, Evidence, Proposal};
+use crate::dream::{Action, Choice, Confidence, Edit, Evidence, MOST_FIXES_IN_A_NOTE, Proposal};
 use crate::note::entry::entry_at;
 use crate::note::link::Style;
 use crate::note::text::{self, Span};
@@ -61,7 +61,11 @@ struct Placed<'c, 'a> {
 pub fn of<'a>(pass: &Pass<'a>, claims: &[Claim<'a>]) -> Vec<Fix> {
     let names = pass.live.names();
     let by_note = claims.chunk_by(|one, next| one.note.path == next.note.path);
-    let placed = by_note.flat_map(|own| place(pass, &names, own)).collect_vec();
+    let first_few = by_note.map(|own| {
+        let beyond = own.iter().positions(|claim| claim.remedy().is_some()).nth(MOST_FIXES_IN_A_NOTE);
+        &own[..beyond.unwrap_or(own.len())]
+    });
+    let placed = first_few.flat_map(|own| place(pass, &names, own)).collect_vec();
     // A row is one fix, whatever it names. Any other claim is one fix, wherever it stands.
     let groups = placed.iter().enumerate().into_group_map_by(|(_, Placed { claim, owner, sort, .. })| {
         let about = if matches!(sort, Sort::Removal(_)) {

@@ -29,8 +29,12 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
 fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> Option<Claim<'a>> {
     let (folder, _) = citation.path.rsplit_once('/').filter(|_| citation.shape() == Shape::File)?;
     let namesake = namesake_nearby(sources.project, citation);
-    // What stands before a whole path is most likely the name of the checkout.
-    if namesake.is_some_and(|namesake| citation.path.split_once('/').is_some_and(|(_, rest)| rest == namesake)) {
+    // What stands before the rest of a path, and was never a folder, is most likely the name of a checkout or a package.
+    let (top, rest) = citation.path.split_once('/')?;
+    let is_package = |namesake: &&String| {
+        namesake.ends_with(&format!("/{rest}")) && rest.contains('/') && !sources.project.has_had_folder(top)
+    };
+    if namesake.is_some_and(|namesake| namesake == rest || is_package(&namesake)) {
         return None;
     }
     if namesake.is_none() && !has_tracked_sibling(sources.project, folder, citation) {

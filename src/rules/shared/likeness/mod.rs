@@ -7,6 +7,7 @@ mod relation;
 pub mod remark;
 
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -19,7 +20,7 @@ use crate::note::fact::Fact;
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
 use crate::store::Role;
-use relation::{ALIKE, TINY_NOTE};
+use relation::{ALIKE, Compared, TINY_NOTE};
 pub use relation::{Relation, SURE, may_merge, share_held};
 
 /// More neighbours than this would only repeat what the closest ones show.
@@ -57,12 +58,14 @@ impl<'a> Likeness<'a> {
         notes.retain(|note| note.facts().iter().any(Fact::is_body) && !set_aside.contains(&note.path));
         let bodies = by_body(pass, &notes);
         let distinct = bodies.iter().map(|same| same[0]).collect_vec();
+        let compared: Vec<_> = distinct.iter().map(|_| OnceLock::new()).collect();
+        let compared = |place: usize| compared[place].get_or_init(|| Box::new(Compared::of(distinct[place])));
         let pairs = closest_pairs(&distinct).into_par_iter().map(|Pair { a, b, score }| AlikePair {
             a: distinct[a],
             b: distinct[b],
             places: (a, b),
             score,
-            relation: relation::between(pass, sentences, distinct[a], distinct[b], score),
+            relation: relation::between(pass, sentences, compared(a), compared(b), score),
         });
         Self { pairs: pairs.collect(), bodies, sync_copies, set_aside }
     }

@@ -4,7 +4,7 @@
 //! a pair that disagrees is never called a paraphrase.
 
 use crate::analysis::conflict::{self, Clash, Difference};
-use crate::analysis::contrast::{self, Contrast};
+use crate::analysis::contrast::{self, Contrast, Depth, Worded};
 use crate::analysis::loss::Homes;
 use crate::analysis::succession::disowns_itself;
 use crate::note::fact::Fact;
@@ -69,12 +69,33 @@ struct Overlap {
     make_one_note: bool,
 }
 
-pub fn between<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, score: f32) -> Relation<'a> {
-    let relation = by_terms(pass, sentences, a, b, score);
+/// A note with what is read from it for comparing, which serves all of its pairs.
+pub struct Compared<'a> {
+    note: &'a Note,
+    homes: Homes<'a>,
+    worded: Worded<'a>,
+}
+
+impl<'a> Compared<'a> {
+    pub fn of(note: &'a Note) -> Self {
+        Self { note, homes: Homes::of([note]), worded: Worded::of(note) }
+    }
+}
+
+pub fn between<'a>(
+    pass: &Pass,
+    sentences: &Sentences,
+    one: &Compared<'a>,
+    other: &Compared<'a>,
+    score: f32,
+) -> Relation<'a> {
+    let (a, b) = (one.note, other.note);
+    let relation = by_terms(pass, sentences, one, other, score);
     let are_tiny = body_facts(a).count().max(body_facts(b).count()) <= TINY_NOTE;
     // The score of a longer note is high if it is the other's but for one sentence.
     let may_be_variants = relation.is_mergeable() || (relation.is_overlap() && (are_tiny || score >= SURE));
-    let contrast = if may_be_variants { contrast::between(a, b) } else { None };
+    let depth = if relation.is_mergeable() { Depth::Whole } else { Depth::Sentences };
+    let contrast = if may_be_variants { contrast::compare(&one.worded, &other.worded, depth) } else { None };
     match contrast {
         Some(Contrast::Only(variants)) => of_variants(pass, sentences, &variants),
         // A very short note is compared even if its score is low, but only for the sake of what is found above.
@@ -112,10 +133,15 @@ fn points_to(note: &Note, other: &Note) -> bool {
 }
 
 /// The relation as far as the notes' terms tell it. They miss a word that reverses a rule.
-fn by_terms<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, score: f32) -> Relation<'a> {
-    let in_a = Homes::of([a]);
-    let in_b = Homes::of([b]);
-    let held = share_held(a, &in_b).max(share_held(b, &in_a));
+fn by_terms<'a>(
+    pass: &Pass,
+    sentences: &Sentences,
+    one: &Compared<'a>,
+    other: &Compared<'a>,
+    score: f32,
+) -> Relation<'a> {
+    let (Compared { note: a, homes: in_a, .. }, Compared { note: b, homes: in_b, .. }) = (one, other);
+    let held = share_held(a, in_b).max(share_held(b, in_a));
     if held >= 1.0 && may_merge(pass, a, b) {
         return Relation::Contained;
     }
@@ -126,12 +152,12 @@ fn by_terms<'a>(pass: &Pass, sentences: &Sentences, a: &'a Note, b: &'a Note, sc
     let is_short = facts_of_shorter <= SHORT_NOTE;
     let overlap = Overlap {
         is_short,
-        are_twins: share_echoed(a, &in_b).max(share_echoed(b, &in_a)) >= MOST,
+        are_twins: share_echoed(a, in_b).max(share_echoed(b, in_a)) >= MOST,
         make_one_note: facts_of_shorter <= MOST_FACTS_ADDED || held >= MOST,
     };
-    let clashes = conflict::between(&in_a, &in_b);
+    let clashes = conflict::between(in_a, in_b);
     let has_other_subject = clashes.iter().any(|clash| clash.difference == Difference::Subject);
-    if let Some(clash) = clashes.iter().find(|clash| is_disagreement(clash, &overlap, &in_b)) {
+    if let Some(clash) = clashes.iter().find(|clash| is_disagreement(clash, &overlap, in_b)) {
         let can_both_hold = has_other_subject || sentences.is_form(clash.a.fact) || !pass.notes_can_go_stale();
         return if can_both_hold { Relation::Apart } else { Relation::Conflict(*clash) };
     }
