@@ -42,7 +42,8 @@ pub static HISTORY_HEADING: WordList = list(concat!(
 pub const HISTORY_NOTE_ENDINGS: [&str; 3] = ["history", "changelog", "resolved"];
 
 /// In the text that leads up to a citation, with no parenthesis in between: the citation is an example.
-pub static FOR_EXAMPLE: WordList = list(r"(?i)\b(?:e\.g\.|for example|named like)[^()]*$");
+pub static FOR_EXAMPLE: WordList =
+    list(r"(?i)\b(?:e\.g\.|for example|named like|(?:names|placeholders?|values) (?:such as|like))[^()]*$");
 
 /// Before a citation, in its clause: the file is banned, absent, or the wrong one.
 pub static DENIED_BEFORE: WordList = list(concat!(

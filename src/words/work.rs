@@ -105,3 +105,8 @@ pub static NOT_A_LANDING: WordList = list(
 
 /// In a note's name or title: it is a list of things to do.
 pub static PLAN_NAME: WordList = list(r"(?i)(?:^|[-_ ])(?:plan|to-?dos?|checklist|tasks|next[-_ ]steps)(?:$|[-_ :])");
+
+/// At the start or the end of a note's name: it is about work that was to come.
+pub static PLAN_OR_NEXT: WordList = list(
+    r"(?i)^(?:project[-_])?(?:next|plan|planned|to-?do|pending|upcoming)[-_]|[-_](?:plan|to-?dos?|next[-_]steps)$",
+);

@@ -197,10 +197,15 @@ impl Scanner<'_> {
         let place = self.place.filter(|_| self.is_of_instructions())?;
         let folder = place.folder().split("/.").next().filter(|folder| !folder.starts_with('.'))?;
         let path = NotePath::new(&format!("{folder}/{relative}"))?;
+        // A package's instructions may also speak from the root of its workspace.
+        let mut above =
+            folder.rmatch_indices('/').filter_map(|(end, _)| NotePath::new(&format!("{}/{relative}", &folder[..end])));
+        let in_workspace = || above.find(|path| relative.contains('/') && self.project.is_on_disk(path.as_str()));
         // A bare name that is gone from the folder may well mean the one at the root.
         let is_there = self.project.is_on_disk(path.as_str());
         let was_there = || self.project.fate_of(path.as_str()).is_some() || self.project.has_had_folder(path.as_str());
-        (is_there || ((relative.contains('/') || !self.project.is_on_disk(relative)) && was_there())).then_some(path)
+        let is_meant = is_there || ((relative.contains('/') || !self.project.is_on_disk(relative)) && was_there());
+        is_meant.then_some(path).or_else(in_workspace)
     }
 
     fn cited_in_prose(&self, span: Span) -> Option<Citation> {

@@ -95,6 +95,8 @@ fn absences<'a>(pass: &Pass, index: &'a Note) -> FxHashMap<&'a NotePath, Absence
     for (target, place) in &unseen {
         let absence = if ignored.contains(place.as_str()) {
             Absence::Elsewhere("git ignores it, so another checkout may have it")
+        } else if pass.project.files().iter().any(|file| file.eq_ignore_ascii_case(target.as_str())) {
+            Absence::Elsewhere("it may mean the project's own file, whose name has other capitals")
         } else if unseen.len() > MOST_NEVER_COMMITTED {
             Absence::Elsewhere("so many notes were never committed that this may be a partial copy of the store")
         } else {

@@ -12,6 +12,7 @@ use crate::note::date::days_between;
 use crate::note::outline::list_marker;
 use crate::rules::shared::memory::{Listing, Memory, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
+use crate::words::work::PLAN_OR_NEXT;
 
 pub static RULE: Rule = Rule {
     name: "index-unlisted",
@@ -22,7 +23,7 @@ pub static RULE: Rule = Rule {
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
         note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
-        file without a header in a subfolder or with its name in capitals, a dated note that is over a week old, and one \
+        file without a header in a subfolder or with its name in capitals, a dated note or a plan that is over a week old, and one \
         that calls itself resolved.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
@@ -51,6 +52,9 @@ fn check(context: &Context, out: &mut Output) {
     let confidence = confidence(context.pass, *index, listing);
     // Reading the index's history is slow, and only serves to hold a fix back.
     let left_out = if confidence.is_some() { index.map(|index| LeftOut::of(context.pass, index)) } else { None };
+    let plans = listing.unlisted.iter().copied().filter(|note| PLAN_OR_NEXT.is_match(note.path.stem())).collect_vec();
+    let mut old_plans = context.pass.last_written(&plans);
+    old_plans.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
@@ -61,6 +65,8 @@ fn check(context: &Context, out: &mut Output) {
             Some("it lies in a subfolder and has no header, so it may be no memory")
         } else if has_had_its_day(context.pass, note) {
             Some("it is a record of a day that is past, or of something that is over")
+        } else if old_plans.contains_key(&note.path) {
+            Some("it is a plan from over a week ago, which may have been carried out")
         } else if is_named_like_a_document(note) {
             Some("its name is in capitals, as that of a file which is read by its path")
         } else {

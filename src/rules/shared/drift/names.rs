@@ -79,7 +79,8 @@ fn missing<'a>(project: &Project, (name, owner): (&'a str, Option<&'a str>)) -> 
     if project.presence(name).is_none_or(|presence| presence.is_only_quoted_by_tests) {
         return Some(Sought::Name(name));
     }
-    let owner = owner?;
+    // Every class has such a member, if only from another that it extends.
+    let owner = owner.filter(|_| !name.starts_with("__"))?;
     let homes = &project.presence(owner)?.homes;
     if homes.is_empty()
         || homes.len() > MOST_HOMES
@@ -153,7 +154,7 @@ fn claim<'a>(project: &Project, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
     let standing = match (doubt, new_name) {
         (Some(doubt), _) => Standing::Doubted(doubt),
         (None, _) if !is_projects_own(dead) => Standing::Minor,
-        (None, None) if is_weak(dead) => Standing::Minor,
+        (None, None) if is_weak(dead) || is_short_for_a_live_name(project, dead) => Standing::Minor,
         (None, Some(new)) => {
             let is_sure = reading::is_plain_to_read(note) && departure.definition == Some(Definition::Declaration);
             let confidence = if is_sure { Confidence::High } else { Confidence::Med };
@@ -190,6 +191,15 @@ fn is_projects_own(Dead { named, departure, .. }: &Dead) -> bool {
     let reads_the_environment = departure.code.contains('$') || departure.code.to_lowercase().contains("env");
     let is_defined = departure.definition.is_some() && !is_settings_of_a_tool(&departure.file);
     is_defined || (!named.name.contains(char::is_lowercase) && reads_the_environment)
+}
+
+/// In "Picker (`NativePicker`)", the first word is only what people call the second.
+fn is_short_for_a_live_name(project: &Project, Dead { note, named, .. }: &Dead) -> bool {
+    let mut is = false;
+    names_in(note.at(&named.mention.sentence_in(note)), |name| {
+        is |= name.len() > named.name.len() && name.contains(named.name) && project.presence(name).is_some();
+    });
+    is && named.marking == Marking::Prose
 }
 
 /// A local variable or an ordinary word may be meant as an idea, unless the note says whose it is or calls it.

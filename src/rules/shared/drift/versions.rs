@@ -26,6 +26,9 @@ static VERSIONED: LazyLock<Regex> = LazyLock::new(|| {
 });
 static LOWEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\^~=v]|==|~=)?([0-9]+(?:\.[0-9]+){0,2})"));
 
+/// "is" and "has" are no plurals.
+const LONGEST_SMALL_WORD: usize = 3;
+
 /// What a manifest asks for.
 struct Required<'m> {
     manifest: &'m Manifest,
@@ -43,13 +46,23 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     for note in &sources.notes {
         for found in VERSIONED.captures_iter(&note.text) {
             let (Some(name), Some(version)) = (found.name("name"), found.name("version")) else { continue };
-            let is_a_measure = found["next"].starts_with(|c: char| c.is_ascii_alphabetic() || "+%-/".contains(c));
+            let is_a_measure = found["next"].starts_with(|c: char| c.is_ascii_alphabetic() || "+%-/".contains(c))
+                || is_a_count(note, &version.range());
             if let Some(required) = required.get(&usual_name(name.as_str())).filter(|_| !is_a_measure) {
                 claims.extend(claim(sources, note, name.start(), version.range(), required));
             }
         }
     }
     claims
+}
+
+/// A whole number before a plural, as in "TypeScript (3 apps)", or before any word within a bracket.
+fn is_a_count(note: &Note, number: &Span) -> bool {
+    let Some(rest) = note.text[number.end..].strip_prefix(' ') else { return false };
+    let next_word = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_plural = next_word.len() > LONGEST_SMALL_WORD && next_word.ends_with('s');
+    let opens_a_bracket = note.text[..number.start].ends_with('(');
+    !note.at(number).contains('.') && !next_word.is_empty() && (is_plural || opens_a_bracket)
 }
 
 /// People write `next` as "Next.js".
