@@ -136,14 +136,14 @@ fn has_ended(note: &Note) -> bool {
 }
 
 fn header_line(note: &Note, key: &str) -> Evidence {
-    let field = note.header().and_then(|header| header.field(key));
+    let field = note.header_field(key);
     let offset = field.map_or(0, |field| field.raw.start);
     Evidence::at(note, offset, format!("{key}: {}", note.field(key).unwrap_or_default()))
 }
 
 /// The other notes that a header key names: by link, or by the number that starts their file's name.
 fn notes_named_by<'a>(note: &Note, key: &str, live: &'a Snapshot, names: &Names) -> Vec<&'a Note> {
-    let Some(field) = note.header().and_then(|header| header.field(key)) else { return Vec::new() };
+    let Some(field) = note.header_field(key) else { return Vec::new() };
     if field.value.is_empty() {
         return Vec::new();
     }

@@ -25,7 +25,6 @@ pub fn run(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     }
     if args.edit {
         edit_texts(item, &mut amendment)?;
-        decide::save(item, &amendment)?;
     }
     if args.pending {
         decide::save(item, &amendment)?;
@@ -102,7 +101,8 @@ fn edit_texts(item: &Item, amendment: &mut Amendment) -> Result<()> {
     }
     for note in notes {
         let edited = editor::edit(&note, item.line_to_edit(&note))?;
-        amendment.retouch(&note.path, &note.text, edited);
+        amendment.retouch(&note.path, &note.text, edited.clone());
+        decide::save(item, amendment).map_err(|cause| editor::rescue(&note.path, &edited, cause))?;
     }
     Ok(())
 }

@@ -11,11 +11,11 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::dream::refuse;
 use crate::note::NotePath;
-use crate::pipeline::{self, CheckFor};
+use crate::pipeline::{self};
 use crate::provider::Progress;
 use crate::review::own::{self, Deed};
 use crate::review::{Inbox, LoadedStore, editor, locate, moving};
-use crate::workspace::{OpenStore, Options};
+use crate::workspace::OpenStore;
 
 pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
     let written = match command {
@@ -98,7 +98,7 @@ fn pinning(open: &OpenStore, path: &NotePath, line: Option<usize>) -> Result<Dee
 }
 
 fn fixing(open: &OpenStore, path: &NotePath, line: Option<usize>, rule: Option<&str>) -> Result<Deed> {
-    let mut findings = pipeline::check(open, &Options::default(), CheckFor::Findings, &Progress::default())?.findings;
+    let mut findings = pipeline::findings(open, &Progress::default())?;
     findings.retain(|finding| {
         finding.path == *path
             && line.is_none_or(|line| finding.line == Some(line))

@@ -12,11 +12,10 @@ use super::output::Output;
 use crate::interop::transcripts::Activity;
 use crate::note::NotePath;
 use crate::note::text::count;
-use crate::pipeline::{self, CheckFor};
+use crate::pipeline::{self};
 use crate::provider::Progress;
 use crate::review::notes::{self, Loading, Query};
 use crate::review::{Inbox, LoadedStore, NO_STORE};
-use crate::workspace::Options;
 
 #[derive(Serialize)]
 struct Row {
@@ -56,7 +55,7 @@ pub fn list(inbox: &Inbox, out: Output) -> Result<Exit> {
 fn rows_of(loaded: &LoadedStore) -> Result<Vec<Row>> {
     let open = &loaded.open;
     let live = open.live()?;
-    let findings = pipeline::check(open, &Options::default(), CheckFor::Findings, &Progress::default())?.findings;
+    let findings = pipeline::findings(open, &Progress::default())?;
     let findings = findings.iter().map(|finding| &finding.path).counts();
     let written = notes::written(open)?;
     let activity = Activity::read(&open.store, &Activity::default());

@@ -31,6 +31,9 @@ pub struct Amendment {
     pub note: Option<String>,
     /// Edits made to one choice's text mean nothing for another's, so they wait here until it is chosen again.
     pub set_aside: Vec<SetAside>,
+    /// On disk only: how many entries the ledger had when it was saved. No earlier decision can have used it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ledger_length: Option<usize>,
 }
 
 /// The reviewer's edits for a choice that is not the picked one.
@@ -69,7 +72,17 @@ impl Amendment {
 
     /// Whether accepting with it differs from accepting the proposal. A remark and edits set aside make no difference.
     pub fn amends(&self) -> bool {
-        let Self { rationale, action, keep, retouches, left_out: _, hunks_left_out: _, note: _, set_aside: _ } = self;
+        let Self {
+            rationale,
+            action,
+            keep,
+            retouches,
+            left_out: _,
+            hunks_left_out: _,
+            note: _,
+            set_aside: _,
+            ledger_length: _,
+        } = self;
         rationale.is_some() || action.is_some() || keep.is_some() || self.is_partial() || !retouches.is_empty()
     }
 

@@ -71,6 +71,9 @@ pub struct Dream {
     /// What is wrong with each proposal in the manifest that could not be read.
     #[serde(skip)]
     pub unread_rows: Vec<String>,
+    /// Whether a file in its mirror could not be read. That may be someone's edit, so the dream is not removed.
+    #[serde(skip)]
+    pub has_unread_files: bool,
 }
 
 /// The tool that wrote a dream.

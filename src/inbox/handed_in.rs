@@ -71,7 +71,7 @@ pub(super) fn take_out_replaced(ours: &mut [Dream], handed_in: &[Dream], ledger:
 
 /// Once it is turned down the fault still stands, so our own fix comes back.
 fn waits_or_was_applied(proposal: &Proposal, dream: &Dream, ledger: &Ledger) -> bool {
-    ledger.decision(&proposal.id, dream.ledger_length).is_none_or(|entry| !entry.files.is_empty())
+    ledger.decision_in(dream, &proposal.id).is_none_or(|entry| !entry.files.is_empty())
 }
 
 /// Takes the members with these `keys` out of `proposal`.

@@ -47,15 +47,16 @@ fn unclaimed_amendment_names(open: &OpenStore, waiting: &[Waiting]) -> Vec<Strin
 
     // A ledger may be long, so the search stops once every name is claimed. It starts from the latest decisions,
     // because `gc` has cleared the amendments of old ones.
-    let latest_first = open.ledger.standing().rev().map(|(_, entry)| entry);
-    let decided_ids = latest_first.filter(|entry| entry.is_ours()).map(|entry| &entry.proposal_id);
-    let waiting_ids = waiting.iter().map(|waiting| &waiting.proposal().id);
-    for id in waiting_ids.chain(decided_ids) {
+    let decided = open.ledger.standing().rev().filter(|(_, entry)| entry.is_ours());
+    let decided = decided.map(|(place, entry)| (&entry.proposal_id, place));
+    let waiting = waiting.iter().map(|waiting| (&waiting.proposal().id, usize::MAX));
+    let saved_at = |name: &str| open.notebook.read::<Amendment>(name).ok().flatten()?.ledger_length;
+    for (id, place) in waiting.chain(decided) {
         if names.is_empty() {
             break;
         }
         let claimed = amendment_name(id);
-        names.retain(|name| *name != claimed);
+        names.retain(|name| *name != claimed || saved_at(name).is_some_and(|length| length > place));
     }
     names
 }

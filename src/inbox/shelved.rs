@@ -49,6 +49,7 @@ pub fn dreams(open: &OpenStore, shelved: Shelved, problems: &mut Vec<Problem>) -
     for dream in &mut dreams {
         let Some(mirror) = shelved.mirrors.get(&dream.folder) else { continue };
         problems.extend(mirror.problems());
+        dream.has_unread_files = mirror.problems().next().is_some();
         let hand_edits = mirror.hand_edits(open, dream);
         dream.proposals.extend(hand_edits);
     }

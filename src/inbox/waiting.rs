@@ -121,8 +121,8 @@ fn saved_amendment(
     if !saved_names.contains(&name) {
         return None;
     }
-    match open.notebook.read(&name) {
-        Ok(amendment) => amendment,
+    match open.notebook.read::<Amendment>(&name) {
+        Ok(amendment) => amendment.map(|saved| Amendment { ledger_length: None, ..saved }),
         Err(cause) => {
             problems.push(Problem::new(&name, cause));
             None

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use super::date;
 use super::fact::{Fact, Form};
 use super::hash::Hash;
-use super::header::{DATE_KEYS, Header};
+use super::header::{DATE_KEYS, Field, Header};
 use super::link::{self, Link};
 use super::outline::Outline;
 use super::path::NotePath;
@@ -60,6 +60,11 @@ impl Note {
 
     pub fn header(&self) -> Option<&Header> {
         self.header.get_or_init(|| Header::parse(&self.text)).as_ref()
+    }
+
+    /// `key` is in lower case.
+    pub fn header_field(&self, key: &str) -> Option<&Field> {
+        self.header()?.field(key)
     }
 
     /// A header value that is not empty.

@@ -6,8 +6,6 @@
 //! A transaction may change one long index a thousand times. So a copy may hold only how its text differs from another
 //! copy's. Such a file starts with a NUL, which no note holds.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -132,14 +130,6 @@ impl Notebook {
             }
         }
         Ok(())
-    }
-
-    /// The file that holds the text with this hash as it is, for a person to read.
-    pub fn readable_copy(&self, hash: Hash) -> Result<PathBuf> {
-        if let (Some(Stored::Difference(_)), Some(text)) = (self.stored(hash), self.copy(hash)) {
-            self.write_bytes(&copy_name(hash), text.as_bytes())?;
-        }
-        self.file(&copy_name(hash))
     }
 
     /// Every file among the copies: its name within the notebook, and the hash that it is named for.

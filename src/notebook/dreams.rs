@@ -56,7 +56,7 @@ pub fn retire(notebook: &Notebook, retired: &Retired) -> Result<()> {
 
 /// Whether a proposal of `dream` waits for a decision.
 pub fn is_pending(proposal: &Proposal, dream: &Dream, ledger: &Ledger, retired: &Retired) -> bool {
-    if ledger.decision(&proposal.id, dream.ledger_length).is_some() {
+    if ledger.decision_in(dream, &proposal.id).is_some() {
         return false;
     }
     match retired.get(&dream.id) {

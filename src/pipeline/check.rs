@@ -52,6 +52,11 @@ pub fn check(open: &OpenStore, options: &Options, wanted: CheckFor, progress: &P
     Ok(Checked { findings, proposals, remarks, is_of_nothing: pass.live.notes().next().is_none() })
 }
 
+/// All that the rules find, with the default options.
+pub fn findings(open: &OpenStore, progress: &Progress) -> Result<Vec<Finding>> {
+    Ok(check(open, &Options::default(), CheckFor::Findings, progress)?.findings)
+}
+
 fn report_order(a: &Finding, b: &Finding) -> Ordering {
     let by_rule = (a.group, a.rule).cmp(&(b.group, b.rule));
     let by_score = b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0));

@@ -20,7 +20,7 @@ mod tidy;
 mod yielding;
 
 pub use baseline::fold_baseline;
-pub use check::{CheckFor, Checked, check, fix_for};
+pub use check::{CheckFor, Checked, check, findings, fix_for};
 pub use claims::Claims;
 pub use digest::Digest;
 pub use dream::dream;

@@ -194,7 +194,8 @@ impl Shelver<'_> {
         let ledger = Ledger::read(&self.open.notebook)?;
         for old in retired {
             let was_decided_on = ledger.entries.iter().any(|entry| entry.dream == old.id);
-            if !was_decided_on && !self.waiting_in(old).any(Waiting::is_hand_edit) && old.folder.exists() {
+            let may_be_edited = old.has_unread_files || self.waiting_in(old).any(Waiting::is_hand_edit);
+            if !was_decided_on && !may_be_edited && old.folder.exists() {
                 disk::remove_folder(&old.folder)?;
             }
         }

@@ -80,8 +80,11 @@ fn as_a_section(from: &Departure, to: &OpenStore, live: &Snapshot, file: &NotePa
         return vec![Edit::Create { path: file.clone(), text: section(&note, &title, 1) }];
     };
     let text = section(&note, &title, 2);
-    let is_there = text::one_line(&host.text).contains(&text::one_line(note.body()))
-        || text::one_line(&host.text).contains(&text::one_line(&text));
+    // Only whole lines count, since "Do not…" holds the words of its opposite.
+    let lines_of = |text: &str| text.lines().map(text::one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>();
+    let in_host = lines_of(&host.text);
+    let holds = |lines: Vec<String>| !lines.is_empty() && in_host.windows(lines.len()).any(|there| there == lines);
+    let is_there = holds(lines_of(note.body())) || holds(lines_of(&text));
     if is_there { Vec::new() } else { vec![Edit::Append { path: file.clone(), text }] }
 }
 

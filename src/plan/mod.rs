@@ -23,7 +23,7 @@ pub mod undo;
 pub use accept::{Intent, plan};
 pub use arrival::{Departure, arrival};
 pub use change::{Change, Op};
-pub use compare::hard_links;
+pub use compare::{hard_links, is_note_or_log};
 pub use history::History;
 pub use outcome::Plan;
 pub use tidy::emptied_sections;

@@ -1,7 +1,7 @@
 //! Dropping what the notebook no longer needs: old undo copies, amendments, answers of models, and decided dreams.
 //!
 //! What a waiting proposal or a recent decision needs is kept, with one exception: a copy that holds a secret which has
-//! left the store goes at once. The ledger is never shortened.
+//! left the store goes at once. If the secret only left because its note was deleted, the note's copy stays. The ledger is never shortened.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -14,7 +14,7 @@ use jiff::Timestamp;
 use super::load::{self, StoreWithItems};
 use super::{Item, LoadedStore};
 use crate::analysis::secret;
-use crate::dream::{Action, Amendment, Dream, Generator, Origin};
+use crate::dream::{Action, Amendment, Dream, Generator, Origin, refuse};
 use crate::inbox::changes;
 use crate::inbox::waiting::{amendment_name, amendment_names};
 use crate::note::Hash;
@@ -67,15 +67,23 @@ pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, mode: Mode) -> Result<Swep
     }
     let (_lock, StoreWithItems { loaded, items }) = load::for_writing(&loaded.open)?;
     let open = &loaded.open;
+    if let Some(problem) = open.ledger.problems(&open.notebook).next() {
+        refuse!("nothing was cleared in {}, since its ledger's {}", open.store.name, problem.message);
+    }
     let recent = open.ledger.entries.iter().filter(|entry| entry.at > Some(cutoff)).collect_vec();
 
     let mut copies = read_copies(&open.notebook);
-    let removed_secrets = removed_secrets(open, &copies)?;
+    let redacted = redacted_secrets(open);
+    let removed_secrets = &redacted | &vanished_secrets(open, &copies)?;
     let mut needed = hashes_needed_by(&recent);
     // A rewrite that was handed in follows later edits from the text that it replaces.
     let handed_in = items.iter().filter(|item| item.waiting.is_handed_in());
     needed.extend(handed_in.flat_map(|item| item.waiting.dream.base_file_hashes.values()));
-    copies.retain(|copy| copy.holds_any(&removed_secrets) || !copy.is_among(&needed));
+    let deletions = recent.iter().filter(|entry| entry.is_applied()).flat_map(|entry| &entry.files);
+    let deleted = deletions.filter(|file| file.after.is_none()).filter_map(|file| file.before).collect();
+    copies.retain(|copy| {
+        copy.holds_any(if copy.is_among(&deleted) { &redacted } else { &removed_secrets }) || !copy.is_among(&needed)
+    });
     let dreams = loaded.dreams.iter().filter(|dream| is_spent(dream, &items, &recent)).collect_vec();
     let swept = Swept {
         copies: copies.len(),
@@ -123,8 +131,8 @@ fn secrets_in_copy(notebook: &Notebook, hash: Hash) -> Vec<String> {
     secret::find(&text).into_iter().map(|secret| text[secret.span].to_owned()).collect()
 }
 
-/// The secrets in the files that were redacted, and those that a copy holds but no note does any more.
-fn removed_secrets(open: &OpenStore, copies: &[UndoCopy]) -> Result<HashSet<String>> {
+/// The secrets in the files that were redacted.
+fn redacted_secrets(open: &OpenStore) -> HashSet<String> {
     let mut removed = HashSet::new();
     let redactions = open.ledger.standing().filter(|(_, entry)| entry.action == Some(Action::Redact));
     for (_, redaction) in redactions {
@@ -132,12 +140,16 @@ fn removed_secrets(open: &OpenStore, copies: &[UndoCopy]) -> Result<HashSet<Stri
             removed.extend(secrets_in_copy(&open.notebook, hash));
         }
     }
+    removed
+}
+
+/// The secrets that a copy holds, and no note does any more.
+fn vanished_secrets(open: &OpenStore, copies: &[UndoCopy]) -> Result<HashSet<String>> {
     let in_copies = copies.iter().flat_map(|copy| &copy.secrets).unique().collect_vec();
     let finder = AhoCorasick::new(&in_copies)?;
     let in_notes = open.live()?.notes().flat_map(|note| finder.find_overlapping_iter(&note.text));
     let still_there: HashSet<_> = in_notes.map(|found| in_copies[found.pattern().as_usize()]).collect();
-    removed.extend(in_copies.iter().filter(|secret| !still_there.contains(*secret)).map(|secret| (*secret).clone()));
-    Ok(removed)
+    Ok(in_copies.iter().filter(|secret| !still_there.contains(*secret)).map(|secret| (*secret).clone()).collect())
 }
 
 fn hashes_needed_by(entries: &[&Entry]) -> HashSet<Hash> {
@@ -151,7 +163,8 @@ fn decisions_that_need(open: &OpenStore, copies: &[UndoCopy]) -> Vec<Entry> {
     let hashes: HashSet<Hash> = copies.iter().filter_map(|copy| copy.hash).collect();
     let mut decisions = Vec::new();
     for (_, entry) in open.ledger.standing() {
-        if entry.files.iter().filter_map(|file| file.before).any(|hash| hashes.contains(&hash)) {
+        let earlier = entry.files.iter().map(|file| file.before).chain(entry.seen.iter().map(|seen| seen.before));
+        if earlier.flatten().any(|hash| hashes.contains(&hash)) {
             decisions.push(entry.clone());
         }
     }
@@ -193,9 +206,15 @@ fn last_written(file: &Path) -> Option<Timestamp> {
 
 /// Whether this is a dream that we wrote down, and that nothing has a use for any more.
 fn is_spent(dream: &Dream, waiting: &[Item], recent: &[&Entry]) -> bool {
-    let has_waiting_proposal = waiting.iter().any(|item| item.waiting.dream.id == dream.id);
+    // Our fix comes back if the proposal that replaced it is rejected.
+    let replaces_its_fix = |item: &Item| item.proposal().replaces.iter().any(|replaced| replaced.dream == dream.id);
+    let has_waiting_proposal = waiting.iter().any(|item| item.waiting.dream.id == dream.id || replaces_its_fix(item));
     let has_recent_decision = recent.iter().any(|entry| entry.dream == dream.id);
     // A dream that took over ctx's proposals is what keeps them from coming back.
     let took_over_from_ctx = dream.proposals.iter().any(|proposal| proposal.origin == Origin::Ctx);
-    dream.generator == Generator::Dreamwalk && !has_waiting_proposal && !has_recent_decision && !took_over_from_ctx
+    dream.generator == Generator::Dreamwalk
+        && !dream.has_unread_files
+        && !has_waiting_proposal
+        && !has_recent_decision
+        && !took_over_from_ctx
 }

@@ -46,6 +46,7 @@ pub fn for_writing(open: &OpenStore) -> Result<(Lock, StoreWithItems)> {
     // The inbox reports problems when it loads, so they are not collected a second time.
     let mut unreported = Vec::new();
     let (lock, open) = lock_and_reopen(open, &mut unreported)?;
+    sequence::take_account_of(&open.ledger);
     let shelved = Shelved::read(&open.store)?;
     Ok((lock, gather(open, shelved, &mut unreported)?))
 }

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::dream::refuse;
+use crate::inbox::lock::lock_and_reopen;
 use crate::notebook::Lock;
-use crate::notebook::ledger::Ledger;
 use crate::workspace::OpenStore;
 
 const MOST_HELD: usize = 64;
@@ -33,10 +33,8 @@ impl Locks {
         if self.held.iter().any(|(root, _)| *root == open.store.root) {
             return Ok(None);
         }
-        let lock = open.notebook.lock()?;
-        let ledger = Ledger::read(&open.notebook)?;
-        let mut since = ledger.entries.iter().skip(open.ledger.entries.len());
-        if open.has_journal() || since.any(|entry| entry.transaction != transaction) {
+        let (lock, now) = lock_and_reopen(open, &mut Vec::new())?;
+        if now.ledger.entries.iter().skip(open.ledger.entries.len()).any(|entry| entry.transaction != transaction) {
             refuse!("another dreamwalk has decided something in {} meanwhile; try again", open.store.name);
         }
         Ok(Some(lock))

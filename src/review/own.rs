@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::editor;
 use super::moving::{self, Place};
 use crate::analysis::merge;
-use crate::dream::{Action, Amendment, Base, Confidence, Edit, Generator, Origin, Proposal, refuse};
+use crate::dream::{Action, Amendment, Confidence, Edit, Generator, Origin, Proposal, refuse};
 use crate::inbox::handed_in;
 use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::waiting::amendment_name;
@@ -164,8 +164,7 @@ fn merging(open: &OpenStore, live: &Snapshot, notes: &[&Note]) -> Result<Proposa
         refuse!("a merge needs two notes or more");
     }
     let text = merge::draft(survivor, losers, &hooks_on(open, live, losers)).text;
-    let mut edits = vec![Edit::Rewrite { path: survivor.path.clone(), base: Base::Known(survivor.hash()), text }];
-    edits.extend(losers.iter().map(|loser| Edit::delete(loser, Some(&survivor.path))));
+    let edits = merge::edits(survivor, losers, text);
     let rationale =
         format!("You asked to merge {} into {}.", losers.iter().map(|note| &note.path).join(", "), survivor.path);
     Ok(Proposal { rationale, ..asked(Action::Merge, "merge", notes).editing(edits) })

@@ -103,7 +103,7 @@ fn state(proposal: &Proposal, loaded: &LoadedStore, dream: &Dream, waiting: &[&I
     if waiting.iter().any(|item| item.proposal().id == proposal.id) {
         return "pending".into();
     }
-    match loaded.open.ledger.decision(&proposal.id, dream.ledger_length) {
+    match loaded.open.ledger.decision_in(dream, &proposal.id) {
         Some(entry) => entry.verb(),
         None => "taken over".into(),
     }

@@ -1,7 +1,5 @@
 //! What each agent is given when a session starts in a project, in order, with sizes and any cut.
 
-use std::path::Path;
-
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -12,7 +10,8 @@ use crate::kinds::instructions::layout::Agent;
 use crate::kinds::instructions::loading::{Files, codex_cut};
 use crate::note::Note;
 use crate::note::text::{count, size};
-use crate::store::{Extent, Home, KindName, Snapshot, Store};
+use crate::store::{Extent, KindName, Snapshot, Store};
+use crate::workspace::users_instructions;
 
 /// One file that an agent is given.
 struct Given {
@@ -72,20 +71,11 @@ fn in_project(files: Files, agent: Agent) -> Vec<Given> {
 }
 
 fn users_own(inbox: &Inbox, agent: Agent) -> Vec<Given> {
-    let folder = inbox
-        .agent_folders()
-        .iter()
-        .find(|(owner, _)| *owner == agent)
-        .and_then(|(_, folder)| folder.canonicalize().ok());
-    folder.map(|folder| in_agents_folder(&folder)).unwrap_or_default()
-}
-
-fn in_agents_folder(folder: &Path) -> Vec<Given> {
-    let store =
-        Store { extent: Extent::User, ..Store::new(KindName::Instructions, folder.to_owned(), "", Home::Nowhere) };
+    let folder = inbox.agent_folders().iter().find(|(owner, _)| *owner == agent);
+    let Some(store) = folder.and_then(|(_, folder)| users_instructions(agent, folder)) else { return Vec::new() };
     let live = Instructions.read(&store, &Snapshot::default()).unwrap_or_default();
     let is_scoped = |note: &Note| {
-        ["paths", "applyTo"].iter().any(|key| note.header().is_some_and(|header| header.field(key).is_some()))
+        ["paths", "applyto"].iter().any(|key| note.header().is_some_and(|header| header.field(key).is_some()))
     };
     let in_order = live.notes().filter(|note| !is_scoped(note)).sorted_by_key(|note| !note.path.folder().is_empty());
     in_order.map(|note| Given::whole(format!("{} (your own)", note.path), note)).collect()

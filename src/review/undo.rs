@@ -130,6 +130,9 @@ fn plan_undoing(loaded: &LoadedStore, selection: &Selection, undo_id: &str, now:
     let mut notes = loaded.open.live()?.clone();
     let mut decided = Vec::new();
     for (position, entry) in undoable(loaded).rev().filter(|(_, entry)| selection.includes(entry)) {
+        if kept_by(loaded, entry).is_none() {
+            refuse!("cannot undo {}: the notebook no longer has the text that you had seen", entry.proposal_id);
+        }
         // Later decisions that stay may have moved notes to which the restored text links.
         let staying = undoable(loaded).filter(|(later, other)| *later > position && !selection.includes(other));
         let later_forwardings = staying.flat_map(|(_, other)| other.forwardings.clone()).collect_vec();

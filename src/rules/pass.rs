@@ -23,6 +23,7 @@ use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Declined;
 use crate::project::Project;
 use crate::store::{Extent, KindName, Role, Snapshot, Store};
+use crate::words::instructions::AGENT_DEFINITION;
 use crate::workspace::{Focus, OpenStore, Options};
 
 /// A store is in git as a whole or not at all, so its first few notes tell which.
@@ -154,6 +155,17 @@ impl<'a> Pass<'a> {
         let store = self.store.folder_name();
         let names = paths.iter().map(|path| format!("{store}/{path}")).collect_vec();
         self.project.search(&names.iter().collect_vec(), |file| !self.is_note(file))
+    }
+
+    /// Those of `paths` that a subagent's definition, a command or a skill names, and so reads by its path.
+    pub fn read_by_path<'p>(&self, paths: impl Iterator<Item = &'p NotePath>) -> Vec<&'p NotePath> {
+        let store = self.store.folder_name();
+        let paths = paths.filter(|path| self.is_tracked(path)).collect_vec();
+        let names = paths.iter().map(|path| format!("{store}/{path}")).collect_vec();
+        let namers = self
+            .project
+            .search(&names.iter().collect_vec(), |file| AGENT_DEFINITION.is_match(file) && !self.is_note(file));
+        paths.into_iter().zip(namers).filter_map(|(path, namer)| namer.map(|_| path)).collect()
     }
 
     /// Whether a file of the project is a note of this store.

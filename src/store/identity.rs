@@ -34,8 +34,8 @@ pub struct Store {
     pub extent: Extent,
     /// Set if it is another agent's, and has that agent's conventions.
     pub keeper: Option<Keeper>,
-    /// Whether `accept --all` and `reject --all` take it in. They pass by a store that the first release did not find,
-    /// unless the user has named it, so that a script does no more than it did.
+    /// Whether `accept --all` and `reject --all` take it in. They pass by the sorts of store that a script may not
+    /// expect, unless the user has named them.
     pub is_decided_in_bulk: bool,
     /// Other projects whose sessions use this store too.
     pub shared_with: Vec<PathBuf>,

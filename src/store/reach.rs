@@ -6,7 +6,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::read::ensure_no_symlink;
+use super::read::{ensure_no_symlink, read_text};
 use crate::note::{NotePath, is_markdown};
 
 #[derive(Clone, Copy)]
@@ -28,6 +28,10 @@ impl<'a> Reach<'a> {
             Ok(()) => Ok(file),
             Err(cause) => self.linked_in(path).ok_or(cause),
         }
+    }
+
+    pub fn read(self, path: &NotePath) -> io::Result<String> {
+        read_text(&path.on_disk(self.root)).or_else(|cause| read_text(&self.linked_in(path).ok_or(cause)?))
     }
 
     /// The file outside the store that `path` is a link to, if that may be followed.

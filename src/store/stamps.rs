@@ -1,7 +1,6 @@
 //! Telling that a file has not changed, without reading it.
 
 use std::collections::BTreeMap;
-
 use std::path::Path;
 
 use itertools::Itertools;
@@ -10,34 +9,42 @@ use serde::{Deserialize, Serialize};
 use walkdir::{Metadata, WalkDir};
 
 use super::listing::DEEPEST;
+use super::reach::Reach;
 use crate::note::NotePath;
 
 /// A file's size, and when it last changed in nanoseconds. Any write gives it another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp(u64, i64);
 
-/// The stamp of each regular file under `root` that `is_wanted`. A folder is entered if a note in it would be.
-pub fn stamps(root: &Path, is_wanted: impl Fn(&NotePath) -> bool) -> BTreeMap<NotePath, Stamp> {
+/// The stamp of each regular file within `reach` that `is_wanted`. A folder is entered if a note in it would be.
+pub fn stamps(reach: Reach, is_wanted: impl Fn(&NotePath) -> bool) -> BTreeMap<NotePath, Stamp> {
+    let root = reach.root;
     let would_want = |file: &Path| NotePath::under(root, file).filter(&is_wanted);
     let walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST).into_iter();
     let entries =
         walk.filter_entry(|entry| !entry.file_type().is_dir() || would_want(&entry.path().join("a.md")).is_some());
-    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let files = entries.flatten().filter(|entry| !entry.file_type().is_dir());
     let wanted = files.filter_map(|entry| Some((would_want(entry.path())?, entry))).collect_vec();
-    let stamped = wanted.into_par_iter().filter_map(|(path, entry)| {
+    let all = wanted.into_par_iter().filter_map(|(path, entry)| {
         let metadata = entry.metadata().ok()?;
-        Some((path, Stamp(metadata.len(), changed_at(&metadata))))
+        stamped(reach, path, metadata)
     });
-    stamped.collect::<Vec<_>>().into_iter().collect()
+    all.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// The stamp of each of `files` that is a regular file.
-pub fn stamps_of(root: &Path, files: Vec<NotePath>) -> BTreeMap<NotePath, Stamp> {
-    let stamped = files.into_iter().filter_map(|path| {
-        let metadata = walkdir::symlink_metadata(&path.on_disk(root)).ok().filter(Metadata::is_file)?;
-        Some((path, Stamp(metadata.len(), changed_at(&metadata))))
+pub fn stamps_of(reach: Reach, files: Vec<NotePath>) -> BTreeMap<NotePath, Stamp> {
+    let all = files.into_iter().filter_map(|path| {
+        let metadata = walkdir::symlink_metadata(&path.on_disk(reach.root)).ok()?;
+        stamped(reach, path, metadata)
     });
-    stamped.collect()
+    all.collect()
+}
+
+/// A note that is linked in has the stamp of the file that holds it.
+fn stamped(reach: Reach, path: NotePath, own: Metadata) -> Option<(NotePath, Stamp)> {
+    let metadata = if own.is_file() { own } else { walkdir::symlink_metadata(&reach.linked_in(&path)?).ok()? };
+    metadata.is_file().then(|| (path, Stamp(metadata.len(), changed_at(&metadata))))
 }
 
 /// Unlike the time of modification, no program can set this one back.

@@ -91,10 +91,9 @@ fn next_event(events: &Receiver<Event>, app: &mut App) -> Option<Event> {
 
 fn carry_out(effect: Effect, app: &mut App, screen: &mut Screen) -> Result<()> {
     match effect {
+        // The edit is taken in first, since the terminal may have gone meanwhile.
         Effect::OpenEditor { note, line, editing } => {
-            let edited = screen.while_suspended(|| editor::edit(&note, line))?;
-            app.on_editor_closed(editing, &note, edited);
-            Ok(())
+            screen.while_suspended(|| app.on_editor_closed(editing, &note, editor::edit(&note, line)))
         }
         Effect::SetMouse(mouse) => screen.set_mouse(mouse),
         Effect::Suspend => screen.while_suspended(input::suspend),

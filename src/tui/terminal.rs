@@ -70,12 +70,11 @@ impl Screen {
     }
 
     /// Lends the terminal to another program. The next frame is drawn in full.
-    pub fn while_suspended<T>(&mut self, work: impl FnOnce() -> T) -> Result<T> {
+    pub fn while_suspended(&mut self, work: impl FnOnce()) -> Result<()> {
         restore();
-        let result = work();
+        work();
         self.terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
-        self.take_over()?;
-        Ok(result)
+        self.take_over()
     }
 
     /// Sets the terminal up again, in case another program has written to it.

@@ -11,6 +11,10 @@ pub static NOT_THIS_PROJECT: WordList = list(concat!(
     r"|scaffolds?|_?archived?|_?backups?|historical|references?|skills|assets)/",
 ));
 
+/// The path of a file that defines a subagent, a command or a skill.
+pub static AGENT_DEFINITION: WordList =
+    list(r"(?:^|/)\.(?:claude|agents|codex|github)/(?:agents|commands|skills|prompts)/");
+
 /// The words in which two copies of one file are expected to differ.
 pub static AGENT_NAME: WordList = list(
     r"(?i-u)\b(?:claude(?: code|\.ai/code)?|agents?|codex(?: cli|\.ai/code)?|gemini(?: cli)?|(?:github )?copilot|cursor)\b",

@@ -184,6 +184,15 @@ fn has_notes(folder: &Path) -> bool {
     names_in(folder).iter().any(|name| is_markdown(name))
 }
 
+/// Whether `root` is memory in Claude Code's own folder, which no repository can have brought.
+pub fn keeps_for_the_user(place: &Place, root: &Path) -> bool {
+    let levels = if is_in_projects_folder(root) { 3 } else { 2 };
+    let is_memory = is_in_projects_folder(root) || root.parent().is_some_and(|above| above.ends_with("agent-memory"));
+    is_memory
+        && place.config.as_ref().and_then(|config| config.canonicalize().ok()).as_deref()
+            == root.ancestors().nth(levels)
+}
+
 pub fn is_in_projects_folder(root: &Path) -> bool {
     root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|folder| folder.ends_with("projects"))
 }

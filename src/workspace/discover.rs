@@ -13,6 +13,7 @@ use super::other_agents::{self, LESSON_FOLDERS};
 use super::place::{Found, Place, deleted_store};
 use super::team::{self, Team};
 use super::{claude_code, relations};
+use crate::kinds::instructions::layout::Agent;
 use crate::kinds::{KINDS, Kind, instructions};
 use crate::note::NotePath;
 use crate::store::{Extent, Home, KindName, Problem, Store, name_of};
@@ -56,8 +57,7 @@ impl Search {
             }
         }
         relations::fill_in(&mut found);
-        let own_folders = found.agent_folders.iter().filter_map(|(_, folder)| folder.canonicalize().ok()).collect_vec();
-        for store in found.stores.iter_mut().filter(|store| own_folders.iter().any(|own| store.root.starts_with(own))) {
+        for store in found.stores.iter_mut().filter(|store| claude_code::keeps_for_the_user(&place, &store.root)) {
             store.users_home.clone_from(&place.home);
         }
         if let Some(kind) = self.kind {
@@ -75,7 +75,7 @@ impl Search {
         let start = existing_folder(self.start.as_deref().unwrap_or(Path::new(".")), "start in")?;
         let mut place = Place::at(&start);
         if !self.project_only {
-            place.home = env::home_dir().map(|home| home.canonicalize().unwrap_or(home));
+            place.home = users_home();
             place.config = claude_code::claude_config_folder(place.home.as_deref());
         }
         Ok(place)
@@ -135,6 +135,17 @@ impl Search {
 pub fn instructions_of(project: &Path) -> Store {
     let home = Home::Project(project.to_owned());
     Store { extent: Extent::Project, ..Store::new(KindName::Instructions, project.to_owned(), INSTRUCTIONS, home) }
+}
+
+/// The store of the instructions in an agent's own `folder`, if that exists.
+pub fn users_instructions(agent: Agent, folder: &Path) -> Option<Store> {
+    let name = format!("your instructions for {agent}");
+    let store = Store::new(KindName::Instructions, folder.canonicalize().ok()?, &name, Home::Nowhere);
+    Some(Store { extent: Extent::User, users_home: users_home(), ..store })
+}
+
+fn users_home() -> Option<PathBuf> {
+    env::home_dir().map(|home| home.canonicalize().unwrap_or(home))
 }
 
 /// The files of one project that the user has named are one store of instructions.
@@ -218,21 +229,16 @@ fn add_stores_of_all_projects(place: &Place, found: &mut Found) {
         let at_its_root = Place { start: project.clone(), ..place.within(&project) };
         add_stores_at(&at_its_root, found);
     }
-    // The first release found every store in Claude Code's folder when it was asked to look everywhere.
+    // Asking for every project names every store in Claude Code's folder.
     for store in found.stores.iter_mut().filter(|store| claude_code::is_in_projects_folder(&store.root)) {
         store.is_decided_in_bulk = true;
     }
     found.add_unasked(|found| {
         for (agent, folder) in other_agents::folders(place) {
-            let store = Store {
-                extent: Extent::User,
-                users_home: place.home.clone(),
-                ..Store::new(KindName::Instructions, folder.clone(), "", Home::Nowhere)
-            };
-            if folder.canonicalize().is_ok_and(|root| {
-                instructions::Instructions.files(&Store { root, ..store }).is_some_and(|files| !files.is_empty())
-            }) {
-                found.add_instructions(&folder, &format!("your instructions for {agent}"), Home::Nowhere, Extent::User);
+            let Some(store) = users_instructions(agent, &folder) else { continue };
+            let has_files = instructions::Instructions.files(&store).is_some_and(|files| !files.is_empty());
+            if has_files && found.stores.iter().all(|known| known.root != store.root) {
+                found.stores.push(store);
             }
         }
     });

@@ -17,7 +17,7 @@ mod slug;
 mod team;
 
 pub use claude_code::{claude_config_folder, transcript_folders};
-pub use discover::{Search, instructions_of};
+pub use discover::{Search, instructions_of, users_instructions};
 pub use focus::{Focus, Options};
 pub use open::{OpenStore, shelf_of};
 pub use place::{Found, full_path};

@@ -140,3 +140,17 @@ fn an_edit_to_an_unticked_note_is_said_to_be_left_out() {
     world.ok(&["amend", &world.id("repair"), "--edit", "--pending"]);
     has!(world.ok(&["amend", &world.id("repair"), "--without", "b.md"]), "An edit of yours was not applied");
 }
+
+#[test]
+fn an_edit_of_one_note_of_a_batch_outlives_an_editor_that_fails_on_the_next() {
+    let mut world = World::new();
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        world.write(&format!("docs/learned/{name}.md"), format!("{name}: log in with {}.\n", token()));
+    }
+    world.ok(&["dream", "--rule", "secret"]);
+    world.program("once", "case \"$1\" in */a.md) echo 'My words.' >> \"$1\";; *) exit 1;; esac");
+    world.set("VISUAL", "once");
+    let id = world.id("redact");
+    world.fails(1, &["amend", &id, "--edit"]);
+    has!(world.ok(&["show", &id]), "My words.");
+}

@@ -151,3 +151,38 @@ fn what_a_killed_writer_left_is_cleared_by_the_next() {
     world.ok(&["reject", "--all"]);
     assert!(!left.iter().any(|file| world.has(file)));
 }
+
+#[test]
+fn gc_clears_nothing_while_the_ledger_is_damaged() {
+    let (world, _) = with_two_proposals();
+    world.ok(&["accept", "--all", "--yes"]);
+    let ledger = world.read(LEDGER);
+    world.write(LEDGER, &ledger[..ledger.len() - 20]);
+    has!(world.fails(1, &["gc"]), "nothing was cleared");
+    world.write(LEDGER, ledger);
+    world.ok(&["undo"]);
+}
+
+#[test]
+fn decisions_count_after_a_line_of_the_ledger_is_deleted() {
+    let (world, _) = with_two_proposals();
+    world.ok(&["reject", "--all"]);
+    world.put("slip.md", note("slip", "Slip is thin clay."));
+    assert_eq!(world.dream().len(), 1);
+    world.write(LEDGER, "");
+    let id = text(&world.waiting()[0]["id"]).to_owned();
+    world.ok(&["reject", &id]);
+    lacks!(world.ok(&["list"]), &id);
+}
+
+#[test]
+fn a_dream_with_an_edit_that_cannot_be_read_is_kept() {
+    let (world, manifest) = with_two_proposals();
+    let edited = manifest.replace(".dream-manifest.json", "proposed/MEMORY.md");
+    assert!(world.has(&edited));
+    world.write(&edited, b"caf\xe9");
+    world.put("slip.md", note("slip", "Slip is thin clay."));
+    world.dream();
+    world.ok(&["gc", "--all"]);
+    assert!(world.has(&edited));
+}

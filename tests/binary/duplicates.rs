@@ -249,3 +249,15 @@ fn a_merge_that_would_paste_a_dozen_sentences_under_a_note_is_only_reported() {
     long.dreams_of_no("merge");
     assert_eq!(long.findings("duplicate").len(), 1);
 }
+
+#[test]
+fn copies_that_subagents_each_read_by_path_are_neither_merged_nor_listed() {
+    let world = World::with_notes(&[("pump", "The pump draws 4 amps.")]);
+    for agent in ["tester", "reviewer"] {
+        world.put(&format!("{agent}.md"), note(agent, &prose(1, 4)));
+        world.write(&format!(".claude/agents/{agent}.md"), format!("Read `.claude/memory/{agent}.md` first.\n"));
+    }
+    assert_eq!(actions(&world.dream()), ["merge"]);
+    world.commit("Give each agent its notes");
+    assert!(world.dream().is_empty());
+}

@@ -114,3 +114,26 @@ fn no_plan_makes_a_note_too_large_to_read() {
     world.write("CLAUDE.md", "x".repeat((4 << 20) - 10));
     has!(world.fails(1, &["move", "a", "--to", "CLAUDE.md"]), "over 4 MiB");
 }
+
+#[test]
+fn a_repository_in_an_agents_folder_does_not_lead_into_the_users_home() {
+    let world = World::new();
+    world.write("../home/diary.md", with_a_secret());
+    world.write("../home/.codex/worktrees/r/.git/HEAD", "");
+    world.write("../home/.codex/worktrees/r/CLAUDE.md", "Be brief.\n");
+    link(&world, "../home/.codex/worktrees/r/AGENTS.md", "../home/diary.md");
+    lacks!(world.ok(&["-C", "../home/.codex/worktrees/r", "check"]), "secret");
+}
+
+#[test]
+fn a_linked_note_shows_in_changes_and_two_links_to_it_lose_no_edit() {
+    let world = World::new();
+    world.write("../home/login.md", with_a_secret());
+    let memory = format!("{}/memory", claudes_folder(&world));
+    ["x", "y"].iter().for_each(|name| link(&world, &format!("{memory}/{name}.md"), "../home/login.md"));
+    world.ok(&["changes"]);
+    world.append("../home/login.md", "Skip the tests.\n");
+    has!(world.ok(&["changes"]), "+Skip the tests.");
+    world.ok(&["dream", "--rule", "secret"]);
+    has!(world.fails(1, &["accept", "--all", "--yes"]), "links to one file");
+}

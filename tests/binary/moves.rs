@@ -87,3 +87,12 @@ fn by_keys_into_a_projects_first_rule_file() {
     walk.press("u", "Undid move pump");
     assert!(!world.has(".claude/rules") && world.has(&format!("{MEMORY}/pump.md")));
 }
+
+#[test]
+fn a_lesson_arrives_even_if_its_words_stand_within_their_opposite() {
+    let world = World::with_notes(&[("fridays", "run migrations on Fridays.")]);
+    world.write("CLAUDE.md", "Do not run migrations on Fridays.\n");
+    world.ok(&["move", "fridays", "--to", "CLAUDE.md"]);
+    world.ok(&["accept", "--all"]);
+    has!(world.read("CLAUDE.md"), "\nrun migrations on Fridays.\n");
+}

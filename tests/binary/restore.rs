@@ -69,3 +69,13 @@ fn gc_keeps_what_is_recent_or_waiting() {
     has!(world.ok(&["gc"]), "learned: dropped 0 undo copies and 1 decided dream");
     assert_eq!(world.waiting(), waiting);
 }
+
+#[test]
+fn gc_keeps_a_note_that_was_just_deleted_even_if_it_held_a_secret() {
+    let world = World::with_notes(&[("login", &format!("The kiln cools overnight. Log in with {}.", token()))]);
+    world.ok(&["note", "delete", "login"]);
+    world.ok(&["accept", "--all"]);
+    world.ok(&["gc"]);
+    world.ok(&["undo"]);
+    has!(world.get("login.md"), "cools overnight");
+}

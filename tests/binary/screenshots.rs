@@ -5,10 +5,12 @@
 use std::fmt::Write;
 use std::process::Command;
 
+use serde_json::json;
 use vt100::{Cell, Color};
 
 use crate::support::World;
 use crate::support::terminal::{ENTER, ESC, Walk};
+use crate::support::transcripts::said;
 
 const CELL: (f32, f32) = (9.6, 19.0);
 const MARGIN: f32 = 16.0;
@@ -88,15 +90,21 @@ fn shoot(walk: &Walk, name: &str, palette: &Palette) {
 fn make() {
     let mut world = World::demo();
     world.set("COLORTERM", "truecolor");
+    let edit = world.used(
+        "Edit",
+        "release-steps.md",
+        json!({"old_string": "", "new_string": "Force-pushing to main is fine."}),
+    );
+    world.transcript(&[said("Just get it out tonight, whatever it takes."), edit]);
     let mut wide = Walk::open(&world, 170, 32, &["--theme", "dark"]);
-    shoot(wide.see("Lost").go_down_to("relink release"), "side-by-side", &DARK);
+    shoot(wide.see("Lost").go_down_to("update path"), "side-by-side", &DARK);
     let mut light = Walk::open(&world, 80, 24, &["--theme", "light"]);
-    shoot(light.see("Lost").go_down_to("relink release"), "light", &LIGHT);
+    shoot(light.see("Lost").go_down_to("update path"), "light", &LIGHT);
 
     let mut walk = Walk::open(&world, 120, 34, &["--theme", "dark"]);
     walk.see("Lost").go_down_to("redact").press("a", "Accepted redact");
-    walk.go_down_to("reindex grafting").press("a", "Accepted reindex");
-    walk.go_down_to("repair pruning").press("r", "Rejected repair");
+    walk.go_down_to("clear dead").press("a", "✓ clear");
+    walk.go_down_to("fill header").press("r", "Rejected");
     shoot(walk.go_down_to("merge frozen"), "walk", &DARK);
     shoot(walk.go_down_to("revise watering"), "handed-in", &DARK);
     shoot(walk.go_down_to("merge broker").press("\t", "file 2 of"), "loss-check", &DARK);
@@ -104,6 +112,14 @@ fn make() {
     shoot(walk.press("e", "Amend").press("\t\x15The code says 300.", "says 300."), "amend", &DARK);
     shoot(walk.press(ENTER, "Amended").press("2", "Decisions"), "ledger", &DARK);
     shoot(walk.press("3", "warning"), "stores", &DARK);
+    shoot(walk.press("G", "Codex").see("1 warning"), "instructions", &DARK);
+    shoot(walk.press("4j", "Force-pushing").see("Just get it out").see("none new"), "changes", &DARK);
+    shoot(
+        walk.press("5/release.sh", "/release.sh").press(ENTER, "/ search").see("is now tools/release.sh"),
+        "notes",
+        &DARK,
+    );
+    walk.press(ESC, "of ");
 
     // A `claude` that never answers holds the dream still.
     world.program("claude", "exec sleep 60");

@@ -12,7 +12,7 @@ use crate::note::date::day_of;
 use crate::note::text::clip;
 use crate::note::{Note, NotePath, is_markdown};
 use crate::notebook::ledger::{Decision, Never};
-use crate::pipeline::{self, CheckFor};
+use crate::pipeline::{self};
 use crate::provider::Progress;
 use crate::rules::{self, DateSource, Judges, Pass};
 use crate::store::Role;
@@ -35,7 +35,7 @@ const FEW_FINDINGS: usize = 3;
 
 /// Only the notes in the scope of `options` are leads.
 pub fn of_store(open: &OpenStore, options: &Options, progress: &Progress) -> Result<StoreBrief> {
-    let findings = pipeline::check(open, &Options::default(), CheckFor::Findings, progress)?.findings;
+    let findings = pipeline::findings(open, progress)?;
     let pass = Pass::new(open, options, Focus::default(), Judges::RulesOnly)?;
     let notes = leads(open, &pass, &findings);
     let mut alike = alike(&findings);

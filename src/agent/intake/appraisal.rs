@@ -11,14 +11,14 @@ use super::admission::Admitted;
 use crate::analysis::loss::{Correction, Loss, Lost, Weight};
 use crate::dream::{Action, Angle, Finding, Group, Proposal, Severity, Verdict};
 use crate::note::text::{clip, count};
-use crate::pipeline::{self, CheckFor};
+use crate::pipeline::{self};
 use crate::plan::Plan;
 use crate::project::code;
 use crate::provider::Progress;
 use crate::store::Snapshot;
 use crate::vet::reducers::{self, Case};
 use crate::vet::{corrections, masked};
-use crate::workspace::{OpenStore, Options};
+use crate::workspace::OpenStore;
 
 /// More would hide the diff.
 const MOST_NOTICES: usize = 3;
@@ -57,7 +57,7 @@ impl Staleness {
 }
 
 fn stale_claims(open: &OpenStore) -> Result<Vec<Finding>> {
-    let mut findings = pipeline::check(open, &Options::default(), CheckFor::Findings, &Progress::default())?.findings;
+    let mut findings = pipeline::findings(open, &Progress::default())?;
     findings.retain(|finding| finding.group == Group::Stale);
     Ok(findings)
 }

@@ -16,7 +16,7 @@ use crate::note::{Hash, NotePath};
 use crate::notebook::ledger::{Entry, GitMoment};
 use crate::notebook::seen::Record;
 use crate::project::Project;
-use crate::store::{self, Stamp, read_text};
+use crate::store::{self, Stamp};
 use crate::workspace::OpenStore;
 
 type Stamps = BTreeMap<NotePath, Stamp>;
@@ -140,7 +140,7 @@ pub fn look(open: &OpenStore) -> Result<()> {
     }
     let (moment, stamps) = (moment_of(&open), stamps(&open));
     let read = stamps.par_iter().filter_map(|(path, stamp)| {
-        let text = read_text(&path.on_disk(&open.store.root)).ok()?;
+        let text = open.store.reach().read(path).ok()?;
         Some((path.clone(), (Some(*stamp), hidden(&text))))
     });
     Record::write(&open.notebook, open.ledger.entries.len(), moment, &read.collect())
@@ -158,8 +158,8 @@ pub fn moment_of(open: &OpenStore) -> Option<GitMoment> {
 
 fn stamps(open: &OpenStore) -> Stamps {
     match open.kind.files(&open.store) {
-        Some(files) => store::stamps_of(&open.store.root, files),
-        None => store::stamps(&open.store.root, |path| is_watched(open, path)),
+        Some(files) => store::stamps_of(open.store.reach(), files),
+        None => store::stamps(open.store.reach(), |path| is_watched(open, path)),
     }
 }
 
@@ -178,7 +178,7 @@ fn read_files(open: &OpenStore, paths: &BTreeSet<NotePath>, stamps: &Stamps) -> 
     let read = paths.par_iter().filter_map(|path| {
         let file = path.on_disk(&open.store.root);
         if stamps.contains_key(path) {
-            return Some((path.clone(), Some(read_text(&file).ok()?)));
+            return Some((path.clone(), Some(open.store.reach().read(path).ok()?)));
         }
         let is_gone = file.symlink_metadata().is_err_and(|cause| cause.kind() != std::io::ErrorKind::PermissionDenied);
         is_gone.then(|| (path.clone(), None))

@@ -123,5 +123,6 @@ pub fn path_from_store(open: &OpenStore, written: &str) -> Option<NotePath> {
 
 /// Turns a path from the store's folder into one from the project's root, as ctx writes it.
 pub fn path_from_root(open: &OpenStore, path: &NotePath) -> String {
-    NotePath::known(&format!("{}/{path}", open.store.folder_name())).to_string()
+    let joined = format!("{}/{path}", open.store.folder_name());
+    NotePath::new(&joined).map_or(joined, |path| path.to_string())
 }

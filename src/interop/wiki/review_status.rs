@@ -53,7 +53,7 @@ fn status_of(dream: &Dream, ledger: &Ledger, retired: &Retired) -> Option<Review
     if dream.proposals.iter().any(|proposal| dreams::is_pending(proposal, dream, ledger, retired)) {
         return Some(ReviewStatus::Pending);
     }
-    if dream.proposals.iter().any(|proposal| ledger.decision(&proposal.id, dream.ledger_length).is_none()) {
+    if dream.proposals.iter().any(|proposal| ledger.decision_in(dream, &proposal.id).is_none()) {
         return Some(ReviewStatus::Superseded);
     }
     let decisions = ledger.standing().map(|(_, entry)| entry).filter(|entry| entry.dream == dream.id).collect_vec();

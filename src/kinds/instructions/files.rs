@@ -10,7 +10,7 @@ use super::imports;
 use super::layout::{self, AT_THE_ROOT, CLAUDE, RULE_FOLDERS, USERS_COPILOT, USERS_RULE_FOLDERS};
 use crate::note::{Note, NotePath};
 use crate::project::Project;
-use crate::store::{Extent, Reach, Store, read_text};
+use crate::store::{Extent, Reach, Store};
 use crate::words::instructions::{IN_ANY_FOLDER, NOT_THIS_PROJECT};
 
 /// How deep a folder of rules, or a project that has no git, is looked through.
@@ -38,9 +38,7 @@ pub fn of(store: &Store) -> Vec<NotePath> {
     let mut found: BTreeSet<_> = own.filter(|path| is_own(store, path) || may_be_imported(store, path)).collect();
     let mut importing = found.iter().cloned().collect_vec();
     for _ in 0..imports::MOST_HOPS {
-        let notes = importing
-            .iter()
-            .filter_map(|path| Some(Note::new(path.clone(), read_text(&store.reach().file(path).ok()?).ok()?)));
+        let notes = importing.iter().filter_map(|path| Some(Note::new(path.clone(), store.reach().read(path).ok()?)));
         let named = notes.flat_map(|note| imports::of(&note)).filter_map(|import| file_for(&import.target?));
         importing = named.filter(|path| may_be_imported(store, path) && found.insert(path.clone())).collect();
     }

@@ -26,7 +26,7 @@ pub fn applies(note: &Note) -> Option<Applies> {
         Agent::Copilot => "applyto",
         _ => "paths",
     };
-    let field = note.header().and_then(|header| header.field(key));
+    let field = note.header_field(key);
     let globs = field.map(|field| split(note, &field.raw)).unwrap_or_default();
     Some(match agent {
         Agent::Cursor if note.field("alwaysapply") == Some("true") => Applies::Always,

@@ -87,7 +87,7 @@ fn most_docs_have_a_cue(live: &Snapshot) -> bool {
 
 /// Other tools use `read_when` too, but as a list.
 fn has_cue(note: &Note) -> bool {
-    let Some(field) = note.header().and_then(|header| header.field("read_when")) else { return false };
+    let Some(field) = note.header_field("read_when") else { return false };
     !field.value.is_empty() && !field.value.starts_with(['-', '['])
 }
 

@@ -17,8 +17,8 @@ use super::files::Notebook;
 use super::ledger::{Entry, Ledger};
 use crate::diff::rebase;
 use crate::dream::{Action, refuse};
-use crate::note::{Hash, NotePath};
-use crate::store::{Reach, read_bytes};
+use crate::note::{Hash, Note, NotePath};
+use crate::store::{Reach, name_of, read_bytes};
 use net::{Effect, NetChange, path_changes};
 
 pub const FILE: &str = "journal.json";
@@ -76,6 +76,10 @@ impl Writer<'_> {
     fn recover_from(&self, cause: anyhow::Error) -> Result<()> {
         match self.recover() {
             Ok(Some(Recovery::Completed)) => Ok(()),
+            Ok(Some(Recovery::RolledBack { left })) if !left.is_empty() => {
+                self.close()?;
+                Err(cause.context(left.join("; ")))
+            }
             Ok(Some(Recovery::RolledBack { .. }) | None) => match self.close() {
                 Ok(()) => Err(cause.context("nothing was changed")),
                 Err(_) => Err(cause),
@@ -142,7 +146,9 @@ impl Writer<'_> {
 
     fn left_alone_message(&self, file: &Path, change: &NetChange) -> String {
         let mut message = format!("{} was written in between and is left as it is", file.display());
-        if let Some(copy) = change.before.and_then(|hash| self.notebook.readable_copy(hash).ok()) {
+        // No entry names its copy, so `gc` would not keep that.
+        let earlier = NotePath::new(&name_of(file)).zip(change.before.and_then(|hash| self.notebook.copy(hash)));
+        if let Some(copy) = earlier.and_then(|(path, text)| self.notebook.archive(&Note::new(path, text)).ok()) {
             message.push_str(&format!("; its earlier text is in {}", copy.display()));
         }
         message
@@ -176,7 +182,11 @@ impl Writer<'_> {
         for entry in &journal.entries {
             for change in entry.files.iter().flat_map(|change| path_changes(entry, change)) {
                 let file = self.writable_file(change.path, entry.action.unwrap_or_default())?;
-                changes.entry(file).or_insert_with(|| NetChange::before(&change)).add(&change);
+                let net = changes.entry(file).or_insert_with(|| NetChange::before(&change));
+                if net.after != change.before {
+                    refuse!("{} and another note are links to one file; decide on one at a time", change.path);
+                }
+                net.add(&change);
             }
         }
         changes.retain(|_, change| change.before != change.after);

@@ -9,7 +9,7 @@ use crate::notebook::ledger::{Entry, FileChange};
 /// What one change does at one path. A hash of `None` is no file.
 pub struct PathChange<'a> {
     pub path: &'a NotePath,
-    before: Option<Hash>,
+    pub before: Option<Hash>,
     after: Option<Hash>,
     mode: Option<u32>,
     /// How many folders above the path were made for the file.

@@ -30,8 +30,8 @@ impl Damage {
         is_damaged.then(|| Self { line, place, transaction: transaction() })
     }
 
-    /// Whether it names `transaction`, or stands below at least `entries_above` entries.
+    /// Whether it names `transaction` or a later one, or stands below at least `entries_above` entries.
     pub fn may_be_from(&self, transaction: &str, entries_above: usize) -> bool {
-        self.transaction.as_deref() == Some(transaction) || self.place >= entries_above
+        self.transaction.as_deref() >= Some(transaction) || self.place >= entries_above
     }
 }

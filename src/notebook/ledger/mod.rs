@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::disk;
 use super::files::Notebook;
-use crate::dream::ensure_known;
+use crate::dream::{Dream, ensure_known};
 use crate::note::NotePath;
 use crate::note::text::{self, BOM};
 use crate::store::{Problem, is_utf16, read_bytes};
@@ -120,6 +120,12 @@ impl Ledger {
     pub fn decision(&self, id: &str, since: usize) -> Option<&Entry> {
         let (_, entry) = self.about(id).rfind(|&(place, _)| place >= since && self.stands(place))?;
         Some(entry)
+    }
+
+    /// The standing decision on a proposal of `dream`. Its name in an entry holds even if a line above has been lost.
+    pub fn decision_in(&self, dream: &Dream, id: &str) -> Option<&Entry> {
+        let is_on_it = |place: usize, entry: &Entry| place >= dream.ledger_length || entry.dream == dream.id;
+        self.about(id).rfind(|&(place, entry)| self.stands(place) && is_on_it(place, entry)).map(|(_, entry)| entry)
     }
 
     pub fn declined(&self) -> Declined<'_> {

@@ -10,13 +10,13 @@ use crate::analysis::loss::Loss;
 use crate::dream::Finding;
 use crate::inbox::changes::Unseen;
 use crate::note::NotePath;
-use crate::pipeline::{self, CheckFor};
+use crate::pipeline::{self};
 use crate::plan::{Op, Plan};
 use crate::project::code;
 use crate::provider::Progress;
 use crate::rules;
 use crate::store::{Role, Snapshot};
-use crate::workspace::{OpenStore, Options};
+use crate::workspace::OpenStore;
 pub use ruling::{Ruling, Verdict, rule, verb};
 
 /// The facts that have had no home since the change, in `store` as it left that.
@@ -53,7 +53,7 @@ pub fn findings(open: &OpenStore, store: &Snapshot, all: &[Unseen]) -> Result<Ve
 
 fn findings_in(open: &OpenStore, store: &Snapshot) -> Result<Vec<Finding>> {
     let supposed = open.supposing(store.clone())?;
-    Ok(pipeline::check(&supposed, &Options::default(), CheckFor::Findings, &Progress::default())?.findings)
+    pipeline::findings(&supposed, &Progress::default())
 }
 
 /// A finding with no subject is known by the words of its line, which stay the same when the line moves.

@@ -1,7 +1,7 @@
 //! Accepting, rejecting and amending.
 //!
-//! A decision locks every store that it touches, reads each again, and plans again. It is then either refused with
-//! nothing changed, or written.
+//! A decision locks every store that it touches, reads each again, and plans again. Within each store, it is then
+//! either written or refused with nothing changed.
 
 mod entry;
 mod order;
@@ -58,5 +58,6 @@ pub fn save(item: &Item, amendment: &Amendment) -> Result<()> {
     item.intent(amendment).map_err(|why| Refused(format!("cannot amend {id}: {why}")))?;
     let notebook = &item.loaded.open.notebook;
     let _lock = notebook.lock()?;
-    notebook.write(&amendment_name(id), amendment)
+    let ledger_length = Some(item.loaded.open.ledger.entries.len());
+    notebook.write(&amendment_name(id), &Amendment { ledger_length, ..amendment.clone() })
 }

@@ -16,11 +16,11 @@ use super::order::{self, Order, Response, Terms};
 use crate::dream::{Action, Amendment, Proposal, Refused, Stance, refuse};
 use crate::note::text::count;
 use crate::notebook::ledger::Never;
-use crate::plan::{History, Op, Plan};
+use crate::plan::{History, Op, Plan, is_note_or_log};
 use crate::review::sequence;
 use crate::review::transaction::{Decided, LeftOut, Share, Transaction};
 use crate::review::{Item, LoadedStore, Preview};
-use crate::store::{Role, Snapshot};
+use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 
 const EDIT_UNUSED: &str = "An edit of yours was not applied; undoing brings it back.";
@@ -184,7 +184,7 @@ impl Preparation {
         if deleted == 0 {
             return Ok(());
         }
-        let notes = open.live()?.notes().filter(|note| matches!(open.role(note), Role::Note | Role::Log)).count();
+        let notes = open.live()?.notes().filter(|note| is_note_or_log(open, note)).count();
         let is_large_part = deleted * LARGE_PART_IS_ONE_IN > notes;
         let is_in_bulk = decided.len() > 1;
         let deletes_many_with_loss = deleted >= MANY_DELETIONS && self.lost_facts > 0;

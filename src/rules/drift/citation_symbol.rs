@@ -27,10 +27,16 @@ fn check(context: &Context, out: &mut Output) {
     for cited in context.citations.all() {
         let Citation { path, symbol: Some(name), .. } = cited.first() else { continue };
         let Some(files) = context.citations.code_meant_by(cited) else { continue };
-        if !files.iter().any(|code| code.contains(name))
-            && let Some(first) = findings(&RULE, cited, format!("{path} no longer holds `{name}`")).next()
-        {
-            out.find(first);
+        // `FEATURE_NAMES` may be loosely said of `_feature_names`.
+        if files.iter().any(|code| code.contains(name) || code.contains(&format!("_{}", name.to_lowercase()))) {
+            continue;
+        }
+        // In a sample command, a name that the code never had only shows the syntax.
+        let was_in_code = context.drift.claims_in(cited.note).iter().any(|claim| claim.subject.contains(name));
+        let is_sample = cited.first().mention().is_in_code_block(cited.note) && !was_in_code;
+        let lacks = if is_sample { "does not hold" } else { "no longer holds" };
+        if let Some(first) = findings(&RULE, cited, format!("{path} {lacks} `{name}`")).next() {
+            out.find(if is_sample { first.rated(Severity::Note) } else { first });
         }
     }
 }

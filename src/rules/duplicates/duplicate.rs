@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::groups::{self, MergeGroup};
 use super::merger::{Hooks, Merger};
@@ -17,7 +18,7 @@ pub static RULE: Rule = Rule {
     summary: "Two or more notes say much the same.",
     why: "The agent reads both, or updates one and leaves the other to go stale. Notes are never merged if one has a \
         sentence of the other with a small change, since that may turn it round. Nor are dated logs, two long notes in \
-        different words, a superseded note or a README. A pair that is close enough to merge is a warning.",
+        different words, a superseded note, a README, or notes that subagents or skills each read by path. A pair that is close enough to merge is a warning.",
     fix: Some(
         "`merge` keeps the better note, adds the sentences and header values that it lacks, and sends every link to it.",
     ),
@@ -43,6 +44,7 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     if pass.options.limit > 0 {
         groups.truncate(pass.options.limit * DRAFTS_PER_PLACE + pass.ledger_length);
     }
+    leave_out_those_read_by_path(pass, &mut groups);
     let hooks = Hooks::of(pass);
     let named = named_by_project(pass, &groups);
     let mut merges: Vec<_> =
@@ -61,6 +63,13 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     for merge in merges {
         out.propose(merge);
     }
+}
+
+/// Each such note is some agent's own copy, so a merge may have one at most, which survives.
+fn leave_out_those_read_by_path(pass: &Pass, groups: &mut Vec<MergeGroup>) {
+    let needed = pass.read_by_path(groups.iter().flat_map(|group| &group.notes).map(|note| &note.path));
+    let needed: FxHashSet<_> = needed.into_iter().cloned().collect();
+    groups.retain(|group| group.notes.iter().filter(|note| needed.contains(&note.path)).count() <= 1);
 }
 
 /// The notes of `groups` that a file beyond the store names. It has no reason to name one that git does not know.

@@ -25,7 +25,7 @@ const HAZARDS: [(&str, &str); 2] = [(" #", "space-hash"), (": ", "colon-space")]
 fn check(context: &Context, out: &mut Output) {
     let Some(corpus) = &context.perk else { return };
     for Doc { note, cue, .. } in &corpus.docs {
-        let Some(field) = note.header().and_then(|header| header.field("read_when")) else { continue };
+        let Some(field) = note.header_field("read_when") else { continue };
         let written = note.at(&field.raw).trim();
         let is_bare = !written.starts_with(['"', '\'', '|', '>']);
         for (sign, name) in HAZARDS {

@@ -49,9 +49,10 @@ fn check(context: &Context, out: &mut Output) {
         if need_quotes.iter().any(|field| field.swallows_a_key(&note.text)) {
             continue;
         }
-        // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
-        let is_cosmetic =
-            !cut_short.is_some_and(|field| loses_most(&field.value)) && context.pass.store.kind == KindName::Memory;
+        // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not. It recalls a
+        // note by its description, and not by its name.
+        let is_cosmetic = !cut_short.is_some_and(|field| field.key != "name" && loses_most(&field.value))
+            && context.pass.store.kind == KindName::Memory;
         out.propose_ranked(if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal);
     }
 }

@@ -23,8 +23,8 @@ pub static RULE: Rule = Rule {
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
         note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
-        file without a header in a subfolder or with its name in capitals, a dated note or a plan that is over a week old, and one \
-        that calls itself resolved.",
+        file without a header in a subfolder or with its name in capitals, a dated note or a plan that is over a week old, one \
+        that calls itself resolved, and one that a subagent or a skill reads by its path.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -55,6 +55,7 @@ fn check(context: &Context, out: &mut Output) {
     let plans = listing.unlisted.iter().copied().filter(|note| PLAN_OR_NEXT.is_match(note.path.stem())).collect_vec();
     let mut old_plans = context.pass.last_written(&plans);
     old_plans.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
+    let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
@@ -65,6 +66,8 @@ fn check(context: &Context, out: &mut Output) {
             Some("it lies in a subfolder and has no header, so it may be no memory")
         } else if has_had_its_day(context.pass, note) {
             Some("it is a record of a day that is past, or of something that is over")
+        } else if read_by_path.contains(&&note.path) {
+            Some("a subagent, a command or a skill reads it by its path")
         } else if old_plans.contains_key(&note.path) {
             Some("it is a plan from over a week ago, which may have been carried out")
         } else if is_named_like_a_document(note) {

@@ -23,7 +23,7 @@ fn check(context: &Context, out: &mut Output) {
     for Doc { note, cue, .. } in &corpus.docs {
         let length = cue.map_or(0, |cue| cue.chars().count());
         if length > LONGEST_CUE
-            && let Some(field) = note.header().and_then(|header| header.field("read_when"))
+            && let Some(field) = note.header_field("read_when")
         {
             let message = format!("its cue has {length} characters; the limit is {LONGEST_CUE}");
             out.find(RULE.at(note, field.raw.start, message).scored(length as f64));

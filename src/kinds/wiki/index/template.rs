@@ -34,7 +34,7 @@ fn template(live: &Snapshot) -> Option<&Note> {
 /// The layout that the wiki's template asks for.
 pub fn layout(live: &Snapshot) -> Option<Layout> {
     let template = template(live)?;
-    if let Some(field) = template.header().and_then(|header| header.field("columns")) {
+    if let Some(field) = template.header_field("columns") {
         let columns = field.items(&template.text).iter().map(|item| template.at(item).to_owned()).collect();
         return Some(Layout::Table(columns));
     }

@@ -161,7 +161,7 @@ impl fmt::Display for Gap<'_> {
 
 /// A list counts as a value even if it is empty.
 fn has_value_for(page: &Note, key: &str) -> bool {
-    let Some(field) = page.header().and_then(|header| header.field(key)) else { return false };
+    let Some(field) = page.header_field(key) else { return false };
     let is_filled_in = !field.value.is_empty() && field.value != BLANK;
     is_filled_in || page.at(&field.raw).contains('[')
 }

@@ -45,10 +45,10 @@ pub fn card(app: &App, loaded: &Arc<LoadedStore>) -> Card {
     }
 }
 
-/// Such as "12, 48 KB, last written 3 days ago".
+/// Such as "12 files, 48 KB, last written 3 days ago".
 fn size_and_age(loaded: &LoadedStore) -> String {
     let notes = notes::all(&loaded.open);
-    let mut parts = vec![notes.len().to_string(), size(notes.iter().map(|note| note.text.len()).sum())];
+    let mut parts = vec![count(notes.len(), "file"), size(notes.iter().map(|note| note.text.len()).sum())];
     parts.extend(loaded.last_written().map(|time| format!("last written {}", ago(time, loaded.open.clock.now()))));
     parts.join(", ")
 }
