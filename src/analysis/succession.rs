@@ -4,13 +4,13 @@
 //! followed to their end. A note whose chain runs in a circle counts as neither superseded nor retired.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dream::Evidence;
 use crate::note::link::Style;
 use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
-use crate::words::succession::{DISOWNS, REPLACED, SENDS_ON};
+use crate::words::succession::{DISOWNS, REPLACED, SENDS_ON, SUPERSEDES_A_FILE};
 
 const STATUS: &str = "status";
 /// How the `status` of a note that no longer holds starts.
@@ -60,6 +60,12 @@ pub fn all(live: &Snapshot) -> Vec<Succession<'_>> {
 pub fn successor_of(live: &Snapshot, path: &NotePath) -> Option<Option<NotePath>> {
     let succession = all(live).into_iter().find(|succession| succession.old.path == *path)?;
     Some(succession.new.map(|new| new.path.clone()))
+}
+
+/// The names of the files that some note's text says it replaces. Words only raise a doubt, so nothing is pruned for it.
+pub fn said_to_be_replaced(live: &Snapshot) -> FxHashSet<&str> {
+    let claims = live.notes().flat_map(|note| SUPERSEDES_A_FILE.captures_iter(note.body()));
+    claims.filter_map(|found| Some(found.get(1)?.as_str())).collect()
 }
 
 /// Whether its title or first sentence says that its text has gone elsewhere, or no longer holds.

@@ -171,7 +171,8 @@ impl Note {
 
     fn can_be_gist(&self, sentence: &Fact) -> bool {
         let written = self.at(&sentence.span).trim_start_matches('*');
-        let is_bookkeeping = BOOKKEEPING_LABELS.iter().any(|label| written.starts_with(label));
+        let label = written.split_once(':').map(|(label, _)| label.trim_end_matches('*'));
+        let is_bookkeeping = label.is_some_and(|label| BOOKKEEPING_LABELS.contains(&label));
         // A label with a path or an id after it has many terms, and says nothing.
         let is_labelled_value = written.split_once(": ").is_some_and(|(label, value)| {
             [label, value.trim()].iter().all(|part| part.is_ascii() && !part.contains(' '))

@@ -89,7 +89,7 @@ pub fn select<'a>(
 /// The drafts that are neither declined nor waiting already.
 fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
     let waiting: FxHashSet<_> = carried.iter().flat_map(|old| &old.members).map(|member| &member.key).collect();
-    let wants_tidying = !pass.declined.forbids(&Origin::Tidy.to_string(), &[]);
+    let wants_tidying = tidy::is_wanted(pass);
     let wants_drift = !pass.declined.forbids(&Origin::Drift.to_string(), &[]);
     let mut wanted = Vec::new();
     for Draft { ranking, mut proposal } in drafts.into_iter().unique_by(|draft| draft.proposal.id.clone()) {

@@ -120,6 +120,13 @@ impl Project {
         self.root.as_ref().and_then(|root| log::read_only(root, &args, ids)).unwrap_or_default()
     }
 
+    /// The ids of the commits that changed which submodules there are.
+    pub fn commits_to_submodules(&self) -> Vec<String> {
+        const LIST: &str = ".gitmodules";
+        let ids = if self.tracks(LIST) { self.git(&["log", "--format=%H", "--", LIST]) } else { None };
+        String::from_utf8_lossy(&ids.unwrap_or_default()).lines().map(str::to_owned).collect()
+    }
+
     /// The id of the commit that is checked out.
     pub fn head(&self) -> Option<String> {
         self.commit_id("HEAD")

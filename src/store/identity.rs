@@ -154,6 +154,11 @@ impl Store {
     }
 }
 
+/// Whether `root` is where Claude Code keeps the memory of one subagent.
+pub fn is_a_subagents(root: &Path) -> bool {
+    root.parent().is_some_and(|above| name_of(above).starts_with("agent-memory"))
+}
+
 /// The last part of a path.
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()

@@ -42,5 +42,5 @@ pub const NUMBERS: [(&str, &str); 11] = [
 /// A full stop after one of these ends no sentence.
 pub const ABBREVIATIONS: [&str; 5] = ["e.g", "i.e", "vs", "etc", "cf"];
 
-/// A sentence that starts with one of these is bookkeeping, and does not say what its note is about.
-pub const BOOKKEEPING_LABELS: [&str; 2] = ["Status:", "Date:"];
+/// A sentence with one of these labels is bookkeeping, and does not say what its note is about.
+pub const BOOKKEEPING_LABELS: [&str; 7] = ["Status", "Date", "Author", "Reviewer", "Owner", "Created", "Last updated"];

@@ -47,3 +47,6 @@ pub static STORE_RETIRED: WordList = list(concat!(
     r" (?:is|are|was|were|has|have)(?: been| now)? ",
     out_of_use!(),
 ));
+
+/// Anywhere in a note: it takes the place of the note whose file is named next.
+pub static SUPERSEDES_A_FILE: WordList = list(r"(?i-u)\b(?:supersedes|replaces)[\s:*`\[]+([\w.-]+\.md)");

@@ -58,3 +58,14 @@ fn never_this_rule_keeps_cosmetic_fixes_away_even_new_ones() {
     assert_eq!(world.findings("repeated-line").len(), 3);
     assert_eq!(rules(&world.dream()), ["index-unlisted"]);
 }
+
+#[test]
+fn a_subagents_cosmetic_fixes_wait_to_be_asked_for() {
+    let world = World::new();
+    world.write(".claude/agent-memory/tester/MEMORY.md", "- [Pipes](pipes.md) — when to drain them\n");
+    world.write(".claude/agent-memory/tester/pipes.md", DRAIN);
+    assert!(world.dream().is_empty());
+    assert_eq!(world.findings("header-missing").len(), 1);
+    world.ok(&["dream", "--strict"]);
+    assert_eq!(rules(&world.waiting()), ["header-missing"]);
+}

@@ -25,7 +25,7 @@ use anyhow::Result;
 use super::{Kind, Profile, Step};
 use crate::dream::Action;
 use crate::note::{Note, NotePath};
-use crate::store::{KindName, Load, Role, Snapshot, Store};
+use crate::store::{KindName, Load, Role, Snapshot, Store, is_a_subagents};
 use layout::{INDEX, is_aside, is_index};
 
 /// Claude Code keeps these folders for itself.
@@ -39,9 +39,7 @@ impl Kind for Memory {
     }
 
     fn recognises(&self, root: &Path) -> bool {
-        let parent_name = root.parent().and_then(Path::file_name).unwrap_or_default();
-        let belongs_to_a_subagent = parent_name.to_string_lossy().starts_with("agent-memory");
-        root.join(INDEX).exists() || root.ends_with("memory") || belongs_to_a_subagent
+        root.join(INDEX).exists() || root.ends_with("memory") || is_a_subagents(root)
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {

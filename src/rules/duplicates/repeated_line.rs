@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::analysis::conflict::Passage;
 use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, Proposal, Severity};
 use crate::note::date;
+use crate::note::outline::list_marker;
 use crate::note::text::{Span, clip, count};
 use crate::rules::shared::removal;
 use crate::rules::shared::sentences::{Repeat, own_line};
@@ -13,7 +14,7 @@ use crate::rules::{Context, Output, Pass, Ranking, Rule, Stores};
 pub static RULE: Rule = Rule {
     name: "repeated-line",
     summary: "A note says the same sentence twice.",
-    why: "An agent that appends to a note often adds what is there already. A repeat in another section, in a \
+    why: "An agent that appends to a note often adds what is there already. A repeat in another section or list, in a \
         numbered step or under another date may be meant, and is a minor finding with no fix.",
     fix: Some("`revise` keeps the first copy."),
     example: "\"Flush the filter before the first frost\" is in one list twice.",
@@ -63,13 +64,29 @@ fn places_of<'a>(repeat: &Repeat<'a>, repeats: &[&Repeat<'a>]) -> Vec<Passage<'a
 fn spare_line(Repeat { first, later }: &Repeat) -> Option<Span> {
     let note = later.note;
     let is_under_other_date = date::all_in(&note.text[first.fact.span.end..later.fact.span.start]).next().is_some();
-    let is_label = later.text().trim_end_matches('*').ends_with(':');
-    if section_of(first) != section_of(later) || first.text() != later.text() || is_under_other_date || is_label {
+    if section_of(first) != section_of(later)
+        || first.text() != later.text()
+        || is_under_other_date
+        || is_label(later.text())
+    {
         return None;
     }
     let line = own_line(*later)?;
     let is_numbered_or_nested = note.at(&line).starts_with(|c: char| c.is_ascii_digit() || c == ' ');
-    if is_numbered_or_nested { None } else { Some(line) }
+    let between = note.text.get(first.fact.span.end..line.start)?;
+    let has_other_context = between.lines().skip(1).any(|other| starts_a_context(other, note.at(&line)));
+    if is_numbered_or_nested || has_other_context { None } else { Some(line) }
+}
+
+fn is_label(text: &str) -> bool {
+    let text = text.trim_end();
+    text.trim_end_matches('*').ends_with([':', '：']) || (text.starts_with("**") && text.ends_with("**"))
+}
+
+/// A label does, and so does any text that parts the list of `repeated` from an earlier one.
+fn starts_a_context(line: &str, repeated: &str) -> bool {
+    let is_paragraph = line.starts_with(|c: char| !c.is_whitespace()) && list_marker(line).is_none();
+    is_paragraph && (is_label(line) || list_marker(repeated).is_some())
 }
 
 /// Where the passage's heading starts.

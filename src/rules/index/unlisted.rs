@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::left_out::LeftOut;
 use crate::analysis::reading::is_closed;
+use crate::analysis::succession;
 use crate::dream::{Confidence, Group, IndexEdit, Proposal, Severity};
 use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load, unloading};
@@ -24,7 +25,7 @@ pub static RULE: Rule = Rule {
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
         note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
         file without a header in a subfolder or with its name in capitals, a dated note or a plan that is over a week old, one \
-        that calls itself resolved, and one that a subagent or a skill reads by its path.",
+        that calls itself resolved, one that another note says it replaces, and one that a subagent or a skill reads by its path.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -56,6 +57,7 @@ fn check(context: &Context, out: &mut Output) {
     let mut old_plans = context.pass.last_written(&plans);
     old_plans.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
     let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
+    let replaced = succession::said_to_be_replaced(context.pass.live);
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
@@ -66,6 +68,8 @@ fn check(context: &Context, out: &mut Output) {
             Some("it lies in a subfolder and has no header, so it may be no memory")
         } else if has_had_its_day(context.pass, note) {
             Some("it is a record of a day that is past, or of something that is over")
+        } else if replaced.contains(note.path.file_name()) {
+            Some("another note says that it replaces this one")
         } else if read_by_path.contains(&&note.path) {
             Some("a subagent, a command or a skill reads it by its path")
         } else if old_plans.contains_key(&note.path) {

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// A file with fewer lines of its own that names the other one only sends its agent there.
-const LINES_OF_A_POINTER: usize = 30;
+const LINES_OF_A_POINTER: usize = 15;
 
 fn check(context: &Context, out: &mut Output) {
     let pass = context.pass;

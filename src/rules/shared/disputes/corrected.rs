@@ -80,7 +80,7 @@ fn dispute<'a>(loaded: Passage<'a>, uses: &FxHashMap<Term, Vec<Passage<'a>>>) ->
 
 fn corrects(other: &Passage, loaded: &Passage) -> bool {
     let shared_words = word::shared(loaded.fact.words(), other.fact.words());
-    if shared_words > 0 && CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) {
+    if shared_words >= FEWEST_WORDS && CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) {
         return true;
     }
     // A negation only tells against a sentence that is otherwise much the same.

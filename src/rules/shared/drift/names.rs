@@ -207,5 +207,6 @@ fn is_short_for_a_live_name(project: &Project, Dead { note, named, .. }: &Dead) 
 fn is_weak(Dead { note, named, departure }: &Dead) -> bool {
     let is_called = note.text[named.mention.span.end..].starts_with("()");
     let is_vague = (departure.is_local || !is_distinctive(named.name)) && named.owner.is_none() && !is_called;
-    is_vague || named.marking == Marking::CodeBlock
+    let is_excerpt = named.mention.is_in_backticks(note) && note.at(&named.mention.outer).contains(" {");
+    is_vague || is_excerpt || named.marking == Marking::CodeBlock
 }

@@ -40,14 +40,17 @@ impl<'s, 'a> Sources<'s, 'a> {
         }
     }
 
-    /// A file that git now ignores, or that lies in a submodule, has only left git's sight. So that is no departure.
+    /// Code that git now ignores, or that may have gone into a submodule, has only left git's sight. So that is no departure.
     pub fn departures(&self, sought: &[Sought]) -> Result<Vec<Option<Departure>>> {
         if sought.is_empty() {
             return Ok(Vec::new());
         }
         let found = self.project.departures(self.project.chronicle(self.on_progress)?, sought);
         let ignored = self.project.ignored(&found.iter().flatten().map(|one| one.file.as_str()).unique().collect_vec());
-        let is_in_sight = |one: &Departure| !ignored.contains(&one.file) && !self.project.is_in_submodule(&one.file);
+        let splits = self.project.commits_to_submodules();
+        let is_in_sight = |one: &Departure| {
+            !ignored.contains(&one.file) && !self.project.is_in_submodule(&one.file) && !splits.contains(&one.commit.id)
+        };
         Ok(found.into_iter().map(|one| one.filter(is_in_sight)).collect())
     }
 

@@ -50,6 +50,8 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
         return Some(paths::about(Fault::UnknownPath, note, citation, truth));
     };
     let remedy = match paths::repointing(sources.pass, note, citation, namesake) {
+        // The note may say where the file ought to be, and the code be what is wrong.
+        _ if !namesake.split('/').contains(&top) => Remedy::Ask { remark: None },
         Remedy::Correct { span, new, .. } => Remedy::Correct { span, new, confidence: Confidence::Med },
         other => other,
     };

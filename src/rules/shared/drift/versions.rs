@@ -56,13 +56,13 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     claims
 }
 
-/// A whole number before a plural, as in "TypeScript (3 apps)", or before any word within a bracket.
+/// A whole number before a plural, as in "Zod 2 schemas", or any number that opens a remark in brackets.
 fn is_a_count(note: &Note, number: &Span) -> bool {
     let Some(rest) = note.text[number.end..].strip_prefix(' ') else { return false };
     let next_word = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let is_plural = next_word.len() > LONGEST_SMALL_WORD && next_word.ends_with('s');
     let opens_a_bracket = note.text[..number.start].ends_with('(');
-    !note.at(number).contains('.') && !next_word.is_empty() && (is_plural || opens_a_bracket)
+    (is_plural && !note.at(number).contains('.')) || (opens_a_bracket && !next_word.is_empty())
 }
 
 /// People write `next` as "Next.js".

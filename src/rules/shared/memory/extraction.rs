@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use jiff::civil::Date;
 use regex::Regex;
 
 use super::hook;
@@ -46,6 +47,11 @@ impl<'a> Topic<'a> {
 
     pub fn title(&self) -> String {
         self.heading.map_or_else(|| UNTITLED.to_owned(), |heading| plain(&heading.title))
+    }
+
+    /// The date in its title.
+    pub fn day(&self) -> Option<Date> {
+        date::all_in(&self.heading?.title).max()
     }
 
     pub fn start(&self) -> usize {

@@ -41,7 +41,10 @@ pub fn cues(topic: &Note, title: &str) -> String {
 
 /// Empty unless most lines have one, since a few would not stand for the rest.
 fn labels<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    let found = lines.iter().filter_map(|line| LABEL.captures(line));
+    let heads_a_table =
+        |place: usize| lines.get(place + 1).is_some_and(|next| next.starts_with('|') && next.contains("---"));
+    let rows = lines.iter().enumerate().filter(|(place, _)| !heads_a_table(*place));
+    let found = rows.filter_map(|(_, line)| LABEL.captures(line));
     let mut labels = found.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str())).collect_vec();
     let outer_lines = lines.iter().filter(|line| !line.starts_with(char::is_whitespace)).count();
     if labels.len() * 2 < outer_lines {

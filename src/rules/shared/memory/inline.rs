@@ -235,11 +235,14 @@ fn part_for_room<'a>(
             _ => staying.push(topic),
         }
     }
-    candidates.sort_by_key(|(why, _)| *why);
+    candidates.sort_by_key(|(why, topic)| (*why, topic.day()));
+    // The latest entry of a journal is where the work stands.
+    let days = candidates.iter().map(|(_, topic)| topic).chain(&staying).filter_map(Topic::day).collect_vec();
+    let latest = days.iter().max().copied().filter(|_| load.cut_at.is_none() && !days.iter().all_equal());
     let before = load;
     let mut moving = Vec::new();
     for (_, topic) in candidates {
-        if load.fullness() <= FULLNESS_TO_REACH {
+        if load.fullness() <= FULLNESS_TO_REACH || (latest.is_some() && topic.day() == latest) {
             staying.push(topic);
             continue;
         }
