@@ -3,6 +3,8 @@
 //! Two passages are compared only if both are statements and most of their words are the same. A difference is then a
 //! swap, where each has a term that the other lacks, or a negation. One that only says more contradicts nothing.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use super::homes::{Homes, WORD_FOR_WORD};
@@ -277,7 +279,7 @@ impl<'a> Comparison<'a> {
     fn each_names_its_own_subject(&self) -> bool {
         let Some(swap) = Swap::between(&word::terms(self.a.text()), &word::terms(self.b.text())) else { return false };
         let subject_of_a = self.a.subject();
-        let subject_of_b = self.b.subject();
+        let subject_of_b = LazyCell::new(|| self.b.subject());
         swap.only_in_a.iter().any(|term| subject_of_a.contains(term) && !subject_of_b.contains(term))
             && swap.only_in_b.iter().any(|term| subject_of_b.contains(term) && !subject_of_a.contains(term))
     }

@@ -67,6 +67,9 @@ impl Shown<'_> {
         let mut lines = vec![self.heading(), self.proposal.rationale.clone(), String::new()];
         let mut facets = review::facets(self.item, &self.preview, Detail::Full);
         facets.extend(diffs::hunk_facets(&self.hunks));
+        if self.item.needs_choice(&self.item.waiting.amendment) && self.choices.iter().all(|one| one.keep.is_none()) {
+            facets.push(Topic::Other("Amend").says(Tone::Plain, "--edit: write what is true now, in your editor"));
+        }
         facets.extend(self.choices.iter().map(choice_facet));
         lines.extend(facet_lines(&facets));
         if let Some(Arrival { store, plan }) = &self.preview.arrival {

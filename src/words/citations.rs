@@ -45,6 +45,12 @@ pub const HISTORY_NOTE_ENDINGS: [&str; 3] = ["history", "changelog", "resolved"]
 pub static FOR_EXAMPLE: WordList =
     list(r"(?i)\b(?:e\.g\.|for example|named like|(?:names|placeholders?|values) (?:such as|like))[^()]*$");
 
+/// The whole head of a column.
+pub static EXAMPLE_COLUMN: WordList = list(r"(?i)^\W*(?:examples?|samples?|beispiele?|ejemplos?|例|示例|예시)\W*$");
+
+/// All that stands before a name in its sentence: a ban, and then a list in brackets of what is banned.
+pub static BANNED_LIST: WordList = list(r"(?i)^\W*(?:never|do not|don['’]t|avoid)\b.*\([_, ]*$");
+
 /// Before a citation, in its clause: the file is banned, absent, or the wrong one.
 pub static DENIED_BEFORE: WordList = list(concat!(
     r"(?i)\b(?:no|not|never|nor|neither|without|avoid|stop using|cannot|instead of|rather than|unlike|ignore|reject|lacks?",

@@ -8,7 +8,7 @@ pub const IN_ANY_FOLDER: [&str; 5] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md
 /// The folders whose instruction files are samples, or are about some other project.
 pub static NOT_THIS_PROJECT: WordList = list(concat!(
     r"(?i-u)(?:^|/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|test-?data|[\w.-]*templates?|examples?|samples?",
-    r"|scaffolds?|_?archived?|_?backups?|historical|references?|skills|assets)/",
+    r"|scaffolds?|_?archived?|_?backups?|historical|references?|skills|assets|\.?worktrees)/",
 ));
 
 /// The path of a file that defines a subagent, a command or a skill.

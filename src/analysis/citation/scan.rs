@@ -189,7 +189,12 @@ impl Scanner<'_> {
         let is_spelled_out = !citation.is_bare() && self.note.at(&citation.span).contains(path);
         let is_at_or_under =
             |removed: &str| removed.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        is_spelled_out && citation.shape() != Shape::Pattern && self.project.removed_paths().any(is_at_or_under)
+        // A rule for some files only may speak from their package.
+        let is_scoped = ["paths", "globs", "applyto"].iter().any(|key| self.note.field(key).is_some());
+        is_spelled_out
+            && !is_scoped
+            && citation.shape() != Shape::Pattern
+            && self.project.removed_paths().any(is_at_or_under)
     }
 
     /// The instructions of a subfolder speak of that folder first.

@@ -6,6 +6,7 @@
 mod setting;
 mod wording;
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
@@ -41,15 +42,21 @@ pub enum Contrast<'a> {
     LinkLabel(&'a str),
 }
 
-/// A note with the wordings of its body, which are read once however many notes it is compared with.
+/// A note with its wordings, which are read once however many notes it is compared with.
 pub struct Worded<'a> {
     note: &'a Note,
+    /// Its file's stem, and the name in its header.
+    names: [&'a str; 2],
     body: OnceLock<Vec<Sentence<'a>>>,
+    /// Without its own names.
+    labels: OnceLock<Vec<Sentence<'a>>>,
+    verdicts: OnceLock<Vec<&'a str>>,
 }
 
 impl<'a> Worded<'a> {
     pub fn of(note: &'a Note) -> Self {
-        Self { note, body: OnceLock::new() }
+        let names = [note.path.stem(), note.field("name").unwrap_or_default()];
+        Self { note, names, body: OnceLock::new(), labels: OnceLock::new(), verdicts: OnceLock::new() }
     }
 
     fn body(&self) -> &[Sentence<'a>] {
@@ -62,11 +69,29 @@ impl<'a> Worded<'a> {
         })
     }
 
-    /// Its headings and descriptions, as they compare with those of `other`.
-    fn labels(&self, other: &Note) -> Vec<Sentence<'a>> {
-        let labels = self.note.facts().iter().filter(|fact| !fact.is_body());
-        let passages = labels.map(|fact| Passage { note: self.note, fact });
-        passages.map(|passage| Sentence::new(passage, 0, Wording::of(&without_names(passage, other)))).collect()
+    /// Its headings and descriptions. Two notes always have different names, so those are left out of them.
+    fn labels(&self, other: &Self) -> Cow<'_, [Sentence<'a>]> {
+        let usual = self.labels.get_or_init(|| self.labels_without(&self.names));
+        let is_named = |name: &&str| !name.is_empty() && usual.iter().any(|label| label.passage.text().contains(name));
+        if other.names.iter().any(is_named) {
+            return Cow::Owned(self.labels_without(&[self.names, other.names].concat()));
+        }
+        Cow::Borrowed(usual)
+    }
+
+    fn labels_without(&self, names: &[&str]) -> Vec<Sentence<'a>> {
+        let without_names = |fact| {
+            let passage = Passage { note: self.note, fact };
+            let words = passage.text().split_whitespace().filter(|word| !names.contains(word)).collect_vec();
+            Sentence::new(passage, 0, Wording::of(&words.join(" ")))
+        };
+        self.note.facts().iter().filter(|fact| !fact.is_body()).map(without_names).collect()
+    }
+
+    /// A statement that is no fact, since it is all negations, small words and symbols, and that `other` lacks.
+    fn verdict_not_in(&self, other: &Note) -> Option<&'a str> {
+        let verdicts = self.verdicts.get_or_init(|| verdicts_in(self.note));
+        verdicts.iter().copied().find(|verdict| !other.body().contains(verdict))
     }
 }
 
@@ -77,8 +102,8 @@ pub fn between<'a>(a: &'a Note, b: &'a Note) -> Option<Contrast<'a>> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
     Whole,
-    /// A setting or a verdict is not looked for. That takes longer, and only matters to a merge.
-    Sentences,
+    /// Anything but [`Contrast::Only`] may be missed. The rest takes longer, and only matters to a merge.
+    NearCopies,
 }
 
 pub fn compare<'a>(worded_a: &Worded<'a>, worded_b: &Worded<'a>, depth: Depth) -> Option<Contrast<'a>> {
@@ -86,7 +111,10 @@ pub fn compare<'a>(worded_a: &Worded<'a>, worded_b: &Worded<'a>, depth: Depth) -
     if let Some(label) = label_with_two_targets(a, b) {
         return Some(Contrast::LinkLabel(label));
     }
-    let (labels_of_a, labels_of_b) = (worded_a.labels(b), worded_b.labels(a));
+    if depth == Depth::NearCopies && !have_enough_in_common(worded_a.body(), worded_b.body()) {
+        return None;
+    }
+    let (labels_of_a, labels_of_b) = (worded_a.labels(worded_b), worded_b.labels(worded_a));
     let all_of_a = in_order(&labels_of_a, worded_a.body());
     let all_of_b = in_order(&labels_of_b, worded_b.body());
     let of_a = Side::of(&all_of_a, &all_of_b);
@@ -96,10 +124,10 @@ pub fn compare<'a>(worded_a: &Worded<'a>, worded_b: &Worded<'a>, depth: Depth) -
         variants.splice(..0, rewritten(&of_a, &of_b));
     }
     if variants.is_empty() {
-        if depth == Depth::Sentences || a.body() == b.body() {
+        if depth == Depth::NearCopies || a.body() == b.body() {
             return None;
         }
-        let verdict = verdict_only_in(a, b).or_else(|| verdict_only_in(b, a));
+        let verdict = worded_a.verdict_not_in(b).or_else(|| worded_b.verdict_not_in(a));
         return verdict.map(Contrast::Verdict).or_else(|| setting::other_setting(a, b).map(Contrast::Setting));
     }
     variants.sort_by_key(|clash| !clash.a.fact.is_body());
@@ -113,6 +141,13 @@ pub fn compare<'a>(worded_a: &Worded<'a>, worded_b: &Worded<'a>, depth: Depth) -
     if variants.is_empty() { None } else { Some(Contrast::Among(variants)) }
 }
 
+/// Whether the one that has less of its own has no more of that than the two share, as [`Contrast::Only`] needs.
+fn have_enough_in_common(a: &[Sentence], b: &[Sentence]) -> bool {
+    let (a, b) = (a.iter().collect_vec(), b.iter().collect_vec());
+    let (of_a, of_b) = (Side::of(&a, &b), Side::of(&b, &a));
+    of_a.own.len().min(of_b.own.len()) <= of_a.in_common.max(1)
+}
+
 fn is_title(Passage { note, fact }: &Passage) -> bool {
     fact.form == Form::Heading && note.outline().section_at(fact.span.start).is_none()
 }
@@ -123,6 +158,7 @@ pub fn wordings<'a>(notes: impl IntoIterator<Item = &'a Note>) -> FxHashSet<Word
     facts.filter(|(_, fact)| fact.is_body()).map(|(note, fact)| Wording::of_fact(note, fact)).collect()
 }
 
+#[derive(Clone)]
 struct Sentence<'a> {
     passage: Passage<'a>,
     /// Its place among the facts of the body.
@@ -145,12 +181,6 @@ impl<'a> Sentence<'a> {
 
 fn in_order<'s, 'a>(labels: &'s [Sentence<'a>], body: &'s [Sentence<'a>]) -> Vec<&'s Sentence<'a>> {
     labels.iter().merge_by(body, |a, b| a.passage.fact.span.start <= b.passage.fact.span.start).collect()
-}
-
-/// Two notes always have different names, so a title or description may differ in that.
-fn without_names(label: Passage, other: &Note) -> String {
-    let names = [label.note, other].map(|note| [note.path.stem(), note.field("name").unwrap_or_default()]).concat();
-    label.text().split_whitespace().filter(|word| !names.contains(word)).join(" ")
 }
 
 /// One note, as compared with the other.
@@ -207,15 +237,13 @@ fn rewritten<'a>(a: &Side<'_, 'a>, b: &Side<'_, 'a>) -> Option<Clash<'a>> {
     None
 }
 
-/// A statement that is no fact, since it is all negations, small words and symbols.
-fn verdict_only_in<'a>(note: &'a Note, other: &Note) -> Option<&'a str> {
+fn verdicts_in(note: &Note) -> Vec<&str> {
     let all = body_statements(note);
     let is_fact = |one: &Statement| holding(note.facts(), |fact| &fact.span, one.span.start).is_some();
     let verdicts = all.iter().filter(|one| {
         matches!(one.part, Part::Text | Part::Heading) && !is_fact(one) && !note.at(&one.span).ends_with([':', '*'])
     });
-    let mut written = verdicts.map(|one| note.at(&one.span));
-    written.find(|verdict| !Wording::of(verdict).is_empty() && !other.body().contains(verdict))
+    verdicts.map(|one| note.at(&one.span)).filter(|verdict| !Wording::of(verdict).is_empty()).collect()
 }
 
 /// In one note, only the first definition of a label would count.

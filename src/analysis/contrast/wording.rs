@@ -109,7 +109,9 @@ impl Wording {
 /// The key of `Linter: ruff`, of `retries = 3` or of a row with two cells, if a short value follows it.
 pub fn key_of(written: &str) -> Option<Wording> {
     let written = written.trim_start_matches('|');
-    let (key, value) = [": ", ":*", "：", "=", "|"].iter().find_map(|mark| written.split_once(mark))?;
+    // Most sentences have none, and `contains` tells that the fastest.
+    let mut marks = [": ", ":*", "：", "=", "|"].into_iter().filter(|mark| written.contains(mark));
+    let (key, value) = marks.find_map(|mark| written.split_once(mark))?;
     let has_value = (1..=LONGEST_VALUE).contains(&value.trim_matches(['*', '|', ' ']).split_whitespace().count());
     let is_prose_without_spaces = value.chars().filter(|c| is_unspaced(*c)).count() > 2 * LONGEST_VALUE;
     (has_value && !is_prose_without_spaces).then(|| Wording::of(key)).filter(|key| !key.is_empty())

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::holdings::Holdings;
+use super::sieve::Sieve;
 use crate::note::Note;
 use crate::note::statement::{Part, Statement};
 
@@ -97,9 +98,13 @@ impl<'h, 'a> Probes<'h, 'a> {
     }
 }
 
+fn split_first_letter(word: &str) -> (&str, &str) {
+    word.split_at(word.ceil_char_boundary(1))
+}
+
 /// Its first letter may change case.
 fn has_word(text: &str, word: &str) -> bool {
-    let (first, tail) = word.split_at(word.ceil_char_boundary(1));
+    let (first, tail) = split_first_letter(word);
     if tail.is_empty() {
         return true;
     }
@@ -125,8 +130,10 @@ pub fn not_held_in<'a>(homeless: Vec<Homeless<'a>>, notes: &[&Note]) -> Vec<Home
 
 fn by_probing(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {
     let probes = homeless.iter().map(Probes::of).collect_vec();
+    let longest_words = probes.iter().map(|probes| probes.own.first().copied().unwrap_or_default());
+    let sieve = Sieve::of(&longest_words.map(|word| split_first_letter(word).1).collect_vec());
     let held_by = |note: &&Note| {
-        let mut likely = (0..homeless.len()).filter(|place| probes[*place].allow(note)).collect_vec();
+        let mut likely = sieve.passing(&note.text).filter(|place| probes[*place].allow(note)).collect_vec();
         if !likely.is_empty() {
             let letters = letters_of(&note.text);
             likely.retain(|place| letters.contains(&probes[*place].letters));

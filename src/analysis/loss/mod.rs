@@ -8,6 +8,7 @@ mod elsewhere;
 mod holdings;
 mod lost;
 mod reworded;
+mod sieve;
 #[cfg(test)]
 mod tests;
 

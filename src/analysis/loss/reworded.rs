@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::elsewhere::Homeless;
+use super::sieve::Sieve;
 use crate::analysis::homes::Homes;
 use crate::note::fact::Fact;
 use crate::note::statement::Part;
@@ -42,7 +43,11 @@ pub fn places(homeless: &[Homeless], changed: &[&Note], others: &[&Note]) -> FxH
             sought.push(Sought { place, fact, probes: probes_of(one.note.at(&fact.span)) });
         }
     }
-    let said_in = |note: &&Note| sought.iter().filter(|one| one.is_said_in(note)).map(|one| one.place).collect_vec();
+    let sieve = Sieve::of(&sought.iter().map(|one| one.probes.first().map_or("", String::as_str)).collect_vec());
+    let said_in = |note: &&Note| {
+        let likely = sieve.passing(&note.text).map(|place| &sought[place]);
+        likely.filter(|one| one.is_said_in(note)).map(|one| one.place).collect_vec()
+    };
     found.par_extend(others.par_iter().flat_map_iter(said_in));
     found
 }

@@ -13,7 +13,7 @@ use crate::note::Note;
 use crate::note::text::pattern;
 use crate::store::KindName;
 use crate::words::citations::{
-    BAD_VALUE, CLOSED, DECISION, DECISION_CONTEXT, DENIED_AFTER, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH,
+    BAD_VALUE, BANNED_LIST, CLOSED, DECISION, DECISION_CONTEXT, DENIED_AFTER, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH,
     FILES_TOUCHED, FINISHED_WORK, MADE_BY_A_PROGRAM, NAME_DENIED, NAMED_DAY, NARRATION, RECORD_LABEL, RECORD_NAME,
     REPOSITORY,
 };
@@ -86,6 +86,7 @@ pub fn doubt_about_name(note: &Note, mention: &Mention, kind: KindName) -> Optio
     if NAME_DENIED.is_match(&around.before) || DENIED_AFTER.is_match(&around.after) {
         Some(Doubt::Denied)
     } else if is_called_bad
+        || BANNED_LIST.is_match(&around.before)
         || is_under_a_denial(&around)
         || around.sentence().iter().any(|text| DENIED_ELSEWHERE.is_match(text))
     {

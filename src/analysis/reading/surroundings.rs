@@ -144,6 +144,14 @@ fn is_block_quote<'a>(note: &'a Note, line: &Span) -> bool {
     first.is_some_and(|first| !first.trim_start().starts_with("**") && !first.trim_start().starts_with("[!"))
 }
 
+/// The head of the column in which `mention` stands, if it stands in a table.
+pub fn column_title<'a>(note: &'a Note, mention: &Mention) -> Option<&'a str> {
+    let line = text::whole_lines(&note.text, mention.outer.clone());
+    let column = note.text[line.start..mention.outer.start].matches('|').count();
+    let (_, head) = lines_above(note, &line).take_while(|(_, above)| is_row(above)).last()?;
+    head.split('|').nth(column).filter(|_| is_row(note.at(&line)))
+}
+
 fn is_row(line: &str) -> bool {
     line.trim_start().starts_with('|')
 }

@@ -3,11 +3,12 @@
 //! These tests rest on word lists, so they only ever serve to leave a mention alone.
 
 use super::mention::Mention;
-use super::surroundings::prose;
+use super::surroundings::{column_title, prose};
 use crate::note::Note;
 use crate::note::text::Span;
 use crate::words::citations::{
-    AND_SO_ON, FOR_EXAMPLE, HISTORY, HISTORY_HEADING, HISTORY_NOTE_ENDINGS, LEADS_TO_THE_PAST, REMOVAL, WEAK_HISTORY,
+    AND_SO_ON, EXAMPLE_COLUMN, FOR_EXAMPLE, HISTORY, HISTORY_HEADING, HISTORY_NOTE_ENDINGS, LEADS_TO_THE_PAST, REMOVAL,
+    WEAK_HISTORY,
 };
 use crate::words::lessons::FOLLOWS_ON;
 
@@ -73,9 +74,10 @@ fn is_in_history_section(note: &Note, mention: &Mention) -> bool {
     sections.any(|heading| HISTORY_HEADING.is_match(&heading.title))
 }
 
-/// Whether the sentence gives it as an example.
+/// Whether its sentence, or the head of its column, gives it as an example.
 pub fn is_example(note: &Note, mention: &Mention) -> bool {
     let sentence = mention.sentence_in(note);
     FOR_EXAMPLE.is_match(&note.text[sentence.start..mention.span.start])
         || AND_SO_ON.is_match(&prose(note, &(mention.outer.end..sentence.end)))
+        || column_title(note, mention).is_some_and(|title| EXAMPLE_COLUMN.is_match(title))
 }

@@ -16,8 +16,8 @@ pub static RULE: Rule = Rule {
         history is left alone. One that may be meant as it stands is only reported, as in `citation-moved`, and so is \
         a deletion on a branch that is not merged.",
     fix: Some(
-        "`revise` removes a row that is about nothing else, and `relink` names the folder that a file became. Otherwise \
-        you choose between editing the line, removing the sentence and marking the path as gone.",
+        "`revise` removes a row that is about nothing else, and `relink` names the folder that a file became, or the file that now \
+        declares the name beside it. Otherwise you choose between editing the line, removing the sentence and marking the path as gone.",
     ),
     example: "A note says \"the export is in `orchard/csv_export.py`\", and a commit has since removed that file.",
     stores: Stores::WithFacts,

@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// Drafting a merge is slow, and some are stopped or declined. This many are drafted for each place in the dream.
-const DRAFTS_PER_PLACE: usize = 10;
+const DRAFTS_PER_PLACE: usize = 4;
 /// More than any budget of calls would reach.
 const MOST_REQUESTS: usize = 200;
 

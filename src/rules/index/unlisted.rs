@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::left_out::LeftOut;
 use crate::analysis::reading::is_closed;
 use crate::analysis::succession;
-use crate::dream::{Confidence, Group, IndexEdit, Proposal, Severity};
+use crate::dream::{Confidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
 use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load, unloading};
 use crate::note::Note;
@@ -58,6 +58,7 @@ fn check(context: &Context, out: &mut Output) {
     old_plans.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
     let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
     let replaced = succession::said_to_be_replaced(context.pass.live);
+    let mut fixes = 0;
     for note in &listing.unlisted {
         let message = if is_index(note) {
             "this second index is not linked from the first"
@@ -84,7 +85,8 @@ fn check(context: &Context, out: &mut Output) {
             continue;
         }
         out.find(RULE.on(&note.path, message));
-        if let Some(confidence) = confidence {
+        if let Some(confidence) = confidence.filter(|_| fixes < MOST_FIXES_IN_A_NOTE) {
+            fixes += 1;
             out.propose(Proposal { confidence, ..listing_proposal(note) });
         }
     }

@@ -47,7 +47,12 @@ fn check(context: &Context, out: &mut Output) {
 fn report(note: &Note, results: &[(Matches, Span)], out: &mut Output) {
     let never_loads = results.iter().all(|(matches, _)| *matches != Matches::Something);
     let effect = if never_loads { ", so this rule never loads by path" } else { "" };
-    for (matches, glob) in results {
+    let place_of = |glob: &Span| note.at(glob).rsplit_once("*.").map(|(place, _)| place);
+    let live = results.iter().filter(|(matches, _)| *matches == Matches::Something);
+    let covered_places = live.filter_map(|(_, glob)| place_of(glob)).collect_vec();
+    // `*.js` beside `*.ts` is only there in case.
+    let is_spare = |glob: &Span| place_of(glob).is_some_and(|place| covered_places.contains(&place));
+    for (matches, glob) in results.iter().filter(|(_, glob)| !is_spare(glob)) {
         let written = note.at(glob);
         let finding = |message| RULE.at(note, glob.start, message).about(written);
         match matches {

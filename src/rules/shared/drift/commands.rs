@@ -81,7 +81,12 @@ fn uses_in(note: &Note) -> Vec<Use<'_>> {
                 start += name.len() + ",".len();
                 // In a sentence, "make" and "just" are ordinary words.
                 let needs_marking = matches!(kind, EntryKind::MakeTarget | EntryKind::JustRecipe);
+                // As in `build:{mac,win}`.
+                let is_only_a_start = note.text[mention.span.end..]
+                    .strip_prefix(':')
+                    .is_some_and(|rest| rest.starts_with(['{', '*', '<']));
                 if !name.is_empty()
+                    && !is_only_a_start
                     && (!needs_marking || mention.is_in_backticks(note) || mention.is_in_code_block(note))
                 {
                     uses.push(Use { note, mention, kind: *kind });

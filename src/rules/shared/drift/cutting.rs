@@ -106,18 +106,31 @@ pub fn sentence(note: &Note, mention: &Mention) -> Option<Span> {
     if !matches!(fact.form, Form::Sentence | Form::Row) || is_in_pointer || splits_markup || sentence.ends_with(':') {
         return None;
     }
+    with_spacing(note, &fact.span)
+}
+
+/// One cut for two of [`sentence`]'s that both take the space between them.
+pub fn joined(note: &Note, first: &Span, second: &Span) -> Option<Span> {
+    let words = note.text[first.start..second.end].trim();
+    let start = first.start + text::indent_len(note.at(first));
+    with_spacing(note, &(start..start + words.len()))
+}
+
+/// Whole sentences, with the space or the line that they would leave behind.
+fn with_spacing(note: &Note, words: &Span) -> Option<Span> {
     // A note with nothing left in it is better archived.
-    note.facts().iter().find(|other| other.is_body() && other.span != fact.span)?;
-    let before = &note.text[lines.start..fact.span.start];
-    let after = &note.text[fact.span.end..lines.end];
+    note.facts().iter().find(|other| other.is_body() && !text::overlap(&other.span, words))?;
+    let lines = text::whole_lines(&note.text, words.clone());
+    let before = &note.text[lines.start..words.start];
+    let after = &note.text[words.end..lines.end];
     let opens_its_line = before[list_marker(before).unwrap_or(0)..].trim().is_empty();
-    let rest = &note.text[fact.span.end..];
+    let rest = &note.text[words.end..];
     let goes_on_below = list_marker(before).is_some() && !stands_alone(note, &lines);
     match (opens_its_line, after.trim().is_empty()) {
         (true, true) if goes_on_below => None,
         (true, true) => Some(lines),
-        (_, false) => Some(fact.span.start..fact.span.end + rest.len() - rest.trim_start().len()),
-        (false, true) => Some(lines.start + before.trim_end().len()..fact.span.end),
+        (_, false) => Some(words.start..words.end + rest.len() - rest.trim_start().len()),
+        (false, true) => Some(lines.start + before.trim_end().len()..words.end),
     }
 }
 

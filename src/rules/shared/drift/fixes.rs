@@ -66,16 +66,16 @@ pub fn of<'a>(pass: &Pass<'a>, claims: &[Claim<'a>]) -> Vec<Fix> {
         &own[..beyond.unwrap_or(own.len())]
     });
     let placed = first_few.flat_map(|own| place(pass, &names, own)).collect_vec();
-    // A row is one fix, whatever it names. Any other claim is one fix, wherever it stands.
+    // A row is one fix, whatever it names. Any other claim is one fix, wherever it is mended alike.
     let groups = placed.iter().enumerate().into_group_map_by(|(_, Placed { claim, owner, sort, .. })| {
         let about = if matches!(sort, Sort::Removal(_)) {
             claim.note.path.as_str()
         } else {
             claim.note.at(&claim.mention.span)
         };
-        (&owner.path, sort.clone(), about)
+        (&owner.path, sort.clone(), about, claim.suggestion.as_ref().filter(|_| *sort == Sort::Correction))
     });
-    let in_order = groups.into_iter().sorted_by_key(|((owner, sort, _), group)| (*owner, sort.turn(), group[0].0));
+    let in_order = groups.into_iter().sorted_by_key(|((owner, sort, ..), group)| (*owner, sort.turn(), group[0].0));
     in_order.map(|(_, group)| fix(pass, &group.into_iter().map(|(_, placed)| placed).collect_vec())).collect()
 }
 
@@ -104,7 +104,24 @@ fn place<'c, 'a>(pass: &Pass<'a>, names: &Names<'a>, own: &'c [Claim<'a>]) -> Ve
         let sentence = cutting::sentence(note, mention).filter(|span| !corrected.iter().any(|at| span.contains(at)));
         placed.push(Placed { claim, owner: owner_of(pass, names, claim), sort, room: start..end, sentence });
     }
+    join_last_sentences(&mut placed);
     placed
+}
+
+/// The last sentence of a line takes the space before it, and any other the space after. So where both go, they go as one.
+fn join_last_sentences(placed: &mut [Placed]) {
+    let mut choices = placed.iter_mut().filter(|one| one.sort == Sort::Choice && one.sentence.is_some()).collect_vec();
+    for place in (1..choices.len()).rev() {
+        let (Some(first), Some(second)) = (choices[place - 1].sentence.clone(), choices[place].sentence.clone()) else {
+            continue;
+        };
+        if first != second && text::overlap(&first, &second) {
+            let joined = cutting::joined(choices[place].claim.note, &first, &second);
+            let is_either =
+                |one: &&mut &mut Placed| [&first, &second].into_iter().any(|cut| one.sentence.as_ref() == Some(cut));
+            choices.iter_mut().filter(is_either).for_each(|one| one.sentence.clone_from(&joined));
+        }
+    }
 }
 
 fn owner_of<'a>(pass: &Pass, names: &Names<'a>, claim: &Claim<'a>) -> &'a Note {

@@ -10,6 +10,7 @@ mod commands;
 mod cutting;
 mod evidence;
 mod fixes;
+mod heirs;
 mod landed;
 mod names;
 mod paths;
@@ -44,10 +45,11 @@ impl<'a> Drift<'a> {
         let mut claims = time::claims(&sources);
         claims.extend(status::claims(&sources));
         if pass.project.has_git() {
-            claims.extend(paths::claims(&sources));
-            claims.extend(unknown_paths::claims(&sources));
             // This reads all the code once, which answers nearly every later question about a name too.
             let dead_names = names::claims(&sources)?;
+            claims.extend(heirs::claims(&sources));
+            claims.extend(paths::claims(&sources));
+            claims.extend(unknown_paths::claims(&sources));
             claims.extend(commands::claims(&sources)?);
             claims.extend(dead_names);
             claims.extend(versions::claims(&sources));

@@ -16,9 +16,10 @@ use crate::analysis::reading::{self, Doubt};
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
 use crate::note::text::capitalised;
-use crate::project::code::{Definition, is_distinctive, is_settings_of_a_tool, names_in};
+use crate::project::code::{Definition, defined_in, is_distinctive, is_settings_of_a_tool, names_in};
 use crate::project::{Departure, Project, Sought};
 use crate::rules::shared::likeness::remark;
+use crate::store::KindName;
 
 /// A type with more homes than this is too common a word to say where its members are.
 const MOST_HOMES: usize = 8;
@@ -57,7 +58,7 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Result<Vec<Claim<'a>>> {
         commit: &departure.commit,
     });
     let datings = sources.datings(&questions.collect_vec());
-    Ok(dead.iter().zip(datings).map(|((dead, doubt), written)| claim(project, dead, *doubt, written)).collect())
+    Ok(dead.iter().zip(datings).map(|((dead, doubt), written)| claim(sources, dead, *doubt, written)).collect())
 }
 
 /// A flag such as `dry-run`, or a variable such as `DRY_RUN`, is often derived from the field `dry_run`.
@@ -140,7 +141,8 @@ fn with_doubts<'a, 'd>(sources: &Sources, dead: Vec<Dead<'a, 'd>>) -> Vec<(Dead<
     dead.into_iter().zip(doubts).map(with_doubt).collect()
 }
 
-fn claim<'a>(project: &Project, dead: &Dead<'a, '_>, doubt: Option<Doubt>, written: Written) -> Claim<'a> {
+fn claim<'a>(sources: &Sources, dead: &Dead<'a, '_>, doubt: Option<Doubt>, written: Written) -> Claim<'a> {
+    let project = sources.project;
     let Dead { note, named, departure } = *dead;
     let Departure { commit, new_name, .. } = departure;
     let truth = match (new_name, named.name == named.written) {
@@ -153,7 +155,7 @@ fn claim<'a>(project: &Project, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
         .or((written == Written::After || names_what_came_instead(project, dead)).then_some(Doubt::WrittenAfter));
     let standing = match (doubt, new_name) {
         (Some(doubt), _) => Standing::Doubted(doubt),
-        (None, _) if !is_projects_own(dead) => Standing::Minor,
+        (None, _) if !is_projects_own(dead) || is_declared_by_a_sample(sources, dead) => Standing::Minor,
         (None, None) if is_weak(dead) || is_short_for_a_live_name(project, dead) => Standing::Minor,
         (None, Some(new)) => {
             let is_sure = reading::is_plain_to_read(note) && departure.definition == Some(Definition::Declaration);
@@ -189,8 +191,16 @@ fn names_what_came_instead(project: &Project, Dead { note, named, departure }: &
 /// the environment is never declared, and is the project's all the same.
 fn is_projects_own(Dead { named, departure, .. }: &Dead) -> bool {
     let reads_the_environment = departure.code.contains('$') || departure.code.to_lowercase().contains("env");
-    let is_defined = departure.definition.is_some() && !is_settings_of_a_tool(&departure.file);
+    let is_defined =
+        departure.definition.is_some() && !is_settings_of_a_tool(&departure.file) && !named.name.starts_with("aria-");
     is_defined || (!named.name.contains(char::is_lowercase) && reads_the_environment)
+}
+
+/// Instructions teach a style by declaring something in it. The project may once have copied that sample.
+fn is_declared_by_a_sample(sources: &Sources, Dead { note, named, .. }: &Dead) -> bool {
+    let pieces = note.body().split(['`', '\n']).filter(|piece| piece.contains(named.name));
+    let mut declared = pieces.filter_map(|piece| defined_in(piece.trim_start()));
+    sources.pass.store.kind == KindName::Instructions && declared.contains(&(named.name, Definition::Declaration))
 }
 
 /// In "Picker (`NativePicker`)", the first word is only what people call the second.

@@ -113,7 +113,8 @@ fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required
     let now = version.iter().take(said.len()).join(".");
     // Below 1.0, the second number is the one that breaks things.
     let is_major = said[..differs_at].iter().all(|number| *number == 0);
-    let standing = match (is_major, is_stack) {
+    // A hook sums up its note, which may be about that version.
+    let standing = match (is_major, is_stack && !sources.pass.is_entry(note, &at)) {
         (true, true) => Standing::Stale(Remedy::Correct { span: at, new: now.clone(), confidence: Confidence::Med }),
         // What is said of one version may be true of that one alone.
         _ => Standing::Minor,

@@ -59,7 +59,8 @@ impl<'a> Likeness<'a> {
         let bodies = by_body(pass, &notes);
         let distinct = bodies.iter().map(|same| same[0]).collect_vec();
         let compared: Vec<_> = distinct.iter().map(|_| OnceLock::new()).collect();
-        let compared = |place: usize| compared[place].get_or_init(|| Box::new(Compared::of(distinct[place])));
+        let compared =
+            |place: usize| compared[place].get_or_init(|| Box::new(Compared::of(pass, sentences, distinct[place])));
         let pairs = closest_pairs(&distinct).into_par_iter().map(|Pair { a, b, score }| AlikePair {
             a: distinct[a],
             b: distinct[b],

@@ -3,6 +3,8 @@
 //! A score only says that two notes share words. Whether they may be merged is decided here, sentence by sentence, and
 //! a pair that disagrees is never called a paraphrase.
 
+use std::cell::LazyCell;
+
 use crate::analysis::conflict::{self, Clash, Difference};
 use crate::analysis::contrast::{self, Contrast, Depth, Worded};
 use crate::analysis::loss::Homes;
@@ -60,11 +62,11 @@ impl Relation<'_> {
 }
 
 /// How far two notes say the same.
-struct Overlap {
+struct Overlap<'o> {
     /// Whether either note is short.
     is_short: bool,
-    /// Whether most of one note has an echo in the other.
-    are_twins: bool,
+    /// Whether most of one note has an echo in the other. Few pairs need to know.
+    are_twins: &'o dyn Fn() -> bool,
     /// Whether a merge would read as one note. Two long texts in different words would only be stapled together.
     make_one_note: bool,
 }
@@ -74,11 +76,19 @@ pub struct Compared<'a> {
     note: &'a Note,
     homes: Homes<'a>,
     worded: Worded<'a>,
+    is_log: bool,
+    is_mostly_boilerplate: bool,
 }
 
 impl<'a> Compared<'a> {
-    pub fn of(note: &'a Note) -> Self {
-        Self { note, homes: Homes::of([note]), worded: Worded::of(note) }
+    pub fn of(pass: &Pass, sentences: &Sentences, note: &'a Note) -> Self {
+        Self {
+            note,
+            homes: Homes::of([note]),
+            worded: Worded::of(note),
+            is_log: pass.is(note, Role::Log),
+            is_mostly_boilerplate: is_mostly_boilerplate(note, sentences),
+        }
     }
 }
 
@@ -94,7 +104,7 @@ pub fn between<'a>(
     let are_tiny = body_facts(a).count().max(body_facts(b).count()) <= TINY_NOTE;
     // The score of a longer note is high if it is the other's but for one sentence.
     let may_be_variants = relation.is_mergeable() || (relation.is_overlap() && (are_tiny || score >= SURE));
-    let depth = if relation.is_mergeable() { Depth::Whole } else { Depth::Sentences };
+    let depth = if relation.is_mergeable() { Depth::Whole } else { Depth::NearCopies };
     let contrast = if may_be_variants { contrast::compare(&one.worded, &other.worded, depth) } else { None };
     match contrast {
         Some(Contrast::Only(variants)) => of_variants(pass, sentences, &variants),
@@ -145,14 +155,15 @@ fn by_terms<'a>(
     if held >= 1.0 && may_merge(pass, a, b) {
         return Relation::Contained;
     }
-    if pass.is(a, Role::Log) || pass.is(b, Role::Log) {
+    if one.is_log || other.is_log {
         return Relation::Apart;
     }
     let facts_of_shorter = a.facts().len().min(b.facts().len());
     let is_short = facts_of_shorter <= SHORT_NOTE;
+    let are_twins = LazyCell::new(|| share_echoed(a, in_b) >= MOST || share_echoed(b, in_a) >= MOST);
     let overlap = Overlap {
         is_short,
-        are_twins: share_echoed(a, in_b).max(share_echoed(b, in_a)) >= MOST,
+        are_twins: &|| *are_twins,
         make_one_note: facts_of_shorter <= MOST_FACTS_ADDED || held >= MOST,
     };
     let clashes = conflict::between(in_a, in_b);
@@ -162,10 +173,10 @@ fn by_terms<'a>(
         return if can_both_hold { Relation::Apart } else { Relation::Conflict(*clash) };
     }
     let is_one_form = has_other_subject && score >= SURE;
-    if is_one_form || (is_mostly_boilerplate(a, sentences) && is_mostly_boilerplate(b, sentences)) {
+    if is_one_form || (one.is_mostly_boilerplate && other.is_mostly_boilerplate) {
         return Relation::Apart;
     }
-    let is_close = score >= SAME_SUBJECT || (score >= ALIKE_IF_ECHOED && overlap.are_twins);
+    let is_close = score >= SAME_SUBJECT || (score >= ALIKE_IF_ECHOED && *are_twins);
     let could_be_one = !has_other_subject && overlap.make_one_note;
     if is_close && could_be_one && may_merge(pass, a, b) && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
         Relation::Paraphrase
@@ -177,10 +188,10 @@ fn by_terms<'a>(
 fn is_disagreement(clash: &Clash, overlap: &Overlap, in_b: &Homes) -> bool {
     match clash.difference {
         Difference::Negation | Difference::Number => {
-            clash.is_word_for_word() || (overlap.are_twins && overlap.is_short)
+            clash.is_word_for_word() || (overlap.is_short && (overlap.are_twins)())
         }
         // Among long notes on one topic, two sentences that differ in a name are seldom about one thing.
-        Difference::Value => overlap.are_twins && overlap.make_one_note,
+        Difference::Value => overlap.make_one_note && (overlap.are_twins)(),
         // A swapped word may be a synonym, unless it is all that sets the two notes apart.
         Difference::Word => {
             let mut unsaid = body_facts(clash.a.note).filter(|fact| in_b.find(fact, 1.0).is_none());
