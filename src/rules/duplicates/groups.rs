@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::contrast;
+use crate::analysis::contrast::{self, Depth, Worded};
 use crate::note::Note;
 use crate::rules::shared::likeness::Likeness;
 
@@ -32,12 +32,13 @@ struct Growing {
 pub fn of<'a>(likeness: &Likeness<'a>) -> Vec<MergeGroup<'a>> {
     let apart: FxHashSet<_> =
         likeness.pairs.iter().filter(|pair| !pair.relation.is_overlap()).map(|pair| pair.places).collect();
+    let worded = likeness.bodies.iter().map(|same| Worded::of(same[0])).collect_vec();
     let mut group_of_body = (0..likeness.bodies.len()).collect_vec();
     let mut groups = (0..likeness.bodies.len()).map(|body| Growing { bodies: vec![body], score: 1.0 }).collect_vec();
     for pair in likeness.pairs.iter().filter(|pair| pair.relation.is_mergeable()) {
         let taking = group_of_body[pair.places.0];
         let joining = group_of_body[pair.places.1];
-        if taking == joining || !may_join(likeness, &groups[taking], &groups[joining], &apart) {
+        if taking == joining || !may_join(&worded, &groups[taking], &groups[joining], &apart) {
             continue;
         }
         let joined = std::mem::take(&mut groups[joining]);
@@ -55,10 +56,10 @@ pub fn of<'a>(likeness: &Likeness<'a>) -> Vec<MergeGroup<'a>> {
     with_notes.filter(|group| group.notes.len() > 1).sorted_by(|a, b| b.score.total_cmp(&a.score)).collect()
 }
 
-fn may_join(likeness: &Likeness, one: &Growing, other: &Growing, apart: &FxHashSet<(usize, usize)>) -> bool {
+fn may_join(worded: &[Worded], one: &Growing, other: &Growing, apart: &FxHashSet<(usize, usize)>) -> bool {
     let size = one.bodies.len() + other.bodies.len();
     // Two notes that are each close to a third may never have been compared.
-    let are_contrasted = |a: usize, b: usize| contrast::between(likeness.bodies[a][0], likeness.bodies[b][0]).is_some();
+    let are_contrasted = |a: usize, b: usize| contrast::compare(&worded[a], &worded[b], Depth::Whole).is_some();
     let mut pairs = one.bodies.iter().copied().cartesian_product(other.bodies.iter().copied());
     size <= MOST_BODIES
         && !pairs.any(|(a, b)| apart.contains(&(a.min(b), a.max(b))) || (size > 2 && are_contrasted(a, b)))
