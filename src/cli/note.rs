@@ -38,22 +38,23 @@ pub fn run(inbox: &Inbox, command: &NoteCommand, out: Output) -> Result<Exit> {
         NoteCommand::Pin { line, .. } => pinning(open, &path, *line)?,
         NoteCommand::Fix { line, rule, .. } => fixing(open, &path, *line, rule.as_deref())?,
     };
-    propose(open, deed, out)
+    propose(inbox, open, deed, out)
 }
 
 pub fn move_to(inbox: &Inbox, written: &str, to: &str, out: Output) -> Result<Exit> {
     let (loaded, paths) = in_one_store(inbox, &[written.to_owned()])?;
     let place = moving::place_called(inbox, loaded, to)?;
-    propose(&loaded.open, Deed::Move(paths[0].clone(), Box::new(place)), out)
+    propose(inbox, &loaded.open, Deed::Move(paths[0].clone(), Box::new(place)), out)
 }
 
-fn propose(open: &OpenStore, deed: Deed, out: Output) -> Result<Exit> {
+fn propose(inbox: &Inbox, open: &OpenStore, deed: Deed, out: Output) -> Result<Exit> {
+    let program = if inbox.is_everywhere { "dreamwalk --everywhere" } else { "dreamwalk" };
     let id = own::propose(open, deed)?;
     out.print(
         || json!({"taken": [id], "refused": []}),
         || {
             vec![format!(
-                "No note was changed. `dreamwalk show {id}` has the diff, and `dreamwalk accept {id}` applies it."
+                "No note was changed. `{program} show {id}` has the diff, and `{program} accept {id}` applies it."
             )]
         },
     );

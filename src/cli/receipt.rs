@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::output::Output;
 use crate::note::text::one_line;
 use crate::review::tally;
-use crate::review::transaction::{Decided, LeftOut, Transaction};
+use crate::review::transaction::{Decided, LeftOut, Share, Transaction};
 
 pub fn print(transaction: &Transaction, out: Output) {
     out.print(|| as_json(transaction), || as_text(transaction));
@@ -18,7 +18,10 @@ fn as_json(transaction: &Transaction) -> Value {
 }
 
 fn as_text(transaction: &Transaction) -> Vec<String> {
-    let mut lines = transaction.decided().map(decision_line).collect_vec();
+    let in_share = |share: &Share| {
+        share.decided.iter().map(|decided| decision_line(decided, &share.loaded.open.store.name)).collect_vec()
+    };
+    let mut lines = transaction.shares.iter().flat_map(in_share).collect_vec();
     lines.extend(transaction.left_out.iter().map(|LeftOut { id, reason }| format!("left out {id}: {reason}")));
     lines.extend(notices(transaction));
     lines.push(closing_line(transaction).into());
@@ -29,13 +32,15 @@ fn notices(transaction: &Transaction) -> Vec<String> {
     transaction.decided().flat_map(|decided| &decided.notices).unique().cloned().collect()
 }
 
-fn decision_line(decided: &Decided) -> String {
+fn decision_line(decided: &Decided, store: &str) -> String {
     let entry = &decided.entry;
     let action = entry.action.unwrap_or_default();
     let effect = tally::effect([&decided.changes]);
     let what =
         if entry.is_on_a_change() { entry.targets.iter().join(", ") } else { format!("{action} {}", entry.label) };
-    one_line(&format!("{} {} ({what}): {effect}", entry.verb(), entry.proposal_id))
+    // A move has a line for each of its two stores.
+    let place = if entry.moved.is_some() { format!(" in {store}") } else { String::new() };
+    one_line(&format!("{} {} ({what}){place}: {effect}", entry.verb(), entry.proposal_id))
 }
 
 fn closing_line(transaction: &Transaction) -> &'static str {

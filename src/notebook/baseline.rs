@@ -15,7 +15,7 @@ use super::files::{Notebook, VersionOnly};
 use super::ledger::{FileChange, Ledger, Seen};
 use crate::diff::rebase;
 use crate::dream::{Action, FORMAT, ensure_known};
-use crate::note::{Hash, NotePath};
+use crate::note::{Hash, NotePath, text};
 use crate::store::read_bytes;
 
 const FILE: &str = "baseline.json.lz4";
@@ -102,6 +102,7 @@ fn text_after(change: &FileChange, last_seen: Option<String>, notebook: &Noteboo
     if let Some(last_seen) = last_seen
         && let Some(before) = change.before.and_then(|hash| notebook.copy(hash))
     {
+        let last_seen = text::with_line_ends_of(&before, &last_seen);
         // If our change overlaps theirs, the text stays as it was last seen.
         return Some(rebase(&before, &after, &last_seen).unwrap_or(last_seen));
     }

@@ -36,6 +36,13 @@ pub fn arrival(
     if !secret::find(&from.note.text).is_empty() {
         refuse!("{} holds a secret, which a move would copy; redact it first", from.note.path);
     }
+    if let Some(file) = file
+        && live.get(file).is_none()
+        && to.store.kind == KindName::Instructions
+        && file.on_disk(&to.store.root).exists()
+    {
+        refuse!("{file} is no instruction file that can be read");
+    }
     let edits = match file {
         Some(file) if live.get(file).is_some() || to.store.kind == KindName::Instructions => {
             as_a_section(from, to, live, file)

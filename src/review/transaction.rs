@@ -117,7 +117,7 @@ fn explain_partial_write(cause: anyhow::Error, written_stores: &[String], failed
     if written_stores.is_empty() {
         return cause;
     }
-    cause.context(format!("the decisions in {} stand, but not those in {failed_store}", written_stores.join(" and ")))
+    cause.context(format!("the decisions in {} stand, but in {failed_store}", written_stores.join(" and ")))
 }
 
 /// Keeps each note that leaves the store, before it does. Returns a notice of where each one is.

@@ -33,20 +33,40 @@ struct Selection<'a> {
     transaction_id: &'a str,
     /// `None` selects the whole transaction.
     proposal_id: Option<&'a str>,
+    /// The arrivals of its moves that an earlier try left, when it failed after writing the destination.
+    earlier_arrivals: Vec<&'a Entry>,
 }
 
 impl<'a> Selection<'a> {
     fn only(entry: &'a Entry) -> Self {
-        Self { transaction_id: &entry.transaction, proposal_id: Some(&entry.proposal_id) }
+        Self { transaction_id: &entry.transaction, proposal_id: Some(&entry.proposal_id), earlier_arrivals: Vec::new() }
     }
 
     fn includes(&self, entry: &Entry) -> bool {
-        entry.transaction == self.transaction_id && self.proposal_id.is_none_or(|id| entry.proposal_id == id)
+        let is_earlier_arrival = self.earlier_arrivals.iter().any(|arrival| is_one_decision(arrival, entry));
+        is_earlier_arrival
+            || (entry.transaction == self.transaction_id && self.proposal_id.is_none_or(|id| entry.proposal_id == id))
+    }
+
+    fn with_earlier_arrivals(self, inbox: &'a Inbox) -> Self {
+        let entries = inbox.stores.iter().flat_map(|loaded| undoable(loaded)).map(|(_, entry)| entry);
+        let (mut arrivals, departures): (Vec<_>, Vec<_>) =
+            entries.filter(|entry| entry.moved.is_some()).partition(|entry| entry.is_an_arrival());
+        arrivals.retain(|arrival| {
+            let of_its_move = || departures.iter().filter(|departure| departure.proposal_id == arrival.proposal_id);
+            of_its_move().any(|departure| self.includes(departure))
+                && !of_its_move().any(|departure| is_one_decision(departure, arrival))
+        });
+        Self { earlier_arrivals: arrivals, ..self }
     }
 
     fn touches(&self, loaded: &LoadedStore) -> bool {
         undoable(loaded).any(|(_, entry)| self.includes(entry))
     }
+}
+
+fn is_one_decision(a: &Entry, b: &Entry) -> bool {
+    a.transaction == b.transaction && a.proposal_id == b.proposal_id
 }
 
 pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
@@ -55,6 +75,7 @@ pub fn undo(inbox: &Inbox, which: Which) -> Result<Transaction> {
         Which::Proposal(prefix) => select_decision_on(inbox, prefix)?,
         Which::Entry(entry) => Selection::only(entry),
     };
+    let selection = selection.with_earlier_arrivals(inbox);
     let undo_id = sequence::next_id();
     let mut transaction = Transaction::default();
     let mut locks = Locks::default();
@@ -109,7 +130,7 @@ fn select_latest_transaction(inbox: &Inbox) -> Result<Selection<'_>> {
             );
         }
     }
-    Ok(Selection { transaction_id: latest, proposal_id: None })
+    Ok(Selection { transaction_id: latest, proposal_id: None, earlier_arrivals: Vec::new() })
 }
 
 /// If the same proposal has been decided more than once, the last decision is selected.

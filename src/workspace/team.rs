@@ -5,12 +5,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use globset::{GlobBuilder, GlobSetBuilder};
 use serde::Deserialize;
 
 use crate::note::NotePath;
-use crate::note::text::BOM;
+use crate::note::text::{BOM, line_number};
 use crate::store::{Ignored, KindName, read_text};
 
 pub const FILE: &str = ".dreamwalk.toml";
@@ -54,7 +54,11 @@ impl Team {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let Written { stores, ignore } = toml::from_str(text.strip_prefix(BOM).unwrap_or(text))?;
+        let text = text.strip_prefix(BOM).unwrap_or(text);
+        let Written { stores, ignore } = toml::from_str(text).map_err(|cause: toml::de::Error| {
+            let line = line_number(text, cause.span().map_or(0, |span| span.start));
+            anyhow!("line {line}: {}", cause.message())
+        })?;
         let mut paths = GlobSetBuilder::new();
         for written in &ignore.paths {
             // A folder stands for all that is in it.

@@ -96,3 +96,26 @@ fn a_lesson_arrives_even_if_its_words_stand_within_their_opposite() {
     world.ok(&["accept", "--all"]);
     has!(world.read("CLAUDE.md"), "\nrun migrations on Fridays.\n");
 }
+
+#[test]
+fn a_move_that_took_two_tries_takes_one_undo() {
+    let world = with_a_lesson();
+    world.write("CLAUDE.md", "Be brief.\n");
+    let before = world.notes();
+    world.ok(&["move", "pump", "--to", "CLAUDE.md"]);
+    let (id, copies) = (world.id("move"), format!("{NOTEBOOK}/copies"));
+    world.write(&copies, "A file in the place of the folder.");
+    has!(world.fails(2, &["accept", &id]), "the decisions in instructions stand");
+    world.remove(&copies);
+    has!(world.ok(&["accept", &id]), "(move pump) in memory");
+    world.ok(&["undo"]);
+    assert!(world.notes() == before);
+    assert_eq!(world.read("CLAUDE.md"), "Be brief.\n");
+}
+
+#[test]
+fn a_file_that_is_no_place_for_a_lesson_is_refused_as_that() {
+    let world = with_a_lesson();
+    world.write("CLAUDE.md", "Be brief.\n");
+    has!(world.fails(1, &["move", "pump", "--to", "map.md"]), "map.md is no instruction file");
+}

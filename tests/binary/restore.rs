@@ -79,3 +79,18 @@ fn gc_keeps_a_note_that_was_just_deleted_even_if_it_held_a_secret() {
     world.ok(&["undo"]);
     has!(world.get("login.md"), "cools overnight");
 }
+
+#[test]
+fn a_change_of_line_ends_makes_no_loss_of_our_own_edit_and_no_mix_after_a_restore() {
+    let mut world = watched();
+    world.put("a.md", world.get("a.md").replace('\n', "\r\n"));
+    world.put("b.md", note("b", "Shortened by an agent.").replace('\n', "\r\n"));
+    world.program("cut", "printf 'New.\\r\\n' > \"$1\"");
+    world.set("VISUAL", "cut");
+    let id = world.json(&["note", "edit", "a"])["taken"][0].clone();
+    world.ok(&["accept", text(&id), "--yes"]);
+    world.dream();
+    assert_eq!(world.shown("restore")["targets"], serde_json::json!(["b.md"]));
+    world.accept("restore");
+    lacks!(world.get("b.md").replace("\r\n", ""), "\n");
+}

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::cited::{Citation, Shape, Spelling};
 use super::trees;
@@ -52,8 +53,11 @@ pub fn scan(note: &Note, place: Option<&NotePath>, project: &Project) -> Vec<Cit
         }
     }
     citations.extend(in_prose);
-    for citation in citations.iter_mut().filter(|_| scanner.is_of_instructions()) {
-        citation.is_exact |= scanner.was_whole_path(citation);
+    if scanner.is_of_instructions() {
+        for citation in &mut citations {
+            citation.is_exact |= scanner.was_whole_path(citation);
+        }
+        scanner.read_as_their_neighbours(&mut citations);
     }
     citations.sort_by_key(|citation| citation.span.start);
     citations
@@ -195,6 +199,24 @@ impl Scanner<'_> {
             && !is_scoped
             && citation.shape() != Shape::Pattern
             && self.project.removed_paths().any(is_at_or_under)
+    }
+
+    /// A path that has moved into a folder is right as it stands, if the file gives other paths from that folder.
+    fn read_as_their_neighbours(&self, citations: &mut [Citation]) {
+        let written = |citation: &Citation| self.note.at(&citation.span);
+        let folders_of = |citation: &Citation| {
+            let files = self.project.live(written(citation));
+            files.iter().filter_map(|file| file.strip_suffix(written(citation))).map(str::to_owned).collect::<Vec<_>>()
+        };
+        let is_path = |citation: &Citation| citation.spelling == Spelling::Text && written(citation).contains('/');
+        let tails = citations.iter().filter(|one| is_path(one) && !one.is_exact && one.path == written(one));
+        let usual_folders: FxHashSet<_> = tails.flat_map(folders_of).filter(|folder| !folder.is_empty()).collect();
+        for citation in citations.iter_mut().filter(|one| is_path(one) && !self.project.is_on_disk(&one.path)) {
+            if folders_of(citation).iter().any(|folder| usual_folders.contains(folder)) {
+                citation.path = written(citation).to_owned();
+                citation.is_exact = false;
+            }
+        }
     }
 
     /// The instructions of a subfolder speak of that folder first.

@@ -13,7 +13,7 @@ use super::value;
 use crate::note::text::{Span, pattern};
 
 /// Words after which people write `user / password`.
-pub const PAIR_CUES: [&str; 7] = ["login", "log in", "sign in", "creds", "credentials", "/password", "/pass"];
+pub const PAIR_CUES: [&str; 8] = ["admin", "login", "log in", "sign in", "creds", "credentials", "/password", "/pass"];
 
 /// How a flag takes the password.
 #[derive(Clone, Copy, PartialEq)]

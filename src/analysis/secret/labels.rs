@@ -279,10 +279,19 @@ impl<'a> Label<'a> {
 
     fn certainty_of_password(&self, tie: Tie, value: &Value) -> Option<Certainty> {
         let password = &self.text[value.span.clone()];
-        if !self.may_be_password(tie, value) || looks::is_harmless(password) {
+        if !self.may_be_password(tie, value) || looks::is_harmless(password) || self.is_also_the_user(value) {
             return None;
         }
         Some(if tie == Tie::Setting && looks::is_token(password) { Certainty::Sure } else { Certainty::Likely })
+    }
+
+    /// As in the settings of a throwaway database.
+    fn is_also_the_user(&self, Value { span, .. }: &Value) -> bool {
+        let password = &self.text[span.clone()];
+        let around = [value::line_before(self.text, span.start), value::line_after(self.text, span.end)];
+        let mut settings = around.into_iter().flat_map(str::split_whitespace).filter_map(|word| word.split_once('='));
+        Look::of(password) == Look::Words
+            && settings.any(|(name, value)| name.to_lowercase().contains("user") && value == password)
     }
 
     /// Whether `value` is far enough from ordinary text, for a value that is tied in this way.

@@ -175,6 +175,7 @@ fn a_password_goes_whole_however_it_is_written() {
         postgres://potter:§@kiln.test:5432/shop
         redis://:§@localhost:6379
         Login: potter / §
+        - **Admin:** `potter@kiln.test` / `§`
         Das Passwort für den Ofen lautet §.
         Le mot de passe est §
         Contraseña: §
@@ -227,6 +228,7 @@ fn harmless_text_is_left_alone() {
         password: [REDACTED] or password=******** or password: ••••••••
         password=changeme SMTP_PASSWORD=not-needed password=your-password-here password=secret123 password=test1234 password=P@ssw0rd
         POSTGRES_PASSWORD=postgres MINIO_ROOT_PASSWORD=minioadmin password=mysecretpassword
+        docker run -e POSTGRES_PASSWORD=shadow -e POSTGRES_USER=shadow postgres
         postgres://shop:shop@db/shop postgres://app:devkiln@localhost/a amqp://guest:guest@mq.test
         https://user:password@host.test https://kiln.test:8443/@scope/pkg ssh://git@kiln.test:22/a
         password = os.environ["DB_PW"]

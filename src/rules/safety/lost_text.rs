@@ -67,5 +67,5 @@ fn with_both(old: &Note, now: &Note) -> String {
     let with_header = if now.header().is_some() { now } else { old };
     let header = text::append_lines(&with_header.text[..with_header.body_start()], "");
     let lines: String = diff::lines(old.body(), now.body()).into_iter().map(|line| line.text + "\n").collect();
-    header + &text::with_line_ends_of(&old.text, &lines)
+    header + &text::with_line_ends_of(if now.text.contains('\n') { &now.text } else { &old.text }, &lines)
 }

@@ -136,3 +136,17 @@ fn any_subset_is_reverted_in_any_order_and_undone_exactly() {
         assert_eq!(listed(&world), ALL, "seed {seed}");
     }
 }
+
+#[test]
+fn reverting_an_edit_beside_a_secret_keeps_the_secret() {
+    for line_end in ["\n", "\r\n"] {
+        let world = World::new();
+        let text = note("login", &format!("Ask first.\n\nLog in with {} for now.", token())).replace('\n', line_end);
+        world.put("login.md", &text);
+        world.ok(&["changes"]);
+        world.put("login.md", text.replace("for now", "until June").replace("Ask first", "Do not ask"));
+        lacks!(world.ok(&["changes"]), "[REDACTED]");
+        world.ok(&["revert", "login"]);
+        assert_eq!(world.get("login.md"), text);
+    }
+}

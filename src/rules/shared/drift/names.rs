@@ -16,7 +16,7 @@ use crate::analysis::reading::{self, Doubt};
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
 use crate::note::text::capitalised;
-use crate::project::code::{Definition, defined_in, is_distinctive, is_settings_of_a_tool, names_in};
+use crate::project::code::{Definition, defined_in, is_distinctive, is_settings_of_a_tool, is_test, names_in};
 use crate::project::{Departure, Project, Sought};
 use crate::rules::shared::likeness::remark;
 use crate::store::KindName;
@@ -89,8 +89,19 @@ fn missing<'a>(project: &Project, (name, owner): (&'a str, Option<&'a str>)) -> 
     {
         return None;
     }
+    // An extension, a mixin or a partial class declares members in a file of its own.
+    let extends_it = |file: &String| homes.iter().any(|home| is_named_after(file, home));
+    if project.presence(name)?.homes.iter().any(extends_it) {
+        return None;
+    }
     let paths = homes.iter().flat_map(|file| project.paths_of(file)).map(str::to_owned);
     Some(Sought::Member { name, owner, homes: paths.collect() })
+}
+
+/// As `till_coins.dart` and `Till+Coins.swift` are, beside `till.dart` and `Till.swift`.
+fn is_named_after(file: &str, home: &str) -> bool {
+    let rest = home.rsplit_once('.').and_then(|(stem, _)| file.strip_prefix(stem));
+    rest.is_some_and(|rest| rest.starts_with(['_', '+', '.', '-']) && !is_test(file))
 }
 
 /// A new name that has since gone too is no correction.
