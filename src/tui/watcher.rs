@@ -6,16 +6,29 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
+use std::time::{Duration, SystemTime};
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use walkdir::WalkDir;
 
 use super::event::Event;
 use crate::review::{Inbox, LoadedStore};
 use crate::store::{Extent, Snapshot};
 
+/// Some file systems round a file's time down by this much.
+const COARSEST_FILE_TIME: Duration = Duration::from_secs(2);
+
 struct Watch {
     folder: PathBuf,
     mode: RecursiveMode,
+}
+
+impl Watch {
+    fn has_changed_since(&self, time: SystemTime) -> bool {
+        let depth = if self.mode == RecursiveMode::Recursive { usize::MAX } else { 1 };
+        let entries = WalkDir::new(&self.folder).max_depth(depth).into_iter().flatten();
+        entries.filter_map(|entry| entry.metadata().ok()?.modified().ok()).any(|modified| modified >= time)
+    }
 }
 
 pub struct Watcher {
@@ -26,7 +39,8 @@ impl Watcher {
     /// Setting up watches takes a while in a large store, so it is done on a thread.
     pub fn start(events: Sender<Event>) -> Self {
         let (requests, received) = mpsc::channel();
-        thread::spawn(move || serve(received, &events));
+        let opened = SystemTime::now() - COARSEST_FILE_TIME;
+        thread::spawn(move || serve(received, &events, opened));
         Self { requests }
     }
 
@@ -67,19 +81,15 @@ fn watches_for(loaded: &LoadedStore) -> Vec<Watch> {
 }
 
 /// Sets up the watches that are asked for, until the walk is over.
-fn serve(requests: Receiver<Vec<Watch>>, events: &Sender<Event>) {
+fn serve(requests: Receiver<Vec<Watch>>, events: &Sender<Event>, opened: SystemTime) {
     let Ok(mut watcher) = watcher_that_sends_to(events.clone()) else { return };
     let mut watched = HashSet::new();
-    for (round, watches) in requests.into_iter().enumerate() {
-        let mut has_new_watch = false;
-        for Watch { folder, mode } in watches {
-            let is_new = folder.is_dir() && watched.insert(folder.clone());
-            if is_new && watcher.watch(&folder, mode).is_ok() {
-                has_new_watch = true;
-            }
-        }
-        // A folder that has just appeared may have filled before its watch began.
-        if has_new_watch && round > 0 {
+    for mut watches in requests {
+        watches.retain(|Watch { folder, mode }| {
+            folder.is_dir() && watched.insert(folder.clone()) && watcher.watch(folder, *mode).is_ok()
+        });
+        // A folder may have changed after it was read, and before its watch began.
+        if watches.iter().any(|watch| watch.has_changed_since(opened)) {
             let _ = events.send(Event::DiskChanged);
         }
     }
@@ -94,5 +104,28 @@ fn report_change(event: notify::Result<notify::Event>, events: &Sender<Event>) {
     let Ok(event) = event else { return };
     if !matches!(event.kind, EventKind::Access(_)) {
         let _ = events.send(Event::DiskChanged);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_reported(folder: PathBuf, opened: SystemTime) -> bool {
+        let (requests, received) = mpsc::channel();
+        requests.send(vec![Watch { folder, mode: RecursiveMode::Recursive }]).unwrap();
+        drop(requests);
+        let (sender, events) = mpsc::channel();
+        serve(received, &sender, opened);
+        matches!(events.try_recv(), Ok(Event::DiskChanged))
+    }
+
+    #[test]
+    fn a_change_before_the_first_watch_is_reported_only_if_the_walk_was_open() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("note.md"), "New.").unwrap();
+        let (now, hour) = (SystemTime::now(), Duration::from_secs(3600));
+        assert!(is_reported(folder.path().into(), now - hour));
+        assert!(!is_reported(folder.path().into(), now + hour));
     }
 }
