@@ -100,6 +100,10 @@ fn uses_in(note: &Note) -> Vec<Use<'_>> {
 /// What to ask of the history, unless the workspace that the command names has the entry, or else any does.
 fn missing<'a>(manifests: &[Manifest], one: &Use<'a>) -> Option<Sought<'a>> {
     let name = one.name();
+    // A package that the project makes is there whether or not another depends on it.
+    if one.kind == EntryKind::Dependency && manifests.iter().any(|manifest| manifest.package.as_deref() == Some(name)) {
+        return None;
+    }
     // `pnpm vitest` also runs a dependency's program, and an optional crate is a feature.
     let has_it =
         |manifest: &Manifest| [one.kind, EntryKind::Dependency].iter().any(|kind| manifest.get(*kind, name).is_some());
