@@ -11,7 +11,7 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::dream::refuse;
 use crate::note::NotePath;
-use crate::pipeline::{self};
+use crate::pipeline;
 use crate::provider::Progress;
 use crate::review::own::{self, Deed};
 use crate::review::{Inbox, LoadedStore, editor, locate, moving};

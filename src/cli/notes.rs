@@ -12,7 +12,7 @@ use super::output::Output;
 use crate::interop::transcripts::Activity;
 use crate::note::NotePath;
 use crate::note::text::count;
-use crate::pipeline::{self};
+use crate::pipeline;
 use crate::provider::Progress;
 use crate::review::notes::{self, Loading, Query};
 use crate::review::{Inbox, LoadedStore, NO_STORE};

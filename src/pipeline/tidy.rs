@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::dream::{Action, Origin};
 use crate::rules::{Draft, Harm, Pass, Ranking};
-use crate::store::is_a_subagents;
+use crate::store::is_subagent_memory;
 
 const ONE_ROW: Ranking =
     Ranking::batched(Harm::Cosmetic, 2, "small change", "for tidiness. The agent is no worse off without them.");
@@ -12,7 +12,7 @@ const ONE_ROW: Ranking =
 /// A project may have a dozen subagents, and a row for each would bury what matters. So theirs wait to be asked for.
 pub fn is_wanted(pass: &Pass) -> bool {
     let is_asked_for = pass.options.strict || !pass.options.asks_for_all_rules();
-    (is_asked_for || !is_a_subagents(&pass.store.root)) && !pass.declined.forbids(&Origin::Tidy.to_string(), &[])
+    (is_asked_for || !is_subagent_memory(&pass.store.root)) && !pass.declined.forbids(&Origin::Tidy.to_string(), &[])
 }
 
 /// Puts the cosmetic drafts in one queue. They keep their rule's name and action as long as they all share it.

@@ -1,7 +1,8 @@
 //! Dropping what the notebook no longer needs: old undo copies, amendments, answers of models, and decided dreams.
 //!
 //! What a waiting proposal or a recent decision needs is kept, with one exception: a copy that holds a secret which has
-//! left the store goes at once. If the secret only left because its note was deleted, the note's copy stays. The ledger is never shortened.
+//! left the store goes at once. If the secret only left because its note was deleted, the note's copy stays.
+//! The ledger is never shortened.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -82,7 +83,8 @@ pub fn sweep(loaded: &LoadedStore, cutoff: Timestamp, mode: Mode) -> Result<Swep
     let deletions = recent.iter().filter(|entry| entry.is_applied()).flat_map(|entry| &entry.files);
     let deleted = deletions.filter(|file| file.after.is_none()).filter_map(|file| file.before).collect();
     copies.retain(|copy| {
-        copy.holds_any(if copy.is_among(&deleted) { &redacted } else { &removed_secrets }) || !copy.is_among(&needed)
+        let unwanted_secrets = if copy.is_among(&deleted) { &redacted } else { &removed_secrets };
+        copy.holds_any(unwanted_secrets) || !copy.is_among(&needed)
     });
     let dreams = loaded.dreams.iter().filter(|dream| is_spent(dream, &items, &recent)).collect_vec();
     let swept = Swept {

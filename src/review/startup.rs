@@ -74,9 +74,7 @@ fn users_own(inbox: &Inbox, agent: Agent) -> Vec<Given> {
     let folder = inbox.agent_folders().iter().find(|(owner, _)| *owner == agent);
     let Some(store) = folder.and_then(|(_, folder)| users_instructions(agent, folder)) else { return Vec::new() };
     let live = Instructions.read(&store, &Snapshot::default()).unwrap_or_default();
-    let is_scoped = |note: &Note| {
-        ["paths", "applyto"].iter().any(|key| note.header().is_some_and(|header| header.field(key).is_some()))
-    };
+    let is_scoped = |note: &Note| ["paths", "applyto"].iter().any(|key| note.header_field(key).is_some());
     let in_order = live.notes().filter(|note| !is_scoped(note)).sorted_by_key(|note| !note.path.folder().is_empty());
     in_order.map(|note| Given::whole(format!("{} (your own)", note.path), note)).collect()
 }

@@ -155,7 +155,7 @@ impl Store {
 }
 
 /// Whether `root` is where Claude Code keeps the memory of one subagent.
-pub fn is_a_subagents(root: &Path) -> bool {
+pub fn is_subagent_memory(root: &Path) -> bool {
     root.parent().is_some_and(|above| name_of(above).starts_with("agent-memory"))
 }
 

@@ -16,7 +16,7 @@ mod snapshot;
 mod stamps;
 
 pub use clock::Clock;
-pub use identity::{Extent, Home, Ignored, Keeper, KindName, Neighbour, Role, Store, is_a_subagents, name_of};
+pub use identity::{Extent, Home, Ignored, Keeper, KindName, Neighbour, Role, Store, is_subagent_memory, name_of};
 pub use listing::is_never_read;
 pub use load::Load;
 pub use names::Names;

@@ -84,12 +84,16 @@ fn watches_for(loaded: &LoadedStore) -> Vec<Watch> {
 fn serve(requests: Receiver<Vec<Watch>>, events: &Sender<Event>, opened: SystemTime) {
     let Ok(mut watcher) = watcher_that_sends_to(events.clone()) else { return };
     let mut watched = HashSet::new();
-    for mut watches in requests {
-        watches.retain(|Watch { folder, mode }| {
-            folder.is_dir() && watched.insert(folder.clone()) && watcher.watch(folder, *mode).is_ok()
-        });
+    for watches in requests {
+        let mut begun = Vec::new();
+        for watch in watches {
+            let is_new = watch.folder.is_dir() && watched.insert(watch.folder.clone());
+            if is_new && watcher.watch(&watch.folder, watch.mode).is_ok() {
+                begun.push(watch);
+            }
+        }
         // A folder may have changed after it was read, and before its watch began.
-        if watches.iter().any(|watch| watch.has_changed_since(opened)) {
+        if begun.iter().any(|watch| watch.has_changed_since(opened)) {
             let _ = events.send(Event::DiskChanged);
         }
     }

@@ -186,11 +186,15 @@ fn has_notes(folder: &Path) -> bool {
 
 /// Whether `root` is memory in Claude Code's own folder, which no repository can have brought.
 pub fn keeps_for_the_user(place: &Place, root: &Path) -> bool {
-    let levels = if is_in_projects_folder(root) { 3 } else { 2 };
-    let is_memory = is_in_projects_folder(root) || root.parent().is_some_and(|above| above.ends_with("agent-memory"));
-    is_memory
-        && place.config.as_ref().and_then(|config| config.canonicalize().ok()).as_deref()
-            == root.ancestors().nth(levels)
+    let folders_below_config = if is_in_projects_folder(root) {
+        3 // projects/SLUG/memory
+    } else if root.parent().is_some_and(|above| above.ends_with("agent-memory")) {
+        2 // agent-memory/NAME
+    } else {
+        return false;
+    };
+    let config = place.config.as_ref().and_then(|config| config.canonicalize().ok());
+    config.as_deref() == root.ancestors().nth(folders_below_config)
 }
 
 pub fn is_in_projects_folder(root: &Path) -> bool {

@@ -10,7 +10,7 @@ use super::other_agents::keeper_of;
 use super::place::{Found, Place};
 use super::sharing;
 use super::team::{self, Team};
-use crate::store::{KindName, Neighbour, Problem, Store, is_a_subagents};
+use crate::store::{KindName, Neighbour, Problem, Store, is_subagent_memory};
 
 pub fn fill_in(found: &mut Found) {
     let mut by_project: HashMap<PathBuf, Vec<&mut Store>> = HashMap::new();
@@ -46,7 +46,7 @@ pub fn fill_in(found: &mut Found) {
 /// with those that its own agent may read too, and of two such, only the later one reports.
 fn neighbours_of(place: usize, stores: &[&mut Store]) -> Vec<Neighbour> {
     let store = &stores[place];
-    if store.kind != KindName::Instructions && (store.kind != KindName::Memory || is_a_subagents(&store.root)) {
+    if store.kind != KindName::Instructions && (store.kind != KindName::Memory || is_subagent_memory(&store.root)) {
         return Vec::new();
     }
     let others = stores.iter().enumerate().filter(|(other_place, _)| *other_place != place);
@@ -55,7 +55,7 @@ fn neighbours_of(place: usize, stores: &[&mut Store]) -> Vec<Neighbour> {
         name: other.name.clone(),
         is_compared: store.kind == KindName::Memory
             && match other.kind {
-                KindName::Memory => other_place < place && !is_a_subagents(&other.root),
+                KindName::Memory => other_place < place && !is_subagent_memory(&other.root),
                 KindName::Wiki | KindName::Learned => true,
                 KindName::Ideas | KindName::Instructions => false,
             },

@@ -12,7 +12,7 @@ use crate::note::date::day_of;
 use crate::note::text::clip;
 use crate::note::{Note, NotePath, is_markdown};
 use crate::notebook::ledger::{Decision, Never};
-use crate::pipeline::{self};
+use crate::pipeline;
 use crate::provider::Progress;
 use crate::rules::{self, DateSource, Judges, Pass};
 use crate::store::Role;

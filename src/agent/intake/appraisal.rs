@@ -11,7 +11,7 @@ use super::admission::Admitted;
 use crate::analysis::loss::{Correction, Loss, Lost, Weight};
 use crate::dream::{Action, Angle, Finding, Group, Proposal, Severity, Verdict};
 use crate::note::text::{clip, count};
-use crate::pipeline::{self};
+use crate::pipeline;
 use crate::plan::Plan;
 use crate::project::code;
 use crate::provider::Progress;

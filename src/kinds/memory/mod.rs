@@ -25,7 +25,7 @@ use anyhow::Result;
 use super::{Kind, Profile, Step};
 use crate::dream::Action;
 use crate::note::{Note, NotePath};
-use crate::store::{KindName, Load, Role, Snapshot, Store, is_a_subagents};
+use crate::store::{KindName, Load, Role, Snapshot, Store, is_subagent_memory};
 use layout::{INDEX, is_aside, is_index};
 
 /// Claude Code keeps these folders for itself.
@@ -39,7 +39,7 @@ impl Kind for Memory {
     }
 
     fn recognises(&self, root: &Path) -> bool {
-        root.join(INDEX).exists() || root.ends_with("memory") || is_a_subagents(root)
+        root.join(INDEX).exists() || root.ends_with("memory") || is_subagent_memory(root)
     }
 
     fn read(&self, store: &Store, earlier: &Snapshot) -> Result<Snapshot> {

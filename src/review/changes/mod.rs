@@ -10,7 +10,7 @@ use crate::analysis::loss::Loss;
 use crate::dream::Finding;
 use crate::inbox::changes::Unseen;
 use crate::note::NotePath;
-use crate::pipeline::{self};
+use crate::pipeline;
 use crate::plan::{Op, Plan};
 use crate::project::code;
 use crate::provider::Progress;

@@ -117,9 +117,11 @@ fn join_last_sentences(placed: &mut [Placed]) {
         };
         if first != second && text::overlap(&first, &second) {
             let joined = cutting::joined(choices[place].claim.note, &first, &second);
-            let is_either =
-                |one: &&mut &mut Placed| [&first, &second].into_iter().any(|cut| one.sentence.as_ref() == Some(cut));
-            choices.iter_mut().filter(is_either).for_each(|one| one.sentence.clone_from(&joined));
+            for choice in &mut choices {
+                if choice.sentence.as_ref().is_some_and(|cut| *cut == first || *cut == second) {
+                    choice.sentence.clone_from(&joined);
+                }
+            }
         }
     }
 }

@@ -50,8 +50,11 @@ fn leads<'c, 'a>(sources: &Sources<'c, 'a>) -> Vec<Lead<'c, 'a>> {
     let mut leads = Vec::new();
     for cited in sources.citations.all().filter(|cited| cited.doubt.is_none()) {
         let Status::Deleted(deletion @ Deletion { folder: None, .. }) = &cited.status else { continue };
+        if !is_source(&deletion.was) {
+            continue;
+        }
         let is_plain_file = |one: &&Citation| one.shape() == Shape::File && one.spelling == Spelling::Text;
-        for citation in cited.all.iter().filter(|_| is_source(&deletion.was)).filter(is_plain_file) {
+        for citation in cited.all.iter().filter(is_plain_file) {
             let mut names = citation::symbols_of(cited.note, citation);
             if names.is_empty() {
                 let stem = NotePath::new(last_part(&deletion.was)).map(|name| name.stem().to_owned());
