@@ -1,7 +1,7 @@
-//! What was learned of each commit, kept in the notebook so that a later pass reads only new commits.
+//! What was learned of each commit or file, kept in the notebook so that a later pass reads only what is new.
 //!
-//! An id stands for its commit's content, so what is kept never goes out of date. A file that is damaged, or that is
-//! of another edition or project, reads as empty. That costs time, and changes no answer.
+//! An id stands for its commit's content, and a stamp for its file's, so what is kept never misleads. A cache that is
+//! damaged, or that is of another edition or project, reads as empty. That costs time, and changes no answer.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,8 +15,13 @@ use sha2::{Digest, Sha256};
 use super::code::hash_of;
 use crate::notebook::Notebook;
 
-/// Changes whenever the same commit would be recorded differently.
+/// Changes whenever the same commit or file would be recorded differently.
 const EDITION: &str = "1";
+
+/// The files of the cache: the names and the paths that each commit changed, and the names in each file of code.
+pub const NAMES: &str = "names";
+pub const PATHS: &str = "paths";
+pub const CODE: &str = "code";
 
 /// One file in a notebook, about the project at `root`.
 #[derive(Clone, Copy)]
@@ -35,13 +40,17 @@ impl News {
         Self(AtomicBool::new(is_any))
     }
 
+    pub fn add(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
     pub fn take(&self) -> bool {
         self.0.swap(false, Ordering::Relaxed)
     }
 }
 
 impl Cache<'_> {
-    /// By the id of the commit.
+    /// By the id of the commit, or the path of the file.
     pub fn read<T: DeserializeOwned>(self) -> FxHashMap<String, T> {
         self.read_if_whole().unwrap_or_default()
     }
@@ -54,9 +63,9 @@ impl Cache<'_> {
     }
 
     /// Call this with the lock held.
-    pub fn write<T: Serialize + ?Sized>(self, by_commit: &[(&String, &T)]) -> Result<()> {
+    pub fn write<T: Serialize + ?Sized>(self, entries: &[(&String, &T)]) -> Result<()> {
         let Some(notebook) = self.notebook else { return Ok(()) };
-        let mut bytes = postcard::to_stdvec(by_commit)?;
+        let mut bytes = postcard::to_stdvec(entries)?;
         bytes.extend(self.checksum(&bytes));
         notebook.write_bytes(&self.path(), &bytes)
     }

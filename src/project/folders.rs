@@ -2,7 +2,9 @@
 //!
 //! Git tracks no folders, so a folder is wherever most of its files are.
 
-use globset::{Glob, GlobMatcher};
+use std::cell::LazyCell;
+
+use globset::Glob;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
@@ -57,14 +59,14 @@ impl Project {
 
     /// The first file that `pattern` matches, from any folder.
     pub fn first_match(&self, pattern: &str) -> Option<String> {
-        let matcher = matcher_for(pattern)?;
-        self.files().iter().find(|file| matcher.is_match(file)).cloned()
+        let matches = matcher_for(pattern);
+        self.files().iter().find(|file| matches(file)).cloned()
     }
 
     /// The last removal of a file that `pattern` matched, as a deletion.
     pub fn pattern_fate(&self, pattern: &str) -> Option<Fate> {
-        let matcher = matcher_for(pattern)?;
-        let matched = self.removals().by_path.iter().filter(|(path, _)| matcher.is_match(path));
+        let matches = matcher_for(pattern);
+        let matched = self.removals().by_path.iter().filter(|(path, _)| matches(path));
         let (was, removal) = matched.min_by_key(|(_, removal)| removal.age)?;
         Some(Fate { was: was.clone(), commit: removal.commit.clone(), now: None, folder: None })
     }
@@ -100,6 +102,11 @@ fn folders_of<'a>(files: impl Iterator<Item = &'a str>) -> PathSet {
 }
 
 /// A pattern may also match a folder. Its `*` may cross a slash, since people often write it so.
-fn matcher_for(pattern: &str) -> Option<GlobMatcher> {
-    Some(Glob::new(&format!("**/{pattern}*")).ok()?.compile_matcher())
+fn matcher_for(pattern: &str) -> impl Fn(&str) -> bool {
+    // Compiling is slow, so it waits for a path that has the plain text at both ends of the pattern.
+    let is_special = |c| "*?[]{}\\".contains(c);
+    let ends = [pattern.split(is_special).next(), pattern.rsplit(is_special).next()];
+    let ends = ends.map(|end| end.unwrap_or_default().trim_matches('/'));
+    let matcher = LazyCell::new(move || Glob::new(&format!("**/{pattern}*")).ok().map(|glob| glob.compile_matcher()));
+    move |path| ends.iter().all(|end| path.contains(end)) && matcher.as_ref().is_some_and(|glob| glob.is_match(path))
 }

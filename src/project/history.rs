@@ -7,16 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::cache::Cache;
+use super::cache::{CODE, Cache, NAMES, PATHS};
 use super::chronicle::{Chronicle, OnProgress};
 use super::git;
 use super::log::{self, Commit, Log};
-use super::removals::{Gap, Removals, Revision};
+use super::past::{Past, Revision};
+use super::removals::{Gap, Removals};
 use super::repository::Project;
 
-/// The two files of the cache.
-const NAMES: &str = "names";
-const PATHS: &str = "paths";
 /// Git abbreviates a commit's id to no less.
 const SHORTEST_COMMIT_ID: usize = 7;
 /// How far back [`Project::commits`] looks, to bound the time that a long history takes.
@@ -42,7 +40,7 @@ impl Project {
             });
         }
         // If no question has needed the history, its gaps have hidden nothing.
-        if self.removals.get().is_none() && self.chronicle.get().is_none() {
+        if self.removals_if_read().is_none() && self.chronicle.get().is_none() {
             return None;
         }
         Some(match self.removals().gap? {
@@ -63,7 +61,7 @@ impl Project {
 
     /// Every commit, newest first.
     pub fn all_commits(&self) -> &[Commit] {
-        self.all_commits.get_or_init(|| self.root.as_deref().and_then(log::read_commits).unwrap_or_default())
+        self.past().commits.get_or_init(|| self.root.as_deref().and_then(log::read_commits).unwrap_or_default())
     }
 
     /// What each commit did to the names in the code. The stores of one project share the reading of one revision.
@@ -73,7 +71,7 @@ impl Project {
         if let Some(chronicle) = self.chronicle.get() {
             return Ok(chronicle);
         }
-        let revision = Revision { root: self.root.clone(), head: self.head() };
+        let revision = self.past().revision.clone();
         let shared = latest().clone().filter(|(known, _)| *known == revision);
         let chronicle = match (shared, self.cache(NAMES)) {
             (Some((_, chronicle)), _) => chronicle,
@@ -93,18 +91,21 @@ impl Project {
         self.chronicle.get().map(AsRef::as_ref)
     }
 
-    /// Writes what was learned of the history into the notebook. Call this with the lock held.
+    /// Writes what was learned of the history and the code into the notebook. Call this with the lock held.
     pub fn keep_what_was_learned(&self) -> Result<()> {
         if let Some((chronicle, cache)) = self.chronicle.get().zip(self.cache(NAMES)) {
             chronicle.keep(cache)?;
         }
-        if let Some((removals, cache)) = self.removals.get().and_then(|shared| shared.get()).zip(self.cache(PATHS)) {
+        if let Some((removals, cache)) = self.removals_if_read().zip(self.cache(PATHS)) {
             removals.keep(cache)?;
+        }
+        if let Some((vocabulary, cache)) = self.vocabulary.get().zip(self.cache(CODE)) {
+            vocabulary.keep(cache)?;
         }
         Ok(())
     }
 
-    fn cache(&self, name: &'static str) -> Option<Cache<'_>> {
+    pub(super) fn cache(&self, name: &'static str) -> Option<Cache<'_>> {
         Some(Cache { notebook: self.notebook.as_ref(), root: self.root.as_ref()?, name })
     }
 
@@ -207,11 +208,18 @@ impl Project {
     }
 
     pub(super) fn removals(&self) -> &Removals {
-        let cell =
-            self.removals.get_or_init(|| Removals::shared(Revision { root: self.root.clone(), head: self.head() }));
-        cell.get_or_init(|| match self.cache(PATHS) {
-            Some(cache) if self.has_git() && self.head().is_some() => Removals::read(self.all_commits(), cache),
+        let past = self.past();
+        past.removals.get_or_init(|| match self.cache(PATHS) {
+            Some(cache) if past.revision.head.is_some() => Removals::read(self.all_commits(), cache),
             _ => Removals::default(),
         })
+    }
+
+    fn removals_if_read(&self) -> Option<&Removals> {
+        self.past.get()?.removals.get()
+    }
+
+    fn past(&self) -> &Past {
+        self.past.get_or_init(|| Past::shared(Revision { root: self.root.clone(), head: self.head() }))
     }
 }

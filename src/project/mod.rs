@@ -16,10 +16,12 @@ mod history;
 mod log;
 pub mod manifest;
 mod names;
+mod past;
 mod paths;
 mod reflog;
 mod removals;
 mod repository;
+mod vocabulary;
 
 pub use chronicle::{Chronicle, OnProgress};
 pub use departures::{Departure, Sought};

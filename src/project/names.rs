@@ -2,28 +2,19 @@
 //!
 //! Each file is read once for all the names. Work that is not committed yet counts too.
 
-use std::sync::{Arc, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Definition, code_lines, defined_in, holds, is_code, is_test, names_in};
+use super::cache::CODE;
+use super::code::{code_lines, holds, is_code, names_in};
 use super::grep::read_unless_binary;
 use super::manifest::{self, Manifest};
 use super::repository::{Presence, Project};
-
-const FEW_NAMES: usize = 64;
-
-/// How one file holds a name.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Holding {
-    QuotedByTest,
-    Used,
-    FileName,
-    DeclaredAt(usize),
-}
+use super::vocabulary::{FileNames, Holding, NameKey, Vocabulary};
 
 impl Project {
     /// Finds all of `names` at once, so that [`Self::presence`] need not read the files for each.
@@ -49,16 +40,14 @@ impl Project {
 
     fn find<'n>(&self, names: &FxHashSet<&'n str>) -> FxHashMap<&'n str, Presence> {
         let mut present = FxHashMap::<_, Presence>::default();
-        if names.is_empty() {
-            return present;
-        }
+        let Some(root) = self.root.as_ref().filter(|_| !names.is_empty()) else { return present };
         let files = self.files();
-        // Searching for a few names is much quicker than reading every word.
-        let searcher = (names.len() <= FEW_NAMES).then(|| AhoCorasick::new(names).ok()).flatten();
+        let vocabulary = self.vocabulary(root);
+        let sought = names.iter().map(|name| (NameKey::of(name), *name)).collect();
         let holdings_of = |file: &String| {
-            let text = self.code_text(file);
-            let may_hold_one = searcher.as_ref().is_none_or(|searcher| searcher.is_match(&text));
-            holdings_in(file, if may_hold_one { &text } else { "" }, names)
+            let unkept = || is_code(file).then(|| Arc::new(FileNames::read(root, file)));
+            let in_code = vocabulary.by_file.get(file).cloned().or_else(unkept);
+            holdings_in(file, in_code.as_ref().map_or(&[], |names| &names.holdings), &sought)
         };
         let by_file: Vec<_> = files.par_iter().map(holdings_of).collect();
         for (file, holdings) in files.iter().zip(by_file) {
@@ -73,11 +62,27 @@ impl Project {
                     presence.homes.push(file.clone());
                 }
                 if let Holding::DeclaredAt(line) = holding {
-                    presence.declared_at.get_or_insert_with(|| (file.clone(), line));
+                    presence.declared_at.get_or_insert_with(|| (file.clone(), line as usize));
                 }
             }
         }
         present
+    }
+
+    /// The stores of one project start from each other's reading, and the first from its notebook.
+    fn vocabulary(&self, root: &Path) -> &Vocabulary {
+        static LATEST: Mutex<Option<(PathBuf, Arc<Vocabulary>)>> = Mutex::new(None);
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(vocabulary) = self.vocabulary.get() {
+            return vocabulary;
+        }
+        let files = self.files().iter().filter(|file| is_code(file)).collect_vec();
+        let shared = latest().clone().filter(|(known, _)| known == root);
+        let earlier =
+            shared.map(|(_, earlier)| earlier).or_else(|| Some(Vocabulary::kept_in(self.cache(CODE)?).into()));
+        let vocabulary = Arc::new(Vocabulary::read(root, &files, &earlier.unwrap_or_default()));
+        *latest() = Some((root.to_owned(), vocabulary.clone()));
+        self.vocabulary.get_or_init(|| vocabulary)
     }
 
     /// The number of the first line of code in the file at `path` that holds `name`.
@@ -97,8 +102,7 @@ impl Project {
     /// Empty for a file that is not code, or that cannot be read.
     fn code_text(&self, path: &str) -> String {
         let bytes = self.root.as_ref().filter(|_| is_code(path)).and_then(|root| read_unless_binary(root, path));
-        String::from_utf8(bytes.unwrap_or_default())
-            .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
     }
 
     /// In path order. `None` stands for one that cannot be parsed.
@@ -108,31 +112,25 @@ impl Project {
     }
 }
 
-fn holdings_in<'n>(path: &str, text: &str, names: &FxHashSet<&'n str>) -> FxHashMap<&'n str, Holding> {
+/// How the file at `path` holds each of `sought`, by its path or `in_code`.
+fn holdings_in<'n>(
+    path: &str,
+    in_code: &[(NameKey, Holding)],
+    sought: &FxHashMap<NameKey, &'n str>,
+) -> FxHashMap<&'n str, Holding> {
     let mut holdings = FxHashMap::default();
-    let mut hold = |name: &str, holding: Holding| {
-        let Some(name) = names.get(name) else { return false };
-        let strongest = holdings.entry(*name).or_insert(holding);
-        *strongest = holding.max(*strongest);
-        true
+    let mut hold = |key: NameKey, holding: Holding| {
+        if let Some(name) = sought.get(&key) {
+            let strongest = holdings.entry(*name).or_insert(holding);
+            *strongest = holding.max(*strongest);
+        }
     };
     let (folder, file_name) = path.rsplit_once('/').unwrap_or(("", path));
-    names_in(folder, |name| _ = hold(name, Holding::Used));
-    names_in(file_name, |name| _ = hold(name, if is_code(path) { Holding::FileName } else { Holding::Used }));
-    let is_test = is_test(path);
-    for (place, code) in code_lines(path, text).enumerate() {
-        let mut is_wanted = false;
-        if is_test {
-            for (part, text) in code.split(['"', '\'']).enumerate() {
-                let holding = if part % 2 == 1 { Holding::QuotedByTest } else { Holding::Used };
-                names_in(text, |name| is_wanted |= hold(name, holding));
-            }
-        } else {
-            names_in(code, |name| is_wanted |= hold(name, Holding::Used));
-        }
-        if is_wanted && let Some((name, Definition::Declaration)) = defined_in(code) {
-            hold(name, Holding::DeclaredAt(place + 1));
-        }
+    let by_file_name = if is_code(path) { Holding::FileName } else { Holding::Used };
+    names_in(folder, |name| hold(NameKey::of(name), Holding::Used));
+    names_in(file_name, |name| hold(NameKey::of(name), by_file_name));
+    for (key, holding) in in_code {
+        hold(*key, *holding);
     }
     holdings
 }

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -70,23 +70,7 @@ pub struct Removals {
     news: News,
 }
 
-/// Removals that are read by whichever store of a project first needs them.
-pub type SharedRemovals = Arc<OnceLock<Removals>>;
-
-/// A project as of one commit.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Revision {
-    pub root: Option<PathBuf>,
-    pub head: Option<String>,
-}
-
 impl Removals {
-    /// The cell that this whole process uses for the removals up to `revision`.
-    pub fn shared(revision: Revision) -> SharedRemovals {
-        static CELLS: Mutex<BTreeMap<Revision, SharedRemovals>> = Mutex::new(BTreeMap::new());
-        CELLS.lock().unwrap_or_else(PoisonError::into_inner).entry(revision).or_default().clone()
-    }
-
     /// `commits` are newest first.
     pub fn read(commits: &[Commit], cache: Cache) -> Self {
         let root = cache.root;

@@ -9,9 +9,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chronicle::Chronicle;
-use super::log::{Commit, Log};
+use super::log::Log;
+use super::past::Past;
 use super::paths::PathSet;
-use super::removals::SharedRemovals;
+use super::vocabulary::Vocabulary;
 use super::{git, grep};
 use crate::note::{NotePath, is_markdown};
 use crate::notebook::Notebook;
@@ -50,9 +51,9 @@ pub struct Project {
     /// For each path that has been asked about, whether an ignore rule covers it.
     ignorings: Mutex<FxHashMap<String, bool>>,
     holders: Mutex<Holders>,
-    pub(super) removals: OnceLock<SharedRemovals>,
+    pub(super) vocabulary: OnceLock<Arc<Vocabulary>>,
+    pub(super) past: OnceLock<Arc<Past>>,
     pub(super) chronicle: OnceLock<Arc<Chronicle>>,
-    pub(super) all_commits: OnceLock<Vec<Commit>>,
     pub(super) recent_commits: OnceLock<Log>,
     pub(super) unmerged: OnceLock<FxHashSet<String>>,
 }

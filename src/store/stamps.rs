@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use itertools::Itertools;
+use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use walkdir::{Metadata, WalkDir};
@@ -15,6 +16,25 @@ use crate::note::NotePath;
 /// A file's size, and when it last changed in nanoseconds. Any write gives it another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp(u64, i64);
+
+/// The coarsest file systems give one time to all writes within this long.
+const TICK: SignedDuration = SignedDuration::from_secs(2);
+
+impl Stamp {
+    /// A symlink has its own.
+    pub fn of_file(file: &Path) -> Option<Self> {
+        walkdir::symlink_metadata(file).ok().map(|metadata| Self::of(&metadata))
+    }
+
+    fn of(metadata: &Metadata) -> Self {
+        Self(metadata.len(), changed_at(metadata))
+    }
+
+    /// Whether a write from now on is sure to give the file another stamp.
+    pub fn is_settled(&self) -> bool {
+        i128::from(self.1) + TICK.as_nanos() < Timestamp::now().as_nanosecond()
+    }
+}
 
 /// The stamp of each regular file within `reach` that `is_wanted`. A folder is entered if a note in it would be.
 pub fn stamps(reach: Reach, is_wanted: impl Fn(&NotePath) -> bool) -> BTreeMap<NotePath, Stamp> {
@@ -44,7 +64,7 @@ pub fn stamps_of(reach: Reach, files: Vec<NotePath>) -> BTreeMap<NotePath, Stamp
 /// A note that is linked in has the stamp of the file that holds it.
 fn stamped(reach: Reach, path: NotePath, own: Metadata) -> Option<(NotePath, Stamp)> {
     let metadata = if own.is_file() { own } else { walkdir::symlink_metadata(&reach.linked_in(&path)?).ok()? };
-    metadata.is_file().then(|| (path, Stamp(metadata.len(), changed_at(&metadata))))
+    metadata.is_file().then(|| (path, Stamp::of(&metadata)))
 }
 
 /// Unlike the time of modification, no program can set this one back.
