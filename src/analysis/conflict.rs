@@ -247,11 +247,17 @@ impl<'a> Comparison<'a> {
             _ if is_negated => None,
             (None, None) if self.swaps_one_word() => Some(Difference::Word),
             (Some(_), None) if self.are_of_different_times() => Some(Difference::Subject),
-            (Some(_), None) if has_same_values && a.numbers().len() == b.numbers().len() => Some(Difference::Number),
+            (Some(_), None) if has_same_values && self.have_numbers_of_one_kind() => Some(Difference::Number),
             (None, Some(values)) if values.is_one_for_one() && self.swapped_words.is_none() => Some(Difference::Value),
             (None, Some(_)) if self.overlap.reaches(SAME_TEMPLATE) => Some(Difference::Subject),
             _ => None,
         }
+    }
+
+    /// A count says nothing against a share.
+    fn have_numbers_of_one_kind(&self) -> bool {
+        let kinds = |passage: Passage| (passage.fact.numbers().len(), passage.text().matches('%').count());
+        kinds(self.a) == kinds(self.b)
     }
 
     fn swaps_one_word(&self) -> bool {

@@ -35,6 +35,11 @@ pub fn mentioned_in(note: &Note) -> impl Iterator<Item = Mention> {
     tickets.map(|ticket| Mention::at(note, ticket.range()))
 }
 
+/// Whether `ticket` only labels a step of a plan, and is no tracker's.
+pub fn is_step(ticket: &str) -> bool {
+    matches!(ticket.as_bytes(), [b'A'..=b'Z', b'0'..=b'9', ..]) && !ticket.contains('-')
+}
+
 /// For each of `tickets` that has landed, the latest commit that carries it.
 pub fn landings<'t>(project: &Project, tickets: &[&'t str]) -> FxHashMap<&'t str, Commit> {
     let wanted: FxHashSet<_> = tickets.iter().copied().collect();

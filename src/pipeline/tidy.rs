@@ -11,8 +11,8 @@ const ONE_ROW: Ranking =
 
 /// A project may have a dozen subagents, and a row for each would bury what matters. So theirs wait to be asked for.
 pub fn is_wanted(pass: &Pass) -> bool {
-    let is_asked_for = pass.options.strict || !pass.options.asks_for_all_rules();
-    (is_asked_for || !is_subagent_memory(&pass.store.root)) && !pass.declined.forbids(&Origin::Tidy.to_string(), &[])
+    (pass.options.asks_for_small_things() || !is_subagent_memory(&pass.store.root))
+        && !pass.declined.forbids(&Origin::Tidy.to_string(), &[])
 }
 
 /// Puts the cosmetic drafts in one queue. They keep their rule's name and action as long as they all share it.

@@ -16,7 +16,7 @@ use super::code::hash_of;
 use crate::notebook::Notebook;
 
 /// Changes whenever the same commit or file would be recorded differently.
-const EDITION: &str = "1";
+const EDITION: &str = "2";
 
 /// The files of the cache: the names and the paths that each commit changed, and the names in each file of code.
 pub const NAMES: &str = "names";

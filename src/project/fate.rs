@@ -3,6 +3,10 @@
 //! A file is followed through its renames to a deletion, or to a path that exists. A trail that ends in neither gives
 //! no fate at all.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
 use super::log::Commit;
 use super::paths::last_part;
 use super::removals::Removal;
@@ -66,6 +70,20 @@ impl Project {
     /// The latest commit that put a file at `path`.
     pub fn arrival_of(&self, path: &str) -> Option<&Commit> {
         self.removals().arrival_of(path)
+    }
+
+    /// For each of `tails`, the first and the last text that its file had before it lost that path.
+    pub fn texts_before_removal<'t>(&self, tails: impl Iterator<Item = &'t str>) -> HashMap<String, Vec<String>> {
+        let mut versions = Vec::new();
+        for tail in tails.unique() {
+            let Some(path) = self.removals().paths.ending_in(tail).into_iter().next() else { continue };
+            let first = self.arrival_of(path).map(|commit| commit.id.clone());
+            let last = self.departure_of(tail).map(|commit| format!("{}^", commit.id));
+            versions.extend(first.into_iter().chain(last).map(|revision| (tail, revision, path.as_str())));
+        }
+        let texts =
+            self.contents_at(&versions.iter().map(|(_, revision, path)| (revision.as_str(), *path)).collect_vec());
+        versions.iter().zip(texts).filter_map(|((tail, ..), text)| Some((tail.to_string(), text?))).into_group_map()
     }
 
     /// Every path that a commit took away, in path order.

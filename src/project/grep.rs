@@ -9,6 +9,7 @@ use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::code::has_known_syntax;
 use crate::store::{ensure_no_symlink, read_bytes};
 
 /// As in git, a NUL within this many bytes makes a file binary.
@@ -45,7 +46,8 @@ pub fn read_unless_binary(root: &Path, path: &str) -> Option<Vec<u8>> {
     ensure_no_symlink(root, &file).ok()?;
     let bytes = read_bytes(&file).ok()?;
     let is_binary = bytes[..bytes.len().min(BINARY_TEST_LENGTH)].contains(&0);
-    if is_binary { None } else { Some(bytes) }
+    // Source code may have a NUL in a string.
+    if is_binary && !has_known_syntax(path) { None } else { Some(bytes) }
 }
 
 fn is_whole_word(text: &[u8], start: usize, end: usize) -> bool {

@@ -25,6 +25,8 @@ const DELETIONS_AND_RENAMES: [&str; 3] = ["-M", "-l0", "--diff-filter=DR"];
 const WITHOUT_CONTENTS: [&str; 2] = ["-M100%", "--diff-filter=ADR"];
 /// How many commits with missing contents are stepped over. Each costs another call to git.
 const MOST_RESTARTS: usize = 8;
+/// Fewer commits are not worth another call to git.
+const FEWEST_COMMITS_PER_CALL: usize = 200;
 
 /// The latest commit that took a path away.
 #[derive(Debug)]
@@ -145,10 +147,21 @@ impl Removals {
 fn whole_log(commits: &[Commit], cache: Cache) -> Option<(Log, News)> {
     let mut known = cache.read::<Vec<Touch>>();
     let new = commits.iter().filter(|commit| !known.contains_key(&commit.id)).collect_vec();
-    let read = log::read_only(cache.root, &WHOLE_HISTORY, &new.iter().map(|commit| commit.id.clone()).collect_vec())?;
+    let read = read_on_every_core(cache.root, &new.iter().map(|commit| commit.id.clone()).collect_vec())?;
     known.extend(read.into_iter().map(|(commit, touches)| (commit.id, touches)));
     let log = commits.iter().map(|commit| (commit.clone(), known.remove(&commit.id).unwrap_or_default())).collect_vec();
     (!log.is_empty()).then(|| (log, News::new(new.iter().any(|commit| commit.parents > 0))))
+}
+
+/// This uses threads of its own. One of the pool's, while it waited, could take up work that waits for these removals.
+fn read_on_every_core(root: &Path, ids: &[String]) -> Option<Log> {
+    let share = ids.len().div_ceil(rayon::current_num_threads()).max(FEWEST_COMMITS_PER_CALL);
+    std::thread::scope(|scope| {
+        let calls =
+            ids.chunks(share).map(|ids| scope.spawn(|| log::read_only(root, &WHOLE_HISTORY, ids))).collect_vec();
+        let logs: Option<Vec<Log>> = calls.into_iter().map(|call| call.join().ok()?).collect();
+        Some(logs?.into_iter().flatten().collect())
+    })
 }
 
 fn is_addition(touch: &Touch) -> bool {

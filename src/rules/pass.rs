@@ -157,14 +157,15 @@ impl<'a> Pass<'a> {
         self.project.search(&names.iter().collect_vec(), |file| !self.is_note(file))
     }
 
-    /// Those of `paths` that a subagent's definition, a command or a skill names, and so reads by its path.
+    /// Those of `paths` that the instructions, a subagent's definition, a command or a skill sends the agent to.
     pub fn read_by_path<'p>(&self, paths: impl Iterator<Item = &'p NotePath>) -> Vec<&'p NotePath> {
         let store = self.store.folder_name();
         let paths = paths.filter(|path| self.is_tracked(path)).collect_vec();
         let names = paths.iter().map(|path| format!("{store}/{path}")).collect_vec();
-        let namers = self
-            .project
-            .search(&names.iter().collect_vec(), |file| AGENT_DEFINITION.is_match(file) && !self.is_note(file));
+        let always_loads = |file: &str| self.instructions.iter().any(|note| note.path.as_str() == file);
+        let directs_an_agent =
+            |file: &str| (AGENT_DEFINITION.is_match(file) || always_loads(file)) && !self.is_note(file);
+        let namers = self.project.search(&names.iter().collect_vec(), directs_an_agent);
         paths.into_iter().zip(namers).filter_map(|(path, namer)| namer.map(|_| path)).collect()
     }
 
@@ -183,10 +184,10 @@ impl<'a> Pass<'a> {
     }
 
     fn only_namesake(&self, missing: &NotePath) -> Option<NotePath> {
-        let by_file_name = self.by_file_name.get_or_init(|| {
-            self.roles.iter().map(|(note, _)| note.path.clone()).into_group_map_by(|path| path.file_name().to_owned())
-        });
-        match by_file_name.get(missing.file_name())?.as_slice() {
+        let by_file_name = self
+            .by_file_name
+            .get_or_init(|| self.roles.iter().map(|(note, _)| note.path.clone()).into_group_map_by(loose_name));
+        match by_file_name.get(&loose_name(missing))?.as_slice() {
             [only] => Some(only.clone()),
             _ => None,
         }
@@ -261,4 +262,9 @@ impl<'a> Pass<'a> {
             dates
         })
     }
+}
+
+/// Writers mix up `-` and `_`.
+fn loose_name(path: &NotePath) -> String {
+    path.file_name().replace('_', "-")
 }

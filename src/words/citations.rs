@@ -18,10 +18,13 @@ pub static LEADS_TO_THE_PAST: WordList = list(concat!(
 /// Straight after a mention: it is one of several that would do.
 pub static AND_SO_ON: WordList = list(r"^(?:(?:, _)*,? etc\b| \(?or (?:equivalent|similar))");
 
+/// Straight after a path: an arrow to the path that takes its place.
+pub static GIVES_WAY: WordList = list(r"^\s*(?:→|⇒|-+>|=>)\s*_[\s.,;(]*(?:$|\w)");
+
 /// At the end of what leads up to a name: the name itself is banned or called absent.
 pub static NAME_DENIED: WordList = list(concat!(
     r"(?i)(?:\b(?:no|not|never|nor|neither|without|avoid|instead of|rather than|unlike|stop)|n['’]t)\**",
-    r"(?: (?:an?|the|more|separate|use|using|have|need|add|re-?[a-z]+|bring back|restore))* \**(?:_(?:,| ?/| and| or)? ?)*$",
+    r"(?: (?:an?|the|more|separate|use|using|have|need|add|re-?[a-z]+|bring back|restore|local|new|second))* \**(?:_(?:,| ?/| and| or)? ?)*$",
 ));
 
 /// Anywhere in the clause of a name: it tells of a removal. A long list of names may stand far from its verb.
@@ -45,6 +48,16 @@ pub const HISTORY_NOTE_ENDINGS: [&str; 3] = ["history", "changelog", "resolved"]
 pub static FOR_EXAMPLE: WordList =
     list(r"(?i)\b(?:e\.g\.|for example|named like|(?:names|placeholders?|values) (?:such as|like))[^()]*$");
 
+/// In what leads up to a name: it only shows what a rule means. A path given so is still one to open.
+pub static ILLUSTRATION: WordList = list(r"(?i)^\W*examples?\W*:|\ban? [a-z]+ (?:like|such as) $");
+
+/// At the end of what leads up to a mention: it shows a style of naming.
+pub static NAMING_STYLE: WordList = list(r"(?i)\b(?:pascal|camel|snake|kebab)[ _-]?case\W*(?:[\w.-]+`?, `?)*$");
+
+/// At the start of a line: the day that the note tells of.
+pub static DATE_LABEL: WordList =
+    list(r"(?i)^\W*(?:date|data|datum|fecha|дата|日付|日期|날짜)(?: \w+){0,2}\W*20[0-9]{2}");
+
 /// The whole head of a column.
 pub static EXAMPLE_COLUMN: WordList = list(r"(?i)^\W*(?:examples?|samples?|beispiele?|ejemplos?|例|示例|예시)\W*$");
 
@@ -54,7 +67,7 @@ pub static BANNED_LIST: WordList = list(r"(?i)^\W*(?:never|do not|don['’]t|avo
 /// Before a citation, in its clause: the file is banned, absent, or the wrong one.
 pub static DENIED_BEFORE: WordList = list(concat!(
     r"(?i)\b(?:no|not|never|nor|neither|without|avoid|stop using|cannot|instead of|rather than|unlike|ignore|reject|lacks?",
-    r"|forbid|ban|remove|delete|drop|rid of|re-?(?:add|create|introduce)|restore|if you see|grep for|flags|still (?:points?|refers?|references|imports?))\b|n['’]t\b",
+    r"|forbid|ban|(?:remov|delet|retir)(?:es?|ing)|drop|rid of|re-?(?:add|create|introduce)|restore|if you see|grep for|flags|still (?:points?|refers?|references|imports?))\b|n['’]t\b",
 ));
 
 /// Straight after a citation: what is denied is the file itself, and not something that it does.
@@ -66,7 +79,7 @@ pub static DENIED_AFTER: WordList = list(concat!(
 /// Anywhere in a citation's sentence: the path is named as a mistake, or as what is not there.
 pub static BAD_VALUE: WordList = list(concat!(
     r"(?i)\b(?:dangling|stale|wrong(?:ly)?|incorrect|invalid|bogus|typo|mistaken?(?:ly)?|outdated|bad|decoy|banned",
-    r"|forbidden|prohibited|off.limits|disallowed|absent|missing|non-?existent|gone|dead|not found|no such|anymore",
+    r"|anti-?patterns?|forbidden|prohibited|off.limits|disallowed|absent|missing|non-?existent|gone|dead|not found|no such|anymore",
     r"|archived|relocated|became|went away|c[oa]mes? back|hallucinat[a-z]+|broken (?:link|path|ref[a-z]*))\b",
     r"|(?:not|n['’]t|never) (?:exist|there|here|present|be (?:re)?(?:added|created|used)|allowed|a thing|return)|[❌🚫⛔✗]",
 ));
@@ -102,7 +115,7 @@ pub static RECORD_LABEL: WordList = list(concat!(
     r"(?i)\b(?:removed|removals?|deleted|deletions?|dropped|retired|archived|obsolete|history|changelog|previously",
     r"|formerly|(?:old|former|previous) (?:files?|paths?|layout|structure|locations?|names?)|clean(?:ed )?up:",
     r"|(?:review|session|work|audit|change) log|(?:session|round|review|week|day|sprint) #?[0-9]+|reviewed|examined|inspected|audited",
-    r"|files read|first seen|we cut|yesterday|last (?:week|session))\b",
+    r"|review notes|files read|first seen|we cut|yesterday|last (?:week|session))\b",
 ));
 
 /// In a heading or a label: the files that some piece of work touched.
@@ -131,12 +144,31 @@ pub static CLOSED: WordList = list(concat!(
 ));
 
 /// At the end of a note's name: the note is a log or a report.
-pub static RECORD_NAME: WordList =
-    list(r"(?i)(?:^|[-_ ])(?:logs?|journal|diary|review|audit|findings|retro|retrospective|post-?mortem|report)$");
+pub static RECORD_NAME: WordList = list(
+    r"(?i)(?:^|[-_ ])(?:logs?|journal|diary|history|review|audit|analysis|findings|retro(?:spective)?|post-?mortem|report)$",
+);
+
+/// In a note's name: a month with a day or a year.
+pub static MONTH_IN_NAME: WordList = list(concat!(
+    r"(?i)\b(?:january|february|march|april|june|july|august|september|october|november|december",
+    r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec) ?[0-9]{1,4}\b",
+));
+
+/// At the start of a paragraph: it tells what happened to prompt the note.
+pub static OCCASION_LABEL: WordList = list(r"^\W*Why\W*:");
+
+pub static PULL_REQUEST: WordList = list(r"\b(?:PRs?|MRs?|[Pp]ull requests?) ?[#!]?[0-9]+");
+
+/// In what leads up to a mention: that is where something was once found.
+pub static PROVENANCE: WordList =
+    list(r"(?i)\b(?:seen|observed|found|confirmed|verified|caught|discovered|spotted|hit) (?:in|on|at)\b[^.;]{0,40}$");
 
 /// In a note's path or one of its headings: it records a decision.
 pub static DECISION: WordList =
     list(r"(?i)\b(?:adrs?|decisions?|consequences|entscheidung)\b|décision|decisi[oó]n|decisão|решение|決定|决策");
+
+/// In a heading: what follows is the record of one decision, as it was taken.
+pub static DECISION_NUMBER: WordList = list(r"\bADR[- ]?[0-9]+");
 
 /// In a heading or label of a decision record: how things stood before the decision.
 pub static DECISION_CONTEXT: WordList = list(

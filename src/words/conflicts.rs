@@ -11,6 +11,9 @@ pub static CALLED_GONE: WordList = list(concat!(
     r"`([A-Za-z]*[a-z][A-Z][A-Za-z0-9]+|[a-z][a-z0-9]*(?:_[a-z0-9]+)+)`(?:[.,;:]| class| module| in | on |$)",
 ));
 
+/// In what leads up to a name: the sentence only supposes what it says of it.
+pub static CONDITION: WordList = list(r"(?i)\b(?:if|when|whenever|once|unless)\b[^,;]*$");
+
 /// Every match of [`CALLED_GONE`] holds one of these, and they are far quicker to look for.
 pub static MAY_CALL_GONE: WordList = list("eleted|emoved| gone|retired|no longer|DELETED|REMOVED");
 
@@ -22,8 +25,8 @@ pub static TELLS_OF_THE_PAST: WordList = list(concat!(
 
 /// The sentence sets right something that was said before.
 pub static CORRECTS: WordList = list(concat!(
-    r"(?i-u)\b(?:correction|(?:is|was|turned out) (?:now )?(?:wrong|incorrect|outdated|obsolete)",
-    r"|no longer (?:true|applies|needed|required|works|necessary)|contrary to|supersedes the|overrides the)\b",
+    r"(?i-u)\b(?:correction|(?:is now|was|turned out|(?:this|that|note|index|rule) is) (?:wrong|incorrect)|(?:is|was) (?:now )?(?:outdated|obsolete)",
+    r"|no longer (?:true|applies|needed|required|works|necessary)|contrary to|supersedes the)\b",
 ));
 
 /// The sentence counts how far some work had come when it was written.

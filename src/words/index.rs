@@ -53,3 +53,9 @@ pub static PAST_HEADING: WordList = list(concat!(
 
 /// A heading over what the project is.
 pub static OVERVIEW_HEADING: WordList = list(r"(?i)^(?:project )?overview$|^about (?:this|the) project$");
+
+/// A heading over the way round the project: its layout, its stack, and how it is built and run.
+pub static MAP_HEADING: WordList = list(concat!(
+    r"(?i)\b(?:overview|architecture|structure|layout|key (?:files|paths|modules)|file (?:map|locations)|stack",
+    r"|decisions?|commands|build|workflow|quality gates?|infrastructure)\b",
+));

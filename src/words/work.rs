@@ -110,3 +110,7 @@ pub static PLAN_NAME: WordList = list(r"(?i)(?:^|[-_ ])(?:plan|to-?dos?|checklis
 pub static PLAN_OR_NEXT: WordList = list(
     r"(?i)^(?:project[-_])?(?:next|plan|planned|to-?do|pending|upcoming)[-_]|[-_](?:plan|to-?dos?|next[-_]steps)$",
 );
+
+/// In a title or a note's name: one piece of work, by its number.
+pub static NUMBERED_JOB: WordList =
+    list(r"(?i)\b(?:story|epic|issue|ticket|bug|task|sprint|cycle|round|pr|mr) ?#?[0-9]+");

@@ -51,6 +51,11 @@ impl Options {
         self.rules.is_empty()
     }
 
+    /// Whether the user wants even the fixes that an ordinary dream spares them.
+    pub fn asks_for_small_things(&self) -> bool {
+        self.strict || !self.asks_for_all_rules()
+    }
+
     pub fn asks_for_rule(&self, name: &str) -> bool {
         self.asks_for_all_rules() || self.rules.iter().any(|asked| asked == name)
     }

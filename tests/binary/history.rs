@@ -1,6 +1,7 @@
 //! Reading a project's history once, and keeping what was learned.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use crate::support::*;
 
@@ -63,6 +64,32 @@ fn a_damaged_cache_changes_no_finding_and_is_made_anew() {
             assert_eq!(std::fs::read(&file).unwrap(), whole);
         }
     }
+}
+
+#[test]
+fn the_names_in_the_code_are_kept_until_their_file_changes() {
+    let world = drifted();
+    // A file that was only just written is not kept, since it could change again and keep its time.
+    std::thread::sleep(Duration::from_millis(2100));
+    world.dream();
+    let cache = world.path(&format!("{CACHE}/code"));
+    let written = || std::fs::metadata(&cache).unwrap().modified().unwrap();
+    let first = written();
+    world.dream();
+    assert_eq!(written(), first);
+
+    // The file is as long as it was.
+    world.write("pump.py", "def start_pump(): 123\n");
+    assert_eq!(stale_subjects(&world), ["src/valve.py"]);
+    std::fs::write(&cache, "damaged").unwrap();
+    assert_eq!(stale_subjects(&world), ["src/valve.py"]);
+}
+
+#[test]
+fn a_nul_in_a_source_file_hides_none_of_its_names() {
+    let world = drifted();
+    world.write("more.py", "END = '\0'\ndef start_pump(): pass\n");
+    assert_eq!(stale_subjects(&world), ["src/valve.py"]);
 }
 
 #[test]

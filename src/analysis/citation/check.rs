@@ -113,16 +113,26 @@ pub(super) fn is_module_root(path: &str) -> bool {
     NotePath::new(path).is_some_and(|path| MODULE_ROOTS.contains(&path.stem()))
 }
 
-/// A pattern that the project's own settings still spell out is quoted rightly, whether or not it matches a file.
+/// A pattern, or the path of a data file, that the code still spells out is quoted rightly, with or without such a file.
 fn spare_patterns_in_use(project: &Project, by_path: &mut FxHashMap<CitedPath, Status>) {
-    let stale =
-        by_path.iter_mut().filter(|(cited, status)| status.is_stale() && Shape::of(cited.path) == Shape::Pattern);
+    let may_be_in_use = |cited: &CitedPath, status: &Status| match Shape::of(cited.path) {
+        Shape::Pattern => status.is_stale(),
+        Shape::File => matches!(status, Status::Deleted(_)) && is_data(cited.path),
+        Shape::Folder => false,
+    };
+    let stale = by_path.iter_mut().filter(|(cited, status)| may_be_in_use(cited, status));
     let (patterns, statuses): (Vec<_>, Vec<_>) = stale.map(|(cited, status)| (cited.path.to_owned(), status)).unzip();
     for (status, holder) in statuses.into_iter().zip(project.search(&patterns.iter().collect_vec(), is_code)) {
         if let Some(holder) = holder {
             *status = Status::Live(vec![holder]);
         }
     }
+}
+
+fn is_data(path: &str) -> bool {
+    [".db", ".duckdb", ".sqlite", ".sqlite3", ".csv", ".parquet", ".xlsx", ".jsonl", ".log"]
+        .iter()
+        .any(|end| path.ends_with(end))
 }
 
 /// The missing paths that an ignore rule covers. Such a file may well exist in another checkout.

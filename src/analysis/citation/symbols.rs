@@ -8,6 +8,7 @@ use super::cited::Citation;
 use crate::analysis::reading::file_names::{self, is_source};
 use crate::note::Note;
 use crate::note::text::{Span, overlap};
+use crate::project::code::{is_distinctive, names_in};
 
 /// A shorter name turns up in any project by chance.
 const SHORTEST_SYMBOL: usize = 5;
@@ -45,6 +46,19 @@ pub fn symbols_placed_in(note: &Note, citation: &Citation) -> Vec<String> {
         symbols.retain(|symbol| beside.contains(&symbol.as_str()));
     }
     symbols
+}
+
+/// The longer names in the code spans of a citation's sentence, other than those of files.
+pub fn quoted_beside<'a>(note: &'a Note, citation: &Citation) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for code in code_spans_in(note, &citation.sentence_in(note)).map(|span| note.at(span)) {
+        if file_names::find(code, 0).is_empty() {
+            names_in(code, |name| names.push(name));
+        }
+    }
+    names
+        .retain(|name| is_distinctive(name) || (name.len() >= SHORTEST_SYMBOL && name.starts_with(char::is_uppercase)));
+    names
 }
 
 fn is_beside(note: &Note, mention: &Mention, citation: &Citation) -> bool {
@@ -90,11 +104,14 @@ fn gap_between(a: &Span, b: &Span) -> usize {
     later_start.saturating_sub(earlier_end)
 }
 
-fn mentions_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = Mention<'a>> {
+fn code_spans_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = &'a Span> + use<'a> {
     let code_spans = &note.outline().code_spans;
-    let first = code_spans.partition_point(|code_span| code_span.start < span.start);
-    let inside = code_spans[first..].iter().take_while(|code_span| code_span.end <= span.end);
-    inside.filter_map(|code_span| {
+    let (first, end) = (code_spans.partition_point(|code_span| code_span.start < span.start), span.end);
+    code_spans[first..].iter().take_while(move |code_span| code_span.end <= end)
+}
+
+fn mentions_in<'a>(note: &'a Note, span: &Span) -> impl Iterator<Item = Mention<'a>> {
+    code_spans_in(note, span).filter_map(|code_span| {
         let symbol = symbol_named_by(note.at(code_span).trim_matches('`'))?;
         Some(Mention { code_span, symbol })
     })

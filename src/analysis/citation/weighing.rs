@@ -13,7 +13,7 @@ use crate::analysis::reading::dating::{self, Question, Written};
 use crate::analysis::reading::{self, Change, Doubt, wording};
 use crate::note::Note;
 use crate::project::code::is_distinctive;
-use crate::project::{Commit, Project};
+use crate::project::{Commit, Project, last_part};
 use crate::store::Store;
 
 struct Checked<'a> {
@@ -71,6 +71,14 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
     };
     if project.is_unmerged(departure) || project.is_unmerged(last) {
         return Some(Doubt::Unmerged);
+    }
+    // Git pairs files by their text. One that has kept the name may be the one that is meant.
+    if let Status::Moved { to, .. } = checked.status
+        && let name = checked.citation.file_name()
+        && last_part(to) != name
+        && project.files_named(name).iter().any(|file| project.arrival_of(file) == Some(departure))
+    {
+        return Some(Doubt::MayHaveMoved);
     }
     let deletion = deletion?;
     if deletion.commit.is_merge() {
@@ -158,7 +166,12 @@ fn names_new_path(checked: &Checked) -> bool {
     let sentence = note.at(&citation.sentence_in(note));
     let (folder, name) = to.trim_end_matches('/').rsplit_once('/').unwrap_or(("", to));
     let has_new_folder = !folder.is_empty() && !citation.path.starts_with(folder);
+    // Beside a path from the folder that it moved into, the old path is short for the new one.
+    let top = citation.path.split('/').next().unwrap_or_default();
+    let is_short_for_it =
+        to.strip_suffix(&citation.path).is_some_and(|above| sentence.contains(&format!("{above}{top}/")));
     holds_whole(&note.text, to)
+        || is_short_for_it
         || (name != citation.file_name() && holds_whole(sentence, name))
         || (has_new_folder && holds_whole(sentence, &format!("{folder}/")))
 }

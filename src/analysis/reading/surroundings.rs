@@ -3,6 +3,10 @@
 //! Only the layout counts here, so it holds in any language. Code is left out of every text, since a word in a name or
 //! a path says nothing of the mention.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::file_names;
 use super::mention::Mention;
 use crate::note::Note;
@@ -13,6 +17,11 @@ use crate::note::text::{self, Span};
 const MOST_LINES_ABOVE: usize = 100;
 /// What stands before a colon is a clause, and no label, if it has more bytes than this.
 const LONGEST_LABEL: usize = 60;
+/// A word that is more characters than this from a mention is probably about something else.
+const REACH: usize = 70;
+/// How many characters after a mention can still be said of it, as in "is generated".
+const PREDICATE_REACH: usize = 24;
+const CLAUSE_ENDS: [char; 4] = [';', '—', '|', '；'];
 
 pub struct Surroundings {
     /// The mention's sentence, up to it.
@@ -27,6 +36,8 @@ pub struct Surroundings {
     pub headings: Vec<String>,
     /// Its paragraph or item, up to its sentence.
     pub lead: String,
+    /// Its paragraph or item up to the end of its sentence, code and all.
+    pub as_written: Span,
     pub is_in_block_quote: bool,
 }
 
@@ -36,6 +47,7 @@ impl Surroundings {
         let start = sentence.start.min(mention.outer.start);
         let line = text::whole_lines(&note.text, start..start);
         let own_line = text::whole_lines(&note.text, mention.outer.clone());
+        let paragraph = paragraph_start(note, &line).min(start);
         let headings = note.outline().above(mention.span.start);
         Self {
             before: prose(note, &(start..mention.outer.start)),
@@ -43,7 +55,8 @@ impl Surroundings {
             own_label: label_of(&prose(note, &(line.start..mention.outer.start))).to_owned(),
             introductions: introductions(note, &line).iter().map(|span| prose(note, span)).collect(),
             headings: headings.map(|heading| prose(note, &heading.span)).collect(),
-            lead: prose(note, &(paragraph_start(note, &line).min(start)..start)),
+            lead: prose(note, &(paragraph..start)),
+            as_written: paragraph..sentence.end.max(mention.outer.end),
             is_in_block_quote: is_block_quote(note, &own_line),
         }
     }
@@ -52,13 +65,33 @@ impl Surroundings {
         [&self.before, &self.after]
     }
 
+    /// The end of the clause that leads up to the mention.
+    pub fn just_before(&self) -> &str {
+        let clause = self.before.rsplit(CLAUSE_ENDS).next().unwrap_or_default();
+        let far = clause.char_indices().rev().nth(REACH);
+        far.map_or(clause, |(offset, _)| clause[offset..].trim_start_matches(char::is_alphanumeric))
+    }
+
+    pub fn just_after(&self) -> &str {
+        self.after_within(REACH)
+    }
+
+    /// The few words after the mention that say what it is.
+    pub fn predicate(&self) -> &str {
+        self.after_within(PREDICATE_REACH)
+    }
+
+    fn after_within(&self, reach: usize) -> &str {
+        self.after.char_indices().nth(reach).map_or(&self.after, |(offset, _)| &self.after[..offset])
+    }
+
     /// The labels, and then the headings.
     pub fn titles(&self) -> impl Iterator<Item = &str> {
         [&self.own_label].into_iter().chain(&self.introductions).chain(&self.headings).map(String::as_str)
     }
 }
 
-/// The text at `span`, with `_` in the place of each code span and path.
+/// The text at `span` on one line, with `_` in the place of each code span and path.
 pub fn prose(note: &Note, span: &Span) -> String {
     let code_spans = &note.outline().code_spans;
     let first = code_spans.partition_point(|code| code.start < span.start);
@@ -66,7 +99,8 @@ pub fn prose(note: &Note, span: &Span) -> String {
     let without_code = blanked(note.at(span), inside.map(|code| code.start - span.start..code.end - span.start));
     let names = file_names::find(&without_code, 0);
     let is_path = |name: &Span| without_code[name.clone()].contains('/') && !without_code[..name.start].ends_with(':');
-    blanked(&without_code, names.into_iter().filter(is_path))
+    static WRAP: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[ \t]*\r?\n[ \t]*"));
+    WRAP.replace_all(&blanked(&without_code, names.into_iter().filter(is_path)), " ").into_owned()
 }
 
 fn blanked(text: &str, spans: impl Iterator<Item = Span>) -> String {

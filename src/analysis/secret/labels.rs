@@ -193,7 +193,17 @@ impl<'a> Label<'a> {
         let (end, rest) = (self.name.end, value::after(self.text, self.name.end));
         let mut ties = Vec::new();
         let is_element = self.lead().ends_with('<') && value::line_after(self.text, end).contains("</");
-        if rest.starts_with("::") || (self.lead().ends_with('$') && !rest.trim_start().starts_with('=')) {
+        let is_compared = rest.trim_start().starts_with("==");
+        // As `/reset-password` is.
+        let is_route =
+            self.lead().rsplit([' ', '`', '(']).next().is_some_and(|word| {
+                word.strip_prefix('/').is_some_and(|page| page.ends_with('-') && !page.contains('/'))
+            });
+        if is_compared
+            || is_route
+            || rest.starts_with("::")
+            || (self.lead().ends_with('$') && !rest.trim_start().starts_with('='))
+        {
             return ties;
         }
         if is_element && rest.starts_with('>') {

@@ -236,6 +236,7 @@ fn harmless_text_is_left_alone() {
         connect(password=hashed, user=u) login(password=db_word2)
         password: Option<String>, password: z.string().min(8)
         password: SecretStr
+        The gate opens if `cv.Pass==CheckTypeBuild2`, and /reset-password: «Ab3 de5 f9»
         mysql -u kiln -pkiln123; mysql -ukiln -pkiln_shop_local; password: Uint8Array
         A row is identified by `glaze2Id`, and a field is identified by 'input:not([type])'.
         password: min-length-12, and the password is v2-format. Password: forgotten

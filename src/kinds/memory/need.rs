@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::items::section_start;
 use super::pins;
+use crate::analysis::reading::records;
 use crate::note::entry::{Entry, entries, entry_at};
 use crate::note::outline::Heading;
 use crate::note::text::{self, Span, pattern};
@@ -130,7 +131,10 @@ impl<'a> Needs<'a> {
         if is_finished || by_heading == Some(Need::Finished) {
             return Need::Finished;
         }
-        if !self.bold_is_habit && any_line(&is_emphasised) {
+        // In the account of a day or a job, bold marks what mattered then.
+        let mut sections = self.index.outline().above(span.start).filter(|heading| !is_title(self.index, heading));
+        let mut is_in_account = || sections.any(|heading| records::heads_an_occasion(self.index, &heading.title));
+        if !self.bold_is_habit && any_line(&is_emphasised) && !is_in_account() {
             return Need::Stays(Reason::Emphasis);
         }
         if let Some(day) = entry.and_then(|entry| self.target_of(&entry)).and_then(Note::log_date) {

@@ -53,6 +53,11 @@ impl Syntax {
     }
 }
 
+/// Whether the file is named as one of a language whose comments are known.
+pub fn has_known_syntax(path: &str) -> bool {
+    Syntax::of(path) != Syntax::Unknown
+}
+
 /// What a line starts in. A comment and a string each have the mark that ends them.
 #[derive(Clone, Copy)]
 enum Within {

@@ -89,6 +89,7 @@ pub fn defined_in(code: &str) -> Option<(&str, Definition)> {
     let mut is_declared = rest.len() < code.len().min(LONGEST_HEAD) && code.starts_with("func (");
     let mut has_modifier = false;
     let mut types = 0;
+    let is_quoted = rest.starts_with(['"', '\'']);
     rest = rest.trim_start_matches(['#', '"', '\'']);
     loop {
         let (word, after) = rest.split_at(rest.find(|c: char| !is_name_character(c)).unwrap_or(rest.len()));
@@ -105,7 +106,8 @@ pub fn defined_in(code: &str) -> Option<(&str, Definition)> {
             rest = after.trim_start_matches([' ', '*', '"', '`']);
         } else if is_declared {
             return Some((word, Definition::Declaration));
-        } else if STATEMENTS.contains(&word) {
+        } else if STATEMENTS.contains(&word) || (is_quoted && !after.starts_with(['"', '\''])) {
+            // A key in quotes ends with them. In `"Retry: {count}"` the word only opens a message.
             return None;
         } else if let Some(definition) = by_what_follows(code, after, has_modifier, types) {
             // Without a keyword, `Set-Item (…) {` is a call in a shell.

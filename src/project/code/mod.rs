@@ -9,7 +9,7 @@ mod parsed;
 mod renaming;
 mod words;
 
-pub use comments::{Comments, code_lines};
+pub use comments::{Comments, code_lines, has_known_syntax};
 pub use definition::{Definition, defined_in, is_variable};
 pub use files::{is_code, is_settings_of_a_tool, is_test};
 pub use parsed::Parsed;

@@ -1,16 +1,17 @@
 //! Memory notes without a name, description or type. Every value that is added comes from the owner's own words.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::description::Pointers;
 use super::likely_type::{NoteType, type_by_name};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::kinds::memory::dialect::Dialect;
 use crate::note::header::Placement;
-use crate::note::{Note, plain};
+use crate::note::{Note, NotePath, plain};
 use crate::rules::shared::headers::is_worth_checking;
 use crate::rules::shared::memory::Memory;
-use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
     name: "header-missing",
@@ -19,7 +20,9 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`repair` adds what is missing, written as the store's other headers are. The description is the note's hook \
         in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
-        `project` unless the file's name tells another. The fix is cosmetic if something describes the note already.",
+        `project` unless the file's name tells another. The fix is cosmetic if something describes the note already. \
+        Without `--strict` or `--rule`, a note that the instructions, a subagent or a skill name by its path is only \
+        reported. So is a described note in a store where most notes, and at least five, have no header.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
@@ -34,6 +37,9 @@ pub static RULE: Rule = Rule {
     ),
     check,
 };
+
+/// Fewer notes without a header may be oversights.
+const FEWEST_FOR_A_HABIT: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -51,32 +57,77 @@ fn check(context: &Context, out: &mut Output) {
         return;
     }
     let pointers = Pointers::of(context.pass);
+    let spared = if context.pass.options.asks_for_small_things() {
+        FxHashSet::default()
+    } else {
+        found_without(context.pass, memory, &pointers, &lacking)
+    };
     out.in_parallel(&lacking, |note, out| {
         if is_worth_checking(context.pass, &context.damaged, note) {
-            check_note(note, memory, &pointers, out);
+            report(note, out);
+            if !spared.contains(&note.path) {
+                propose(note, memory, &pointers, out);
+            }
         }
     });
+}
+
+/// The notes that the agent finds another way, by the owner's design: it is sent to them by their path, or the store is
+/// kept without headers and its index describes them.
+fn found_without<'a>(
+    pass: &Pass,
+    memory: &Memory,
+    pointers: &Pointers,
+    lacking: &[&'a Note],
+) -> FxHashSet<&'a NotePath> {
+    let bare = lacking.iter().filter(|note| note.header().is_none()).count();
+    let is_habit = bare >= FEWEST_FOR_A_HABIT && bare * 2 > memory.notes.len();
+    let described = lacking.iter().filter(|note| is_habit && is_described(note, pointers)).map(|note| &note.path);
+    described.chain(pass.read_by_path(lacking.iter().map(|note| &note.path))).collect()
+}
+
+/// A description that repeats the title would tell no more than the file's name does.
+fn is_described(note: &Note, pointers: &Pointers) -> bool {
+    note.field("description").is_some()
+        || pointers.describe(note)
+        || pointers.description_of(note) == note.heading().map(plain)
 }
 
 fn missing_keys(note: &Note) -> Vec<Key> {
     [Key::Name, Key::Description, Key::Type].into_iter().filter(|key| note.field(key.into()).is_none()).collect()
 }
 
-fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Output) {
-    if note.header().is_none() && note.body().trim().is_empty() {
-        return out.find(RULE.on(&note.path, "it is empty"));
-    }
-    let missing = missing_keys(note);
-    let keys = match &missing[..] {
+/// "name or type"
+fn listed(keys: &[Key]) -> String {
+    match keys {
         [first, second, last] => format!("{first}, {second} or {last}"),
         fewer => fewer.iter().join(" or "),
-    };
-    let message = match note.header() {
-        Some(_) => format!("its frontmatter has no {keys}"),
+    }
+}
+
+fn is_empty(note: &Note) -> bool {
+    note.header().is_none() && note.body().trim().is_empty()
+}
+
+fn message(note: &Note) -> String {
+    match note.header() {
+        Some(_) => format!("its frontmatter has no {}", listed(&missing_keys(note))),
         None => "it has no frontmatter".into(),
-    };
-    out.find(RULE.at(note, 0, &message));
-    if memory.working_files.contains(&note.path) || has_header_further_down(note) || has_indented_key(note) {
+    }
+}
+
+fn report(note: &Note, out: &mut Output) {
+    out.find(if is_empty(note) { RULE.on(&note.path, "it is empty") } else { RULE.at(note, 0, message(note)) });
+}
+
+fn propose(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Output) {
+    let missing = missing_keys(note);
+    let keys = listed(&missing);
+    if is_empty(note)
+        || memory.working_files.contains(&note.path)
+        || has_header_further_down(note)
+        || has_indented_key(note)
+    {
         return;
     }
     let additions: Option<Vec<_>> = missing.iter().map(|key| addition(note, *key, &memory.dialect, pointers)).collect();
@@ -89,11 +140,8 @@ fn check_note(note: &Note, memory: &Memory, pointers: &Pointers, out: &mut Outpu
     let confidence = if missing == [Key::Name] { Confidence::High } else { Confidence::Med };
     let proposal = Proposal::new(Action::Repair, &[&note.path], &note.text, rationale)
         .editing(additions)
-        .backed(confidence, [Evidence::at(note, 0, &message)]);
-    // A description that repeats the title tells no more than the file's name does.
-    let adds_nothing = || pointers.description_of(note) == note.heading().map(plain);
-    let is_described = note.field("description").is_some() || pointers.describe(note) || adds_nothing();
-    out.propose_ranked(if is_described { Ranking::COSMETIC } else { RULE.ranking }, proposal);
+        .backed(confidence, [Evidence::at(note, 0, message(note))]);
+    out.propose_ranked(if is_described(note, pointers) { Ranking::COSMETIC } else { RULE.ranking }, proposal);
 }
 
 fn has_indented_key(note: &Note) -> bool {

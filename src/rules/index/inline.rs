@@ -12,8 +12,9 @@ pub static RULE: Rule = Rule {
     why: "Only the first 200 lines of the index load, so facts there crowd out pointers. Until the index is three \
         quarters full that does no harm, and the finding is minor. Rules, warnings and open work always stay.",
     fix: Some(
-        "Once the index is three quarters full, `extract` moves a few whole topics word for word into notes, finished \
-        work first, and leaves a pointer to each. With `--strict`, every topic moves, however much room there is.",
+        "Once the index is three quarters full, `extract` moves a few whole topics word for word into notes, and leaves a \
+        pointer to each. Records of past work go first, and the map of the project last. Nothing is proposed if the \
+        index would still be cut short, or if git shows that it grows too slowly to be cut in two weeks. With `--strict`, every topic moves, however much room there is.",
     ),
     example: "Under \"Valves\", `MEMORY.md` has a table of six valves and their flow rates.",
     stores: Stores::Memory,

@@ -5,6 +5,7 @@
 use itertools::Itertools;
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, IndexEdit, Proposal, Severity};
+use crate::kinds::memory::items::{Item, items};
 use crate::kinds::memory::need::{Need, Needs};
 use crate::kinds::memory::{fit, load, unloading};
 use crate::note::text::{Span, clip, count};
@@ -18,7 +19,8 @@ pub static RULE: Rule = Rule {
     why: "Claude Code gives the agent 200 lines and 25,000 characters of `MEMORY.md`, and drops the rest.",
     fix: Some(
         "`reindex` moves lines word for word into second indexes, until the first one loads whole. Finished work goes \
-        first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many.",
+        first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many. \
+        If whole sections with rules in them would have to go, nothing is proposed: ask your agent to rewrite the index.",
     ),
     example: "`MEMORY.md` has 230 lines, so the agent never hears of the last 30 notes.",
     stores: Stores::Memory,
@@ -30,6 +32,8 @@ pub static RULE: Rule = Rule {
 
 /// How many of the lines that do not load the finding names.
 const MOST_NAMED: usize = 30;
+/// More sections than this are too many for one pointer to tell of.
+const MOST_SECTIONS_MOVED: usize = 3;
 const STAYS_REACHABLE: &str = "Every note stays reachable through a pointer.";
 
 /// A line that does not load.
@@ -123,10 +127,20 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
         return None;
     }
     let needs = Needs::of(pass.live, index);
+    if buries_rules(index, shortened, &needs) {
+        return None;
+    }
     let most_needed = unloading::displaced(index, pass.live, &after).iter().map(|line| needs.at(line)).max();
     Some(match most_needed {
         None | Some(Need::Finished | Need::Log(_)) => Confidence::High,
         Some(Need::Stays(_)) => Confidence::Low,
         Some(_) => Confidence::Med,
     })
+}
+
+/// Whether many sections would go into one note, rules and all. The index would then only seem to load whole.
+fn buries_rules(index: &Note, shortened: &Note, needs: &Needs) -> bool {
+    let sections_gone = index.outline().headings.len().saturating_sub(shortened.outline().headings.len());
+    let is_buried = |item: &Item| needs.at(&item.span).must_stay() && !shortened.text.contains(index.at(&item.span));
+    sections_gone > MOST_SECTIONS_MOVED && items(index).iter().any(is_buried)
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::left_out::LeftOut;
-use crate::analysis::reading::is_closed;
-use crate::analysis::succession;
+use crate::analysis::reading::records;
+use crate::analysis::{succession, work};
 use crate::dream::{Confidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
 use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load, unloading};
@@ -24,8 +24,8 @@ pub static RULE: Rule = Rule {
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
         note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
-        file without a header in a subfolder or with its name in capitals, a dated note or a plan that is over a week old, one \
-        that calls itself resolved, one that another note says it replaces, and one that a subagent or a skill reads by its path.",
+        file without a header in a subfolder or with its name in capitals, a dated note, a plan or a report of progress that is over a week old, one \
+        that calls itself resolved, one that another note says it replaces, and one that the instructions, a subagent or a skill name by its path.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -53,9 +53,9 @@ fn check(context: &Context, out: &mut Output) {
     let confidence = confidence(context.pass, *index, listing);
     // Reading the index's history is slow, and only serves to hold a fix back.
     let left_out = if confidence.is_some() { index.map(|index| LeftOut::of(context.pass, index)) } else { None };
-    let plans = listing.unlisted.iter().copied().filter(|note| PLAN_OR_NEXT.is_match(note.path.stem())).collect_vec();
-    let mut old_plans = context.pass.last_written(&plans);
-    old_plans.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
+    let momentary = listing.unlisted.iter().copied().filter(|note| is_about_a_moment(note)).collect_vec();
+    let mut past = context.pass.last_written(&momentary);
+    past.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
     let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
     let replaced = succession::said_to_be_replaced(context.pass.live);
     let mut fixes = 0;
@@ -66,15 +66,15 @@ fn check(context: &Context, out: &mut Output) {
             "no index line points to it"
         };
         let doubt = if working_files.contains(&note.path) {
-            Some("it lies in a subfolder and has no header, so it may be no memory")
+            Some("it has no header, and is a backup or lies in a subfolder, so it may be no memory")
         } else if has_had_its_day(context.pass, note) {
             Some("it is a record of a day that is past, or of something that is over")
         } else if replaced.contains(note.path.file_name()) {
             Some("another note says that it replaces this one")
         } else if read_by_path.contains(&&note.path) {
-            Some("a subagent, a command or a skill reads it by its path")
-        } else if old_plans.contains_key(&note.path) {
-            Some("it is a plan from over a week ago, which may have been carried out")
+            Some("the instructions, a subagent or a skill name it by its path")
+        } else if past.contains_key(&note.path) {
+            Some("it tells how some work stood over a week ago")
         } else if is_named_like_a_document(note) {
             Some("its name is in capitals, as that of a file which is read by its path")
         } else {
@@ -95,7 +95,16 @@ fn check(context: &Context, out: &mut Output) {
 /// A line for it would put yesterday's state into every session.
 fn has_had_its_day(pass: &Pass, note: &Note) -> bool {
     let is_old = |day| days_between(day, pass.today) > FRESH_FOR_DAYS;
-    note.log_date().is_some_and(is_old) || is_closed(note)
+    // A name such as `summary-april-11` gives no day to count from.
+    let is_past = note.log_date().map_or_else(|| !note.is_from_user() && records::is_named_for_a_time(note), is_old);
+    is_past || records::is_closed(note)
+}
+
+/// A plan, a review or a report, or a note on a single job that it calls unfinished.
+fn is_about_a_moment(note: &Note) -> bool {
+    PLAN_OR_NEXT.is_match(note.path.stem())
+        || (!note.is_from_user() && records::is_named_as_log(note))
+        || (records::is_about_one_occasion(note) && work::has_open_work(note))
 }
 
 fn is_named_like_a_document(note: &Note) -> bool {

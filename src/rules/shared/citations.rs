@@ -12,6 +12,7 @@ use crate::analysis::citation::{self, Citation, Status};
 use crate::analysis::reading::Doubt;
 use crate::note::Note;
 use crate::note::link::{Link, Style};
+use crate::project::code::holds;
 use crate::rules::Pass;
 use crate::store::{Keeper, Role};
 
@@ -28,6 +29,8 @@ pub struct Citations<'a> {
     pub has_any: bool,
     /// The text of the files that were cited with a line or a name, and of those that moved.
     code: HashMap<String, String>,
+    /// By the path that is cited, texts that a moved file had under that path.
+    earlier_code: HashMap<String, Vec<String>>,
 }
 
 pub struct CitingNote<'a> {
@@ -60,20 +63,33 @@ impl<'a> Citations<'a> {
         let needed = every_citation.iter().zip(&statuses).flat_map(|((_, cited), status)| files_to_read(cited, status));
         let code = read_all(pass, needed.unique().collect());
 
+        let moved = every_citation.iter().zip(&statuses).filter(|(_, status)| matches!(status, Status::Moved { .. }));
+        let earlier_code = pass.project.texts_before_removal(moved.map(|((_, cited), _)| cited.path.as_str()));
+
         let mut statuses = statuses.into_iter().zip(doubts);
         let checked = scanned.into_iter().map(|(note, own)| (note, own.into_iter().zip(&mut statuses).collect_vec()));
         let notes = checked.collect_vec().into_par_iter().map(|(note, own)| CitingNote::new(pass, note, own)).collect();
-        Self { notes, has_any, code }
+        Self { notes, has_any, code, earlier_code }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Cited<'a>> {
         self.notes.iter().flat_map(|note| &note.cited)
     }
 
-    /// The first of the names that the note ties to a moved file, if the file has none of them any more.
+    pub fn in_note(&self, note: &Note) -> &[Cited<'a>] {
+        let place = self.notes.binary_search_by(|other| other.note.path.cmp(&note.path));
+        place.map_or(&[], |place| &self.notes[place].cited)
+    }
+
+    /// What the note quotes from a moved file, or ties to it, and the file does not have now.
     pub fn name_left_behind(&self, cited: &Cited) -> Option<String> {
         let Status::Moved { to, .. } = &cited.status else { return None };
         let code = self.code_in(to)?;
+        let earlier = self.earlier_code.get(&cited.first().path).map_or(&[][..], Vec::as_slice);
+        let mut quoted = cited.all.iter().flat_map(|citation| citation::quoted_beside(cited.note, citation));
+        if let Some(lost) = quoted.find(|name| !holds(code, name) && earlier.iter().any(|text| holds(text, name))) {
+            return Some(lost.to_owned());
+        }
         let mut nearby = cited.all.iter().flat_map(|citation| citation::symbols_of(cited.note, citation));
         if nearby.any(|name| code.contains(&name)) {
             return None;

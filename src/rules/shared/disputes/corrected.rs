@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::dispute::{Dispute, MOST_NOTES_ON_A_NAME, Remedy};
 use crate::analysis::conflict::Passage;
 use crate::analysis::loss::Homes;
+use crate::analysis::reading::records;
 use crate::dream::Confidence;
 use crate::note::fact::{Fact, Form};
 use crate::note::word::{self, Term};
@@ -90,6 +91,8 @@ fn corrects(other: &Passage, loaded: &Passage) -> bool {
     shared_words >= FEWEST_WORDS
         && share_half
         && loaded.fact.opposes(other.fact)
+        // What one job or review found may differ from the rule without correcting it.
+        && !records::is_about_one_occasion(other.note)
         && !is_negated_only_in_brackets(loaded)
         && !is_negated_only_in_brackets(other)
         && Homes::of([other.note]).find(loaded.fact, AGREEMENT).is_none()

@@ -13,7 +13,7 @@ use crate::note::outline::holding;
 use crate::note::{Note, text};
 use crate::rules::Pass;
 use crate::store::Role;
-use crate::words::conflicts::{CALLED_GONE, MAY_CALL_GONE, TELLS_OF_THE_PAST};
+use crate::words::conflicts::{CALLED_GONE, CONDITION, MAY_CALL_GONE, TELLS_OF_THE_PAST};
 
 /// A passage that calls `name` gone.
 struct Announcement<'a> {
@@ -45,6 +45,9 @@ fn announcements_in(note: &Note) -> Vec<Announcement<'_>> {
         if let Some(name) = found.get(1).or(found.get(2))
             && let Some(passage) = passage_at(note, name.start())
             && passage.fact.form != Form::Code
+            && !CONDITION.is_match(&note.text[passage.fact.span.start..name.start()])
+            // One call of a method can go, and the method stay.
+            && !note.text[..name.start()].ends_with('.')
         {
             announcements.push(Announcement { name: name.as_str(), passage });
         }

@@ -10,14 +10,17 @@ use regex::Regex;
 use super::claim::{Claim, Fault, Remedy, Standing};
 use super::evidence;
 use super::sources::Sources;
+use super::versions;
 use crate::analysis::reading::dating::{Question, Written};
-use crate::analysis::reading::{self, Doubt, Mention};
+use crate::analysis::reading::{self, Doubt, Mention, Surroundings};
 use crate::dream::Confidence;
 use crate::note::Note;
 use crate::note::text::{self, pattern};
 use crate::project::manifest::{EntryKind, Manifest};
 use crate::project::{Departure, Sought};
 use crate::rules::shared::likeness::remark;
+use crate::store::{KindName, Role};
+use crate::words::stack::STACK;
 
 /// How an entry of each kind is used. The first group that matches is its name, or a list of names.
 static USES: LazyLock<[(EntryKind, Regex); 5]> = LazyLock::new(|| {
@@ -150,6 +153,7 @@ fn claim<'a>(sources: &Sources, one: &Use<'a>, departure: &Departure, written: W
             let confidence = if reading::is_plain_to_read(note) { Confidence::High } else { Confidence::Med };
             Standing::Stale(Remedy::Correct { span: mention.span.clone(), new: new.clone(), confidence })
         }
+        (None, None) if *kind == EntryKind::Dependency && may_hold_without_it(sources, one) => Standing::Minor,
         (None, None) => Standing::Stale(Remedy::Drop { remark: remark::removed(commit) }),
     };
     let truth = match new_name {
@@ -163,4 +167,11 @@ fn claim<'a>(sources: &Sources, one: &Use<'a>, departure: &Departure, written: W
         standing,
         ..Claim::new(fault, note, mention.clone(), truth)
     }
+}
+
+/// A note may speak of a package without saying that the project depends on it.
+fn may_hold_without_it(sources: &Sources, Use { note, mention, .. }: &Use) -> bool {
+    let is_in_a_note = sources.pass.store.kind != KindName::Instructions && sources.pass.is(note, Role::Note);
+    let is_about_the_stack = STACK.is_match(&note.path.stem().replace('_', " "));
+    is_in_a_note && !is_about_the_stack && !versions::is_in_stack(&Surroundings::of(note, mention))
 }

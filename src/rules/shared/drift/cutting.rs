@@ -43,6 +43,19 @@ pub fn part_about_nothing_else(claim: &Claim, all: &[&Claim]) -> Option<Span> {
     (!says_more && code_spans.chain(links).chain(files).chain(others).all(is_dropped)).then_some(part)
 }
 
+/// Takes out of `parts` those that together are all of a list which a colon announces. They are in the note's order.
+pub fn spare_whole_lists(note: &Note, parts: &mut Vec<Span>) {
+    let runs = parts.chunk_by(|one, next| one.end >= next.start).map(|run| run[0].start..run[run.len() - 1].end);
+    let is_whole_list = |run: &Span| {
+        let next = note.text[run.end..].trim_start();
+        note.text[..run.start].trim_end().trim_end_matches('*').ends_with([':', '：'])
+            && list_marker(note.at(run)).is_some()
+            && list_marker(next).is_none()
+    };
+    let lists: Vec<_> = runs.filter(is_whole_list).collect();
+    parts.retain(|part| !lists.iter().any(|list| list.contains(&part.start)));
+}
+
 fn is_only_markup(text: &str) -> bool {
     !text.contains(char::is_alphanumeric)
 }

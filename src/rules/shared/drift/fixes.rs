@@ -83,7 +83,11 @@ fn place<'c, 'a>(pass: &Pass<'a>, names: &Names<'a>, own: &'c [Claim<'a>]) -> Ve
     let all = own.iter().collect_vec();
     let is_dropped = |claim: &&Claim| matches!(claim.remedy(), Some(Remedy::Drop { .. }));
     let removals = own.iter().filter(is_dropped).filter_map(|claim| cutting::part_about_nothing_else(claim, &all));
-    let removals = removals.sorted_by_key(|part| std::cmp::Reverse(part.len())).collect_vec();
+    let mut removals = removals.collect_vec();
+    if let Some(claim) = own.first() {
+        cutting::spare_whole_lists(claim.note, &mut removals);
+    }
+    removals.sort_by_key(|part| std::cmp::Reverse(part.len()));
     let is_corrected = |claim: &&Claim| matches!(claim.remedy(), Some(Remedy::Correct { .. }));
     let corrected = own.iter().filter(is_corrected).map(|claim| claim.mention.span.start).collect_vec();
 
@@ -126,7 +130,7 @@ fn join_last_sentences(placed: &mut [Placed]) {
     }
 }
 
-fn owner_of<'a>(pass: &Pass, names: &Names<'a>, claim: &Claim<'a>) -> &'a Note {
+pub fn owner_of<'a>(pass: &Pass, names: &Names<'a>, claim: &Claim<'a>) -> &'a Note {
     let note = claim.note;
     let line = text::whole_lines(&note.text, claim.mention.span.clone());
     let entry = entry_at(note, line).filter(|entry| entry.links.len() == 1 && pass.is(note, Role::Index));

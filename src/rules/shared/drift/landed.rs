@@ -109,6 +109,8 @@ fn claim<'a>(sources: &Sources, landed: Landed<'a>, written: Written) -> Option<
         Written::Before if is_by_ticket && is_same_work(note, &mention, &commit) => {
             Standing::Stale(Remedy::Drop { remark })
         }
+        // A label such as `W2` is given again in every plan.
+        Written::Before if is_by_ticket && tickets::is_step(note.at(&mention.span)) => Standing::Minor,
         Written::Before => Standing::Stale(Remedy::Ask { remark: Some(remark) }),
         Written::After if !is_by_ticket => return None,
         Written::After => Standing::Doubted(Doubt::WrittenAfter),

@@ -7,6 +7,7 @@ mod absences;
 mod anchoring;
 mod claim;
 mod commands;
+mod company;
 mod cutting;
 mod evidence;
 mod fixes;
@@ -59,30 +60,12 @@ impl<'a> Drift<'a> {
         // Of two claims about the same words, the more particular one comes first above.
         claims.sort_by(|a, b| (&a.note.path, a.mention.span.start).cmp(&(&b.note.path, b.mention.span.start)));
         let mut claims = claims.into_iter().dedup_by(Claim::overlaps).collect_vec();
-        claims.chunk_by_mut(|a, b| a.note.path == b.note.path).for_each(ask_where_names_became_one);
+        company::weigh(pass, &mut claims);
         Ok(Self { fixes: fixes::of(pass, &claims), claims })
     }
 
     pub fn claims_in(&self, note: &Note) -> &[Claim<'a>] {
         let start = self.claims.partition_point(|claim| claim.note.path < note.path);
         &self.claims[start..self.claims.partition_point(|claim| claim.note.path <= note.path)]
-    }
-}
-
-/// A note that tells two names apart cannot be mended by giving both the same new one.
-fn ask_where_names_became_one(of_a_note: &mut [Claim]) {
-    let renamed = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName);
-    let pairs = renamed
-        .filter_map(|claim| {
-            Some((claim.suggestion.clone()?, claim.note.at(&claim.mention.span).rsplit(['.', ':']).next()?))
-        })
-        .unique();
-    let shared = pairs.map(|(new, _)| new).duplicates().collect_vec();
-    for claim in of_a_note.iter_mut().filter(|claim| claim.suggestion.as_ref().is_some_and(|new| shared.contains(new)))
-    {
-        if claim.remedy().is_some() {
-            claim.standing =
-                Standing::Stale(Remedy::Ask { remark: claim.suggestion.as_ref().map(|new| format!("now `{new}`")) });
-        }
     }
 }

@@ -167,6 +167,8 @@ fn claim<'a>(sources: &Sources, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
     let standing = match (doubt, new_name) {
         (Some(doubt), _) => Standing::Doubted(doubt),
         (None, _) if !is_projects_own(dead) || is_declared_by_a_sample(sources, dead) => Standing::Minor,
+        // Any other function may have had a variable of that name.
+        (None, Some(_)) if departure.is_local && named.marking == Marking::Prose => Standing::Minor,
         (None, None) if is_weak(dead) || is_short_for_a_live_name(project, dead) => Standing::Minor,
         (None, Some(new)) => {
             let is_sure = reading::is_plain_to_read(note) && departure.definition == Some(Definition::Declaration);

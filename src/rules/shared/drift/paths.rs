@@ -63,6 +63,7 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
     };
     let now = (citation.shape() == Shape::File).then(|| Evidence::in_file(to, None, "where it is now"));
     Claim {
+        suggestion: Some(to.to_owned()),
         proof: [evidence::of_commit(commit)].into_iter().chain(now).collect(),
         standing: Standing::Stale(remedy),
         ..about(Fault::MovedPath, note, citation, truth)

@@ -89,7 +89,9 @@ fn relative_days(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
         let is_day = is_day && (!distance.is_zero() || tells_of_a_deed(&around));
         let shows_a_date =
             [note.at(&mention.sentence_in(note)), &around.lead].iter().any(|text| date::all_in(text).next().is_some());
-        let is_code = mention.is_in_backticks(note) || mention.is_in_code_block(note);
+        // Beside code, "in 3 days" is counted from each time that the code runs.
+        let is_period = found.name("ahead").is_some() && note.at(&mention.sentence_in(note)).contains('`');
+        let is_code = is_period || mention.is_in_backticks(note) || mention.is_in_code_block(note);
         let follows_a_preposition = PREPOSITION.is_match(&around.before);
         (is_day && !shows_a_date && !is_code).then_some(RelativeDay { note, mention, distance, follows_a_preposition })
     })

@@ -34,7 +34,9 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
     let is_package = |namesake: &&String| {
         namesake.ends_with(&format!("/{rest}")) && rest.contains('/') && !sources.project.has_had_folder(top)
     };
-    if namesake.is_some_and(|namesake| namesake == rest || is_package(&namesake)) {
+    if namesake
+        .is_some_and(|namesake| [rest, note.at(&citation.span)].contains(&namesake.as_str()) || is_package(&namesake))
+    {
         return None;
     }
     if namesake.is_none() && !has_tracked_sibling(sources.project, folder, citation) {
@@ -49,9 +51,16 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
         let truth = format!("was never in git, though other files in {folder}/ are");
         return Some(paths::about(Fault::UnknownPath, note, citation, truth));
     };
+    let has_strays = has_strays_beside(sources, note, folder);
+    let is_of_another_project = has_strays && !sources.project.has_had_folder(folder);
+    let is_cited_apart = sources
+        .citations
+        .in_note(note)
+        .iter()
+        .any(|other| matches!(&other.status, Status::Live(files) if *files == [namesake.as_str()]));
     let remedy = match paths::repointing(sources.pass, note, citation, namesake) {
         // The note may say where the file ought to be, and the code be what is wrong.
-        _ if !namesake.split('/').contains(&top) => Remedy::Ask { remark: None },
+        _ if !namesake.split('/').contains(&top) || has_strays => Remedy::Ask { remark: None },
         Remedy::Correct { span, new, .. } => Remedy::Correct { span, new, confidence: Confidence::Med },
         other => other,
     };
@@ -60,8 +69,25 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
         suggestion: Some(namesake.clone()),
         proof: vec![Evidence::in_file(namesake, None, "")],
         // A path with some folders left out still leads a reader to the file.
-        standing: if is_abridged(&citation.path, namesake) { Standing::Minor } else { Standing::Stale(remedy) },
+        standing: if is_abridged(&citation.path, namesake) || is_cited_apart || is_of_another_project {
+            Standing::Minor
+        } else {
+            Standing::Stale(remedy)
+        },
         ..paths::about(Fault::UnknownPath, note, citation, truth)
+    })
+}
+
+/// Whether the note cites another file in `folder`, of a name that the project does not have.
+fn has_strays_beside(sources: &Sources, note: &Note, folder: &str) -> bool {
+    let cited = sources.citations.in_note(note).iter();
+    let mut unknown = cited.filter(|cited| cited.status == Status::Unverifiable(Why::NeverTracked));
+    unknown.any(|cited| {
+        cited
+            .first()
+            .path
+            .rsplit_once('/')
+            .is_some_and(|(its_folder, name)| its_folder == folder && sources.project.files_named(name).is_empty())
     })
 }
 

@@ -14,6 +14,7 @@ use crate::analysis::reading::{Mention, Surroundings};
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
 use crate::note::text::{Span, pattern};
+use crate::project::code::holds;
 use crate::project::manifest::{EntryKind, Manifest};
 use crate::words::stack::{OTHER_VERSION, STACK};
 
@@ -29,6 +30,9 @@ static LOWEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\^~=v]|==|~=)?(
 /// "is" and "has" are no plurals.
 const LONGEST_SMALL_WORD: usize = 3;
 
+/// How many of a manifest's commits are read for an earlier version.
+const RECENT_VERSIONS: &str = "--max-count=200";
+
 /// What a manifest asks for.
 struct Required<'m> {
     manifest: &'m Manifest,
@@ -43,11 +47,12 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
         return Vec::new();
     }
     let mut claims = Vec::new();
-    for note in &sources.notes {
+    for note in sources.notes.iter().filter(|note| !is_about_one_release(note)) {
         for found in VERSIONED.captures_iter(&note.text) {
             let (Some(name), Some(version)) = (found.name("name"), found.name("version")) else { continue };
             let is_a_measure = found["next"].starts_with(|c: char| c.is_ascii_alphabetic() || "+%-/".contains(c))
-                || is_a_count(note, &version.range());
+                || is_a_count(note, &version.range())
+                || may_be_anothers(note, name.start(), version.end(), &required);
             if let Some(required) = required.get(&usual_name(name.as_str())).filter(|_| !is_a_measure) {
                 claims.extend(claim(sources, note, name.start(), version.range(), required));
             }
@@ -65,6 +70,21 @@ fn is_a_count(note: &Note, number: &Span) -> bool {
     (is_plural && !note.at(number).contains('.')) || (opens_a_bracket && !next_word.is_empty())
 }
 
+/// Whether the number may belong to another package: as in "A + B | 1 / 2", or in "Lucide React 0.5".
+fn may_be_anothers(note: &Note, start: usize, end: usize, required: &FxHashMap<String, Vec<Required>>) -> bool {
+    let next = note.text[end..].trim_start_matches([' ', '.', 'x']).strip_prefix(['/', ',', '+']).unwrap_or_default();
+    let is_first_of_several = next.trim_start_matches([' ', '^', 'v']).starts_with(|c: char| c.is_ascii_digit());
+    let word_before = note.text[..start].strip_suffix(' ').and_then(|text| text.rsplit([' ', '*', '|']).next());
+    let name = note.text[start..end].split([' ', '@', '*', '`', ':']).next().unwrap_or_default();
+    is_first_of_several || word_before.is_some_and(|word| required.contains_key(&usual_name(&format!("{word}-{name}"))))
+}
+
+/// A note whose title gives a version is about that release of something, with the dependencies that it had.
+fn is_about_one_release(note: &Note) -> bool {
+    static RELEASE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bv?[0-9]+\.[0-9]+\.[0-9]+"));
+    RELEASE.is_match(note.heading().unwrap_or_default())
+}
+
 /// People write `next` as "Next.js".
 fn usual_name(name: &str) -> String {
     name.to_lowercase().trim_end_matches(".js").to_owned()
@@ -74,7 +94,7 @@ fn by_usual_name(manifests: &[Manifest]) -> FxHashMap<String, Vec<Required<'_>>>
     let mut required = FxHashMap::<_, Vec<_>>::default();
     for manifest in manifests {
         for entry in manifest.entries.iter().filter(|entry| entry.kind == EntryKind::Dependency) {
-            let version = LOWEST.captures(&entry.value).and_then(|found| numbers(&found[1]));
+            let version = lowest(&entry.value);
             // `@playwright/test` and `@nestjs/core` go by the name of their scope.
             let scope = ["/test", "/core"].iter().find_map(|main| entry.name.strip_prefix('@')?.strip_suffix(main));
             for name in [entry.name.as_str()].into_iter().chain(scope) {
@@ -86,8 +106,34 @@ fn by_usual_name(manifests: &[Manifest]) -> FxHashMap<String, Vec<Required<'_>>>
     required
 }
 
+fn lowest(requirement: &str) -> Option<Vec<u32>> {
+    numbers(&LOWEST.captures(requirement)?[1])
+}
+
 fn numbers(version: &str) -> Option<Vec<u32>> {
     version.split('.').map(|number| number.parse().ok()).collect()
+}
+
+/// Whether the sentence, its label or a heading says what the project is built with.
+pub fn is_in_stack(around: &Surroundings) -> bool {
+    around.sentence().into_iter().chain(around.titles()).any(|text| STACK.is_match(text))
+}
+
+/// Whether git shows that the manifest once asked for a version that starts with `said`.
+fn was_once_required(sources: &Sources, Required { manifest, name, .. }: &Required, said: &[u32]) -> bool {
+    let path = manifest.path.as_str();
+    let commits = sources.project.log(&["--no-renames", RECENT_VERSIONS, "--", path]);
+    let texts =
+        sources.project.contents_at(&commits.iter().map(|(commit, _)| (commit.id.as_str(), path)).collect_vec());
+    let lowest_in = |text: &String| lowest(&Manifest::parse(path, text)?.get(EntryKind::Dependency, name)?.value);
+    texts.iter().flatten().filter_map(lowest_in).any(|version| version.starts_with(said))
+}
+
+/// A script may name the package too, so the line with its version comes first.
+fn line_of(sources: &Sources, Required { manifest, name, .. }: &Required, version: &str) -> Option<usize> {
+    let text = sources.project.read(&manifest.path)?;
+    let with_version = text.lines().position(|line| holds(line, name) && line.contains(version));
+    with_version.map(|place| place + 1).or_else(|| sources.project.line_holding(&manifest.path, name))
 }
 
 fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required: &[Required]) -> Option<Claim<'a>> {
@@ -97,7 +143,7 @@ fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required
     let differs_at = said.iter().zip(version).position(|(said, required)| said != required)?;
     let mention = Mention::at(note, start..at.end);
     let around = Surroundings::of(note, &mention);
-    let is_stack = around.sentence().into_iter().chain(around.titles()).any(|text| STACK.is_match(text));
+    let is_stack = is_in_stack(&around);
     // In "the next 3 steps", the word is no name and the number no version.
     let is_name =
         is_stack || said.len() > 1 || mention.is_in_backticks(note) || note.at(&mention.span).contains(['.', '@']);
@@ -115,12 +161,16 @@ fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required
     let is_major = said[..differs_at].iter().all(|number| *number == 0);
     // A hook sums up its note, which may be about that version.
     let standing = match (is_major, is_stack && !sources.pass.is_entry(note, &at)) {
+        // The number may be that of something else which the line names.
+        (true, true) if !was_once_required(sources, oldest, &said[..=differs_at]) => {
+            Standing::Stale(Remedy::Ask { remark: Some(format!("now {now}")) })
+        }
         (true, true) => Standing::Stale(Remedy::Correct { span: at, new: now.clone(), confidence: Confidence::Med }),
         // What is said of one version may be true of that one alone.
         _ => Standing::Minor,
     };
     let (path, in_full) = (&oldest.manifest.path, version.iter().join("."));
-    let line = sources.project.line_holding(path, oldest.name);
+    let line = line_of(sources, oldest, &in_full);
     Some(Claim {
         suggestion: Some(now),
         proof: vec![Evidence::in_file(path, line, "")],

@@ -8,12 +8,13 @@ use std::cell::LazyCell;
 use crate::analysis::conflict::{self, Clash, Difference};
 use crate::analysis::contrast::{self, Contrast, Depth, Worded};
 use crate::analysis::loss::Homes;
+use crate::analysis::reading::records;
 use crate::analysis::succession::disowns_itself;
 use crate::note::fact::Fact;
 use crate::note::{Note, word};
 use crate::rules::Pass;
 use crate::rules::shared::sentences::Sentences;
-use crate::store::Role;
+use crate::store::{KindName, Role};
 use crate::words::duplicates::SETS_APART;
 
 /// From this score a pair is a finding.
@@ -178,7 +179,10 @@ fn by_terms<'a>(
     }
     let is_close = score >= SAME_SUBJECT || (score >= ALIKE_IF_ECHOED && *are_twins);
     let could_be_one = !has_other_subject && overlap.make_one_note;
-    if is_close && could_be_one && may_merge(pass, a, b) && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
+    // The account of one job or review is not another telling of anything else.
+    let is_account = |note: &Note| pass.store.kind == KindName::Memory && records::is_about_one_occasion(note);
+    let may_be_joined = || may_merge(pass, a, b) && !is_account(a) && !is_account(b);
+    if is_close && could_be_one && may_be_joined() && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
         Relation::Paraphrase
     } else {
         Relation::Related

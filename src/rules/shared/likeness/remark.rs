@@ -13,7 +13,7 @@ use crate::note::text::pattern;
 use crate::project::Commit;
 
 static ANY_REMARK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?:deleted|removed|landed|(?:split into|renamed to) `[^`\n]+`) in [0-9a-f]{8}(?:, without `\w+`)?\)")
+    pattern(r"(?:deleted|removed|landed|(?:split into|renamed to) `[^`\n]+`) in [0-9a-f]{8}(?:, without `[\w-]+`)?\)")
 });
 
 /// "deleted", or "split into `src/pump/`".

@@ -86,8 +86,10 @@ impl<'a> Extraction<'a> {
         let path = taken.free_path(&file_name(&title));
         taken.put(&path, "");
 
-        let cues = hook::cues(&Note::new(path.clone(), moved_text.as_str()), &title);
-        let hook = format!("covers {}", if cues.is_empty() { &title } else { &cues });
+        let hook = match hook::cues(&Note::new(path.clone(), moved_text.as_str())) {
+            Some(cues) => format!("covers {cues}"),
+            None => "read it before any work on this".to_owned(),
+        };
         let description = text::clip(&format!("{title} — {hook}"), index::LINE_LENGTH);
         let note_type = if date::all_in(&moved_text).next().is_some() { "project" } else { "reference" };
         let head = dialect.new_note(&path, &title, &description, note_type);

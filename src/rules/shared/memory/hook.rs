@@ -2,7 +2,6 @@
 //!
 //! A hook is drawn from the whole text. It is never one of its sentences, which would stay loaded as a fact, nor code.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -10,33 +9,26 @@ use regex::Regex;
 
 use crate::analysis::citation::symbols_in;
 use crate::note::text::{self, clip, pattern};
-use crate::note::{Note, date, plain, word};
+use crate::note::{Note, date, plain};
 
 /// More would not fit on a line of the index.
 const MOST_CUES: usize = 6;
 /// In characters. A longer heading or label is clipped, so that it does not crowd out the others.
 const LONGEST_CUE: usize = 32;
-/// In bytes. A shorter word is seldom what a text is about.
-const SHORTEST_KEYWORD: usize = 4;
 
 /// The start of a bullet or row that names its subject: bold words, a few words before a colon, or the first cell.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:(?:[-*+]|[0-9]+\.) (?:\*\*([^*]{2,60})\*\*|([^:：`\[]{2,30})(?:: |：))|\|([^|]{2,40})\|)")
 });
 
-/// What `topic` covers: its subheadings, else the labels of its lines, else its names from the code, else its
-/// commonest words.
-pub fn cues(topic: &Note, title: &str) -> String {
+/// What `topic` covers: its subheadings, else the labels of its lines, else its names from the code.
+pub fn cues(topic: &Note) -> Option<String> {
     let prose = text::lines(&topic.text).filter(|(span, _)| topic.outline().code_block_at(span.start).is_none());
     let prose = prose.map(|(_, line)| line).collect_vec();
     let headings = topic.outline().headings.iter().map(|heading| heading.title.as_str());
     let symbols = symbols_in(topic, &(0..topic.text.len()));
-    for names in [tidied(headings), tidied(labels(&prose)), tidied(symbols.iter().map(String::as_str))] {
-        if names.len() > 1 {
-            return names.join(", ");
-        }
-    }
-    keywords(&prose, title).join(", ")
+    let sorts = [tidied(headings), tidied(labels(&prose)), tidied(symbols.iter().map(String::as_str))];
+    sorts.iter().find(|names| names.len() > 1).map(|names| names.join(", "))
 }
 
 /// Empty unless most lines have one, since a few would not stand for the rest.
@@ -61,17 +53,4 @@ fn tidied<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     });
     let words = undated.filter(|name| date::all_in(name).next().is_none()).map(|name| plain(name).replace('`', ""));
     words.map(|name| clip(name.trim_end_matches([':', '.']), LONGEST_CUE)).unique().take(MOST_CUES).collect()
-}
-
-/// The commonest words outside code. Among equals the longer is taken, as the more particular.
-fn keywords(lines: &[&str], title: &str) -> Vec<String> {
-    let title = title.to_lowercase();
-    let outside_code = lines.iter().flat_map(|line| line.split('`').step_by(2));
-    let words = outside_code.flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).map(str::to_lowercase);
-    let mut counts = words.filter(|word| word.len() >= SHORTEST_KEYWORD).counts().into_iter().collect_vec();
-    counts.retain(|(word, _)| {
-        word.chars().all(char::is_alphabetic) && !title.contains(word.as_str()) && !word::terms(word).is_empty()
-    });
-    counts.sort_by_key(|(word, times)| (Reverse(*times), Reverse(word.len()), word.clone()));
-    counts.into_iter().take(MOST_CUES).map(|(word, _)| clip(&word, LONGEST_CUE)).collect()
 }

@@ -11,16 +11,16 @@ use rustc_hash::FxHashSet;
 
 use super::extraction::{Extraction, Topic};
 use super::held::{self, HeldText};
+use super::room;
 use crate::analysis::citation::symbols_in;
 use crate::kinds::memory::dialect::Dialect;
 use crate::kinds::memory::items::{Item, items};
-use crate::kinds::memory::load;
-use crate::kinds::memory::need::{self, Need, Needs};
+use crate::kinds::memory::need::{self, Needs};
 use crate::note::outline::{Heading, list_marker};
 use crate::note::text::{self, Span};
-use crate::note::{Note, date};
+use crate::note::{Note, NotePath, is_markdown};
 use crate::rules::Pass;
-use crate::store::{Load, Role};
+use crate::store::Role;
 use crate::words::index::OVERVIEW_HEADING;
 
 /// In bytes. An overview or an explanation this short costs little to keep loaded.
@@ -31,17 +31,6 @@ const SMALLEST_STATEMENT: usize = 3;
 const LONGEST_SIGNPOST: usize = 200;
 /// In characters. Longer text under the title says more than what the index is.
 const LONGEST_PREAMBLE: usize = 400;
-/// A topic with fewer lines and fewer bytes than these frees too little to be worth a note.
-const FEWEST_LINES: usize = 6;
-const FEWEST_BYTES: usize = 800;
-/// Standing rules seldom run to this many lines under one heading.
-const LINES_OF_A_LONG_TOPIC: usize = 20;
-/// Where more than one block in this many must stay, the others are most likely of their kind.
-const BLOCKS_FOR_EACH_RULE: usize = 8;
-/// Topics move until the index is no fuller than this, so that the next few notes do not call for more.
-const FULLNESS_TO_REACH: f64 = 0.6;
-/// While the index still loads whole, text stops loading only for at least this share of its room.
-const LEAST_ROOM_WON: f64 = 0.04;
 
 #[derive(Default)]
 pub struct InlineText<'a> {
@@ -51,16 +40,6 @@ pub struct InlineText<'a> {
     pub extractions: Vec<Extraction<'a>>,
     /// The topics that are only reported.
     pub staying: Vec<Topic<'a>>,
-}
-
-/// Why a topic can be spared, the surest reason first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Spare {
-    Finished,
-    Dated,
-    /// Most of it is code, tables or figures, which are looked up rather than obeyed.
-    Reference,
-    Long,
 }
 
 impl<'a> InlineText<'a> {
@@ -87,7 +66,7 @@ impl<'a> InlineText<'a> {
             topics.retain(|topic| !only_introduces(topic) && !is_overview(topic));
             let (digests, topics): (Vec<_>, _) =
                 topics.into_iter().partition(|topic| sums_up_a_note(pass, index, topic));
-            let (moving, mut staying) = part_for_room(index, &needs, &standing_rules, topics);
+            let (moving, mut staying) = room::part(pass, index, &needs, &standing_rules, topics);
             staying.extend(digests);
             (moving, staying)
         };
@@ -165,12 +144,15 @@ fn is_overview(topic: &Topic) -> bool {
     topic.bytes() <= SHORT_TEXT && OVERVIEW_HEADING.is_match(&topic.title())
 }
 
-/// Whether the topic names a note of the store. It then has a note already, and a second would split the subject.
+/// Whether the topic names a note of the store, or opens by naming a document. A new note would then split the subject.
 fn sums_up_a_note(pass: &Pass, index: &Note, topic: &Topic) -> bool {
-    let words =
-        topic.runs.iter().flat_map(|run| index.at(run).split(|c: char| c.is_whitespace() || "`()[]*".contains(c)));
-    let mut paths = words.filter_map(|word| index.path.resolve(word.trim_end_matches(['.', ',', ';', ':'])));
-    paths.any(|path| pass.live.get(&path).is_some_and(|note| pass.is(note, Role::Note)))
+    let paths_in = |span: &Span| {
+        let words = index.at(span).split(|c: char| c.is_whitespace() || "`()[]*".contains(c));
+        words.filter_map(|word| index.path.resolve(word.trim_end_matches(['.', ',', ';', ':'])))
+    };
+    let is_note = |path: NotePath| pass.live.get(&path).is_some_and(|note| pass.is(note, Role::Note));
+    let first_line = text::whole_lines(&index.text, topic.start()..topic.start());
+    topic.runs.iter().flat_map(paths_in).any(is_note) || paths_in(&first_line).any(|path| is_markdown(path.as_str()))
 }
 
 /// A section with all its subsections where nothing in them stays, and else each section by itself.
@@ -207,75 +189,4 @@ fn whole_section(index: &Note, heading: &Heading, items: &[Item]) -> Option<Span
     }
     let first_text = heading.span.end + text::indent_len(index.at(&heading.content()));
     Some(text::whole_lines(&index.text, first_text..gap_start))
-}
-
-/// The topics that move so that the index has room again, and the rest. `topics` are the largest first.
-fn part_for_room<'a>(
-    index: &Note,
-    needs: &Needs,
-    standing_rules: &[Item],
-    topics: Vec<Topic<'a>>,
-) -> (Vec<Topic<'a>>, Vec<Topic<'a>>) {
-    let mut load = load::measure(index);
-    if !load.is_short_of_room() {
-        return (Vec::new(), topics);
-    }
-    // Once lines are cut off, a section that is mostly facts is worth parting from its rules.
-    let blocks_for_each_rule = if load.cut_at.is_some() { 1 } else { BLOCKS_FOR_EACH_RULE };
-    let rules_in = standing_rules.iter().map(|rule| rule.section).counts();
-    let mut candidates = Vec::new();
-    let mut staying = Vec::new();
-    for topic in topics {
-        let rules = rules_in.get(&topic.items[0].section).copied().unwrap_or(0);
-        let is_worth_a_note = topic.lines(index) >= FEWEST_LINES || topic.bytes() >= FEWEST_BYTES;
-        match spare(index, needs, &topic) {
-            Some(why) if is_worth_a_note && rules * blocks_for_each_rule <= topic.items.len() => {
-                candidates.push((why, topic))
-            }
-            _ => staying.push(topic),
-        }
-    }
-    candidates.sort_by_key(|(why, topic)| (*why, topic.day()));
-    // The latest entry of a journal is where the work stands.
-    let days = candidates.iter().map(|(_, topic)| topic).chain(&staying).filter_map(Topic::day).collect_vec();
-    let latest = days.iter().max().copied().filter(|_| load.cut_at.is_none() && !days.iter().all_equal());
-    let before = load;
-    let mut moving = Vec::new();
-    for (_, topic) in candidates {
-        if load.fullness() <= FULLNESS_TO_REACH || (latest.is_some() && topic.day() == latest) {
-            staying.push(topic);
-            continue;
-        }
-        let units = topic.runs.iter().map(|run| load::units(index.at(run))).sum();
-        let lines_freed = topic.lines(index) - 1;
-        load = Load { lines: load.lines.saturating_sub(lines_freed), units: load.units.saturating_sub(units), ..load };
-        moving.push(topic);
-    }
-    if before.cut_at.is_none() && before.fullness() - load.fullness() < LEAST_ROOM_WON {
-        staying.append(&mut moving);
-    }
-    (moving, staying)
-}
-
-/// `None` for a few lines of plain prose, which may be rules in words that we do not know.
-fn spare(index: &Note, needs: &Needs, topic: &Topic) -> Option<Spare> {
-    let is_mostly =
-        |is_so: &dyn Fn(&Item) -> bool| topic.items.iter().filter(|item| is_so(item)).count() * 2 > topic.items.len();
-    let has_date = |text: &str| date::all_in(text).next().is_some();
-    if is_mostly(&|item| needs.at(&item.span) == Need::Finished) {
-        Some(Spare::Finished)
-    } else if has_date(&topic.title()) || is_mostly(&|item| has_date(index.at(&item.span))) {
-        Some(Spare::Dated)
-    } else if is_mostly(&|item| holds_data(index.at(&item.span))) {
-        Some(Spare::Reference)
-    } else if topic.lines(index) >= LINES_OF_A_LONG_TOPIC {
-        Some(Spare::Long)
-    } else {
-        None
-    }
-}
-
-/// The number of a step is no figure.
-fn holds_data(block: &str) -> bool {
-    block[list_marker(block).unwrap_or(0)..].contains(|c: char| c.is_ascii_digit() || "`|".contains(c))
 }

@@ -6,6 +6,7 @@ mod hook;
 mod inline;
 mod listing;
 pub mod open_work;
+mod room;
 
 use rustc_hash::FxHashSet;
 
@@ -32,7 +33,7 @@ pub struct Memory<'a> {
     pub keeps_log: bool,
     /// The notes that should be listed and current: all but those of a log.
     pub topics: Vec<&'a Note>,
-    /// Files that are only kept here, such as drafts: in a subfolder, unlisted, and without the header that most have.
+    /// Files that are only kept here, unlisted and with no header: backups, and drafts in a subfolder.
     pub working_files: FxHashSet<&'a NotePath>,
     pub dialect: Dialect,
     /// `MEMORY.md`, if it is there and can be read.
@@ -58,9 +59,13 @@ impl<'a> Memory<'a> {
 
 fn working_files<'a>(notes: &[&Note], listing: &Listing<'a>) -> FxHashSet<&'a NotePath> {
     let most_have_headers = notes.iter().filter(|note| note.header().is_some()).count() * 2 > notes.len();
-    if !most_have_headers {
-        return FxHashSet::default();
-    }
     let bare = listing.unlisted.iter().filter(|note| note.header().is_none() && !is_index(note));
-    bare.map(|note| &note.path).filter(|path| !path.folder().is_empty()).collect()
+    bare.map(|note| &note.path)
+        .filter(|path| is_backup(path) || (most_have_headers && !path.folder().is_empty()))
+        .collect()
+}
+
+/// As `pump.md.backup.md` is.
+fn is_backup(path: &NotePath) -> bool {
+    path.stem().contains(".md.")
 }

@@ -1,0 +1,61 @@
+//! Claims that are right alone, and whose fix would mislead in the company that they keep.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::claim::{Claim, Fault, Remedy, Standing};
+use super::fixes::owner_of;
+use crate::analysis::reading::{Doubt, records};
+use crate::rules::Pass;
+
+/// `claims` are by note.
+pub fn weigh<'a>(pass: &Pass<'a>, claims: &mut [Claim<'a>]) {
+    spare_hooks_of_records(pass, claims);
+    for of_a_note in claims.chunk_by_mut(|a, b| a.note.path == b.note.path) {
+        ask_where_names_became_one(of_a_note);
+        ask_beside_dead_names(of_a_note);
+    }
+}
+
+/// The hook of a review or a log says what that note is about, and so is as much a record.
+fn spare_hooks_of_records<'a>(pass: &Pass<'a>, claims: &mut [Claim<'a>]) {
+    let names = pass.live.names();
+    for claim in claims.iter_mut().filter(|claim| is_gone(claim)) {
+        let owner = owner_of(pass, &names, claim);
+        if owner.path != claim.note.path && records::is_about_one_occasion(owner) {
+            claim.standing = Standing::Doubted(Doubt::Record);
+        }
+    }
+}
+
+fn is_gone(claim: &Claim) -> bool {
+    matches!(claim.fault, Fault::DeadName | Fault::DeletedPath) && matches!(claim.remedy(), Some(Remedy::Drop { .. }))
+}
+
+/// A note that tells two names apart cannot be mended by giving both the same new one.
+fn ask_where_names_became_one(of_a_note: &mut [Claim]) {
+    let renamed = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName);
+    let pairs = renamed
+        .filter_map(|claim| {
+            Some((claim.suggestion.clone()?, claim.note.at(&claim.mention.span).rsplit(['.', ':']).next()?))
+        })
+        .unique();
+    let shared = pairs.map(|(new, _)| new).duplicates().collect_vec();
+    let is_shared = |claim: &&mut Claim| claim.suggestion.as_ref().is_some_and(|new| shared.contains(new));
+    of_a_note.iter_mut().filter(is_shared).for_each(ask_instead);
+}
+
+/// With the new path, a sentence that has a dead name would place that name in a file which never had it.
+fn ask_beside_dead_names(of_a_note: &mut [Claim]) {
+    let dead = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName && is_gone(claim));
+    let sentences: FxHashSet<_> = dead.map(Claim::sentence).collect();
+    let is_beside = |claim: &&mut Claim| claim.fault == Fault::MovedPath && sentences.contains(&claim.sentence());
+    of_a_note.iter_mut().filter(is_beside).for_each(ask_instead);
+}
+
+fn ask_instead(claim: &mut Claim) {
+    if matches!(claim.remedy(), Some(Remedy::Correct { .. })) {
+        let remark = claim.suggestion.as_ref().map(|new| format!("now `{new}`"));
+        claim.standing = Standing::Stale(Remedy::Ask { remark });
+    }
+}
