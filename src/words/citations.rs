@@ -115,7 +115,7 @@ pub static RECORD_LABEL: WordList = list(concat!(
     r"(?i)\b(?:removed|removals?|deleted|deletions?|dropped|retired|archived|obsolete|history|changelog|previously",
     r"|formerly|(?:old|former|previous) (?:files?|paths?|layout|structure|locations?|names?)|clean(?:ed )?up:",
     r"|(?:review|session|work|audit|change) log|(?:session|round|review|week|day|sprint) #?[0-9]+|reviewed|examined|inspected|audited",
-    r"|review notes|files read|first seen|we cut|yesterday|last (?:week|session))\b",
+    r"|review notes|files read|first seen|we cut|yesterday|last (?:week|session))\b|^\W*before\W*$",
 ));
 
 /// In a heading or a label: the files that some piece of work touched.

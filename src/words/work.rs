@@ -113,4 +113,4 @@ pub static PLAN_OR_NEXT: WordList = list(
 
 /// In a title or a note's name: one piece of work, by its number.
 pub static NUMBERED_JOB: WordList =
-    list(r"(?i)\b(?:story|epic|issue|ticket|bug|task|sprint|cycle|round|pr|mr) ?#?[0-9]+");
+    list(r"(?i)\b(?:story|epic|issue|ticket|bug|task|sprint|slice|cycle|round|pr|mr) ?#?[0-9]+");

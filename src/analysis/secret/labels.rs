@@ -194,13 +194,8 @@ impl<'a> Label<'a> {
         let mut ties = Vec::new();
         let is_element = self.lead().ends_with('<') && value::line_after(self.text, end).contains("</");
         let is_compared = rest.trim_start().starts_with("==");
-        // As `/reset-password` is.
-        let is_route =
-            self.lead().rsplit([' ', '`', '(']).next().is_some_and(|word| {
-                word.strip_prefix('/').is_some_and(|page| page.ends_with('-') && !page.contains('/'))
-            });
         if is_compared
-            || is_route
+            || self.is_route()
             || rest.starts_with("::")
             || (self.lead().ends_with('$') && !rest.trim_start().starts_with('='))
         {
@@ -224,6 +219,12 @@ impl<'a> Label<'a> {
             }
         }
         ties
+    }
+
+    /// As `/reset-password` is.
+    fn is_route(&self) -> bool {
+        let word = self.lead().rsplit([' ', '`', '(']).next();
+        word == Some("/") && self.written().contains('-')
     }
 
     fn is_in_netrc(&self) -> bool {
@@ -289,7 +290,13 @@ impl<'a> Label<'a> {
 
     fn certainty_of_password(&self, tie: Tie, value: &Value) -> Option<Certainty> {
         let password = &self.text[value.span.clone()];
-        if !self.may_be_password(tie, value) || looks::is_harmless(password) || self.is_also_the_user(value) {
+        // As in the selector `input#password`.
+        let names_the_field = password.to_lowercase().contains("password") && !password.contains(char::is_numeric);
+        if !self.may_be_password(tie, value)
+            || looks::is_harmless(password)
+            || names_the_field
+            || self.is_also_the_user(value)
+        {
             return None;
         }
         Some(if tie == Tie::Setting && looks::is_token(password) { Certainty::Sure } else { Certainty::Likely })
@@ -318,6 +325,8 @@ impl<'a> Label<'a> {
             (Tie::Adjacent, _) if !is_flag && !is_quoted => looks::is_password_by_itself(password),
             (_, Look::Generated | Look::Mixed) => true,
             (Tie::Sentence, _) if FOR_INSTANCE.is_match(&self.text[self.name.end..value.span.start]) => false,
+            // Words that `_` joins are a name from code, where only a sentence ties them to the label.
+            (Tie::Sentence, Look::Words) if password.contains('_') => false,
             (Tie::Adjacent, Look::Words) => is_quoted && (is_flag || self.is_in_capitals()),
             _ if is_quoted => true,
             (Tie::Setting, _) => !is_argument && (self.is_in_capitals() || !password.contains('_')),

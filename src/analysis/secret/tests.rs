@@ -236,6 +236,9 @@ fn harmless_text_is_left_alone() {
         connect(password=hashed, user=u) login(password=db_word2)
         password: Option<String>, password: z.string().min(8)
         password: SecretStr
+        Email: `input#email`, Password: `input#password`
+        - [Agent PWD = worktree](agent_pwd2.md) — start there
+        | `id_field` | str | Clave para ID equipo (default: `"equipment_id"`) |
         The gate opens if `cv.Pass==CheckTypeBuild2`, and /reset-password: «Ab3 de5 f9»
         mysql -u kiln -pkiln123; mysql -ukiln -pkiln_shop_local; password: Uint8Array
         A row is identified by `glaze2Id`, and a field is identified by 'input:not([type])'.

@@ -121,6 +121,10 @@ fn bare_length(line: &str, lead: &str) -> usize {
     for quote in ["`", "\"", "**"].into_iter().filter(|quote| is_open(lead, quote)) {
         end = end.min(word.find(quote).unwrap_or(end));
     }
+    // The words of a link end with it.
+    if lead.rfind('[') > lead.rfind(']') {
+        end = end.min(word.find("](").unwrap_or(end));
+    }
     if is_open(lead, "\"") {
         end = end.min(word.find("\\n").unwrap_or(end));
     }

@@ -147,7 +147,8 @@ fn by_what_follows(code: &str, after: &str, has_modifier: bool, types: usize) ->
         return (opens_a_body || has_modifier || (types > 0 && !code.ends_with(';')))
             .then_some(Definition::Declaration);
     }
-    let is_assigned = next.starts_with(['=', ':']) && !next.starts_with("==") && !next.starts_with("::");
+    // In JSX, `name={…}` only passes a value to someone else's property.
+    let is_assigned = next.starts_with(['=', ':']) && !["==", "::", "={"].iter().any(|other| next.starts_with(other));
     if is_marked && (is_assigned || next.starts_with([';', '{'])) {
         return Some(Definition::Declaration);
     }

@@ -10,7 +10,7 @@ use crate::kinds::memory::dialect::Dialect;
 use crate::note::header::Placement;
 use crate::note::{Note, NotePath, plain};
 use crate::rules::shared::headers::is_worth_checking;
-use crate::rules::shared::memory::Memory;
+use crate::rules::shared::memory::{Memory, is_named_like_a_document};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
         in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
         `project` unless the file's name tells another. The fix is cosmetic if something describes the note already. \
         Without `--strict` or `--rule`, a note that the instructions, a subagent or a skill name by its path is only \
-        reported. So is a described note in a store where most notes, and at least five, have no header.",
+        reported. So is one with its name in capitals, and a described note in a store where most notes, and at least five, have no header.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
@@ -82,8 +82,11 @@ fn found_without<'a>(
 ) -> FxHashSet<&'a NotePath> {
     let bare = lacking.iter().filter(|note| note.header().is_none()).count();
     let is_habit = bare >= FEWEST_FOR_A_HABIT && bare * 2 > memory.notes.len();
-    let described = lacking.iter().filter(|note| is_habit && is_described(note, pointers)).map(|note| &note.path);
-    described.chain(pass.read_by_path(lacking.iter().map(|note| &note.path))).collect()
+    let by_design = lacking
+        .iter()
+        .filter(|note| is_named_like_a_document(note) || (is_habit && is_described(note, pointers)))
+        .map(|note| &note.path);
+    by_design.chain(pass.read_by_path(lacking.iter().map(|note| &note.path))).collect()
 }
 
 /// A description that repeats the title would tell no more than the file's name does.

@@ -11,7 +11,7 @@ use crate::kinds::memory::{index, load, unloading};
 use crate::note::Note;
 use crate::note::date::days_between;
 use crate::note::outline::list_marker;
-use crate::rules::shared::memory::{Listing, Memory, listing_proposal, rehearse};
+use crate::rules::shared::memory::{Listing, Memory, is_named_like_a_document, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::words::work::PLAN_OR_NEXT;
 
@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
         index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
         note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
-        file without a header in a subfolder or with its name in capitals, a dated note, a plan or a report of progress that is over a week old, one \
+        backup, a file without a header in a subfolder, an undescribed one with its name in capitals, a dated note, a plan or a report of progress that is over a week old, one \
         that calls itself resolved, one that another note says it replaces, and one that the instructions, a subagent or a skill name by its path.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
@@ -105,14 +105,6 @@ fn is_about_a_moment(note: &Note) -> bool {
     PLAN_OR_NEXT.is_match(note.path.stem())
         || (!note.is_from_user() && records::is_named_as_log(note))
         || (records::is_about_one_occasion(note) && work::has_open_work(note))
-}
-
-fn is_named_like_a_document(note: &Note) -> bool {
-    let stem = note.path.stem();
-    note.header().is_none()
-        && !is_index(note)
-        && stem.contains(char::is_uppercase)
-        && !stem.contains(char::is_lowercase)
 }
 
 /// How safe it is to list all the notes. `None` if that is not to be proposed.

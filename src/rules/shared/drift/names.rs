@@ -117,7 +117,10 @@ fn may_live_on(project: &Project, Dead { named, departure, .. }: &Dead) -> bool 
     let spellings = || other_spellings(named.name).into_iter().chain([named.name.to_owned()]);
     let lives_in_capitals = || project.presence(&named.name.to_uppercase()).is_some();
     let is_declared = departure.definition == Some(Definition::Declaration);
-    (departure.file.ends_with(".sql") && lives_in_capitals())
+    let was_made_public =
+        || named.name.strip_prefix('_').is_some_and(|name| is_distinctive(name) && project.presence(name).is_some());
+    was_made_public()
+        || (departure.file.ends_with(".sql") && lives_in_capitals())
         || (!is_declared && spellings().any(|name| project.presence(&name).is_some()))
 }
 

@@ -69,3 +69,12 @@ fn working_files<'a>(notes: &[&Note], listing: &Listing<'a>) -> FxHashSet<&'a No
 fn is_backup(path: &NotePath) -> bool {
     path.stem().contains(".md.")
 }
+
+/// A name in capitals, such as `HANDOVER.md`, is that of a file which is read by its path and not recalled.
+pub fn is_named_like_a_document(note: &Note) -> bool {
+    let stem = note.path.stem();
+    note.field("description").is_none()
+        && !is_index(note)
+        && stem.contains(char::is_uppercase)
+        && !stem.contains(char::is_lowercase)
+}
