@@ -50,10 +50,10 @@ pub const PASSWORD: &[&str] = &[
 ];
 
 /// They mean a password if they are a word of their own.
-pub const SHORT_PASSWORD: &[&str] = &["pw", "pwd", "psk", "mdp", "clave"];
+pub const SHORT_PASSWORD: &[&str] = &["pw", "pwd", "psk", "mdp"];
 
-/// It means a password only in a name or beside an account, since tests and reviews pass too.
-pub const PASS: &[&str] = &["pass"];
+/// They mean a password only in a name or beside an account. Tests pass too, and "clave" is any key.
+pub const PASS: &[&str] = &["pass", "clave"];
 
 /// They mean a value that a machine made.
 pub const TOKEN: &[&str] =

@@ -223,8 +223,7 @@ impl<'a> Label<'a> {
 
     /// As `/reset-password` is.
     fn is_route(&self) -> bool {
-        let word = self.lead().rsplit([' ', '`', '(']).next();
-        word == Some("/") && self.written().contains('-')
+        self.lead().ends_with('/') && self.written().contains('-') && !self.lead().contains("secrets/")
     }
 
     fn is_in_netrc(&self) -> bool {

@@ -151,6 +151,7 @@ fn is_reference(value: &str) -> bool {
             // Variables and templates.
             r"(?-u)\$\{\w+[}:]|\{\{|^\$[({]|^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+\d?|env:\w+)(?:$|[/:@.])|^%\w+%$|^%\(|^#\{",
             r"|^<[\w .:/|'-]+>|^\{[\w.]+\}|^\[[\w .-]+\]$",
+            r"|^\\\$[A-Z_]{3}|^&lt;|^(?:process|import\.meta)\.env\.",
             // Addresses, and names in a vault.
             r"|^[a-z][a-z0-9+-]*://|^(?:arn|vault|env|file|secret|ssm|keychain|ref):|^ENC[\[(]|^@Microsoft",
             r"|^[\w.+-]+@[a-z0-9.-]+\.[a-z]{2,}$",
@@ -162,6 +163,7 @@ fn is_reference(value: &str) -> bool {
             r"|^(?:[a-z_]{2,}|[A-Z][a-z]+)(?:(?:\.|::|\?\.|->)[A-Za-z_]{3}\w*)+[(\[]",
             r"|^\$[a-z_]{3}\w*(?:->|\[)|^\$_[A-Z]+\[|^[\w.:\[\]]+[a-z]{2}\(\)",
             r"|^[a-z_]{3}[a-z0-9_]*(?:[A-Z][a-z]+)*[(\[](?:[$\x22']|[a-z_]{3,}[(.),\]])",
+            r"|^[a-z]+(?:[A-Z][a-z]+)+\(|^(?:max|min|next|len|int|str)\(|^(?:[a-z]+::)*[A-Z][a-z]+(?:[A-Z][a-z]+)*<[A-Z]\w+>$",
             // Colours, and a string that is put together.
             r"|^#[0-9a-f]{6}$|^[\x22'] ?[+.] ",
         ))
