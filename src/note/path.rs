@@ -117,7 +117,7 @@ impl NotePath {
 
     /// Whether the path leads out of the store's folder.
     pub fn is_outside(&self) -> bool {
-        self.0.split('/').next() == Some("..")
+        self.as_str() == ".." || self.0.starts_with("../")
     }
 
     /// A markdown file inside the store and in no dot-folder.

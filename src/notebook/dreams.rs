@@ -178,8 +178,8 @@ impl Shelf {
         }
         let own_files = [(MANIFEST.to_owned(), format!("{manifest:#}\n")), (".gitignore".into(), "*\n".into())];
         let staged = self.folder.join(STAGING_FOLDER);
-        let written =
-            self.stage(&staged, own_files.iter().chain(files)).and_then(|()| disk::rename(&staged, &dream.folder));
+        let files = own_files.iter().chain(files).collect_vec();
+        let written = self.stage(&staged, &files).and_then(|()| disk::rename(&staged, &dream.folder));
         if written.is_err() {
             // The first error is the one to report. If the staging folder stays, the next dream clears it.
             let _ = disk::clear_folder(&staged);
@@ -187,27 +187,21 @@ impl Shelf {
         written.with_context(|| format!("cannot write the dream {}", dream.folder.display()))
     }
 
-    fn stage<'a>(&self, staged: &Path, files: impl Iterator<Item = &'a (String, String)>) -> Result<()> {
+    fn stage(&self, staged: &Path, files: &[&(String, String)]) -> Result<()> {
         disk::clear_folder(staged)?;
         disk::make_folder(&self.folder, None)?;
         disk::make_folder(staged, disk::PRIVATE_FOLDER)?;
-        for batch in &files.chunks(OPEN_AT_ONCE) {
-            write_together(staged, batch)?;
-        }
-        Ok(())
+        files.chunks(OPEN_AT_ONCE).try_for_each(|batch| write_together(staged, batch))
     }
 }
 
 /// Writes all the files before it syncs any, since a file system can then make them durable in one go.
-fn write_together<'a>(folder: &Path, files: impl Iterator<Item = &'a (String, String)>) -> Result<()> {
+fn write_together(folder: &Path, files: &[&(String, String)]) -> Result<()> {
     let mut unsynced = Vec::new();
     for (name, text) in files {
         let file = folder.join(name);
         disk::make_folder(file.parent().unwrap_or(folder), None)?;
         unsynced.push(disk::create(&file, text.as_bytes(), disk::PRIVATE)?);
     }
-    for file in unsynced {
-        file.sync()?;
-    }
-    Ok(())
+    disk::sync_together(&unsynced)
 }

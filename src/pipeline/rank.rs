@@ -157,8 +157,20 @@ impl Ranker<'_> {
                 if queue.is_urgent() { turns.push_front(queue) } else { turns.push_back(queue) }
             }
         }
-        for queue in batches {
-            self.choose_next(queue, usize::MAX)?;
+        self.fill_batches(batches)
+    }
+
+    /// A batch claims its members as it is made, so no batch waits for the verdict on another.
+    fn fill_batches(&mut self, queues: Vec<&mut Queue>) -> Result<()> {
+        let mut made = Vec::new();
+        for queue in queues {
+            let Some(batch) = queue.batch() else { continue };
+            let candidate = self.batch_of(queue.drafts.drain(..), batch, queue.proposer.ranking.harm);
+            made.extend(candidate.and_then(|candidate| self.identified(candidate)).map(|proposal| (queue, proposal)));
+        }
+        let (queues, proposals): (Vec<_>, _) = made.into_iter().unzip();
+        for (queue, vetted) in queues.into_iter().zip(self.vetter.vet_all(proposals)?) {
+            queue.chosen.extend(self.if_passed(vetted));
         }
         Ok(())
     }
@@ -172,7 +184,9 @@ impl Ranker<'_> {
             };
             let Some(candidate) = candidate else { continue };
             queue.tries += 1;
-            if let Some(proposal) = self.vetted(candidate)? {
+            let Some(candidate) = self.identified(candidate) else { continue };
+            let vetted = self.vetter.vet(candidate)?;
+            if let Some(proposal) = self.if_passed(vetted) {
                 self.claims.add(&proposal.members);
                 if proposal.discards() {
                     queue.drafts.retain(|draft| draft.targets.first() != proposal.targets.first());
@@ -221,17 +235,21 @@ impl Ranker<'_> {
         })
     }
 
-    /// The proposal under its lasting id and with its stances, if it may go into the dream.
-    fn vetted(&mut self, mut proposal: Proposal) -> Result<Option<Proposal>> {
+    /// The proposal under its lasting id, if it may have one.
+    fn identified(&self, mut proposal: Proposal) -> Option<Proposal> {
         let store = self.open.store.folder_name();
         let keys = proposal.members.iter().map(|member| member.key.as_str());
         proposal.id = short_id([store.as_str()].into_iter().chain(keys));
-        let Some(id) = interop::protocol(self.open).id_for(self.open, &proposal) else { return Ok(None) };
-        match self.vetter.vet(Proposal { id, ..proposal })? {
-            Vetted::Passed(proposal) => return Ok(Some(proposal)),
+        let id = interop::protocol(self.open).id_for(self.open, &proposal)?;
+        Some(Proposal { id, ..proposal })
+    }
+
+    fn if_passed(&mut self, vetted: Vetted) -> Option<Proposal> {
+        match vetted {
+            Vetted::Passed(proposal) => return Some(proposal),
             Vetted::PutOff(proposal) => self.selection.held_back.push(proposal.targets),
             Vetted::Dropped(dropped) => self.selection.dropped.push(dropped),
         }
-        Ok(None)
+        None
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::digest::Digest;
 use super::rank::Selection;
@@ -156,9 +157,10 @@ impl Shelver<'_> {
         let changed = after.changed_since(live);
         let touched = changed.iter().chain(dream.proposals.iter().flat_map(|proposal| &proposal.targets));
         dream.base_file_hashes = touched.filter_map(|path| Some((path.clone(), live.get(path)?.hash()))).collect();
+        let notes = changed.par_iter().filter_map(|path| after.get(path));
+        let masked: Vec<_> = notes.map(|note| (note, secret::mask(&note.text).into_owned())).collect();
         let mut files = Vec::new();
-        for note in changed.iter().filter_map(|path| after.get(path)) {
-            let text = secret::mask(&note.text).into_owned();
+        for (note, text) in masked {
             dream.proposed_file_hashes.insert(note.path.clone(), Hash::of(&text));
             files.push((mirrored(&self.shelf, &note.path), text));
         }

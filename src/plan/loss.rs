@@ -97,7 +97,8 @@ impl Plan {
             let old = change.before.as_ref().and_then(|before| self.corrected.get(&before.path));
             let Some(either_side) = old.or(change.after.as_ref()) else { continue };
             let role = open.role(either_side);
-            if change.derived && !role.is_analysed() {
+            let is_requoted = old.zip(change.after.as_ref()).is_some_and(|(old, new)| only_differ_in_quoting(old, new));
+            if is_requoted || (change.derived && !role.is_analysed()) {
                 continue;
             }
             files.push(Compared {
@@ -129,6 +130,20 @@ impl Plan {
         let notes = changed.chain(witnesses).map(AsRef::as_ref).unique_by(|note| &note.path);
         notes.filter(|note| open.role(note) != Role::Generated).collect()
     }
+}
+
+/// Whether the header's values are only written another way. Such a change loses nothing, and comes by the hundred.
+fn only_differ_in_quoting(old: &Note, new: &Note) -> bool {
+    fn unquoted_header(note: &Note) -> impl Iterator<Item = char> {
+        note.text[..note.body_start()].chars().filter(|c| !matches!(c, '"' | '\'' | '\\'))
+    }
+    fn values(note: &Note) -> impl Iterator<Item = &String> {
+        note.header().into_iter().flat_map(|header| &header.fields).map(|field| &field.value)
+    }
+    old.path == new.path
+        && old.body() == new.body()
+        && unquoted_header(old).eq(unquoted_header(new))
+        && values(old).eq(values(new))
 }
 
 fn is_mere_label(lost: &Lost, words: &str) -> bool {

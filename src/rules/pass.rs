@@ -147,7 +147,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn is_tracked(&self, path: &NotePath) -> bool {
-        self.place_of(path).is_some_and(|place| self.project.tracks(place.as_str()))
+        self.project.has_git() && self.place_of(path).is_some_and(|place| self.project.tracks(place.as_str()))
     }
 
     /// For each of `paths`, a file beyond the store that names it. It takes one search of the project for them all.

@@ -2,8 +2,10 @@
 //!
 //! The table of names is built on first use. It borrows its snapshot, so no change can put it out of date.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::snapshot::Snapshot;
@@ -13,7 +15,7 @@ use crate::note::{Note, NotePath};
 
 pub struct Names<'a> {
     snapshot: &'a Snapshot,
-    by_name: OnceLock<FxHashMap<String, &'a NotePath>>,
+    by_name: OnceLock<FxHashMap<Cow<'a, str>, &'a NotePath>>,
 }
 
 impl Snapshot {
@@ -54,11 +56,18 @@ impl<'a> Names<'a> {
     }
 }
 
-fn index_names(snapshot: &Snapshot) -> FxHashMap<String, &NotePath> {
-    let stems = notes_inside(snapshot).map(|note| (fold(note.path.stem()), &note.path));
-    let names = notes_inside(snapshot).filter_map(|note| Some((fold(note.field("name")?), &note.path)));
+fn index_names(snapshot: &Snapshot) -> FxHashMap<Cow<'_, str>, &NotePath> {
+    let notes = notes_inside(snapshot).collect_vec();
+    let mut by_name = FxHashMap::with_capacity_and_hasher(notes.len() * 2, Default::default());
+    by_name.extend(notes.iter().map(|note| (folded(note.path.stem()), &note.path)));
     // The names come last, so that a name wins over another note's stem.
-    stems.chain(names).collect()
+    by_name.extend(notes.iter().filter_map(|note| Some((folded(note.field("name")?), &note.path))));
+    by_name
+}
+
+/// Most names are written as they are folded, and need no copy.
+fn folded(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) { name.into() } else { fold(name).into() }
 }
 
 fn notes_inside(snapshot: &Snapshot) -> impl Iterator<Item = &Note> {

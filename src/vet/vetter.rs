@@ -3,14 +3,16 @@
 //! What comes out can be applied now and shows no secret, and if it deletes, the reducers have backed that.
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::gate;
 use super::reducers::{self, Case};
+use crate::analysis::loss::Loss;
 use crate::analysis::secret;
 use crate::dream::{Action, Dropped, Proposal, Stance};
 use crate::kinds::memory::pins;
-use crate::plan::{self, History};
+use crate::plan::{self, History, Plan};
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 
@@ -28,10 +30,15 @@ pub enum Vetted {
     Dropped(Dropped),
 }
 
-pub struct Vetter<'a> {
+/// The store that proposals are tried on. Several can be tried at once.
+struct Bench<'a> {
     open: &'a OpenStore,
     live: &'a Snapshot,
     history: History,
+}
+
+pub struct Vetter<'a> {
+    bench: Bench<'a>,
     second_opinion: Option<&'a mut dyn SecondOpinion>,
     /// The reducers take up this many deletions. Later ones get no stance, and so cannot pass.
     most_deletions: usize,
@@ -45,36 +52,47 @@ impl<'a> Vetter<'a> {
         most_deletions: usize,
         second_opinion: Option<&'a mut dyn SecondOpinion>,
     ) -> Self {
-        Self { open, live, history: History::of(&open.ledger), second_opinion, most_deletions, deletions: 0 }
+        let bench = Bench { open, live, history: History::of(&open.ledger) };
+        Self { bench, second_opinion, most_deletions, deletions: 0 }
     }
 
     /// Whether `proposal` could be accepted now.
     pub fn applies(&self, proposal: &Proposal) -> bool {
-        plan::plan(self.open, self.live, &self.history, &proposal.into()).is_ok()
+        self.bench.plan(proposal).is_ok()
     }
 
-    pub fn vet(&mut self, mut proposal: Proposal) -> Result<Vetted> {
-        let plan = match plan::plan(self.open, self.live, &self.history, &(&proposal).into()) {
-            Ok(plan) => plan,
-            Err(refused) => return Ok(dropped(proposal, &refused.0)),
+    pub fn vet(&mut self, proposal: Proposal) -> Result<Vetted> {
+        let trial = self.bench.try_out(&proposal);
+        self.decide(proposal, trial)
+    }
+
+    /// As [`Self::vet`] for each in turn, with the slow part done side by side.
+    pub fn vet_all(&mut self, proposals: Vec<Proposal>) -> Result<Vec<Vetted>> {
+        let bench = &self.bench;
+        let trials: Vec<_> = proposals.par_iter().with_max_len(1).map(|proposal| bench.try_out(proposal)).collect();
+        proposals.into_iter().zip(trials).map(|(proposal, trial)| self.decide(proposal, trial)).collect()
+    }
+
+    fn decide(&mut self, mut proposal: Proposal, trial: Result<Trial, String>) -> Result<Vetted> {
+        let Trial { plan, loss, mut stances } = match trial {
+            Ok(trial) => trial,
+            Err(reason) => return Ok(dropped(proposal, &reason)),
         };
-        if proposal.action != Action::Redact && pins::loses_one(self.live, &plan.after) {
-            return Ok(dropped(proposal, "it would take a pinned line out of the index"));
-        }
-        let loss = plan.loss(self.open, &proposal.targets);
-        let case =
-            Case { open: self.open, live: self.live, proposal: &proposal, plan: &plan, loss: &loss, siblings: &[] };
         if !proposal.action.is_destructive() && !proposal.discards() {
-            proposal.stances = reducers::stances(&case);
+            proposal.stances = stances;
             return passed(proposal);
         }
         self.deletions += proposal.deletions().count();
-        let mut stances = if self.deletions <= self.most_deletions { reducers::stances(&case) } else { Vec::new() };
+        if self.deletions > self.most_deletions {
+            stances.clear();
+        }
         let mut objection = gate::objection(&stances);
         if objection.is_none()
             && let Some(second_opinion) = &mut self.second_opinion
         {
-            let Some(more) = second_opinion.stances(&case)? else { return Ok(Vetted::PutOff(proposal)) };
+            let Some(more) = second_opinion.stances(&self.bench.case(&proposal, &plan, &loss))? else {
+                return Ok(Vetted::PutOff(proposal));
+            };
             objection = gate::objection(&more);
             stances.extend(more);
         }
@@ -83,6 +101,34 @@ impl<'a> Vetter<'a> {
             None => passed(proposal),
             Some(objection) => Ok(dropped(proposal, &objection)),
         }
+    }
+}
+
+/// What accepting a proposal would do, and what our reducers say to that.
+struct Trial {
+    plan: Plan,
+    loss: Loss,
+    stances: Vec<Stance>,
+}
+
+impl Bench<'_> {
+    fn plan(&self, proposal: &Proposal) -> Result<Plan, String> {
+        plan::plan(self.open, self.live, &self.history, &proposal.into()).map_err(|refused| refused.0)
+    }
+
+    /// The error says why it cannot be accepted.
+    fn try_out(&self, proposal: &Proposal) -> Result<Trial, String> {
+        let plan = self.plan(proposal)?;
+        if proposal.action != Action::Redact && pins::loses_one(self.live, &plan.after) {
+            return Err("it would take a pinned line out of the index".into());
+        }
+        let loss = plan.loss(self.open, &proposal.targets);
+        let stances = reducers::stances(&self.case(proposal, &plan, &loss));
+        Ok(Trial { plan, loss, stances })
+    }
+
+    fn case<'c>(&'c self, proposal: &'c Proposal, plan: &'c Plan, loss: &'c Loss) -> Case<'c> {
+        Case { open: self.open, live: self.live, proposal, plan, loss, siblings: &[] }
     }
 }
 

@@ -32,7 +32,7 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// As `ORC-12` is written in a text, and `orc12` or `orc-12` in the name of a file.
-static TICKET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?<tracker>[a-z]{2,6})[- ]?(?<number>[0-9]+)\b"));
+static TICKET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b[a-z]{2,6}[- ]?[0-9]+\b"));
 
 fn is_dated(text: &str) -> bool {
     DATE.is_match(text) || NAMED_DAY.is_match(text)
@@ -56,7 +56,10 @@ pub fn is_named_as_log(note: &Note) -> bool {
 
 /// Whether `title` names one ticket, story or pull request, which `note` also writes as a tracker does.
 pub fn names_one_job(note: &Note, title: &str) -> bool {
-    let mut tickets = TICKET.captures_iter(title).map(|found| format!("{}-{}", &found["tracker"], &found["number"]));
+    let mut tickets = TICKET.find_iter(title).filter_map(|found| {
+        let (tracker, number) = found.as_str().split_at(found.as_str().find(|c: char| c.is_ascii_digit())?);
+        Some(format!("{}-{number}", tracker.trim_end_matches(['-', ' '])))
+    });
     let is_ticket = |ticket: String| !NOT_A_TICKET.is_match(&ticket) && note.text.contains(&ticket);
     NUMBERED_JOB.is_match(title) || tickets.any(|ticket| is_ticket(ticket.to_uppercase()))
 }

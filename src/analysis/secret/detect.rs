@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use itertools::Itertools;
@@ -18,6 +19,7 @@ use crate::note::text::Span;
 
 /// A shorter value may stand elsewhere in the text by chance.
 const SHORTEST_REPEATED: usize = 8;
+const BYTES_OF_A_LONG_COMMAND: usize = 512 << 10;
 
 /// What a cue may be the sign of.
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ struct Cues {
     signs: Vec<Sign>,
 }
 
-static CUES: LazyLock<Cues> = LazyLock::new(|| {
+fn cues(kind: AhoCorasickKind) -> Cues {
     let mut cues = vec![(urls::CUE, Sign::Url)];
     for shape in &SHAPES {
         cues.extend(shape.cues.iter().map(|cue| (*cue, Sign::Shape(shape))));
@@ -66,22 +68,33 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
     cues.extend(commands::PAIR_CUES.map(|cue| (cue, Sign::Pair)));
     cues.extend(labels::words().map(|(word, meaning)| (word, Sign::Label(meaning))));
     let (words, signs): (Vec<_>, _) = cues.into_iter().unzip();
-    // A full table would search faster, but takes longer to build than a short command runs.
-    let searcher =
-        AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA)).build(words);
+    let searcher = AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(kind)).build(words);
     Cues { searcher: searcher.expect("the cues are few and short"), signs }
-});
+}
+
+/// A full table searches faster, but takes longer to build than a short command runs. So it waits for a long one.
+fn cues_for(text: &str) -> &'static Cues {
+    static QUICK_TO_BUILD: LazyLock<Cues> = LazyLock::new(|| cues(AhoCorasickKind::ContiguousNFA));
+    static QUICK_TO_SEARCH: LazyLock<Cues> = LazyLock::new(|| cues(AhoCorasickKind::DFA));
+    static BYTES_READ: AtomicUsize = AtomicUsize::new(0);
+    if BYTES_READ.fetch_add(text.len(), Ordering::Relaxed) < BYTES_OF_A_LONG_COMMAND {
+        &QUICK_TO_BUILD
+    } else {
+        &QUICK_TO_SEARCH
+    }
+}
 
 /// The secrets in `text`, in order. No two overlap.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut readings = Vec::new();
     let mut end_of_last_shape = 0;
-    for cue in CUES.searcher.find_overlapping_iter(text) {
+    let cues = cues_for(text);
+    for cue in cues.searcher.find_overlapping_iter(text) {
         // A long key holds cues by chance.
         if cue.start() < end_of_last_shape && readings.last().is_some_and(|last| starts_before(last, cue.start())) {
             continue;
         }
-        let sign = CUES.signs[cue.pattern()];
+        let sign = cues.signs[cue.pattern()];
         for secret in sign.secrets(text, cue.range()) {
             if matches!(sign, Sign::Shape(_)) {
                 end_of_last_shape = secret.span.end;

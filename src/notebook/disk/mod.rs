@@ -9,6 +9,7 @@ pub mod fault;
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -25,6 +26,8 @@ pub const PRIVATE_FOLDER: Option<u32> = Some(0o700);
 /// Read, write and execute for owner, group and others. Bits such as set-user-id are never carried over.
 #[cfg(unix)]
 const PERMISSION_BITS: u32 = 0o777;
+
+const SYNCS_PER_THREAD: usize = 16;
 
 /// Where the new bytes of `file` wait. The name is fixed so that recovery can find it.
 pub fn staged(file: &Path) -> PathBuf {
@@ -75,9 +78,20 @@ fn stage(staged: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
 pub struct Unsynced(File);
 
 impl Unsynced {
-    pub fn sync(self) -> Result<()> {
+    pub fn sync(&self) -> Result<()> {
         Ok(step(|| self.0.sync_all())?)
     }
+}
+
+/// Each sync waits for the disk, so many files are shared among threads that wait side by side.
+pub fn sync_together(files: &[Unsynced]) -> Result<()> {
+    let sync = |share: &[Unsynced]| share.iter().try_for_each(Unsynced::sync);
+    let (own_share, others) = files.split_at(files.len().min(SYNCS_PER_THREAD));
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = others.chunks(SYNCS_PER_THREAD).map(|share| scope.spawn(move || sync(share))).collect();
+        sync(own_share)?;
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
 }
 
 /// Writes a file that must not exist yet. Its mode is set before it holds any bytes.

@@ -1,18 +1,19 @@
 //! Notes that no line of the index leads to. While the index is too long, `index-overflow` makes the proposal.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::left_out::LeftOut;
 use crate::analysis::reading::records;
 use crate::analysis::{succession, work};
 use crate::dream::{Confidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
-use crate::kinds::memory::layout::is_index;
 use crate::kinds::memory::{index, load, unloading};
 use crate::note::Note;
 use crate::note::date::days_between;
 use crate::note::outline::list_marker;
 use crate::rules::shared::memory::{Listing, Memory, is_named_like_a_document, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
+use crate::store::Role;
 use crate::words::work::PLAN_OR_NEXT;
 
 pub static RULE: Rule = Rule {
@@ -53,19 +54,13 @@ fn check(context: &Context, out: &mut Output) {
     let confidence = confidence(context.pass, *index, listing);
     // Reading the index's history is slow, and only serves to hold a fix back.
     let left_out = if confidence.is_some() { index.map(|index| LeftOut::of(context.pass, index)) } else { None };
-    let momentary = listing.unlisted.iter().copied().filter(|note| is_about_a_moment(note)).collect_vec();
+    let momentary: Vec<_> = listing.unlisted.par_iter().copied().filter(|note| is_about_a_moment(note)).collect();
     let mut past = context.pass.last_written(&momentary);
     past.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
     let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
     let replaced = succession::said_to_be_replaced(context.pass.live);
-    let mut fixes = 0;
-    for note in &listing.unlisted {
-        let message = if is_index(note) {
-            "this second index is not linked from the first"
-        } else {
-            "no index line points to it"
-        };
-        let doubt = if working_files.contains(&note.path) {
+    let doubt_about = |note: &&Note| {
+        if working_files.contains(&note.path) {
             Some("it has no header, and is a backup or lies in a subfolder, so it may be no memory")
         } else if has_had_its_day(context.pass, note) {
             Some("it is a record of a day that is past, or of something that is over")
@@ -79,6 +74,16 @@ fn check(context: &Context, out: &mut Output) {
             Some("its name is in capitals, as that of a file which is read by its path")
         } else {
             left_out.as_ref().and_then(|left_out| left_out.reason(note))
+        }
+    };
+    let doubts: Vec<_> = listing.unlisted.par_iter().map(doubt_about).collect();
+    let mut fixes = 0;
+    for (note, doubt) in listing.unlisted.iter().zip(doubts) {
+        let is_second_index = context.pass.is(note, Role::Index);
+        let message = if is_second_index {
+            "this second index is not linked from the first"
+        } else {
+            "no index line points to it"
         };
         if let Some(reason) = doubt {
             out.find(RULE.on(&note.path, format!("{message}; no fix is proposed, as {reason}")));
@@ -102,9 +107,9 @@ fn has_had_its_day(pass: &Pass, note: &Note) -> bool {
 
 /// A plan, a review or a report, or a note on a single job that it calls unfinished.
 fn is_about_a_moment(note: &Note) -> bool {
+    let is_passing = || records::is_named_as_log(note) || work::has_open_work(note);
     PLAN_OR_NEXT.is_match(note.path.stem())
-        || (!note.is_from_user() && records::is_named_as_log(note))
-        || (records::is_about_one_occasion(note) && work::has_open_work(note))
+        || (!note.is_from_user() && records::is_about_one_occasion(note) && is_passing())
 }
 
 /// How safe it is to list all the notes. `None` if that is not to be proposed.

@@ -150,13 +150,18 @@ fn new_citations<'a>(case: &Case<'a>) -> Vec<(&'a Note, Citation)> {
     }
     let earlier_texts = texts_whose_citations_may_move(case);
     let own_changes = case.plan.changes.iter().filter(|change| !change.derived);
-    let written_notes = own_changes.filter_map(|change| change.after.as_deref());
-    let mut new = Vec::new();
     let is_relink = case.proposal.action == Action::Relink;
-    for note in written_notes.filter(|note| is_relink || case.open.role(note) == Role::Note) {
+    let mut new = Vec::new();
+    for change in own_changes {
+        let Some(note) = change.after.as_deref() else { continue };
+        if !is_relink && case.open.role(note) != Role::Note {
+            continue;
+        }
+        // Its own old text nearly always has it, and a batch has a thousand others.
+        let own_text = change.before.iter().map(|before| before.text.as_str());
         for citation in case.open.citations(&case.plan.after, note) {
             let as_written = note.at(&citation.span);
-            if !earlier_texts.iter().any(|text| text.contains(as_written)) {
+            if !own_text.clone().chain(earlier_texts.iter().copied()).any(|text| text.contains(as_written)) {
                 new.push((note, citation));
             }
         }

@@ -61,12 +61,18 @@ impl<'a> Likeness<'a> {
         let compared: Vec<_> = distinct.iter().map(|_| OnceLock::new()).collect();
         let compared =
             |place: usize| compared[place].get_or_init(|| Box::new(Compared::of(pass, sentences, distinct[place])));
+        let relation = |a: usize, b: usize, score| {
+            if relation::are_plainly_apart(sentences, distinct[a], distinct[b], score) {
+                return Relation::Apart;
+            }
+            relation::between(pass, sentences, compared(a), compared(b), score)
+        };
         let pairs = closest_pairs(&distinct).into_par_iter().map(|Pair { a, b, score }| AlikePair {
             a: distinct[a],
             b: distinct[b],
             places: (a, b),
             score,
-            relation: relation::between(pass, sentences, compared(a), compared(b), score),
+            relation: relation(a, b, score),
         });
         Self { pairs: pairs.collect(), bodies, sync_copies, set_aside }
     }

@@ -116,6 +116,17 @@ pub fn between<'a>(
     }
 }
 
+/// Very short notes are compared even if their score is low, in case one has a sentence of the other with a small change.
+/// This quick test rules that out for most.
+pub fn are_plainly_apart(sentences: &Sentences, a: &Note, b: &Note, score: f32) -> bool {
+    let is_near = |one: &Fact, other: &Fact| {
+        let shared = word::shared(one.words(), other.words()) + word::shared(one.values(), other.values());
+        (shared + 1) * 3 >= one.size().min(other.size())
+    };
+    let has_variant = |one: &Fact| body_facts(b).any(|other| is_near(one, other)) && !sentences.is_boilerplate(one);
+    score < ALIKE && !body_facts(a).any(has_variant)
+}
+
 /// Two notes that are the same but for `variants` are a choice for the reviewer, unless both can hold.
 fn of_variants<'a>(pass: &Pass, sentences: &Sentences, variants: &[Clash<'a>]) -> Relation<'a> {
     let clash = variants[0];
