@@ -74,6 +74,7 @@ pub struct Pass<'a> {
     judges: Judges,
     /// Every note, in path order.
     roles: Vec<(&'a Note, Role)>,
+    role_by_path: FxHashMap<&'a NotePath, Role>,
     by_file_name: OnceLock<HashMap<String, Vec<NotePath>>>,
     last_committed: OnceLock<FxHashMap<String, Date>>,
 }
@@ -82,7 +83,7 @@ impl<'a> Pass<'a> {
     pub fn new(open: &'a OpenStore, options: &'a Options, focus: Focus, judges: Judges) -> Result<Self> {
         let live = open.live()?;
         let notes = live.notes().map(AsRef::as_ref).collect_vec();
-        let roles = notes.par_iter().map(|note| (*note, open.role(note))).collect();
+        let roles: Vec<_> = notes.par_iter().map(|note| (*note, open.role(note))).collect();
         let with_secrets = notes.into_par_iter().filter(|note| !secret::find(&note.text).is_empty()).collect();
         Ok(Self {
             store: &open.store,
@@ -100,6 +101,7 @@ impl<'a> Pass<'a> {
             with_secrets,
             retirement: if open.store.kind == KindName::Memory { retirement::of(live) } else { None },
             judges,
+            role_by_path: roles.iter().map(|(note, role)| (&note.path, *role)).collect(),
             roles,
             by_file_name: OnceLock::new(),
             last_committed: OnceLock::new(),
@@ -132,8 +134,7 @@ impl<'a> Pass<'a> {
 
     /// Whether `note` is in the store, and in this role.
     pub fn is(&self, note: &Note, role: Role) -> bool {
-        let place = self.roles.binary_search_by(|(other, _)| other.path.cmp(&note.path));
-        place.is_ok_and(|place| self.roles[place].1 == role)
+        self.role_by_path.get(&note.path) == Some(&role)
     }
 
     /// Whether `span` lies on a line of an index that points to notes.

@@ -115,7 +115,7 @@ pub static RECORD_LABEL: WordList = list(concat!(
     r"(?i)\b(?:removed|removals?|deleted|deletions?|dropped|retired|archived|obsolete|history|changelog|previously",
     r"|formerly|(?:old|former|previous) (?:files?|paths?|layout|structure|locations?|names?)|clean(?:ed )?up:",
     r"|(?:review|session|work|audit|change) log|(?:session|round|review|week|day|sprint) #?[0-9]+|reviewed|examined|inspected|audited",
-    r"|review notes|files read|first seen|we cut|yesterday|last (?:week|session))\b|^\W*before\W*$",
+    r"|review notes|recent (?:fixes|changes)|files read|first seen|we cut|yesterday|last (?:week|session))\b|^\W*before\W*$",
 ));
 
 /// In a heading or a label: the files that some piece of work touched.
@@ -159,9 +159,11 @@ pub static OCCASION_LABEL: WordList = list(r"^\W*Why\W*:");
 
 pub static PULL_REQUEST: WordList = list(r"\b(?:PRs?|MRs?|[Pp]ull requests?) ?[#!]?[0-9]+");
 
-/// In what leads up to a mention: that is where something was once found.
-pub static PROVENANCE: WordList =
-    list(r"(?i)\b(?:seen|observed|found|confirmed|verified|caught|discovered|spotted|hit) (?:in|on|at)\b[^.;]{0,40}$");
+/// In what leads up to a mention: that is where something was once found, or what it was modelled on.
+pub static PROVENANCE: WordList = list(concat!(
+    r"(?i)\b(?:seen|observed|found|confirmed|verified|caught|discovered|spotted|hit) (?:in|on|at)\b[^.;]{0,40}$",
+    r"|\b(?:mirrors|mirroring|similar to|modell?ed on|alongside)(?: the)?(?: existing)? $",
+));
 
 /// In a note's path or one of its headings: it records a decision.
 pub static DECISION: WordList =

@@ -11,7 +11,7 @@ pub const FILLERS: &str = "a about also an and any are as at be because been bei
 
 /// Words that negate the next term. `don`, `isn` and the like are the first halves of contractions.
 pub const NEGATIONS: &str = "not no never none cannot without nor neither avoid don doesn didn isn aren wasn weren won \
-    shouldn mustn couldn wouldn hasn haven dont";
+    shouldn mustn couldn wouldn hasn haven dont lacks";
 
 /// The one contraction whose first half is no negation by itself, with either apostrophe.
 pub const CANNOT: [&str; 2] = ["can't", "can’t"];

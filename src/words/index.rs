@@ -6,7 +6,7 @@ use super::{WordList, list};
 pub static RULE_HEADING: WordList = list(concat!(
     r"(?i)(?-u:\b(?:rules?|preferences?|prefs|feedback|mandat\w+|always|never|critical|important|principles?",
     r"|polic(?:y|ies)|working (?:style|agreements?|method)|user profile|about the user|conventions?|guidelines?",
-    r"|constraints?|warnings?|gotchas?|pitfalls?|safety|must|do not|don'ts?|read (?:first|before)|checklist",
+    r"|required|constraints?|warnings?|gotchas?|pitfalls?|safety|must|do not|don'ts?|read (?:first|before)|checklist",
     r"|lessons|how (?:to|we) work",
     r"|kural\w*|tercih\w*|\w*regeln|wichtig\w*|vorgaben|warnung\w*|reglas|regras|regole|regels|zasady|consignes",
     r"|importantes?|preferencias)\b)",

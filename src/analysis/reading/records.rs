@@ -17,6 +17,7 @@ use crate::words::citations::{
 use crate::words::time::PRESENT;
 use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB};
 
+const LINES_THAT_LOAD: usize = 200;
 /// The title of a note and the labels under it.
 const OPENING_LINES: usize = 8;
 const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
@@ -82,7 +83,8 @@ fn starts_with_date(text: &str) -> bool {
 
 fn is_dated_entry(note: &Note, around: &Surroundings) -> bool {
     // In the index, a date after a heading's words only tells when its facts were last looked at.
-    let dates_its_section = if always_loads(note) { starts_with_date } else { is_dated };
+    let is_loaded = always_loads(note) && note.text[..around.as_written.start].lines().nth(LINES_THAT_LOAD).is_none();
+    let dates_its_section = if is_loaded { starts_with_date } else { is_dated };
     let nearby = [&around.own_label, &around.before, around.predicate()];
     nearby.into_iter().any(is_dated)
         || starts_with_date(&around.lead)

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, IndexEdit, Proposal, Severity};
-use crate::kinds::memory::items::{Item, items};
+use crate::kinds::memory::items::items;
 use crate::kinds::memory::need::{Need, Needs};
 use crate::kinds::memory::{fit, load, unloading};
 use crate::note::text::{Span, clip, count};
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`reindex` moves lines word for word into second indexes, until the first one loads whole. Finished work goes \
         first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many. \
-        If whole sections with rules in them would have to go, nothing is proposed: ask your agent to rewrite the index.",
+        If text with a rule in it, or half of a short section, would have to go, nothing is proposed: ask your agent to rewrite the index.",
     ),
     example: "`MEMORY.md` has 230 lines, so the agent never hears of the last 30 notes.",
     stores: Stores::Memory,
@@ -32,8 +32,8 @@ pub static RULE: Rule = Rule {
 
 /// How many of the lines that do not load the finding names.
 const MOST_NAMED: usize = 30;
-/// More sections than this are too many for one pointer to tell of.
-const MOST_SECTIONS_MOVED: usize = 3;
+/// A section with this many lines has to be cut somewhere.
+const LINES_OF_A_LONG_SECTION: usize = 40;
 const STAYS_REACHABLE: &str = "Every note stays reachable through a pointer.";
 
 /// A line that does not load.
@@ -127,7 +127,7 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
         return None;
     }
     let needs = Needs::of(pass.live, index);
-    if buries_rules(index, shortened, &needs) {
+    if is_torn(index, shortened, &needs) {
         return None;
     }
     let most_needed = unloading::displaced(index, pass.live, &after).iter().map(|line| needs.at(line)).max();
@@ -138,9 +138,15 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
     })
 }
 
-/// Whether many sections would go into one note, rules and all. The index would then only seem to load whole.
-fn buries_rules(index: &Note, shortened: &Note, needs: &Needs) -> bool {
-    let sections_gone = index.outline().headings.len().saturating_sub(shortened.outline().headings.len());
-    let is_buried = |item: &Item| needs.at(&item.span).must_stay() && !shortened.text.contains(index.at(&item.span));
-    sections_gone > MOST_SECTIONS_MOVED && items(index).iter().any(is_buried)
+/// Whether the end of the file would go into one note with a rule in it, or with half of a short section. The index
+/// would then only seem to load whole.
+fn is_torn(index: &Note, shortened: &Note, needs: &Needs) -> bool {
+    let all = items(index);
+    let (kept, moved): (Vec<_>, Vec<_>) =
+        all.iter().partition(|item| shortened.text.contains(index.at(&item.span).trim_end()));
+    let Some(section) = moved.first().and_then(|item| item.section) else { return false };
+    let lines_kept =
+        kept.iter().filter(|item| item.section == Some(section)).map(|item| index.at(&item.span).lines().count());
+    (1..LINES_OF_A_LONG_SECTION).contains(&lines_kept.sum())
+        || moved.iter().any(|item| needs.at(&item.span).must_stay())
 }

@@ -2,16 +2,11 @@
 //!
 //! The two are tied together by a name from the code that few notes use. A note never corrects its own index line.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::dispute::{Dispute, MOST_NOTES_ON_A_NAME, Remedy};
 use crate::analysis::conflict::Passage;
-use crate::analysis::loss::Homes;
-use crate::analysis::reading::records;
 use crate::dream::Confidence;
 use crate::note::fact::{Fact, Form};
 use crate::note::word::{self, Term};
@@ -24,8 +19,6 @@ use crate::words::conflicts::CORRECTS;
 const MOST_STATEMENTS: usize = 2000;
 /// A sentence with fewer plain words states nothing, and two that share fewer are not about one thing.
 const FEWEST_WORDS: usize = 2;
-/// A note that also has this share of the index line's words in one sentence agrees with it there.
-const AGREEMENT: f32 = 0.6;
 
 pub fn find<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
     let Some((index, _)) = pass.kind.load(pass.live) else { return Vec::new() };
@@ -79,28 +72,9 @@ fn dispute<'a>(loaded: Passage<'a>, uses: &FxHashMap<Term, Vec<Passage<'a>>>) ->
     Some(Dispute { claim, others: vec![loaded], why, confidence: Confidence::Low, remedy: Remedy::Remove, code: None })
 }
 
+/// A mere negation is not enough: most such pairs agree, in other words.
 fn corrects(other: &Passage, loaded: &Passage) -> bool {
-    let shared_words = word::shared(loaded.fact.words(), other.fact.words());
-    if shared_words >= FEWEST_WORDS && CORRECTS.is_match(other.text()) && !CORRECTS.is_match(loaded.text()) {
-        return true;
-    }
-    // A negation only tells against a sentence that is otherwise much the same.
-    let most_words = loaded.fact.words().len().max(other.fact.words().len());
-    let shared_names = loaded.fact.values().iter().filter(|name| other.fact.has(name)).count();
-    let share_half = shared_words * 2 > most_words && shared_names * 2 >= loaded.fact.values().len();
-    shared_words >= FEWEST_WORDS
-        && share_half
-        && loaded.fact.opposes(other.fact)
-        // What one job or review found may differ from the rule without correcting it.
-        && !records::is_about_one_occasion(other.note)
-        && !is_negated_only_in_brackets(loaded)
-        && !is_negated_only_in_brackets(other)
-        && Homes::of([other.note]).find(loaded.fact, AGREEMENT).is_none()
-}
-
-/// A "not" in an aside does not turn its sentence round.
-fn is_negated_only_in_brackets(passage: &Passage) -> bool {
-    static ASIDE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r" \([^()]*\)"));
-    let without_asides = Note::new(passage.note.path.clone(), ASIDE.replace_all(passage.text(), ""));
-    without_asides.facts().first().is_some_and(|bare| bare.opposes(passage.fact))
+    word::shared(loaded.fact.words(), other.fact.words()) >= FEWEST_WORDS
+        && CORRECTS.is_match(other.text())
+        && !CORRECTS.is_match(loaded.text())
 }

@@ -88,10 +88,14 @@ fn row_about(claim: &Claim) -> Option<Span> {
     (opens_with_it && is_one_sentence && is_short && stands_alone(note, &line)).then_some(line)
 }
 
-/// A line of a drawn tree that has others after it and none under it. Without it the drawing is still whole.
+/// A line of a drawn tree that opens with the claim, and has others after it and none under it.
+/// Without it the drawing is still whole.
 fn branch_of_tree(Claim { note, mention, .. }: &Claim) -> Option<Span> {
     let line = text::whole_lines(&note.text, mention.span.clone());
-    let (above, _) = note.text[line.start..mention.span.start].split_once('├')?;
+    let (above, stroke) = note.text[line.start..mention.span.start].split_once('├')?;
+    if !is_only_markup(stroke) {
+        return None;
+    }
     note.text[line.end..].strip_prefix(above)?.starts_with(['├', '└']).then_some(line)
 }
 

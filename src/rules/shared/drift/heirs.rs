@@ -31,19 +31,33 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     project.look_for(leads.iter().flat_map(|lead| &lead.names).map(String::as_str));
     let with_heirs = leads.iter().filter_map(|lead| Some((lead, only_home_of(project, &lead.names)?))).collect_vec();
 
-    let deletions = with_heirs.iter().map(|(lead, _)| lead.deletion).unique_by(|deletion| &deletion.was).collect_vec();
-    let last_commits = deletions.iter().map(|deletion| format!("{}^", deletion.commit.id)).collect_vec();
-    let wanted = last_commits.iter().zip(&deletions).map(|(id, deletion)| (id.as_str(), deletion.was.as_str()));
-    let old_texts = project.contents_at(&wanted.collect_vec());
-    let defined: FxHashMap<_, _> = deletions
+    let before = |lead: &Lead| format!("{}^", lead.deletion.commit.id);
+    let versions =
+        with_heirs.iter().flat_map(|(lead, heir)| [&lead.deletion.was, heir].map(|path| (before(lead), path)));
+    let versions = versions.unique().collect_vec();
+    let texts = project.contents_at(&versions.iter().map(|(id, path)| (id.as_str(), path.as_str())).collect_vec());
+    let defined: FxHashMap<_, _> = versions
         .iter()
-        .zip(&old_texts)
-        .map(|(deletion, text)| (&deletion.was, names_defined(&deletion.was, text.as_deref().unwrap_or_default())))
+        .zip(&texts)
+        .map(|(version, text)| (version, names_defined(version.1, text.as_deref().unwrap_or_default())))
         .collect();
 
-    let was_their_home =
-        |lead: &Lead| lead.names.iter().all(|name| defined[&lead.deletion.was].contains(name.as_str()));
-    with_heirs.iter().filter(|(lead, _)| was_their_home(lead)).map(|(lead, heir)| claim(lead, heir)).collect()
+    // A file in another language is a twin and no heir. So is one in another app that had the name already.
+    let has_moved = |lead: &Lead, heir: &String| {
+        let was = &lead.deletion.was;
+        let [in_old, in_heir] = [was, heir].map(|path| &defined[&(before(lead), path)]);
+        let is_in_same_app = was.split('/').next() == heir.split('/').next();
+        let has_gone_there =
+            |name: &String| in_old.contains(name.as_str()) && (is_in_same_app || !in_heir.contains(name.as_str()));
+        is_same_language(was, heir) && lead.names.iter().all(has_gone_there)
+    };
+    with_heirs.iter().filter(|(lead, heir)| has_moved(lead, heir)).map(|(lead, heir)| claim(lead, heir)).collect()
+}
+
+fn is_same_language(one: &str, other: &str) -> bool {
+    let is_script = |ending: &&str| ["js", "jsx", "mjs", "cjs", "ts", "tsx"].contains(ending);
+    let endings = [one, other].map(|path| path.rsplit('.').next().unwrap_or_default());
+    endings[0] == endings[1] || endings.iter().all(is_script)
 }
 
 fn leads<'c, 'a>(sources: &Sources<'c, 'a>) -> Vec<Lead<'c, 'a>> {

@@ -91,7 +91,10 @@ fn relative_days(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
             [note.at(&mention.sentence_in(note)), &around.lead].iter().any(|text| date::all_in(text).next().is_some());
         // Beside code, "in 3 days" is counted from each time that the code runs.
         let is_period = found.name("ahead").is_some() && note.at(&mention.sentence_in(note)).contains('`');
-        let is_code = is_period || mention.is_in_backticks(note) || mention.is_in_code_block(note);
+        // "Today it is one shop. Tomorrow it will be ten" only means "some day".
+        let is_figure = words.as_str().eq_ignore_ascii_case("tomorrow") && around.lead.to_lowercase().contains("today");
+        let is_day = is_day && !is_period && !is_figure;
+        let is_code = mention.is_in_backticks(note) || mention.is_in_code_block(note);
         let follows_a_preposition = PREPOSITION.is_match(&around.before);
         (is_day && !shows_a_date && !is_code).then_some(RelativeDay { note, mention, distance, follows_a_preposition })
     })

@@ -16,6 +16,7 @@ use crate::rules::Pass;
 use crate::rules::shared::sentences::Sentences;
 use crate::store::{KindName, Role};
 use crate::words::duplicates::SETS_APART;
+use crate::words::work::PLAN_OR_NEXT;
 
 /// From this score a pair is a finding.
 pub const ALIKE: f32 = 0.3;
@@ -190,8 +191,11 @@ fn by_terms<'a>(
     }
     let is_close = score >= SAME_SUBJECT || (score >= ALIKE_IF_ECHOED && *are_twins);
     let could_be_one = !has_other_subject && overlap.make_one_note;
-    // The account of one job or review is not another telling of anything else.
-    let is_account = |note: &Note| pass.store.kind == KindName::Memory && records::is_about_one_occasion(note);
+    // A plan, or the account of one job or review, is not another telling of anything else.
+    let is_account = |note: &Note| {
+        pass.store.kind == KindName::Memory
+            && (records::is_about_one_occasion(note) || PLAN_OR_NEXT.is_match(note.path.stem()))
+    };
     let may_be_joined = || may_merge(pass, a, b) && !is_account(a) && !is_account(b);
     if is_close && could_be_one && may_be_joined() && !keeps_away_from(a, b) && !keeps_away_from(b, a) {
         Relation::Paraphrase

@@ -81,12 +81,19 @@ fn part_standing(index: &Note, needs: &Needs, items: Vec<Item>) -> (Vec<Item>, V
     let mut standing: Vec<Item> = Vec::new();
     let mut others = Vec::new();
     let mut is_announced = false;
+    // Steps only make sense together.
+    let is_step = |item: &Item| {
+        list_marker(index.at(&item.span)).is_some() && index.at(&item.span).starts_with(|c: char| c.is_ascii_digit())
+    };
+    let sections_with_standing_steps: FxHashSet<_> =
+        items.iter().filter(|item| is_step(item) && must_stay(index, needs, item)).map(|item| item.section).collect();
     for item in items {
         let written = index.at(&item.span);
+        let is_standing_step = is_step(&item) && sections_with_standing_steps.contains(&item.section);
         let follows_on =
             standing.last().is_some_and(|last| index.text[last.span.end..item.span.start].trim().is_empty());
         is_announced &= follows_on && (list_marker(written).is_some() || written.starts_with(['`', '|']));
-        if is_announced || must_stay(index, needs, &item) {
+        if is_announced || is_standing_step || must_stay(index, needs, &item) {
             is_announced |= written.trim_end().trim_end_matches('*').ends_with([':', '：']);
             standing.push(item);
         } else {

@@ -143,7 +143,7 @@ fn without(load: Load, lines: usize, units: usize) -> Load {
 
 /// `None` for a few lines of plain prose, which may be rules in words that we do not know. Its section has `rules` too.
 fn spare(index: &Note, needs: &Needs, topic: &Topic, rules: usize, is_cut: bool) -> Option<Spare> {
-    // Once lines are cut off, a section that is mostly facts is worth parting from its rules.
+    // Once lines are cut off, a record that is mostly facts is worth parting from its rules.
     let blocks_for_each_rule = if is_cut { 1 } else { BLOCKS_FOR_EACH_RULE };
     let is_worth_a_note = topic.lines(index) >= FEWEST_LINES || topic.bytes() >= FEWEST_BYTES;
     if !is_worth_a_note || rules * blocks_for_each_rule > topic.items.len() {
@@ -168,6 +168,7 @@ fn spare(index: &Note, needs: &Needs, topic: &Topic, rules: usize, is_cut: bool)
         Spare::Finished if rules == 0 => why,
         _ if MAP_HEADING.is_match(&title) && !records::names_one_job(index, &title) => Spare::Map,
         _ if rules > 0 && why.is_record() => Spare::MostOfARecord,
+        _ if rules * BLOCKS_FOR_EACH_RULE > topic.items.len() => return None,
         _ if rules > 0 && is_cut => Spare::Remainder,
         _ => why,
     })
