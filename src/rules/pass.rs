@@ -15,13 +15,14 @@ use crate::analysis::secret;
 use crate::dream::Severity;
 use crate::kinds::Kind;
 use crate::kinds::instructions::loading::Files;
+use crate::kinds::memory::layout::INDEX;
 use crate::kinds::memory::retirement::{self, Retirement};
 use crate::note::date::day_of;
 use crate::note::entry::entry_at;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Declined;
-use crate::project::Project;
+use crate::project::{Project, last_part};
 use crate::store::{Extent, KindName, Role, Snapshot, Store};
 use crate::words::instructions::AGENT_DEFINITION;
 use crate::workspace::{Focus, OpenStore, Options};
@@ -158,12 +159,13 @@ impl<'a> Pass<'a> {
         self.project.search(&names.iter().collect_vec(), |file| !self.is_note(file))
     }
 
-    /// Those of `paths` that the instructions, a subagent's definition, a command or a skill sends the agent to.
+    /// Those of `paths` that the instructions, another index, a subagent's definition, a command or a skill sends the agent to.
     pub fn read_by_path<'p>(&self, paths: impl Iterator<Item = &'p NotePath>) -> Vec<&'p NotePath> {
         let store = self.store.folder_name();
         let paths = paths.filter(|path| self.is_tracked(path)).collect_vec();
         let names = paths.iter().map(|path| format!("{store}/{path}")).collect_vec();
-        let always_loads = |file: &str| self.instructions.iter().any(|note| note.path.as_str() == file);
+        let always_loads =
+            |file: &str| last_part(file) == INDEX || self.instructions.iter().any(|note| note.path.as_str() == file);
         let directs_an_agent =
             |file: &str| (AGENT_DEFINITION.is_match(file) || always_loads(file)) && !self.is_note(file);
         let namers = self.project.search(&names.iter().collect_vec(), directs_an_agent);

@@ -236,6 +236,7 @@ fn harmless_text_is_left_alone() {
         connect(password=hashed, user=u) login(password=db_word2)
         password: Option<String>, password: z.string().min(8)
         password: SecretStr
+        S3_KEY: uploadResult.s3Key, apiKey: uploadResult.s3Key
         redis-cli -a "\$KILN_PASSWORD" and curl -u team:&lt;PASS&gt; https://kiln.test
         const PASSWORD = process.env.E2E_KILN_PASSWORD!; pw = max(100, floor(pos(3))); pw = mxGetScalar(prhs[5]);
         kiln_credentials: HashSet<Hash32>,

@@ -125,7 +125,15 @@ pub fn is_variable(code: &str, name: &str) -> bool {
         ["let mut ", "let ", "const ", "var ", "val "].iter().find_map(|keyword| code.strip_prefix(keyword));
     let is_assigned =
         || code.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = ") || rest.starts_with(" := "));
-    (after_keyword.is_some() || is_assigned()) && name.contains(char::is_lowercase) && !code.contains("=>")
+    // As in Java's `Object drawer = till.open();`, where a field would have a modifier.
+    let follows_its_type = || {
+        code.split_once(' ').is_some_and(|(first, rest)| {
+            !MODIFIERS.contains(&first) && rest.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = "))
+        })
+    };
+    (after_keyword.is_some() || is_assigned() || follows_its_type())
+        && name.contains(char::is_lowercase)
+        && !code.contains("=>")
 }
 
 fn is_name_character(c: char) -> bool {

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
         in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
         `project` unless the file's name tells another. The fix is cosmetic if something describes the note already. \
         Without `--strict` or `--rule`, a note that the instructions, a subagent or a skill name by its path is only \
-        reported. So is one with its name in capitals, and a described note in a store where most notes, and at least five, have no header.",
+        reported. So is one with its name in capitals, and any in a store of five or more that has no headers. If most have none, so is a described note.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
@@ -84,7 +84,9 @@ fn found_without<'a>(
     let is_habit = bare >= FEWEST_FOR_A_HABIT && bare * 2 > memory.notes.len();
     let by_design = lacking
         .iter()
-        .filter(|note| is_named_like_a_document(note) || (is_habit && is_described(note, pointers)))
+        .filter(|note| {
+            is_named_like_a_document(note) || (is_habit && (bare == memory.notes.len() || is_described(note, pointers)))
+        })
         .map(|note| &note.path);
     by_design.chain(pass.read_by_path(lacking.iter().map(|note| &note.path))).collect()
 }

@@ -11,7 +11,7 @@ use crate::rules::Pass;
 const RECENT_VERSIONS: &str = "--max-count=50";
 
 pub struct LeftOut {
-    /// What the index has in backticks, less any folders.
+    /// What the index has in backticks, or links to from the project's root, less any folders.
     mentioned: FxHashSet<String>,
     /// The file names that the index had in an earlier commit, and lacks in its last.
     once_listed: FxHashSet<String>,
@@ -19,8 +19,9 @@ pub struct LeftOut {
 
 impl LeftOut {
     pub fn of(pass: &Pass, index: &Note) -> Self {
-        let mentioned =
-            index.outline().code_spans.iter().map(|span| last_part(index.at(span).trim_matches('`')).to_owned());
+        let from_root = index.links().iter().filter(|link| pass.project.tracks(index.at(&link.target)));
+        let spans = index.outline().code_spans.iter().chain(from_root.map(|link| &link.target));
+        let mentioned = spans.map(|span| last_part(index.at(span).trim_matches('`')).to_owned());
         let versions = committed_versions(pass, index);
         let Some((last, earlier)) = versions.split_first() else {
             return Self { mentioned: mentioned.collect(), once_listed: FxHashSet::default() };
@@ -34,7 +35,7 @@ impl LeftOut {
     /// Why `note` seems to be left out on purpose, if it does.
     pub fn reason(&self, note: &Note) -> Option<&'static str> {
         if self.mentioned.contains(note.path.stem()) || self.mentioned.contains(note.path.file_name()) {
-            Some("the index names it without a link")
+            Some("the index names it, though not by a link from its own folder")
         } else if self.once_listed.contains(note.path.file_name()) {
             Some("a commit took its line out")
         } else {

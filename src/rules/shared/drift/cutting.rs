@@ -56,6 +56,22 @@ pub fn spare_whole_lists(note: &Note, parts: &mut Vec<Span>) {
     parts.retain(|part| !lists.iter().any(|list| list.contains(&part.start)));
 }
 
+/// Takes out of `parts` the rows of a list or tree in which the reviewer has other `open` claims to settle. With only
+/// those rows gone, the rest would look checked.
+pub fn spare_rows_beside(note: &Note, open: &[usize], parts: &mut Vec<Span>) {
+    let is_in_same_block = |part: &Span, at: usize| {
+        let between = if at < part.start { at..part.start } else { part.end.min(at)..at };
+        let mut lines = note.text[between].split_inclusive('\n');
+        lines.all(|line| !line.ends_with('\n') || !line.trim().is_empty())
+    };
+    let still_open = open.iter().filter(|at| !parts.iter().any(|part| part.contains(at))).copied().collect::<Vec<_>>();
+    parts.retain(|part| {
+        let next = still_open.partition_point(|at| *at < part.start);
+        let nearest = &still_open[next.saturating_sub(1)..still_open.len().min(next + 1)];
+        note.at(part).lines().count() > 1 || !nearest.iter().any(|at| is_in_same_block(part, *at))
+    });
+}
+
 fn is_only_markup(text: &str) -> bool {
     !text.contains(char::is_alphanumeric)
 }

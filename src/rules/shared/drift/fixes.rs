@@ -86,6 +86,8 @@ fn place<'c, 'a>(pass: &Pass<'a>, names: &Names<'a>, own: &'c [Claim<'a>]) -> Ve
     let mut removals = removals.collect_vec();
     if let Some(claim) = own.first() {
         cutting::spare_whole_lists(claim.note, &mut removals);
+        let dropped = own.iter().filter(is_dropped).map(|claim| claim.mention.span.start).collect_vec();
+        cutting::spare_rows_beside(claim.note, &dropped, &mut removals);
     }
     removals.sort_by_key(|part| std::cmp::Reverse(part.len()));
     let is_corrected = |claim: &&Claim| matches!(claim.remedy(), Some(Remedy::Correct { .. }));

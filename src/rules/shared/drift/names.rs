@@ -207,8 +207,8 @@ fn names_what_came_instead(project: &Project, Dead { note, named, departure }: &
 /// the environment is never declared, and is the project's all the same.
 fn is_projects_own(Dead { named, departure, .. }: &Dead) -> bool {
     let reads_the_environment = departure.code.contains('$') || departure.code.to_lowercase().contains("env");
-    let is_defined =
-        departure.definition.is_some() && !is_settings_of_a_tool(&departure.file) && !named.name.starts_with("aria-");
+    let is_in_code = !is_settings_of_a_tool(&departure.file) && !departure.file.ends_with(".txt");
+    let is_defined = departure.definition.is_some() && is_in_code && !named.name.starts_with("aria-");
     is_defined || (!named.name.contains(char::is_lowercase) && reads_the_environment)
 }
 
