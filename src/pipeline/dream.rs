@@ -71,15 +71,12 @@ impl Dreamer<'_> {
         self.progress.step("asking the reducers")?;
         yielding::give_way(open, pass.live, &earlier.waiting, &mut results.drafts);
         let carried = carry::carried(open, &pass, &earlier.waiting, &results.drafts)?;
-        let (selected, next_baseline) = rayon::join(
-            || {
-                let second_opinion = session.as_mut().map(|session| session as &mut dyn SecondOpinion);
-                let selection = rank::select(open, &pass, results.drafts, carried, second_opinion)?;
-                anyhow::Ok((shelve::with_all_accepted(open, pass.live, &selection.proposals), selection))
-            },
+        let second_opinion = session.as_mut().map(|session| session as &mut dyn SecondOpinion);
+        let mut selection = rank::select(open, &pass, results.drafts, carried, second_opinion)?;
+        let (after, next_baseline) = rayon::join(
+            || shelve::with_all_accepted(open, pass.live, &selection.proposals),
             || baseline::next(open, &context),
         );
-        let (after, mut selection) = selected?;
         digest.files_left = pass.focus.left;
         digest.remarks = results.remarks;
         if let Some(session) = session {

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
+use super::names;
 use super::problem::Problem;
 use super::reach::Reach;
 use super::read::{DatedText, read_dated};
@@ -33,6 +34,7 @@ pub struct Disk {
     pub notes: FxHashMap<NotePath, StoredNote>,
     /// The same notes, sorted by path.
     pub in_order: Vec<Arc<Note>>,
+    pub by_name: OnceLock<names::Table>,
     /// Folders, other files and unreadable notes: they exist, and are never edited.
     pub others: BTreeSet<NotePath>,
     /// Folders that were not entered.

@@ -1,9 +1,8 @@
 //! Following links within one snapshot.
 //!
-//! The table of names is built on first use. It borrows its snapshot, so no change can put it out of date.
+//! The tables of names are built on first use. That of the notes as they were read serves every snapshot made from them.
 
-use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -13,15 +12,19 @@ use crate::note::link::{Link, Style, Target};
 use crate::note::text::fold;
 use crate::note::{Note, NotePath};
 
+/// By the folded name of a note, or else its stem.
+pub(super) type Table = FxHashMap<String, NotePath>;
+
 pub struct Names<'a> {
     snapshot: &'a Snapshot,
-    by_name: OnceLock<FxHashMap<Cow<'a, str>, &'a NotePath>>,
+    of_changed: OnceLock<Table>,
+    of_all: OnceLock<Table>,
 }
 
 impl Snapshot {
-    /// A way to follow links in this snapshot. Keep it for many links, since each builds its own table.
+    /// A way to follow links in this snapshot. Keep it for many links, since it may build a table of its own.
     pub fn names(&self) -> Names<'_> {
-        Names { snapshot: self, by_name: OnceLock::new() }
+        Names { snapshot: self, of_changed: OnceLock::new(), of_all: OnceLock::new() }
     }
 }
 
@@ -32,7 +35,13 @@ impl<'a> Names<'a> {
 
     /// The note with this folded `name`, else with this stem.
     pub fn named(&self, name: &str) -> Option<&NotePath> {
-        self.by_name.get_or_init(|| index_names(self.snapshot)).get(name).copied()
+        let snapshot = self.snapshot;
+        let as_read = snapshot.names_as_read().get(name);
+        let is_new_name = self.of_changed.get_or_init(|| table_of(snapshot.changed_notes())).contains_key(name);
+        if is_new_name || as_read.is_some_and(|path| snapshot.has_changed(path)) {
+            return self.of_all.get_or_init(|| table_of(snapshot.notes())).get(name);
+        }
+        as_read
     }
 
     /// Whether `link`, which stands in `note`, leads to `path`.
@@ -56,22 +65,12 @@ impl<'a> Names<'a> {
     }
 }
 
-fn index_names(snapshot: &Snapshot) -> FxHashMap<Cow<'_, str>, &NotePath> {
-    let notes = notes_inside(snapshot).collect_vec();
-    let mut by_name = FxHashMap::with_capacity_and_hasher(notes.len() * 2, Default::default());
-    by_name.extend(notes.iter().map(|note| (folded(note.path.stem()), &note.path)));
+pub(super) fn table_of<'n>(notes: impl Iterator<Item = &'n Arc<Note>>) -> Table {
+    let notes = notes.filter(|note| !note.path.is_outside()).collect_vec();
+    let stems = notes.iter().map(|note| (fold(note.path.stem()), note.path.clone()));
+    let names = notes.iter().filter_map(|note| Some((fold(note.field("name")?), note.path.clone())));
     // The names come last, so that a name wins over another note's stem.
-    by_name.extend(notes.iter().filter_map(|note| Some((folded(note.field("name")?), &note.path))));
-    by_name
-}
-
-/// Most names are written as they are folded, and need no copy.
-fn folded(name: &str) -> Cow<'_, str> {
-    if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) { name.into() } else { fold(name).into() }
-}
-
-fn notes_inside(snapshot: &Snapshot) -> impl Iterator<Item = &Note> {
-    snapshot.notes().map(AsRef::as_ref).filter(|note| !note.path.is_outside())
+    stems.chain(names).collect()
 }
 
 /// Whether the spelling alone shows that `link` does not lead to `path`. It cannot show that for a name, for a path in

@@ -9,6 +9,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::disk::Disk;
+use super::names;
 use super::problem::Problem;
 use super::reach::Reach;
 use crate::note::text::fold;
@@ -77,6 +78,18 @@ impl Snapshot {
         changes
             .flat_map(move |(path, changed)| take_before(&mut rest, path).iter().chain(changed))
             .chain(after_last_change)
+    }
+
+    pub(super) fn names_as_read(&self) -> &names::Table {
+        self.disk.by_name.get_or_init(|| names::table_of(self.disk.in_order.iter()))
+    }
+
+    pub(super) fn changed_notes(&self) -> impl Iterator<Item = &Arc<Note>> {
+        self.changed.values().flatten()
+    }
+
+    pub(super) fn has_changed(&self, path: &NotePath) -> bool {
+        self.changed.contains_key(path)
     }
 
     /// The notes that may link to a note by one of these folded names, and perhaps some others.

@@ -43,20 +43,10 @@ pub struct Drift<'a> {
 impl<'a> Drift<'a> {
     pub fn of(pass: &Pass<'a>, citations: &Citations<'a>, on_progress: OnProgress) -> Result<Self> {
         let sources = Sources::new(pass, citations, on_progress);
-        let mut claims = time::claims(&sources);
+        // Both often wait for git.
+        let (mut claims, about_code) = rayon::join(|| time::claims(&sources), || claims_about_code(&sources));
         claims.extend(status::claims(&sources));
-        if pass.project.has_git() {
-            // This reads all the code once, which answers nearly every later question about a name too.
-            let dead_names = names::claims(&sources)?;
-            claims.extend(heirs::claims(&sources));
-            claims.extend(paths::claims(&sources));
-            claims.extend(unknown_paths::claims(&sources));
-            claims.extend(commands::claims(&sources)?);
-            claims.extend(dead_names);
-            claims.extend(versions::claims(&sources));
-            claims.extend(landed::claims(&sources)?);
-            claims.extend(absences::claims(&sources)?);
-        }
+        claims.extend(about_code?);
         // Of two claims about the same words, the more particular one comes first above.
         claims.sort_by(|a, b| (&a.note.path, a.mention.span.start).cmp(&(&b.note.path, b.mention.span.start)));
         let mut claims = claims.into_iter().dedup_by(Claim::overlaps).collect_vec();
@@ -68,4 +58,19 @@ impl<'a> Drift<'a> {
         let start = self.claims.partition_point(|claim| claim.note.path < note.path);
         &self.claims[start..self.claims.partition_point(|claim| claim.note.path <= note.path)]
     }
+}
+
+fn claims_about_code<'a>(sources: &Sources<'_, 'a>) -> Result<Vec<Claim<'a>>> {
+    if !sources.project.has_git() {
+        return Ok(Vec::new());
+    }
+    let mut claims = heirs::claims(sources);
+    claims.extend(paths::claims(sources));
+    claims.extend(unknown_paths::claims(sources));
+    claims.extend(commands::claims(sources)?);
+    claims.extend(names::claims(sources)?);
+    claims.extend(versions::claims(sources));
+    claims.extend(landed::claims(sources)?);
+    claims.extend(absences::claims(sources)?);
+    Ok(claims)
 }
