@@ -40,6 +40,12 @@ impl Change {
         Self { before: before.get(path).cloned(), after: after.get(path).cloned(), derived: false, path: path.clone() }
     }
 
+    /// The same change, without what was parsed from its texts. In a large index, that is several times their size.
+    pub fn unparsed(self) -> Self {
+        let bare = |note: Arc<Note>| Arc::new(Note::new(note.path.clone(), note.text.as_str()));
+        Self { before: self.before.map(bare), after: self.after.map(bare), ..self }
+    }
+
     /// Where the file was before, whether or not it moves.
     pub fn old_path(&self) -> &NotePath {
         self.moved_from().unwrap_or(&self.path)

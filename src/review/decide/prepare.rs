@@ -16,7 +16,7 @@ use super::order::{self, Order, Response, Terms};
 use crate::dream::{Action, Amendment, Proposal, Refused, Stance, refuse};
 use crate::note::text::count;
 use crate::notebook::ledger::Never;
-use crate::plan::{History, Op, Plan, is_note_or_log};
+use crate::plan::{Change, History, Op, Plan, is_note_or_log};
 use crate::review::sequence;
 use crate::review::transaction::{Decided, LeftOut, Share, Transaction};
 use crate::review::{Item, LoadedStore, Preview};
@@ -147,7 +147,9 @@ impl Preparation {
         let notices = notices_after_accepting(item.proposal(), action, &plan, &unapplied);
         store.history.add(&plan);
         store.notes = plan.after.settled();
-        store.decided.push(Decided { entry, changes: plan.changes, notices });
+        // Every decision of a long run holds its own version of the index.
+        let changes = plan.changes.into_iter().map(Change::unparsed).collect();
+        store.decided.push(Decided { entry, changes, notices });
         Ok(())
     }
 
