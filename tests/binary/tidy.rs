@@ -75,9 +75,9 @@ fn a_store_that_is_kept_without_headers_gets_them_only_when_asked() {
     let world = World::new();
     let names = ["pipes", "pumps", "tanks", "taps", "wells"];
     for name in names {
-        world.put(&format!("{name}.md"), &format!("Look after the {name}.\n"));
+        world.put(&format!("{name}.md"), format!("Look after the {name}.\n"));
     }
-    world.put("MEMORY.md", &names.map(|name| format!("- [{name}]({name}.md) — how to keep the {name}\n")).concat());
+    world.put("MEMORY.md", names.map(|name| format!("- [{name}]({name}.md) — how to keep the {name}\n")).concat());
     assert!(world.dream().is_empty());
     assert_eq!(world.findings("header-missing").len(), names.len());
     world.ok(&["dream", "--strict"]);
