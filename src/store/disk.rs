@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
-use super::names;
+use super::name_table;
 use super::problem::Problem;
 use super::reach::Reach;
 use super::read::{DatedText, read_dated};
@@ -34,7 +34,7 @@ pub struct Disk {
     pub notes: FxHashMap<NotePath, StoredNote>,
     /// The same notes, sorted by path.
     pub in_order: Vec<Arc<Note>>,
-    pub by_name: OnceLock<names::Table>,
+    pub by_name: OnceLock<name_table::Table>,
     /// Folders, other files and unreadable notes: they exist, and are never edited.
     pub others: BTreeSet<NotePath>,
     /// Folders that were not entered.

@@ -8,6 +8,7 @@ mod disk;
 mod identity;
 mod listing;
 mod load;
+mod name_table;
 mod names;
 mod problem;
 mod reach;

@@ -2,18 +2,12 @@
 //!
 //! The tables of names are built on first use. That of the notes as they were read serves every snapshot made from them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
-
+use super::name_table::{Table, table_of};
 use super::snapshot::Snapshot;
 use crate::note::link::{Link, Style, Target};
-use crate::note::text::fold;
 use crate::note::{Note, NotePath};
-
-/// By the folded name of a note, or else its stem.
-pub(super) type Table = FxHashMap<String, NotePath>;
 
 pub struct Names<'a> {
     snapshot: &'a Snapshot,
@@ -63,14 +57,6 @@ impl<'a> Names<'a> {
         }
         found
     }
-}
-
-pub(super) fn table_of<'n>(notes: impl Iterator<Item = &'n Arc<Note>>) -> Table {
-    let notes = notes.filter(|note| !note.path.is_outside()).collect_vec();
-    let stems = notes.iter().map(|note| (fold(note.path.stem()), note.path.clone()));
-    let names = notes.iter().filter_map(|note| Some((fold(note.field("name")?), note.path.clone())));
-    // The names come last, so that a name wins over another note's stem.
-    stems.chain(names).collect()
 }
 
 /// Whether the spelling alone shows that `link` does not lead to `path`. It cannot show that for a name, for a path in

@@ -9,7 +9,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::disk::Disk;
-use super::names;
+use super::name_table;
 use super::problem::Problem;
 use super::reach::Reach;
 use crate::note::text::fold;
@@ -80,8 +80,8 @@ impl Snapshot {
             .chain(after_last_change)
     }
 
-    pub(super) fn names_as_read(&self) -> &names::Table {
-        self.disk.by_name.get_or_init(|| names::table_of(self.disk.in_order.iter()))
+    pub(super) fn names_as_read(&self) -> &name_table::Table {
+        self.disk.by_name.get_or_init(|| name_table::table_of(self.disk.in_order.iter()))
     }
 
     pub(super) fn changed_notes(&self) -> impl Iterator<Item = &Arc<Note>> {

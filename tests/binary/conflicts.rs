@@ -137,15 +137,13 @@ fn a_remark_waits_for_the_end_of_a_wrapped_sentence() {
 }
 
 #[test]
-fn a_not_in_brackets_does_not_turn_a_line_of_the_index_round() {
+fn a_negation_in_the_index_is_a_conflict_only_in_the_same_words() {
     let world = World::with_notes(&[("labels", "A blank `loaf_weight` prints a grey dash on shelf tickets and tags.")]);
     let index = world.get("MEMORY.md");
-    world.put("MEMORY.md", format!("{index}\n- A blank `loaf_weight` prints no grey dash on crate tickets here.\n"));
+    world
+        .put("MEMORY.md", format!("{index}\n- A blank `loaf_weight` prints no grey dash on shelf tickets and tags.\n"));
     assert_eq!(world.findings("conflict").len(), 1);
 
-    world.put(
-        "MEMORY.md",
-        format!("{index}\n- A blank `loaf_weight` prints a grey dash on crate tickets (not here).\n"),
-    );
+    world.put("MEMORY.md", format!("{index}\n- A blank `loaf_weight` prints no grey dash on crate tickets here.\n"));
     assert_eq!(world.findings("conflict").len(), 0);
 }

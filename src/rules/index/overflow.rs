@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`reindex` moves lines word for word into second indexes, until the first one loads whole. Finished work goes \
         first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many. \
-        If text with a rule in it, or half of a short section, would have to go, nothing is proposed: ask your agent to rewrite the index.",
+        If whole sections with a rule in them, or half of a short section, would have to go, nothing is proposed: ask your agent to rewrite the index.",
     ),
     example: "`MEMORY.md` has 230 lines, so the agent never hears of the last 30 notes.",
     stores: Stores::Memory,
@@ -138,7 +138,7 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
     })
 }
 
-/// Whether the end of the file would go into one note with a rule in it, or with half of a short section. The index
+/// Whether whole sections with a rule in them, or half of a short section, would go into one note. The index
 /// would then only seem to load whole.
 fn is_torn(index: &Note, shortened: &Note, needs: &Needs) -> bool {
     let all = items(index);
@@ -147,6 +147,8 @@ fn is_torn(index: &Note, shortened: &Note, needs: &Needs) -> bool {
     let Some(section) = moved.first().and_then(|item| item.section) else { return false };
     let lines_kept =
         kept.iter().filter(|item| item.section == Some(section)).map(|item| index.at(&item.span).lines().count());
-    (1..LINES_OF_A_LONG_SECTION).contains(&lines_kept.sum())
-        || moved.iter().any(|item| needs.at(&item.span).must_stay())
+    match lines_kept.sum() {
+        0 => moved.iter().any(|item| needs.at(&item.span).must_stay()),
+        lines => lines < LINES_OF_A_LONG_SECTION,
+    }
 }

@@ -146,7 +146,10 @@ fn one_key_asks_for_the_fix_of_a_finding() {
     world.put("loose.md", note("loose", "Pallets hold forty crates."));
     fake_claude(&world, 1, &[batch(&[])]);
     let mut walk = Walk::open(&world, 120, 35, &[]);
-    walk.press("3", "f fixes a finding").press("f", "● loose.md").press("\t", "● queue.md");
+    walk.press("3", "f fixes a finding")
+        .see("no index line points to it")
+        .press("f", "● loose.md")
+        .press("\t", "● queue.md");
     walk.press(ENTER, "Send code and notes").press("y", "No fix was handed in");
     has!(world.read("../home/prompt0"), "Fault: queue.md:8");
 }
