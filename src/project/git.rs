@@ -5,7 +5,8 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::RwLock;
 
 /// The first three stop git from running a program or fetching. The others keep its output plain and whole.
 const SETTINGS: [&str; 7] = [
@@ -38,7 +39,7 @@ pub fn run_unchecked(folder: &Path, args: &[&str], input: &[u8]) -> Option<Outpu
     let mut command = safe_command();
     command.args(args).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().ok()?;
+    let mut child = start(&mut command)?;
     let mut stdin = child.stdin.take()?;
     // Git answers while it is still reading, so writing and reading on one thread could fill both pipes.
     std::thread::scope(|scope| {
@@ -56,7 +57,7 @@ pub fn stream<T>(
 ) -> Option<T> {
     let mut command = safe_command();
     command.args(args).current_dir(folder);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let mut child = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))?;
     let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take())?;
     let result = std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
@@ -70,6 +71,20 @@ pub fn refuses(folder: &Path) -> bool {
     // The name of the setting is the one part of the message that is never translated.
     let output = run_unchecked(folder, &["rev-parse", "--git-dir"], b"");
     output.is_some_and(|output| String::from_utf8_lossy(&output.stderr).contains("safe.directory"))
+}
+
+/// Is held for reading while git is being started.
+static STARTING: RwLock<()> = RwLock::new(());
+
+fn start(command: &mut Command) -> Option<Child> {
+    let _starting = STARTING.read();
+    command.spawn().ok()
+}
+
+/// Runs `work` at a moment when no thread is starting git.
+pub fn between_calls_to_git<T>(work: impl FnOnce() -> T) -> T {
+    let _paused = STARTING.write();
+    work()
 }
 
 fn safe_command() -> Command {

@@ -26,6 +26,7 @@ mod vocabulary;
 pub use chronicle::{Chronicle, OnProgress};
 pub use departures::{Departure, Sought};
 pub use fate::Fate;
+pub use git::between_calls_to_git;
 pub use log::{Commit, Log};
 pub use paths::last_part;
 pub use reflog::Reflog;

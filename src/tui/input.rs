@@ -73,7 +73,9 @@ fn wait_for_hang_up() -> rustix::io::Result<()> {
 /// Stops this job as the terminal would on Ctrl-z, and returns when the shell continues it.
 #[cfg(unix)]
 pub fn suspend() {
-    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+    // A child that is stopped half started keeps its parent from stopping, and the shell would wait for ever.
+    let stop = || rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+    let _ = crate::project::between_calls_to_git(stop);
 }
 
 #[cfg(not(unix))]

@@ -22,7 +22,8 @@ pub static RULE: Rule = Rule {
         in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
         `project` unless the file's name tells another. The fix is cosmetic if something describes the note already. \
         Without `--strict` or `--rule`, a note that the instructions, a subagent or a skill name by its path is only \
-        reported. So is one with its name in capitals, and any in a store of five or more that has no headers. If most have none, so is a described note.",
+        reported. So is one with its name in capitals, and any in a store of five or more that has no \
+        headers. If most have none, so is a described note.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
