@@ -209,6 +209,12 @@ impl App {
         self.study_of(loaded).filter(|study| study.is_health_current)?.health.as_ref()
     }
 
+    /// The last check, even while another is under way, if no note has changed since.
+    pub fn health_of_same_notes(&self, loaded: &LoadedStore) -> Option<&Health> {
+        let health = self.study_of(loaded)?.health.as_ref()?;
+        loaded.open.live().ok()?.notes().all(|note| health.has_checked(note)).then_some(health)
+    }
+
     pub fn study_of(&self, loaded: &LoadedStore) -> Option<&Study> {
         self.studies.get(&loaded.open.store.root)
     }

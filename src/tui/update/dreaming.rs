@@ -30,7 +30,7 @@ impl App {
                 Err("This fix was handed in. To get another, press n and say what is wrong with it.")
             }
             Some(Row::Waiting(item)) => Ok(FixForm::of_proposal(item)),
-            Some(Row::Store(loaded)) => match self.health_of(loaded) {
+            Some(Row::Store(loaded)) => match self.health_of(loaded).or_else(|| self.health_of_same_notes(loaded)) {
                 Some(health) if health.findings.is_empty() => Err("This store has no finding to fix."),
                 Some(health) => Ok(FixForm::of_findings(loaded, &health.findings)),
                 None => Err("This store is still being checked."),
