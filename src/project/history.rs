@@ -17,6 +17,8 @@ use super::repository::Project;
 
 /// Git abbreviates a commit's id to no less.
 const SHORTEST_COMMIT_ID: usize = 7;
+/// A file such as an index may be committed in every session.
+const RECENT_VERSIONS: &str = "--max-count=100";
 /// How far back [`Project::commits`] looks, to bound the time that a long history takes.
 const RECENT_COMMITS: &str = "--max-count=5000";
 /// Lists the tracked files that differ from the last commit.
@@ -163,6 +165,19 @@ impl Project {
     /// Each file's text in a commit, or `None` where it has none.
     pub fn contents(&self, commit: &str, paths: &[&str]) -> Vec<Option<String>> {
         self.contents_at(&paths.iter().map(|path| (commit, *path)).collect_vec())
+    }
+
+    /// The texts that a file had in the last commits that changed it, newest first. Git is asked once a file.
+    pub fn versions_of(&self, path: &str) -> Arc<[String]> {
+        let known = || self.versions.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(versions) = known().get(path) {
+            return versions.clone();
+        }
+        let commits = self.log(&["--no-renames", RECENT_VERSIONS, "--", path]);
+        let wanted = commits.iter().map(|(commit, _)| (commit.id.as_str(), path)).collect_vec();
+        let versions: Arc<[String]> = self.contents_at(&wanted).into_iter().flatten().collect();
+        known().insert(path.to_owned(), versions.clone());
+        versions
     }
 
     /// For each commit and path, the file's text in that commit, if it has the file. It takes one call for them all.

@@ -121,8 +121,7 @@ fn holdings_in<'n>(
     let mut holdings = FxHashMap::default();
     let mut hold = |key: NameKey, holding: Holding| {
         if let Some(name) = sought.get(&key) {
-            let strongest = holdings.entry(*name).or_insert(holding);
-            *strongest = holding.max(*strongest);
+            holding.note_in(&mut holdings, *name);
         }
     };
     let (folder, file_name) = path.rsplit_once('/').unwrap_or(("", path));

@@ -51,6 +51,8 @@ pub struct Project {
     /// For each path that has been asked about, whether an ignore rule covers it.
     ignorings: Mutex<FxHashMap<String, bool>>,
     holders: Mutex<Holders>,
+    /// For each file whose committed texts have been asked for, those texts.
+    pub(super) versions: Mutex<FxHashMap<String, Arc<[String]>>>,
     pub(super) vocabulary: OnceLock<Arc<Vocabulary>>,
     pub(super) past: OnceLock<Arc<Past>>,
     pub(super) chronicle: OnceLock<Arc<Chronicle>>,

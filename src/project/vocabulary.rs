@@ -2,7 +2,7 @@
 //!
 //! It holds hashes of names, and no code.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -38,6 +38,14 @@ pub enum Holding {
     Used,
     FileName,
     DeclaredAt(u32),
+}
+
+impl Holding {
+    /// Notes this holding of `name`, unless a stronger one is known.
+    pub fn note_in<N: Eq + Hash>(self, holdings: &mut FxHashMap<N, Self>, name: N) {
+        let strongest = holdings.entry(name).or_insert(self);
+        *strongest = self.max(*strongest);
+    }
 }
 
 /// The names in the code of one file.
@@ -101,10 +109,7 @@ impl Vocabulary {
 
 fn holdings_in(path: &str, text: &str) -> Box<[(NameKey, Holding)]> {
     let mut holdings = FxHashMap::default();
-    let mut hold = |name: &str, holding: Holding| {
-        let strongest = holdings.entry(NameKey::of(name)).or_insert(holding);
-        *strongest = holding.max(*strongest);
-    };
+    let mut hold = |name: &str, holding: Holding| holding.note_in(&mut holdings, NameKey::of(name));
     let is_test = is_test(path);
     for (code, line) in code_lines(path, text).zip(1..) {
         if is_test {

@@ -4,6 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// The index that Claude Code gives the agent in every session.
+pub const MEMORY_INDEX: &str = "MEMORY.md";
+/// Claude Code's limit on the lines of that index.
+pub const MOST_LINES_LOADED: usize = 200;
+
 /// Lines are easier to picture than characters, so they are shown until an index is this full.
 const FULLNESS_TO_SHOW_CHARACTERS: f64 = 0.5;
 

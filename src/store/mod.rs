@@ -19,7 +19,7 @@ mod stamps;
 pub use clock::Clock;
 pub use identity::{Extent, Home, Ignored, Keeper, KindName, Neighbour, Role, Store, is_subagent_memory, name_of};
 pub use listing::is_never_read;
-pub use load::Load;
+pub use load::{Load, MEMORY_INDEX, MOST_LINES_LOADED};
 pub use names::Names;
 pub use problem::Problem;
 pub use reach::{Reach, is_hard_linked};

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::surroundings::Surroundings;
 use crate::note::Note;
 use crate::note::text::pattern;
-use crate::store::KindName;
+use crate::store::{KindName, MEMORY_INDEX, MOST_LINES_LOADED};
 use crate::words::citations::{
     CLOSED, DATE_LABEL, DECISION, DECISION_CONTEXT, DECISION_NUMBER, FILES_TOUCHED, FINISHED_WORK, MONTH_IN_NAME,
     NAMED_DAY, NARRATION, OCCASION_LABEL, PROVENANCE, PULL_REQUEST, RECORD_LABEL, RECORD_NAME,
@@ -17,12 +17,9 @@ use crate::words::citations::{
 use crate::words::time::PRESENT;
 use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB};
 
-const LINES_THAT_LOAD: usize = 200;
 /// The title of a note and the labels under it.
 const OPENING_LINES: usize = 8;
 const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
-/// Claude Code's index. An agent takes all of it for current, since it is given it in every session.
-const LOADED_INDEX: &str = "MEMORY.md";
 
 /// A year and a month, a day with its year last, or a year after the name of a month in any language.
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,7 +80,7 @@ fn starts_with_date(text: &str) -> bool {
 
 fn is_dated_entry(note: &Note, around: &Surroundings) -> bool {
     // In the index, a date after a heading's words only tells when its facts were last looked at.
-    let is_loaded = always_loads(note) && note.text[..around.as_written.start].lines().nth(LINES_THAT_LOAD).is_none();
+    let is_loaded = always_loads(note) && note.text[..around.as_written.start].lines().nth(MOST_LINES_LOADED).is_none();
     let dates_its_section = if is_loaded { starts_with_date } else { is_dated };
     let nearby = [&around.own_label, &around.before, around.predicate()];
     nearby.into_iter().any(is_dated)
@@ -116,8 +113,9 @@ fn tells_the_occasion(note: &Note, around: &Surroundings) -> bool {
     introductions.chain([note.at(&around.as_written)]).any(|text| OCCASION_LABEL.is_match(text))
 }
 
+/// An agent takes all of the index for current, since it is given it in every session.
 pub(super) fn always_loads(note: &Note) -> bool {
-    note.path.as_str() == LOADED_INDEX
+    note.path.as_str() == MEMORY_INDEX
 }
 
 /// Whether the paragraph names a ticket, and so tells what that ticket did or was to do.

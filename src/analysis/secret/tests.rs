@@ -236,16 +236,16 @@ fn harmless_text_is_left_alone() {
         connect(password=hashed, user=u) login(password=db_word2)
         password: Option<String>, password: z.string().min(8)
         password: SecretStr
-        S3_KEY: uploadResult.s3Key, apiKey: uploadResult.s3Key
+        SHELF_KEY: firing.batch2Key, apiKey: settings.kiln2Key
         redis-cli -a "\$KILN_PASSWORD" and curl -u team:&lt;PASS&gt; https://kiln.test
-        const PASSWORD = process.env.E2E_KILN_PASSWORD!; pw = max(100, floor(pos(3))); pw = mxGetScalar(prhs[5]);
+        const PASSWORD = process.env.E2E_KILN_PASSWORD!; pw = min(640, round(tray(2))); pw = widthOfPlate(rack[4]);
         kiln_credentials: HashSet<Hash32>,
         | POST | `/auth/forgot-password` | `@Public()` |
-        | Evento | Datos clave |⏎|---|---|⏎| carga | `joinDuration:1727ms` |
-        Email: `input#email`, Password: `input#password`
-        - [Agent PWD = worktree](agent_pwd2.md) — start there
-        | `id_field` | str | Clave para ID equipo (default: `"equipment_id"`) |
-        The gate opens if `cv.Pass==CheckTypeBuild2`, and /reset-password: «Ab3 de5 f9»
+        | Horno | Datos clave |⏎|---|---|⏎| grande | `soakTime:1840s` |
+        Potter: `input#potter`, Password: `input#password`
+        - [Script PWD = studio](script_pwd2.md) — where the glazer starts
+        | `shelf` | text | Clave de cada estante (default: `"shelf_number"`) |
+        The door unlocks if `firing.Pass==SecondBisque2`, and /new-password: «Ab3 de5 f9»
         mysql -u kiln -pkiln123; mysql -ukiln -pkiln_shop_local; password: Uint8Array
         A row is identified by `glaze2Id`, and a field is identified by 'input:not([type])'.
         password: min-length-12, and the password is v2-format. Password: forgotten

@@ -11,9 +11,8 @@ use crate::analysis::succession::is_marker;
 use crate::note::Note;
 use crate::note::entry::entries;
 use crate::note::text::pattern;
+pub use crate::store::MEMORY_INDEX as INDEX;
 use crate::words::instructions::IN_ANY_FOLDER;
-
-pub const INDEX: &str = "MEMORY.md";
 
 /// File names that suggest an index.
 static INDEX_NAME: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^memory|index|archive"));

@@ -7,9 +7,8 @@ use crate::note::Note;
 use crate::note::outline::holding;
 use crate::note::text::{self, Span};
 use crate::store::Load;
+pub use crate::store::MOST_LINES_LOADED as MOST_LINES;
 
-/// Claude Code's limit on lines.
-pub const MOST_LINES: usize = 200;
 /// Claude Code's limit on characters.
 pub const MOST_UNITS: usize = 25_000;
 

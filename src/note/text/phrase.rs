@@ -68,6 +68,11 @@ pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfc().collect::<String>().to_lowercase() }
 }
 
+/// Whether `text` ends with the colon that announces a list, in bold or not.
+pub fn is_lead_in(text: &str) -> bool {
+    text.trim_end().trim_end_matches('*').ends_with([':', '：'])
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     match characters.next() {

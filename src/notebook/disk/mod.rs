@@ -27,7 +27,8 @@ pub const PRIVATE_FOLDER: Option<u32> = Some(0o700);
 #[cfg(unix)]
 const PERMISSION_BITS: u32 = 0o777;
 
-const SYNCS_PER_THREAD: usize = 16;
+/// A test injects its faults into one thread, so there that thread makes every sync.
+const SYNCS_PER_THREAD: usize = if cfg!(test) { usize::MAX } else { 16 };
 
 /// Where the new bytes of `file` wait. The name is fixed so that recovery can find it.
 pub fn staged(file: &Path) -> PathBuf {

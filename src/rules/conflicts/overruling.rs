@@ -12,7 +12,7 @@ use crate::note::entry::entry_at;
 use crate::note::fact::Form;
 use crate::note::link::rerouted;
 use crate::note::outline::list_marker;
-use crate::note::text::{self, Span};
+use crate::note::text::{self, Span, is_lead_in};
 use crate::rules::Pass;
 use crate::rules::shared::disputes::Remedy;
 use crate::rules::shared::removal;
@@ -101,10 +101,6 @@ fn removal(loser: &Passage, statement: Span) -> Option<Edit> {
         return None;
     }
     Some(Edit::replace(note, removal::of_lines(note, &[line]).pop()?, ""))
-}
-
-fn is_lead_in(text: &str) -> bool {
-    text.trim_end().trim_end_matches('*').ends_with([':', '：'])
 }
 
 /// The remark goes after the sentence, or ahead of the colon with which it leads on.

@@ -1,14 +1,10 @@
 //! Signs that the owner keeps a note out of the index on purpose. Listing it again would undo their work.
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::note::Note;
 use crate::project::last_part;
 use crate::rules::Pass;
-
-/// How many of the index's commits are read. An index is small, but may be committed in every session.
-const RECENT_VERSIONS: &str = "--max-count=50";
 
 pub struct LeftOut {
     /// What the index has in backticks, or links to from the project's root, less any folders.
@@ -22,7 +18,8 @@ impl LeftOut {
         let from_root = index.links().iter().filter(|link| pass.project.tracks(index.at(&link.target)));
         let spans = index.outline().code_spans.iter().chain(from_root.map(|link| &link.target));
         let mentioned = spans.map(|span| last_part(index.at(span).trim_matches('`')).to_owned());
-        let versions = committed_versions(pass, index);
+        let place = pass.place_of(&index.path).filter(|place| pass.project.tracks(place.as_str()));
+        let versions = place.map(|place| pass.project.versions_of(place.as_str())).unwrap_or_default();
         let Some((last, earlier)) = versions.split_first() else {
             return Self { mentioned: mentioned.collect(), once_listed: FxHashSet::default() };
         };
@@ -42,16 +39,6 @@ impl LeftOut {
             None
         }
     }
-}
-
-/// Newest first.
-fn committed_versions(pass: &Pass, index: &Note) -> Vec<String> {
-    let Some(place) = pass.place_of(&index.path).filter(|place| pass.project.tracks(place.as_str())) else {
-        return Vec::new();
-    };
-    let commits = pass.project.log(&["--no-renames", RECENT_VERSIONS, "--", place.as_str()]);
-    let wanted = commits.iter().map(|(commit, _)| (commit.id.as_str(), place.as_str())).collect_vec();
-    pass.project.contents_at(&wanted).into_iter().flatten().collect()
 }
 
 fn file_names_in(text: &str) -> impl Iterator<Item = &str> {

@@ -67,7 +67,7 @@ fn check(context: &Context, out: &mut Output) {
         } else if replaced.contains(note.path.file_name()) {
             Some("another note says that it replaces this one")
         } else if read_by_path.contains(&&note.path) {
-            Some("the instructions, a subagent or a skill name it by its path")
+            Some("the instructions, another index, a subagent or a skill name it by its path")
         } else if past.contains_key(&note.path) {
             Some("it tells how some work stood over a week ago")
         } else if is_named_like_a_document(note) {

@@ -48,9 +48,7 @@ pub fn spare_whole_lists(note: &Note, parts: &mut Vec<Span>) {
     let runs = parts.chunk_by(|one, next| one.end >= next.start).map(|run| run[0].start..run[run.len() - 1].end);
     let is_whole_list = |run: &Span| {
         let next = note.text[run.end..].trim_start();
-        note.text[..run.start].trim_end().trim_end_matches('*').ends_with([':', '：'])
-            && list_marker(note.at(run)).is_some()
-            && list_marker(next).is_none()
+        text::is_lead_in(&note.text[..run.start]) && list_marker(note.at(run)).is_some() && list_marker(next).is_none()
     };
     let lists: Vec<_> = runs.filter(is_whole_list).collect();
     parts.retain(|part| !lists.iter().any(|list| list.contains(&part.start)));

@@ -30,9 +30,6 @@ static LOWEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\^~=v]|==|~=)?(
 /// "is" and "has" are no plurals.
 const LONGEST_SMALL_WORD: usize = 3;
 
-/// How many of a manifest's commits are read for an earlier version.
-const RECENT_VERSIONS: &str = "--max-count=200";
-
 /// What a manifest asks for.
 struct Required<'m> {
     manifest: &'m Manifest,
@@ -50,12 +47,16 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     for note in sources.notes.iter().filter(|note| !is_about_one_release(note)) {
         for found in VERSIONED.captures_iter(&note.text) {
             let (Some(name), Some(version)) = (found.name("name"), found.name("version")) else { continue };
-            let is_a_measure = found["next"].starts_with(|c: char| c.is_ascii_alphabetic() || "+%-/".contains(c))
+            let Some(of_this_name) = required.get(&usual_name(name.as_str())) else { continue };
+            // As in "5ms", "18+" and "3-4".
+            let has_unit_or_range = found["next"].starts_with(|c: char| c.is_ascii_alphabetic() || "+%-/".contains(c));
+            if has_unit_or_range
                 || is_a_count(note, &version.range())
-                || may_be_anothers(note, name.start(), version.end(), &required);
-            if let Some(required) = required.get(&usual_name(name.as_str())).filter(|_| !is_a_measure) {
-                claims.extend(claim(sources, note, name.start(), version.range(), required));
+                || may_be_anothers(note, name.start(), version.end(), &required)
+            {
+                continue;
             }
+            claims.extend(claim(sources, note, name.start(), version.range(), of_this_name));
         }
     }
     claims
@@ -122,11 +123,9 @@ pub fn is_in_stack(around: &Surroundings) -> bool {
 /// Whether git shows that the manifest once asked for a version that starts with `said`.
 fn was_once_required(sources: &Sources, Required { manifest, name, .. }: &Required, said: &[u32]) -> bool {
     let path = manifest.path.as_str();
-    let commits = sources.project.log(&["--no-renames", RECENT_VERSIONS, "--", path]);
-    let texts =
-        sources.project.contents_at(&commits.iter().map(|(commit, _)| (commit.id.as_str(), path)).collect_vec());
     let lowest_in = |text: &String| lowest(&Manifest::parse(path, text)?.get(EntryKind::Dependency, name)?.value);
-    texts.iter().flatten().filter_map(lowest_in).any(|version| version.starts_with(said))
+    let texts = sources.project.versions_of(path);
+    texts.iter().filter_map(lowest_in).any(|version| version.starts_with(said))
 }
 
 /// A script may name the package too, so the line with its version comes first.

@@ -109,69 +109,86 @@ fn has_room_to_grow(pass: &Pass, index: &Note, now: Load) -> bool {
 
 /// `candidates` are in the order in which they can be spared.
 fn how_many_move(index: &Note, before: Load, candidates: &[(Spare, Topic)]) -> usize {
+    let has_records = candidates.first().is_some_and(|(why, _)| why.is_record());
+    let keeps_a_log = index.outline().headings.iter().any(|heading| records::heads_an_occasion(index, &heading.title));
     let mut load = before;
     let mut moving = 0;
-    let records = candidates.iter().take_while(|(why, _)| why.is_record()).count();
-    // Beside dated sections, those without a date are what the owner means to keep at hand.
-    let keeps_a_log = index.outline().headings.iter().any(|heading| records::heads_an_occasion(index, &heading.title));
     for (why, topic) in candidates {
-        let is_last_resort = *why >= Spare::Map || keeps_a_log;
-        let is_wanted = match why.is_record() {
-            false if is_last_resort => load.fullness() > 1.0,
-            false if records > 0 => load.is_nearly_full(),
-            _ => load.fullness() > FULLNESS_TO_REACH,
+        let must_move = if why.is_record() {
+            load.fullness() > FULLNESS_TO_REACH
+        } else if *why >= Spare::Map || keeps_a_log {
+            // Beside dated sections, those without a date are what the owner means to keep at hand.
+            load.fullness() > 1.0
+        } else if has_records {
+            load.is_nearly_full()
+        } else {
+            load.fullness() > FULLNESS_TO_REACH
         };
-        if !is_wanted {
+        if !must_move {
             break;
         }
         let units = topic.runs.iter().map(|run| load::units(index.at(run))).sum::<usize>();
         load = without(load, topic.lines(index) - 1, units.saturating_sub(LINE_LENGTH));
         moving += 1;
     }
+    if is_enough(index, before, load) { moving } else { 0 }
+}
+
+/// Whether going from `before` to `after` is worth the text that stops loading.
+fn is_enough(index: &Note, before: Load, after: Load) -> bool {
     if before.cut_at.is_none() {
-        return if before.fullness() - load.fullness() < LEAST_ROOM_WON { 0 } else { moving };
+        return before.fullness() - after.fullness() >= LEAST_ROOM_WON;
     }
     // Pointers can still go into a second index.
     let pointers = entries(index);
     let units = pointers.iter().map(|entry| load::units(index.at(&entry.span))).sum();
-    if without(load, pointers.len(), units).fullness() > 1.0 { 0 } else { moving }
+    without(after, pointers.len(), units).fullness() <= 1.0
 }
 
 fn without(load: Load, lines: usize, units: usize) -> Load {
     Load { lines: load.lines.saturating_sub(lines), units: load.units.saturating_sub(units), ..load }
 }
 
-/// `None` for a few lines of plain prose, which may be rules in words that we do not know. Its section has `rules` too.
+/// Why a topic can be spared, if it can. `rules` counts the blocks of its section that must stay.
 fn spare(index: &Note, needs: &Needs, topic: &Topic, rules: usize, is_cut: bool) -> Option<Spare> {
+    let is_among_rules = rules * BLOCKS_FOR_EACH_RULE > topic.items.len();
     // Once lines are cut off, a record that is mostly facts is worth parting from its rules.
-    let blocks_for_each_rule = if is_cut { 1 } else { BLOCKS_FOR_EACH_RULE };
+    let has_too_many_rules = if is_cut { rules > topic.items.len() } else { is_among_rules };
     let is_worth_a_note = topic.lines(index) >= FEWEST_LINES || topic.bytes() >= FEWEST_BYTES;
-    if !is_worth_a_note || rules * blocks_for_each_rule > topic.items.len() {
+    if !is_worth_a_note || has_too_many_rules {
         return None;
     }
+    let content = by_content(index, needs, topic)?;
+    let title = topic.title();
+    if content == Spare::Finished && rules == 0 {
+        Some(Spare::Finished)
+    } else if MAP_HEADING.is_match(&title) && !records::names_one_job(index, &title) {
+        Some(Spare::Map)
+    } else if rules > 0 && content.is_record() {
+        Some(Spare::MostOfARecord)
+    } else if is_among_rules {
+        None
+    } else if rules > 0 && is_cut {
+        Some(Spare::Remainder)
+    } else {
+        Some(content)
+    }
+}
+
+/// What a topic mostly holds. `None` for a few lines of plain prose, which may be rules in words that we do not know.
+fn by_content(index: &Note, needs: &Needs, topic: &Topic) -> Option<Spare> {
     let is_mostly =
         |is_so: &dyn Fn(&Item) -> bool| topic.items.iter().filter(|item| is_so(item)).count() * 2 > topic.items.len();
-    let has_date = |text: &str| date::all_in(text).next().is_some();
-    let title = topic.title();
-    let why = if is_mostly(&|item| needs.at(&item.span) == Need::Finished) {
-        Spare::Finished
-    } else if records::heads_an_occasion(index, &title) || is_mostly(&|item| has_date(index.at(&item.span))) {
-        Spare::Occasion
+    let has_date = |item: &Item| date::all_in(index.at(&item.span)).next().is_some();
+    if is_mostly(&|item| needs.at(&item.span) == Need::Finished) {
+        Some(Spare::Finished)
+    } else if records::heads_an_occasion(index, &topic.title()) || is_mostly(&has_date) {
+        Some(Spare::Occasion)
     } else if is_mostly(&|item| holds_data(index.at(&item.span))) {
-        Spare::Reference
-    } else if topic.lines(index) >= LINES_OF_A_LONG_TOPIC {
-        Spare::Long
+        Some(Spare::Reference)
     } else {
-        return None;
-    };
-    Some(match why {
-        Spare::Finished if rules == 0 => why,
-        _ if MAP_HEADING.is_match(&title) && !records::names_one_job(index, &title) => Spare::Map,
-        _ if rules > 0 && why.is_record() => Spare::MostOfARecord,
-        _ if rules * BLOCKS_FOR_EACH_RULE > topic.items.len() => return None,
-        _ if rules > 0 && is_cut => Spare::Remainder,
-        _ => why,
-    })
+        (topic.lines(index) >= LINES_OF_A_LONG_TOPIC).then_some(Spare::Long)
+    }
 }
 
 /// The number of a step is no figure.
