@@ -7,20 +7,26 @@ use itertools::Itertools;
 use crate::dream::{Action, Edit, Origin, Proposal};
 use crate::note::text::{clip, count};
 use crate::rules::{Draft, Exposure, Ranking};
+use crate::workspace::Options;
 
 /// A rationale names this many claims, and counts the rest.
 const MOST_NAMED: usize = 3;
 const LONGEST_NAME: usize = 40;
+/// With more stale names than this, even in passing, a note is about code that has gone.
+const MOST_ASIDES: usize = 2;
 
 /// The ranking of all that is gathered here, which waits in one queue whatever its rule.
 pub const ONE_QUEUE: Ranking = Ranking::by_note(Exposure::Body);
 
 /// Joins the drafts that are ranked by note. A proposal to archive a note comes just before that to mend it.
-pub fn gather(drafts: &mut Vec<Draft>) {
+pub fn gather(drafts: &mut Vec<Draft>, options: &Options) {
     let is_ranked_by_note = |draft: &Draft| draft.ranking.exposure.is_some();
     let Some(place) = drafts.iter().position(is_ranked_by_note) else { return };
     let own = drafts.extract_if(.., |draft| is_ranked_by_note(draft));
-    let by_note = own.into_group_map_by(|draft| draft.proposal.targets.first().cloned());
+    let mut by_note = own.into_group_map_by(|draft| draft.proposal.targets.first().cloned());
+    if !options.asks_for_every_fix() {
+        by_note.retain(|_, drafts| is_worth_a_row(drafts));
+    }
     let in_order = by_note.into_iter().sorted_by_cached_key(|(path, drafts)| {
         let exposure = drafts.iter().map(|draft| draft.ranking.exposure).min();
         let sure = drafts.iter().filter(|draft| !needs_choice(&draft.proposal)).count();
@@ -33,6 +39,10 @@ pub fn gather(drafts: &mut Vec<Draft>) {
         proposals.extend(archivals.into_iter().take(1).chain(joined(fixes)));
     }
     drafts.splice(place..place, proposals.into_iter().map(|proposal| Draft { ranking: ONE_QUEUE, proposal }));
+}
+
+fn is_worth_a_row(of_a_note: &[Draft]) -> bool {
+    of_a_note.len() > MOST_ASIDES || of_a_note.iter().any(|draft| draft.ranking.exposure != Some(Exposure::InPassing))
 }
 
 fn needs_choice(fix: &Proposal) -> bool {

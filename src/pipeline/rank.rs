@@ -67,7 +67,7 @@ pub fn select<'a>(
     for old in carried.iter().filter(|old| ranker.vetter.applies(old)) {
         ranker.claims.add(&old.members);
     }
-    let mut queues = queues(wanted(pass, drafts, &carried));
+    let mut queues = queues(pass, wanted(pass, drafts, &carried));
     ranker.fill_places(&mut queues, if pass.options.limit == 0 { usize::MAX } else { pass.options.limit })?;
 
     let mut selection = ranker.selection;
@@ -116,9 +116,9 @@ fn is_new_note_of_a_service(pass: &Pass, proposal: &Proposal) -> bool {
 }
 
 /// The drafts by rule, worst harm first.
-fn queues(mut drafts: Vec<Draft>) -> Vec<Queue> {
+fn queues(pass: &Pass, mut drafts: Vec<Draft>) -> Vec<Queue> {
     tidy::gather(&mut drafts);
-    by_note::gather(&mut drafts);
+    by_note::gather(&mut drafts, pass.options);
     let mut queues: Vec<Queue> = Vec::new();
     for Draft { ranking, proposal } in drafts {
         let origin = if ranking == by_note::ONE_QUEUE { Origin::Drift } else { proposal.origin.clone() };

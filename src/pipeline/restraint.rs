@@ -1,11 +1,12 @@
-//! What no rule or model proposes in a store whose files people write by hand, or that another agent keeps.
+//! What no rule or model proposes in files that people write by hand, that another agent keeps, or that are put away.
 
 use crate::dream::{Action, Edit, Proposal};
 use crate::note::text::Span;
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
-use crate::store::KindName;
+use crate::store::{KindName, Role};
 use crate::words::instructions::{REGION_END, REGION_START};
+use crate::words::succession::ARCHIVE_FOLDER;
 
 pub fn allows(pass: &Pass, proposal: &Proposal) -> bool {
     let keeper = pass.store.keeper;
@@ -17,8 +18,20 @@ pub fn allows(pass: &Pass, proposal: &Proposal) -> bool {
         is_instructions || (keeper.is_some_and(|keeper| keeper.reads_by_name()) && path.folder().is_empty())
     };
     // A secret must go wherever it stands, and what was lost must come back.
-    matches!(proposal.action, Action::Redact | Action::Restore)
-        || proposal.edits().all(|edit| !edit.path().is_some_and(is_fixed) || only_mends_the_text(pass, edit))
+    if matches!(proposal.action, Action::Redact | Action::Restore) {
+        return true;
+    }
+    if proposal.targets.first().is_some_and(|path| is_put_away(pass, path)) && !pass.options.asks_for_every_fix() {
+        return false;
+    }
+    proposal.edits().all(|edit| !edit.path().is_some_and(is_fixed) || only_mends_the_text(pass, edit))
+}
+
+/// An owner who has moved a memory into an archive keeps it as it was. The way to that archive still has to work.
+fn is_put_away(pass: &Pass, path: &NotePath) -> bool {
+    pass.store.kind == KindName::Memory
+        && ARCHIVE_FOLDER.is_match(path.as_str())
+        && pass.live.get(path).is_some_and(|note| !pass.is(note, Role::Index))
 }
 
 fn only_mends_the_text(pass: &Pass, edit: &Edit) -> bool {

@@ -11,7 +11,7 @@ const ONE_ROW: Ranking =
 
 /// A project may have a dozen subagents, and a row for each would bury what matters. So theirs wait to be asked for.
 pub fn is_wanted(pass: &Pass) -> bool {
-    (pass.options.asks_for_small_things() || !is_subagent_memory(&pass.store.root))
+    (pass.options.asks_for_every_fix() || !is_subagent_memory(&pass.store.root))
         && !pass.declined.forbids(&Origin::Tidy.to_string(), &[])
 }
 

@@ -28,6 +28,6 @@ pub use departures::{Departure, Sought};
 pub use fate::Fate;
 pub use git::between_calls_to_git;
 pub use log::{Commit, Log};
-pub use paths::last_part;
+pub use paths::{is_abridged, last_part};
 pub use reflog::Reflog;
 pub use repository::Project;

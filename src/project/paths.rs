@@ -54,3 +54,9 @@ pub fn last_part(path: &str) -> &str {
 fn has_tail(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))
 }
+
+/// Whether `short` is `whole` with some folders, or the starts of their names, left out.
+pub fn is_abridged(short: &str, whole: &str) -> bool {
+    let mut parts = whole.split('/');
+    short.split('/').all(|part| parts.any(|other| other.ends_with(part)))
+}

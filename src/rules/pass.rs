@@ -29,6 +29,8 @@ use crate::workspace::{Focus, OpenStore, Options};
 
 /// A store is in git as a whole or not at all, so its first few notes tell which.
 const NOTES_SAMPLED_FOR_GIT: usize = 20;
+/// In bytes.
+const LONGEST_SHORT_NOTE: usize = 1500;
 
 /// Who judges the notes in a pass.
 #[derive(Clone, Copy, PartialEq)]
@@ -135,6 +137,11 @@ impl<'a> Pass<'a> {
     pub fn is(&self, note: &Note, role: Role) -> bool {
         let place = self.roles.binary_search_by(|(other, _)| other.path.cmp(&note.path));
         place.is_ok_and(|place| self.roles[place].1 == role)
+    }
+
+    /// Whether `note` is a memory that tells of many things, and so is seldom about any one name or sentence in it.
+    pub fn is_long_account(&self, note: &Note) -> bool {
+        self.store.kind == KindName::Memory && !self.is(note, Role::Index) && note.body().len() > LONGEST_SHORT_NOTE
     }
 
     /// Whether `span` lies on a line of an index that points to notes.

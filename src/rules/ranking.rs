@@ -4,6 +4,9 @@
 
 use crate::dream::{Origin, Proposal};
 
+/// In bytes. The agent is no better off without one line of this length.
+const SHORT_LINE: usize = 200;
+
 /// What it costs to leave a fault as it is, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Harm {
@@ -41,6 +44,8 @@ pub enum Exposure {
     Order,
     Description,
     Body,
+    /// It is an aside in a long note, and has no sure fix. Alone, it is not worth a question.
+    InPassing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +67,11 @@ impl Ranking {
     }
 
     pub const COSMETIC: Self = Self::single(Harm::Cosmetic);
+
+    /// That of a fix which only takes this many bytes of repeats out of an index.
+    pub fn for_saving(self, bytes: usize) -> Self {
+        if bytes <= SHORT_LINE { Self::COSMETIC } else { self }
+    }
 
     /// From `smallest` fixes on, they are one proposal: "3 `noun`s `predicate`".
     pub const fn batched(harm: Harm, smallest: usize, noun: &'static str, predicate: &'static str) -> Self {

@@ -11,7 +11,7 @@ pub static HISTORY: WordList = list(concat!(
 
 /// At the end of what leads up to a mention, or to the list that it is in: it is how things once were.
 pub static LEADS_TO_THE_PAST: WordList = list(concat!(
-    r"(?i)\b(?:replac(?:es|ing)|supersedes|the old|(?:promoted|ported|carried over) from|(?:was|were) [a-z]+ in)",
+    r"(?i)\b(?:replac(?:es|ing)|supersedes|the old|(?:older|earlier) [a-z]+ said|(?:promoted|ported|carried over) from|(?:was|were) [a-z]+ in)",
     r"(?: [a-z]+){0,2} (?:_(?:,| /| and| or)? )*$",
 ));
 
@@ -23,8 +23,8 @@ pub static GIVES_WAY: WordList = list(r"^\s*(?:→|⇒|-+>|=>)\s*_[\s.,;(]*(?:$|
 
 /// At the end of what leads up to a name: the name itself is banned or called absent.
 pub static NAME_DENIED: WordList = list(concat!(
-    r"(?i)(?:\b(?:no|not|never|nor|neither|without|avoid|instead of|rather than|unlike|stop)|n['’]t)\**",
-    r"(?: (?:an?|the|more|separate|use|using|have|need|add|re-?[a-z]+|bring back|restore|local|new|second))* \**(?:_(?:,| ?/| and| or)? ?)*$",
+    r"(?i)(?:\b(?:no|not|never|nor|neither|without|avoid|instead of|rather than|unlike|stop)|^\W*(?:remove|delete)|n['’]t)\**",
+    r"(?: (?:an?|the|more|separate|use|using|have|need|add|re-?[a-z]+|bring back|restore|local|new|second|[a-z-]+ed))* \**(?:_(?:,| ?/| and| or)? ?)*$",
 ));
 
 /// Anywhere in the clause of a name: it tells of a removal. A long list of names may stand far from its verb.
@@ -91,7 +91,7 @@ pub static DENIED_ELSEWHERE: WordList = list(concat!(
     r"|nunca|jamás|ningún|ninguna|prohibido|eliminad[oa]s?|borrad[oa]s?|movid[oa]s?|ya no|no (?:hay|existe)",
     r"|não|nenhuma?|removid[oa]s?|non|mai|nessuna?|rimoss[oi]|niet|nooit|geen|verwijderd|inte|aldrig|ikke|ingen",
     r"|nigdy|brak|usunięt[a-z]+|asla|yok|değil|silindi|silinen|tidak|jangan|không|не|нет|никогда|нельзя|ніколи",
-    r"|удал[а-яё]+)(?:[\s*:,.;)]|$)|ない|ません|禁止|削除|廃止|不要|不再|不得|不存在|没有|沒有|切勿|删除|刪除|移除|않|없|금지|삭제|마세요|말 것",
+    r"|удал[а-яё]+)(?:[\s*:,.;)]|$)|ない|ません|禁止|削除|廃止|不要|不再|不得|不存在|没有|沒有|切勿|删除|刪除|移除|않|없|금지|삭제|제거|마세요|말 것",
 ));
 
 /// Before a citation, in its clause, or just after it: a program makes the file.
@@ -110,6 +110,10 @@ pub static REPOSITORY: WordList = list(concat!(
     r"|dépôt|repositório|репозитор|リポジトリ|仓库|저장소",
 ));
 
+/// In a commit's subject: the code that it removes lives on in another repository.
+pub static MOVED_OUT: WordList =
+    list(r"(?i)\b(?:mov|extract|split|migrat)\w*\b.* (?:in)?to (?:\S+ ){0,3}repo(?:sitory)?\b");
+
 /// In a heading or a label: what follows is a record of the past.
 pub static RECORD_LABEL: WordList = list(concat!(
     r"(?i)\b(?:removed|removals?|deleted|deletions?|dropped|retired|archived|obsolete|history|changelog|previously",
@@ -127,7 +131,7 @@ pub static FILES_TOUCHED: WordList = list(concat!(
 /// In a citation's sentence, label or heading: it is an account of finished work.
 pub static FINISHED_WORK: WordList = list(concat!(
     r"(?i)\b(?:done|fixed|shipped|landed|merged|completed?|finished|added|extracted|refactored|introduced|created",
-    r"|rewrote|wrote|edited|left|ported|had)\b|✅|\[x\]",
+    r"|rewrote|wrote|edited|left|ported|had|terminée?s?|completad[oa]s?|concluíd[oa]s?|erledigt)\b|完了|已完成|완료|✅|\[x\]",
 ));
 
 /// In a sentence, with `_` for each piece of code: someone or something did something.
@@ -161,7 +165,7 @@ pub static PULL_REQUEST: WordList = list(r"\b(?:PRs?|MRs?|[Pp]ull requests?) ?[#
 
 /// In what leads up to a mention: that is where something was once found, or what it was modelled on.
 pub static PROVENANCE: WordList = list(concat!(
-    r"(?i)\b(?:seen|observed|found|confirmed|verified|caught|discovered|spotted|hit) (?:in|on|at)\b[^.;]{0,40}$",
+    r"(?i)\b(?:seen|observed|found|confirmed|verified|caught|discovered|spotted|hit|accepted|flagged) (?:in|on|at)\b[^.;]{0,40}$",
     r"|\b(?:mirrors|mirroring|similar to|modell?ed on|alongside)(?: the)?(?: existing)? $",
 ));
 

@@ -52,8 +52,16 @@ pub const PASSWORD: &[&str] = &[
 /// They mean a password if they are a word of their own.
 pub const SHORT_PASSWORD: &[&str] = &["pw", "pwd", "psk", "mdp"];
 
-/// They mean a password only in a name or beside an account. Tests pass too, and "clave" is any key.
-pub const PASS: &[&str] = &["pass", "clave"];
+/// They mean a password only in a setting or beside an account. Tests pass too.
+pub const PASS: &[&str] = &["pass"];
+
+/// They mean any key, and a password only in the name of a variable or beside an account.
+pub const KEY_OR_PASS: &[&str] = &["clave"];
+
+/// In the sentence of a password, or in a title over it: it was made up for tests.
+pub static MADE_UP: WordList = list(
+    r"(?i)\b(?:dummy|fake|throw-?away|seed(?:ed)?|fixtures?|mock(?:ed)?|test (?:accounts?|users?|logins?))\b|@example\.(?:com|org|net)\b",
+);
 
 /// They mean a value that a machine made.
 pub const TOKEN: &[&str] =

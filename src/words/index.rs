@@ -59,3 +59,6 @@ pub static MAP_HEADING: WordList = list(concat!(
     r"(?i)\b(?:overview|architecture|structure|layout|key (?:files|paths|modules)|file (?:map|locations)|stack",
     r"|decisions?|commands|build|workflow|quality gates?|infrastructure)\b",
 ));
+
+/// A heading over the newest entry of a log.
+pub static LATEST_HEADING: WordList = list(r"(?i)^\W*(?:last|current|most recent) |\blatest\b");

@@ -10,7 +10,7 @@ pub static DISOWNS: WordList = list(concat!(
 
 /// At the start of a description, title or first sentence: the whole note has been replaced, however long it is.
 pub static REPLACED: WordList = list(concat!(
-    r"^\W*(?:SUPERSEDED\b|(?:DEPRECATED|OBSOLETE|RETIRED)\s*(?:$|[—–.(*\]]|- )",
+    r"^\W*(?:SUPERSEDED\b|(?:DEPRECATED|OBSOLET[EOA]|RETIRED|ARCHIV(?:ED|AD[OA]|IERT|ÉE?))\s*(?:$|[—–.(*\]]|- |[0-9]{4})",
     r"|(?i:superseded(?: by\b| on\b|\s*(?:$|[—–:.,(*\]]|- ))",
     r"|this (?:file|note|memory) (?:has been|was|has|is)(?: now)? ",
     r"(?:moved|split|merged|renamed|superseded|deprecated|replaced|retired|obsolete)\b))",
@@ -48,5 +48,13 @@ pub static STORE_RETIRED: WordList = list(concat!(
     out_of_use!(),
 ));
 
-/// Anywhere in a note: it takes the place of the note whose file is named next.
-pub static SUPERSEDES_A_FILE: WordList = list(r"(?i-u)\b(?:supersedes|replaces)[\s:*`\[]+([\w.-]+\.md)");
+/// Anywhere in a note: the note whose file is named has been replaced.
+pub static SUPERSEDES_A_FILE: WordList = list(concat!(
+    r"(?i-u)\b(?:supersedes|replaces)[\s:*`\[]+([\w.-]+\.md)",
+    r"|([\w.-]+\.md)[`\]),\s]+(?:is |was |which is )?(?:now )?(?:superseded|obsolete)\b",
+));
+
+/// In a path: a folder for what is out of use.
+pub static ARCHIVE_FOLDER: WordList = list(
+    r"(?i)(?:^|/)[._]*(?:archiv[eo]?[sd]?|attic|old|legacy|deprecated|obsolete|retired|superseded)(?:[-_][^/]*)?/",
+);

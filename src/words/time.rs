@@ -33,3 +33,6 @@ pub static FUTURE: WordList = list(concat!(
 
 /// At the end of what comes before a day: a date needs no "on" after it.
 pub static PREPOSITION: WordList = list(r"(?i)\b(?:by|until|till|since|for|from|of|before|after|to|is|was) $");
+
+/// Before a day, in its sentence: it is only imagined.
+pub static SUPPOSING: WordList = list(r"(?i)\b(?:if|would|could|might|imagine|suppose|assume|what)\b");

@@ -114,3 +114,6 @@ pub static PLAN_OR_NEXT: WordList = list(
 /// In a title or a note's name: one piece of work, by its number.
 pub static NUMBERED_JOB: WordList =
     list(r"(?i)\b(?:story|epic|issue|ticket|bug|task|sprint|slice|cycle|round|pr|mr) ?#?[0-9]+");
+
+/// Straight after words for open work: it has been settled since.
+pub static SETTLED: WordList = list(r"(?i)^\W*(?:now |since )?(?:done|resolved|closed|fixed|answered|shipped)\b");

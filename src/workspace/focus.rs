@@ -52,7 +52,7 @@ impl Options {
     }
 
     /// Whether the user wants even the fixes that an ordinary dream spares them.
-    pub fn asks_for_small_things(&self) -> bool {
+    pub fn asks_for_every_fix(&self) -> bool {
         self.strict || !self.asks_for_all_rules()
     }
 

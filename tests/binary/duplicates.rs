@@ -243,7 +243,7 @@ fn a_merge_that_would_paste_a_dozen_sentences_under_a_note_is_only_reported() {
         let retold = original.replace("The ", "Each ").replace(" near the ", " quietly beside that old ");
         World::with_notes(&[("starter", &original), ("leaven", &retold)])
     };
-    assert_eq!(actions(&with_sentences(6).dream()), ["merge"]);
+    assert_eq!(actions(&with_sentences(6).strict_dream()), ["merge"]);
 
     let long = with_sentences(14);
     long.dreams_of_no("merge");

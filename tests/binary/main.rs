@@ -33,6 +33,7 @@ mod memory;
 mod model_servers;
 mod moves;
 mod notes;
+mod on_request;
 mod other_agents;
 mod other_writers;
 mod providers;

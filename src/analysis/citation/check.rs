@@ -11,7 +11,7 @@ use super::status::{Deletion, Status, Why};
 use crate::analysis::reading::file_names::is_source;
 use crate::analysis::reading::wording;
 use crate::note::{Note, NotePath};
-use crate::project::code::{is_code, is_distinctive};
+use crate::project::code::{is_code, is_data, is_distinctive};
 use crate::project::{Fate, Project};
 use crate::words::placeholders::EXAMPLE_PATH;
 
@@ -127,12 +127,6 @@ fn spare_patterns_in_use(project: &Project, by_path: &mut FxHashMap<CitedPath, S
             *status = Status::Live(vec![holder]);
         }
     }
-}
-
-fn is_data(path: &str) -> bool {
-    [".db", ".duckdb", ".sqlite", ".sqlite3", ".csv", ".parquet", ".xlsx", ".jsonl", ".log"]
-        .iter()
-        .any(|end| path.ends_with(end))
 }
 
 /// The missing paths that an ignore rule covers. Such a file may well exist in another checkout.

@@ -48,17 +48,24 @@ pub fn symbols_placed_in(note: &Note, citation: &Citation) -> Vec<String> {
     symbols
 }
 
-/// The longer names in the code spans of a citation's sentence, other than those of files.
+/// The code spans of a citation's sentence, and the longer names in them, other than those of files.
 pub fn quoted_beside<'a>(note: &'a Note, citation: &Citation) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    for code in code_spans_in(note, &citation.sentence_in(note)).map(|span| note.at(span)) {
-        if file_names::find(code, 0).is_empty() {
-            names_in(code, |name| names.push(name));
+    let is_long = |name: &str| name.len() >= SHORTEST_SYMBOL;
+    let mut quoted = Vec::new();
+    for code in code_spans_in(note, &citation.sentence_in(note)).map(|span| note.at(span).trim_matches('`')) {
+        if !file_names::find(code, 0).is_empty() {
+            continue;
+        }
+        names_in(code, |name| {
+            if is_distinctive(name) || (is_long(name) && name.starts_with(char::is_uppercase)) {
+                quoted.push(name);
+            }
+        });
+        if is_long(code) && !code.contains('/') {
+            quoted.push(code);
         }
     }
-    names
-        .retain(|name| is_distinctive(name) || (name.len() >= SHORTEST_SYMBOL && name.starts_with(char::is_uppercase)));
-    names
+    quoted
 }
 
 fn is_beside(note: &Note, mention: &Mention, citation: &Citation) -> bool {

@@ -13,8 +13,9 @@ use crate::analysis::reading::dating::{self, Question, Written};
 use crate::analysis::reading::{self, Change, Doubt, wording};
 use crate::note::Note;
 use crate::project::code::is_distinctive;
-use crate::project::{Commit, Project, last_part};
+use crate::project::{Commit, Project, is_abridged, last_part};
 use crate::store::Store;
+use crate::words::succession::ARCHIVE_FOLDER;
 
 struct Checked<'a> {
     note: &'a Note,
@@ -72,6 +73,9 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
     if project.is_unmerged(departure) || project.is_unmerged(last) {
         return Some(Doubt::Unmerged);
     }
+    if checked.citation.shape() == Shape::Folder && was_cleared_into_archive(project, checked.citation) {
+        return Some(Doubt::MayFillAgain);
+    }
     // Git pairs files by their text. One that has kept the name may be the one that is meant.
     if let Status::Moved { to, .. } = checked.status
         && let name = checked.citation.file_name()
@@ -83,11 +87,29 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
     let deletion = deletion?;
     if deletion.commit.is_merge() {
         Some(Doubt::OnlyInMerge)
-    } else if project.gave_way_to_namesake(&deletion.was) && !is_module_root(&deletion.was) {
+    } else if (project.gave_way_to_namesake(&deletion.was) && !is_module_root(&deletion.was))
+        || has_near_namesake(project, &deletion.was)
+    {
         Some(Doubt::MayHaveMoved)
     } else {
         None
     }
+}
+
+/// Whether files went from the folder into an archive, other than with the folder itself.
+fn was_cleared_into_archive(project: &Project, folder: &Citation) -> bool {
+    let removed = project.removed_paths().filter(|path| path.contains(&folder.path));
+    let mut new_paths = removed.filter_map(|path| project.fate_of(path)?.now);
+    new_paths.any(|path| ARCHIVE_FOLDER.is_match(&path) && !path.contains(folder.file_name()))
+}
+
+/// As `app/[locale]/shop/page.tsx` and `app/shop/_page.tsx` are, after `app/shop/page.tsx`.
+fn has_near_namesake(project: &Project, was: &str) -> bool {
+    let Some((folder, name)) = was.rsplit_once('/') else { return false };
+    let depth = was.matches('/').count();
+    let is_deeper = |file: &String| file.matches('/').count() == depth + 1 && is_abridged(was, file);
+    let is_marked = |file: &str| last_part(file).trim_start_matches(['-', '_', '.']) == name;
+    (depth > 1 && project.files_named(name).iter().any(is_deeper)) || project.files_in(folder).any(is_marked)
 }
 
 /// What a note says of each file name, taken over all its citations.

@@ -10,6 +10,8 @@ pub enum Doubt {
     OnlyInMerge,
     #[strum(to_string = "it may have been moved and rewritten")]
     MayHaveMoved,
+    #[strum(to_string = "its files were only put away, and new ones may come")]
+    MayFillAgain,
     #[strum(to_string = "the note gives only a file name, which may mean another file")]
     Namesake,
     #[strum(to_string = "the note also names the file that took its place")]

@@ -4,6 +4,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use super::surroundings::Surroundings;
@@ -87,6 +88,16 @@ fn is_dated_entry(note: &Note, around: &Surroundings) -> bool {
         || starts_with_date(&around.lead)
         || around.introductions.iter().any(|title| is_dated(title))
         || around.headings.iter().any(|title| dates_its_section(title))
+        || (!is_loaded && is_in_entry_with_date(note, around.as_written.start))
+}
+
+/// As in a log of decisions, each of which gives its day in a line or a subsection of its own.
+fn is_in_entry_with_date(note: &Note, offset: usize) -> bool {
+    note.outline().above(offset).filter(|heading| heading.level > 1).any(|entry| {
+        let lines = note.at(&entry.content()).lines().filter(|line| !line.trim().is_empty());
+        let mut opening = lines.take(OPENING_LINES).chain([""]).tuple_windows();
+        opening.any(|(line, next)| DATE_LABEL.is_match(&format!("{line} {next}")))
+    })
 }
 
 pub(super) fn is_record(note: &Note, around: &Surroundings, kind: KindName) -> bool {

@@ -12,14 +12,16 @@ use super::looks::{self, Look};
 use super::value::{self, Quoting, Value};
 use crate::note::text::{self, Span, pattern};
 use crate::words::credentials::{
-    ACCOUNT, BEFORE_LABEL, FOR_INSTANCE, LEADS_TO_VALUE, NETWORK, PASS, PASSWORD, PUBLIC, SECRET_KEY, SHORT_PASSWORD,
-    SHORT_TOKEN, TOKEN, VARIANT,
+    ACCOUNT, BEFORE_LABEL, FOR_INSTANCE, KEY_OR_PASS, LEADS_TO_VALUE, NETWORK, PASS, PASSWORD, PUBLIC, SECRET_KEY,
+    SHORT_PASSWORD, SHORT_TOKEN, TOKEN, VARIANT,
 };
 
 /// A token that is only loosely tied to its word must be this long, which a commit's short id is not.
 const SHORTEST_LOOSE_TOKEN: usize = 20;
 /// No word of a sentence has this many letters, but several run together do.
 const SHORTEST_RUN_OF_WORDS: usize = 18;
+/// As in "user name: Ada Potter, pass: …".
+const WORDS_TO_ACCOUNT: usize = 4;
 
 /// The list of words that a label is from.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +29,7 @@ pub enum Meaning {
     Password,
     ShortPassword,
     Pass,
+    KeyOrPass,
     Token,
     ShortToken,
 }
@@ -67,6 +70,7 @@ pub fn words() -> impl Iterator<Item = (&'static str, Meaning)> {
         (PASSWORD, Meaning::Password),
         (SHORT_PASSWORD, Meaning::ShortPassword),
         (PASS, Meaning::Pass),
+        (KEY_OR_PASS, Meaning::KeyOrPass),
         (TOKEN, Meaning::Token),
         (SHORT_TOKEN, Meaning::ShortToken),
     ];
@@ -117,7 +121,8 @@ impl<'a> Label<'a> {
             Meaning::Password if prefix == "1" => return None,
             Meaning::Password | Meaning::ShortPassword => Called::Password,
             Meaning::Pass if label.is_setting() || label.is_of_account() => Called::Password,
-            Meaning::Pass => return None,
+            Meaning::KeyOrPass if label.is_variable() || label.is_of_account() => Called::Password,
+            Meaning::Pass | Meaning::KeyOrPass => return None,
             Meaning::Token | Meaning::ShortToken => label.sort_of_token(&text[word], lead)?,
         };
         Some(label)
@@ -173,7 +178,9 @@ impl<'a> Label<'a> {
     fn is_of_account(&self) -> bool {
         let rest = self.text[self.name.end..].trim_start_matches(['*', ' ']);
         let lead = value::before(self.text, self.name.start);
-        let is_field = rest.starts_with([':', '=']) && ACCOUNT.is_match(lead);
+        let mut last_words =
+            lead.split_whitespace().rev().filter(|word| word.contains(char::is_alphanumeric)).take(WORDS_TO_ACCOUNT);
+        let is_field = rest.starts_with([':', '=']) && last_words.any(|word| ACCOUNT.is_match(word));
         let is_owned =
             rest.starts_with("is ") && lead.split_whitespace().next_back().is_some_and(|word| ACCOUNT.is_match(word));
         (is_field || is_owned) && !self.is_in_capitals()

@@ -166,7 +166,7 @@ fn is_reference(value: &str) -> bool {
             r"|^[a-z]+(?:[A-Z][a-z]+)+\(|^(?:max|min|next|len|int|str)\(|^(?:[a-z]+::)*[A-Z][a-z]+(?:[A-Z][a-z]+)*<[A-Z]\w+>$",
             r"|^[a-z]{3,}(?:[A-Z][a-z]{2,})*\.[a-z][a-z0-9]*(?:[A-Z][a-z]{2,})+$",
             // Colours, and a string that is put together.
-            r"|^#[0-9a-f]{6}$|^[\x22'] ?[+.] ",
+            r"|^#[0-9a-f]{6}$|^(?:rgba?|hsla?|oklch|var)\(|^[\x22'] ?[+.] ",
         ))
     });
     /// Syntax that a generated password may have too.

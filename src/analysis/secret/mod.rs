@@ -23,6 +23,7 @@ use serde_json::Value;
 use crate::note::text::{self, Span};
 pub use detect::find;
 pub use found::{Certainty, MASK, Secret};
+pub use looks::Look;
 pub use traces::Traces;
 
 pub const REDACTED: &str = "[REDACTED]";

@@ -179,6 +179,7 @@ fn a_password_goes_whole_however_it_is_written() {
         Das Passwort für den Ofen lautet §.
         Le mot de passe est §
         Contraseña: §
+        DB_CLAVE=§
         Пароль от сервера: §
         パスワードは§です。
         数据库密码：§
@@ -242,6 +243,9 @@ fn harmless_text_is_left_alone() {
         kiln_credentials: HashSet<Hash32>,
         | POST | `/auth/forgot-password` | `@Public()` |
         | Horno | Datos clave |⏎|---|---|⏎| grande | `soakTime:1840s` |
+        Clave=`tono:valor,tono2:valor` en cada fila
+        Shadow token: `rgba(31,64,107,0.85)`
+        The user asked for a calmer page, so in the second design pass: Step1/Step2
         Potter: `input#potter`, Password: `input#password`
         - [Script PWD = studio](script_pwd2.md) — where the glazer starts
         | `shelf` | text | Clave de cada estante (default: `"shelf_number"`) |

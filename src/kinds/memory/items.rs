@@ -83,7 +83,9 @@ impl Block {
         let is_bullet = list_marker(text).is_some() && top.outline().code_block_at(line.start).is_none();
         if is_bullet {
             // A bullet under an entry is a block of its own, so that it can be extracted while the entry stays.
-            return is_indented && !self.opens_with_entry && top.text[self.span.end..line.start].trim().is_empty();
+            // After a wrapped line, a "+" or "-" may only be where the sentence goes on.
+            let is_under_entry = self.opens_with_entry && top.at(&self.span).lines().nth(1).is_none();
+            return is_indented && !is_under_entry && top.text[self.span.end..line.start].trim().is_empty();
         }
         if self.span.end != line.start {
             return false;

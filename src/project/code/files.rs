@@ -39,6 +39,12 @@ pub fn is_code(path: &str) -> bool {
     !is_page_of_docs && !NOT_CODE.iter().any(|ending| path.ends_with(ending))
 }
 
+/// Whether it is of a type that programs write as they run.
+pub fn is_data(path: &str) -> bool {
+    let endings = [".db", ".duckdb", ".sqlite", ".sqlite3", ".csv", ".parquet", ".xlsx", ".json", ".jsonl", ".log"];
+    endings.iter().any(|ending| path.ends_with(ending))
+}
+
 pub fn is_test(path: &str) -> bool {
     let is_test_word = |word: &str| ["test", "tests", "spec", "e2e"].contains(&word) || word.ends_with("Tests");
     path.split(['/', '.', '_', '-']).any(is_test_word)

@@ -6,10 +6,11 @@ use jiff::civil::Date;
 use super::overruling;
 use crate::analysis::conflict::Passage;
 use crate::dream::{Action, Choice, Edit, Evidence, Group, Proposal, Severity};
-use crate::note::short_id;
 use crate::note::text::clip;
+use crate::note::{Note, short_id};
 use crate::rules::request::{Request, Ruling, Task};
 use crate::rules::shared::disputes::{Dispute, Remedy};
+use crate::rules::shared::likeness::AlikePair;
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -19,7 +20,10 @@ pub static RULE: Rule = Rule {
         in one sentence, in any language; or one calls a name deleted that others still teach; or a note corrects a \
         line of the index. Counts in two reports of progress are no conflict. A contradiction in different words is \
         not found.",
-    fix: Some("`resolve` shows both sides with their dates. You choose one, and only the clause that lost is changed."),
+    fix: Some(
+        "`resolve` shows both sides with their dates. You choose one, and only the clause that lost is changed. \
+        If a side is in a long memory note that is no copy of the other, that takes a model, `--strict` or `--rule`.",
+    ),
     example: "One note says \"the probes are polled every 5 minutes\", and another says \"every 15 minutes\".",
     stores: Stores::WithFacts,
     severity: Severity::Warning,
@@ -27,6 +31,9 @@ pub static RULE: Rule = Rule {
     ranking: Ranking::single(Harm::Wrong),
     check,
 };
+
+/// A score of likeness.
+const NEARLY_A_COPY: f32 = 0.85;
 
 fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     let pass = context.pass;
@@ -38,8 +45,19 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
         if pass.has_model() {
             out.ask(request(dispute, proposal.clone()));
         }
-        out.mend(RULE.at(claim.note, claim.fact.span.start, why).about(&others[0].note.path), proposal);
+        out.find(RULE.at(claim.note, claim.fact.span.start, why).about(&others[0].note.path));
+        if !may_be_chance(context, dispute) || pass.has_model() || pass.options.asks_for_every_fix() {
+            out.propose(proposal);
+        }
     }
+}
+
+/// Long notes have so many sentences that two look alike by chance. Not so if one note is nearly a copy of the other.
+fn may_be_chance(context: &Context, dispute: &Dispute) -> bool {
+    let is_a_side = |note: &Note| dispute.sides().any(|side| side.note.path == note.path);
+    let are_copies = |pair: &AlikePair| pair.score >= NEARLY_A_COPY && is_a_side(pair.a) && is_a_side(pair.b);
+    dispute.sides().any(|side| context.pass.is_long_account(side.note))
+        && !context.likeness.pairs.iter().any(are_copies)
 }
 
 fn dated_quote(side: &Passage, date: Option<&Date>) -> Evidence {

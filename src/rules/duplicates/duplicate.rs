@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -20,7 +21,8 @@ pub static RULE: Rule = Rule {
         sentence of the other with a small change, since that may turn it round. Nor are dated logs, two long notes in \
         different words, a superseded note, a README, or notes that subagents or skills each read by path. A pair that is close enough to merge is a warning.",
     fix: Some(
-        "`merge` keeps the better note, adds the sentences and header values that it lacks, and sends every link to it.",
+        "`merge` keeps the better note, adds the sentences and header values that it lacks, and sends every link to it. \
+        Where that would add more than four sentences, it takes a model, `--strict` or `--rule`.",
     ),
     example: "`ci-hangs.md` and `frozen-clock.md` both explain why the tests hang.",
     stores: Stores::All,
@@ -48,17 +50,20 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     let hooks = Hooks::of(pass);
     let named = named_by_project(pass, &groups);
     let mut merges: Vec<_> =
-        groups.par_iter().map(|group| Merger::of(pass, group, &hooks, &named).proposal(None)).collect();
+        groups.par_iter().map(|group| Merger::of(pass, group, &hooks, &named).merge(None)).collect();
     if pass.has_model() {
-        let unsure = groups.into_iter().zip(&merges).filter(|(_, merge)| merge.confidence < Confidence::High);
-        let unsure = unsure.map(|(group, merge)| (group, Some(merge.id.clone())));
+        let unsure = groups.into_iter().zip(&merges).filter(|(_, merge)| merge.proposal.confidence < Confidence::High);
+        let unsure = unsure.map(|(group, merge)| (group, Some(merge.proposal.id.clone())));
         let related = context.likeness.pairs.iter().filter(|pair| matches!(pair.relation, Relation::Related));
         let related = related.map(|pair| (MergeGroup { notes: vec![pair.a, pair.b], score: pair.score }, None));
         for (group, replaces) in unsure.chain(related).take(MOST_REQUESTS) {
             let merger = Merger::of(pass, &group, &hooks, &named);
             out.ask(request(pass, group, merger, replaces));
         }
+    } else if !pass.options.asks_for_every_fix() {
+        merges.retain(|merge| !merge.is_a_paste);
     }
+    let mut merges = merges.into_iter().map(|merge| merge.proposal).collect_vec();
     merges.sort_by_key(|merge| Reverse(merge.confidence));
     for merge in merges {
         out.propose(merge);
@@ -109,7 +114,7 @@ fn request<'a>(pass: &'a Pass, group: MergeGroup<'a>, merger: Merger<'a>, replac
         replaces,
         build: Box::new(move |answer| match answer.ruling {
             Ruling::Duplicate if may_merge(pass, first, second) => {
-                Some(Proposal { rationale: answer.rationale.clone(), ..merger.proposal(answer.text.as_deref()) })
+                Some(Proposal { rationale: answer.rationale.clone(), ..merger.merge(answer.text.as_deref()).proposal })
             }
             Ruling::Conflict => Some(choice_between(first, second, &answer.rationale)),
             _ => None,

@@ -21,6 +21,8 @@ use crate::store::Role;
 
 /// Evidence is quoted from this many of the notes that go.
 const MOST_LOSERS_QUOTED: usize = 4;
+/// In sentences.
+const MOST_GAINED: usize = 4;
 
 /// A link's label with more words than this may state something, and not just name its note.
 const LONGEST_NAME: usize = 4;
@@ -69,6 +71,12 @@ struct Merit {
     brevity_of_name: Reverse<usize>,
 }
 
+pub struct Merge {
+    pub proposal: Proposal,
+    /// Whether it mostly puts one note under the other. Making one text of the two takes a writer.
+    pub is_a_paste: bool,
+}
+
 /// A group of notes that is to become one.
 pub struct Merger<'a> {
     /// The survivor is first.
@@ -88,7 +96,7 @@ impl<'a> Merger<'a> {
     }
 
     /// `written` is a model's text for the survivor's body.
-    pub fn proposal(&self, written: Option<&str>) -> Proposal {
+    pub fn merge(&self, written: Option<&str>) -> Merge {
         let survivor = self.notes[0];
         let losers = &self.notes[1..];
         let merged = merge::draft(survivor, losers, &self.hooks);
@@ -104,9 +112,10 @@ impl<'a> Merger<'a> {
         };
         let targets = self.notes.iter().map(|note| &note.path).collect_vec();
         let texts = self.notes.iter().map(|note| &note.text).join("\0");
-        Proposal::new(Action::Merge, &targets, &texts, rationale(survivor, losers, merged.gained))
+        let proposal = Proposal::new(Action::Merge, &targets, &texts, rationale(survivor, losers, merged.gained))
             .editing(merge::edits(survivor, losers, text))
-            .backed(confidence, evidence(survivor, losers, self.score))
+            .backed(confidence, evidence(survivor, losers, self.score));
+        Merge { proposal, is_a_paste: merged.gained > MOST_GAINED }
     }
 }
 

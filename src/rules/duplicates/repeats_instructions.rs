@@ -37,8 +37,6 @@ pub static RULE: Rule = Rule {
 const SMALLEST_REPEAT: usize = 4;
 /// Enough of the repeats to show the reviewer. The diff has them all.
 const MOST_QUOTED: usize = 3;
-/// In bytes. The agent is no better off without one line of this length.
-const SHORT_LINE: usize = 200;
 
 /// A sentence of a note, and where the instructions say it.
 struct Echo<'a> {
@@ -122,10 +120,9 @@ fn removal_of_lines(pass: &Pass, index: &Note, file: &NotePath, echoes: &[Echo])
     let rationale =
         format!("{} repeats {} of {file}, so the agent is given {them} twice.", index.path, count(lines.len(), "line"));
     let removed_text = lines.iter().map(|line| index.at(line)).join("");
-    let is_cosmetic = lines.len() == 1 && removed_text.len() <= SHORT_LINE;
     let edits = removal::of_lines(index, &lines).into_iter().map(|span| Edit::replace(index, span, ""));
     let proposal = Proposal::new(Action::Revise, &[&index.path], &removed_text, rationale).editing(edits);
-    Some((if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal))
+    Some((RULE.ranking.for_saving(removed_text.len()), proposal))
 }
 
 /// A rule stands alone. The items of any other list belong together, and without some the rest would pass for all.

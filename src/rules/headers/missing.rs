@@ -21,9 +21,8 @@ pub static RULE: Rule = Rule {
         "`repair` adds what is missing, written as the store's other headers are. The description is the note's hook \
         in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
         `project` unless the file's name tells another. The fix is cosmetic if something describes the note already. \
-        Without `--strict` or `--rule`, a note that the instructions, a subagent or a skill name by its path is only \
-        reported. So is one with its name in capitals, and any in a store of five or more that has no \
-        headers. If most have none, so is a described note.",
+        Without `--strict` or `--rule`, a note that the agent finds well enough is only reported: one that is read by \
+        its path, one whose description would only be its title, and one in a store that is kept without headers.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
@@ -40,7 +39,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// Fewer notes without a header may be oversights.
-const FEWEST_FOR_A_HABIT: usize = 5;
+const FEWEST_FOR_A_HABIT: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -58,7 +57,7 @@ fn check(context: &Context, out: &mut Output) {
         return;
     }
     let pointers = Pointers::of(context.pass);
-    let spared = if context.pass.options.asks_for_small_things() {
+    let spared = if context.pass.options.asks_for_every_fix() {
         FxHashSet::default()
     } else {
         found_without(context.pass, memory, &pointers, &lacking)
@@ -83,20 +82,23 @@ fn found_without<'a>(
 ) -> FxHashSet<&'a NotePath> {
     let bare = lacking.iter().filter(|note| note.header().is_none()).count();
     let is_habit = bare >= FEWEST_FOR_A_HABIT && bare * 2 > memory.notes.len();
-    let by_design = lacking
-        .iter()
-        .filter(|note| {
-            is_named_like_a_document(note) || (is_habit && (bare == memory.notes.len() || is_described(note, pointers)))
-        })
-        .map(|note| &note.path);
+    let unlisted: FxHashSet<_> = memory.listing.unlisted.iter().map(|note| &note.path).collect();
+    let is_found = |note: &Note| {
+        is_named_like_a_document(note)
+            || (is_habit && (bare == memory.notes.len() || is_described(note, pointers)))
+            || (note.header().is_none() && has_only_a_title(note, pointers) && !unlisted.contains(&note.path))
+    };
+    let by_design = lacking.iter().filter(|note| is_found(note)).map(|note| &note.path);
     by_design.chain(pass.read_by_path(lacking.iter().map(|note| &note.path))).collect()
 }
 
-/// A description that repeats the title would tell no more than the file's name does.
 fn is_described(note: &Note, pointers: &Pointers) -> bool {
-    note.field("description").is_some()
-        || pointers.describe(note)
-        || pointers.description_of(note) == note.heading().map(plain)
+    note.field("description").is_some() || pointers.describe(note) || has_only_a_title(note, pointers)
+}
+
+/// A description that repeats the title would tell no more than the file's name does.
+fn has_only_a_title(note: &Note, pointers: &Pointers) -> bool {
+    pointers.description_of(note) == note.heading().map(plain)
 }
 
 fn missing_keys(note: &Note) -> Vec<Key> {

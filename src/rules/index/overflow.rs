@@ -8,6 +8,7 @@ use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, IndexEdit
 use crate::kinds::memory::items::items;
 use crate::kinds::memory::need::{Need, Needs};
 use crate::kinds::memory::{fit, load, unloading};
+use crate::note::outline::list_marker;
 use crate::note::text::{Span, clip, count};
 use crate::note::{Hash, Note};
 use crate::rules::shared::memory::{Memory, RepeatedEntry, listing_proposal, rehearse};
@@ -20,7 +21,8 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`reindex` moves lines word for word into second indexes, until the first one loads whole. Finished work goes \
         first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many. \
-        If whole sections with a rule in them, or half of a short section, would have to go, nothing is proposed: ask your agent to rewrite the index.",
+        If prose, whole sections with a rule in them, or half of a short section would have to go, nothing is \
+        proposed: ask your agent to rewrite the index.",
     ),
     example: "`MEMORY.md` has 230 lines, so the agent never hears of the last 30 notes.",
     stores: Stores::Memory,
@@ -127,15 +129,25 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
         return None;
     }
     let needs = Needs::of(pass.live, index);
-    if is_torn(index, shortened, &needs) {
+    let displaced = unloading::displaced(index, pass.live, &after);
+    if is_torn(index, shortened, &needs) || (!pass.options.asks_for_every_fix() && has_prose(index, &displaced)) {
         return None;
     }
-    let most_needed = unloading::displaced(index, pass.live, &after).iter().map(|line| needs.at(line)).max();
+    let most_needed = displaced.iter().map(|line| needs.at(line)).max();
     Some(match most_needed {
         None | Some(Need::Finished | Need::Log(_)) => Confidence::High,
         Some(Need::Stays(_)) => Confidence::Low,
         Some(_) => Confidence::Med,
     })
+}
+
+/// A second index is a place for a list. Prose that is cut off at the limit needs a writer, and not another file.
+fn has_prose(index: &Note, lines: &[Span]) -> bool {
+    let is_prose = |line: &&Span| {
+        let is_item = list_marker(index.at(line)).is_some() || !index.links_in(line).is_empty();
+        !is_item && index.outline().heading_at(line.start).is_none()
+    };
+    lines.iter().filter(is_prose).count() * 2 > lines.len()
 }
 
 /// Whether whole sections with a rule in them, or half of a short section, would go into one note. The index

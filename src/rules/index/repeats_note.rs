@@ -26,7 +26,9 @@ fn check(context: &Context, out: &mut Output) {
     for held in &inline.held {
         let holder = &held.note.path;
         let finding = RULE.at(index, held.items[0].span.start, format!("{holder} already holds this text"));
-        out.mend(finding.about(holder), removal(index, held));
+        out.find(finding.about(holder));
+        let saved = held.items.iter().map(|item| item.span.len()).sum();
+        out.propose_ranked(RULE.ranking.for_saving(saved), removal(index, held));
     }
 }
 

@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::left_out::LeftOut;
 use crate::analysis::reading::records;
 use crate::analysis::{succession, work};
 use crate::dream::{Confidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
 use crate::kinds::memory::{index, load, unloading};
-use crate::note::Note;
 use crate::note::date::days_between;
 use crate::note::outline::list_marker;
+use crate::note::{Note, NotePath};
 use crate::rules::shared::memory::{Listing, Memory, is_named_like_a_document, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
@@ -23,10 +24,9 @@ pub static RULE: Rule = Rule {
         sync tool's conflict copy, or a short note that only says where its text went.",
     fix: Some(
         "`reindex` adds a line under the heading where it belongs, with the note's description as its hook. In a full \
-        index, finished work makes room, or the new lines go into a second index. No standing rule gives way. A \
-        note whose line a commit took out, or that the index names in backticks, is only reported. So is a \
-        backup, a file without a header in a subfolder, an undescribed one with its name in capitals, a dated note, a plan or a report of progress that is over a week old, one \
-        that calls itself resolved, one that another note says it replaces, and one that the instructions, a subagent or a skill name by its path.",
+        index, finished work makes room, or the new lines go into a second index. No standing rule gives way. \
+        A note that seems to be left out on purpose is only reported, and the finding says why: it is out of date, \
+        it is found another way, or a commit took its line out. So are notes that were committed without any index.",
     ),
     example: "`frost.md` is in the store, and `MEMORY.md` never names it.",
     stores: Stores::Memory,
@@ -45,6 +45,8 @@ pub static RULE: Rule = Rule {
 const LONGEST_NOTICE: usize = 4;
 /// For this long, a note on one day may be worth a line.
 const FRESH_FOR_DAYS: i64 = 7;
+/// For this long, a note on the state of the project is likely to hold.
+const CURRENT_FOR_DAYS: i64 = 14;
 
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index, listing, working_files, .. }) = &context.memory else { return };
@@ -57,6 +59,7 @@ fn check(context: &Context, out: &mut Output) {
     let momentary: Vec<_> = listing.unlisted.par_iter().copied().filter(|note| is_about_a_moment(note)).collect();
     let mut past = context.pass.last_written(&momentary);
     past.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
+    let long_left_out = long_left_out(context.pass, &listing.unlisted);
     let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
     let replaced = succession::said_to_be_replaced(context.pass.live);
     let doubt_about = |note: &&Note| {
@@ -70,6 +73,8 @@ fn check(context: &Context, out: &mut Output) {
             Some("the instructions, another index, a subagent or a skill name it by its path")
         } else if past.contains_key(&note.path) {
             Some("it tells how some work stood over a week ago")
+        } else if long_left_out.contains(&note.path) {
+            Some("it is about the project as it stood when it was committed, over two weeks ago")
         } else if is_named_like_a_document(note) {
             Some("its name is in capitals, as that of a file which is read by its path")
         } else {
@@ -97,6 +102,17 @@ fn check(context: &Context, out: &mut Output) {
     }
 }
 
+/// The `project` notes that their owner has committed without a line and left so. Most are out of date by then.
+fn long_left_out(pass: &Pass, unlisted: &[&Note]) -> FxHashSet<NotePath> {
+    let is_state_of_work = |note: &&Note| note.field("type") == Some("project") && pass.is_tracked(&note.path);
+    let notes = unlisted.iter().copied().filter(is_state_of_work).collect_vec();
+    if notes.is_empty() || pass.options.asks_for_every_fix() {
+        return FxHashSet::default();
+    }
+    let dates = pass.last_written(&notes).into_iter();
+    dates.filter(|(_, day)| days_between(*day, pass.today) > CURRENT_FOR_DAYS).map(|(path, _)| path).collect()
+}
+
 /// A line for it would put yesterday's state into every session.
 fn has_had_its_day(pass: &Pass, note: &Note) -> bool {
     let is_old = |day| days_between(day, pass.today) > FRESH_FOR_DAYS;
@@ -114,7 +130,11 @@ fn is_about_a_moment(note: &Note) -> bool {
 
 /// How safe it is to list all the notes. `None` if that is not to be proposed.
 fn confidence(pass: &Pass, index: Option<&Note>, listing: &Listing) -> Option<Confidence> {
-    let Some(index) = index else { return Some(Confidence::High) };
+    let Some(index) = index else {
+        // Whoever commits notes without an index has another way to them, or keeps the index out of git.
+        let is_by_design = listing.unlisted.iter().any(|note| pass.is_tracked(&note.path));
+        return (!is_by_design || pass.options.asks_for_every_fix()).then_some(Confidence::High);
+    };
     if listing.cut_at().is_some() || is_only_a_notice(index) {
         return None;
     }

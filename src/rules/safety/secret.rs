@@ -3,13 +3,17 @@
 //! A proposal names each secret by a fingerprint, so that no dream holds the value.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
-use crate::analysis::secret::{self, Certainty};
+use crate::analysis::reading::{Mention, Surroundings};
+use crate::analysis::secret::{self, Certainty, Look};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::Note;
 use crate::note::text::count;
-use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
+use crate::project::code::{is_test, names_in};
+use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
+use crate::words::credentials::MADE_UP;
 
 pub static RULE: Rule = Rule {
     name: "secret",
@@ -17,7 +21,8 @@ pub static RULE: Rule = Rule {
     why: "It goes to the model whenever the note is read. dreamwalk masks it on screen, in JSON and in its own files.",
     fix: Some(
         "`redact` puts `[REDACTED]` in its place, with high confidence only if harmless text could not look like it. \
-         The undo copy keeps the value until `dreamwalk gc`.",
+         The undo copy keeps the value until `dreamwalk gc`. Without `--strict` or `--rule`, a value that only looks \
+         like a password is only reported if the note calls it made up, or the code has it in a test or as plain text.",
     ),
     example: "A note on deploying holds a GitHub token that was pasted in with a command.",
     stores: Stores::All,
@@ -43,16 +48,53 @@ const STILL_HELD: &str = "The undo copy will still hold the value, until `dreamw
 fn check(context: &Context, out: &mut Output) {
     let pass = context.pass;
     for note in pass.with_secrets.iter().filter(|note| !pass.is(note, Role::Generated)) {
-        let secrets = secret::find(&note.text);
-        for secret in &secrets {
-            out.find(RULE.at(note, secret.span.start, format!("this looks like a secret: {}", secret.kind)));
+        let mut secrets = Vec::new();
+        for secret in secret::find(&note.text) {
+            let mut message = format!("this looks like a secret: {}", secret.kind);
+            let start = secret.span.start;
+            match why_it_may_be_harmless(pass, note, &secret) {
+                Some(reason) => message += &format!("; no fix is proposed, as {reason}"),
+                None => secrets.push(secret),
+            }
+            out.find(RULE.at(note, start, message));
         }
-        if pass.kind.may_write(pass.store, &note.path, Action::Redact) {
+        if !secrets.is_empty() && pass.kind.may_write(pass.store, &note.path, Action::Redact) {
             let proposal = redaction(note, &secrets);
             let ranking = if proposal.confidence == Confidence::High { RULE.ranking } else { ONLY_LIKELY };
             out.propose_ranked(ranking, proposal);
         }
     }
+}
+
+fn why_it_may_be_harmless(pass: &Pass, note: &Note, secret: &secret::Secret) -> Option<String> {
+    let value = note.at(&secret.span);
+    if secret.certainty == Certainty::Sure || Look::of(value) == Look::Generated || pass.options.asks_for_every_fix() {
+        return None;
+    }
+    let around = Surroundings::of(note, &Mention::at(note, secret.span.clone()));
+    let before = &note.text[around.as_written.start..secret.span.start];
+    if [before, &around.after].into_iter().chain(around.titles()).any(|text| MADE_UP.is_match(text)) {
+        return Some("the note says that it is made up for tests".into());
+    }
+    file_that_uses(pass, value).map(|file| format!("{file} has it as a fixture or as plain text"))
+}
+
+/// A value that the code spells out in a test, or not as a secret, is one of its names or texts.
+fn file_that_uses<'p>(pass: &Pass<'p>, value: &str) -> Option<&'p String> {
+    // Names are looked up in a table, which spares reading every file for a real password.
+    let mut has_unknown_name = false;
+    names_in(value, |name| has_unknown_name |= pass.project.presence(name).is_none());
+    if has_unknown_name {
+        return None;
+    }
+    let holders = pass.project.files().par_iter().filter(|file| pass.project.line_holding(file, value).is_some());
+    let is_secret_in = |file: &str| {
+        let code = pass.project.read(file).unwrap_or_default();
+        secret::find(&code).iter().any(|other| code[other.span.clone()].contains(value))
+    };
+    let holders: Vec<_> = holders.collect();
+    let for_tests = holders.iter().find(|file| is_test(file) || MADE_UP.is_match(file));
+    for_tests.or_else(|| holders.first().filter(|_| !holders.iter().any(|file| is_secret_in(file)))).copied()
 }
 
 fn redaction(note: &Note, secrets: &[secret::Secret]) -> Proposal {

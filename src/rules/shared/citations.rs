@@ -29,7 +29,7 @@ pub struct Citations<'a> {
     pub has_any: bool,
     /// The text of the files that were cited with a line or a name, and of those that moved.
     code: HashMap<String, String>,
-    /// By the path that is cited, texts that a moved file had under that path.
+    /// By the path that is cited, texts that a moved file had under that path, if a note quotes from it.
     earlier_code: HashMap<String, Vec<String>>,
 }
 
@@ -63,7 +63,9 @@ impl<'a> Citations<'a> {
         let needed = every_citation.iter().zip(&statuses).flat_map(|((_, cited), status)| files_to_read(cited, status));
         let code = read_all(pass, needed.unique().collect());
 
-        let moved = every_citation.iter().zip(&statuses).filter(|(_, status)| matches!(status, Status::Moved { .. }));
+        let moved = every_citation.iter().zip(&statuses).filter(|((note, cited), status)| {
+            matches!(status, Status::Moved { .. }) && !citation::quoted_beside(note, cited).is_empty()
+        });
         let earlier_code = pass.project.texts_before_removal(moved.map(|((_, cited), _)| cited.path.as_str()));
 
         let mut statuses = statuses.into_iter().zip(doubts);

@@ -173,5 +173,7 @@ fn claim<'a>(sources: &Sources, one: &Use<'a>, departure: &Departure, written: W
 fn may_hold_without_it(sources: &Sources, Use { note, mention, .. }: &Use) -> bool {
     let is_in_a_note = sources.pass.store.kind != KindName::Instructions && sources.pass.is(note, Role::Note);
     let is_about_the_stack = STACK.is_match(&note.path.stem().replace('_', " "));
-    is_in_a_note && !is_about_the_stack && !versions::is_in_stack(&Surroundings::of(note, mention))
+    let around = Surroundings::of(note, mention);
+    let gives_way = around.after.trim_start().starts_with(['→', '⇒']);
+    gives_way || (is_in_a_note && !is_about_the_stack && !versions::is_in_stack(&around))
 }

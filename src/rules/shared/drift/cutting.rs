@@ -2,6 +2,10 @@
 //!
 //! Text is only removed unasked where the layout shows that it is about that claim and nothing else.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::claim::{Claim, Remedy};
 use crate::analysis::reading::{Mention, file_names, prose};
 use crate::note::entry::entry_at;
@@ -19,8 +23,23 @@ const SEPARATORS: [char; 10] = [':', '：', '—', '–', '-', '|', '(', '（', 
 /// What may follow a path in plain text, or any mention without a space, and still leave room for a remark.
 const PUNCTUATION: &str = ".,;:!?)*|。、，；：）";
 
+/// The whole lines that go with the dropped claims among `all` of one note, the longest part first.
+pub fn removals(all: &[Claim]) -> Vec<Span> {
+    let Some(Claim { note, .. }) = all.first() else { return Vec::new() };
+    let dropped = || all.iter().filter(|claim| is_dropped(claim));
+    let mut parts = dropped().filter_map(|claim| part_about_nothing_else(claim, all)).collect_vec();
+    spare_whole_lists(note, &mut parts);
+    spare_rows_beside(note, &dropped().map(|claim| claim.mention.span.start).collect_vec(), &mut parts);
+    parts.sort_by_key(|part| Reverse(part.len()));
+    parts
+}
+
+fn is_dropped(claim: &Claim) -> bool {
+    matches!(claim.remedy(), Some(Remedy::Drop { .. }))
+}
+
 /// The whole lines of the section, item or row that is about nothing but `claim`, and others among `all` of its note.
-pub fn part_about_nothing_else(claim: &Claim, all: &[&Claim]) -> Option<Span> {
+fn part_about_nothing_else(claim: &Claim, all: &[Claim]) -> Option<Span> {
     let note = claim.note;
     if note.is_from_user() || claim.mention.span.start < note.body_start() {
         return None;
@@ -30,21 +49,18 @@ pub fn part_about_nothing_else(claim: &Claim, all: &[&Claim]) -> Option<Span> {
     } else {
         section_about(claim).or_else(|| row_about(claim))?
     };
-    let is_dropped = |offset: usize| {
-        let mut dropped = all.iter().filter(|other| matches!(other.remedy(), Some(Remedy::Drop { .. })));
-        dropped.any(|other| other.mention.outer.contains(&offset))
-    };
+    let goes_too = |offset: usize| all.iter().any(|other| is_dropped(other) && other.mention.outer.contains(&offset));
     let code_spans = note.outline().code_spans.iter().filter(|code| part.contains(&code.start)).map(|code| code.start);
     let links = note.links_in(&part).iter().map(|link| link.whole.start);
     let files = file_names::find(&note.text[..part.end], part.start).into_iter().map(|name| name.start);
     let others = all.iter().map(|other| other.mention.span.start).filter(|start| part.contains(start));
     let words = prose(note, &part);
     let says_more = [&LESSON, &ORDER, &REASON, &DENIED_BEFORE].iter().any(|list| list.is_match(&words));
-    (!says_more && code_spans.chain(links).chain(files).chain(others).all(is_dropped)).then_some(part)
+    (!says_more && code_spans.chain(links).chain(files).chain(others).all(goes_too)).then_some(part)
 }
 
 /// Takes out of `parts` those that together are all of a list which a colon announces. They are in the note's order.
-pub fn spare_whole_lists(note: &Note, parts: &mut Vec<Span>) {
+fn spare_whole_lists(note: &Note, parts: &mut Vec<Span>) {
     let runs = parts.chunk_by(|one, next| one.end >= next.start).map(|run| run[0].start..run[run.len() - 1].end);
     let is_whole_list = |run: &Span| {
         let next = note.text[run.end..].trim_start();
@@ -56,7 +72,7 @@ pub fn spare_whole_lists(note: &Note, parts: &mut Vec<Span>) {
 
 /// Takes out of `parts` the rows of a list or tree in which the reviewer has other `open` claims to settle. With only
 /// those rows gone, the rest would look checked.
-pub fn spare_rows_beside(note: &Note, open: &[usize], parts: &mut Vec<Span>) {
+fn spare_rows_beside(note: &Note, open: &[usize], parts: &mut Vec<Span>) {
     let is_in_same_block = |part: &Span, at: usize| {
         let between = if at < part.start { at..part.start } else { part.end.min(at)..at };
         let mut lines = note.text[between].split_inclusive('\n');

@@ -19,6 +19,8 @@ use crate::words::lessons::ORDER;
 
 const MOST_WORDS_BEFORE: usize = 12;
 const LONGEST_QUOTE: usize = 200;
+/// In bytes. A longer sentence does more than to list a ticket as open.
+const LONGEST_OPEN_ITEM: usize = 100;
 
 pub struct Fix {
     pub fault: Fault,
@@ -80,30 +82,18 @@ pub fn of<'a>(pass: &Pass<'a>, claims: &[Claim<'a>]) -> Vec<Fix> {
 }
 
 fn place<'c, 'a>(pass: &Pass<'a>, names: &Names<'a>, own: &'c [Claim<'a>]) -> Vec<Placed<'c, 'a>> {
-    let all = own.iter().collect_vec();
-    let is_dropped = |claim: &&Claim| matches!(claim.remedy(), Some(Remedy::Drop { .. }));
-    let removals = own.iter().filter(is_dropped).filter_map(|claim| cutting::part_about_nothing_else(claim, &all));
-    let mut removals = removals.collect_vec();
-    if let Some(claim) = own.first() {
-        cutting::spare_whole_lists(claim.note, &mut removals);
-        let dropped = own.iter().filter(is_dropped).map(|claim| claim.mention.span.start).collect_vec();
-        cutting::spare_rows_beside(claim.note, &dropped, &mut removals);
-    }
-    removals.sort_by_key(|part| std::cmp::Reverse(part.len()));
+    let sorts = sorts(pass, own);
     let is_corrected = |claim: &&Claim| matches!(claim.remedy(), Some(Remedy::Correct { .. }));
     let corrected = own.iter().filter(is_corrected).map(|claim| claim.mention.span.start).collect_vec();
 
     let mut placed: Vec<Placed> = Vec::new();
-    for (place, claim) in own.iter().enumerate() {
+    for (place, (claim, sort)) in own.iter().zip(sorts).enumerate() {
         let Claim { note, mention, .. } = claim;
-        let sort = match (claim.remedy(), removals.iter().find(|part| part.contains(&mention.span.start))) {
-            (None, _) => continue,
-            (Some(Remedy::Correct { .. }), _) => Sort::Correction,
-            (_, Some(part)) => Sort::Removal(part.clone()),
-            // One remark serves a whole code span.
-            _ if placed.last().is_some_and(|last| last.claim.mention.outer == mention.outer) => continue,
-            _ => Sort::Choice,
-        };
+        let Some(sort) = sort else { continue };
+        // One remark serves a whole code span.
+        if sort == Sort::Choice && placed.last().is_some_and(|last| last.claim.mention.outer == mention.outer) {
+            continue;
+        }
         let whole = claim.sentence();
         let start = place.checked_sub(1).map_or(0, |earlier| own[earlier].mention.outer.end).max(whole.start);
         let end = own.get(place + 1).map_or(whole.end, |next| next.mention.outer.start.min(whole.end));
@@ -112,6 +102,25 @@ fn place<'c, 'a>(pass: &Pass<'a>, names: &Names<'a>, own: &'c [Claim<'a>]) -> Ve
     }
     join_last_sentences(&mut placed);
     placed
+}
+
+/// How each claim of one note is mended, if it is.
+fn sorts(pass: &Pass, own: &[Claim]) -> Vec<Option<Sort>> {
+    let removals = cutting::removals(own);
+    let sort_of = |claim: &Claim| {
+        let removal = removals.iter().find(|part| part.contains(&claim.mention.span.start));
+        Some(match (claim.remedy()?, removal) {
+            (Remedy::Correct { .. }, _) => Sort::Correction,
+            (_, Some(part)) => Sort::Removal(part.clone()),
+            (_, None) => Sort::Choice,
+        })
+    };
+    let mut sorts = own.iter().map(sort_of).collect_vec();
+    // New names in a few places would make the old account around them look current.
+    if sorts.contains(&Some(Sort::Choice)) && pass.is_long_account(own[0].note) {
+        sorts.iter_mut().flatten().for_each(|sort| *sort = Sort::Choice);
+    }
+    sorts
 }
 
 /// The last sentence of a line takes the space before it, and any other the space after. So where both go, they go as one.
@@ -157,7 +166,7 @@ fn fix(pass: &Pass, group: &[&Placed]) -> Fix {
             let confidence =
                 group.iter().filter_map(|placed| correction(placed)).map(|(_, confidence)| confidence).min();
             Proposal::new(action, &targets, &claim.statement(), stated)
-                .editing(edits(group, |placed| correction(placed).map(|(change, _)| change)))
+                .editing(corrections(group))
                 .backed(confidence.unwrap_or_default(), evidence)
         }
         Sort::Removal(lines) => {
@@ -182,7 +191,7 @@ fn fix(pass: &Pass, group: &[&Placed]) -> Fix {
         }
     };
     proposal.members.iter_mut().for_each(|member| member.label.clone_from(&claim.subject));
-    let exposure = group.iter().map(|placed| exposure(pass, placed.claim)).min().unwrap_or(Exposure::Body);
+    let exposure = group.iter().map(|placed| exposure(pass, placed)).min().unwrap_or(Exposure::Body);
     Fix { fault: claim.fault, exposure, proposal }
 }
 
@@ -202,6 +211,10 @@ fn edits(group: &[&Placed], change: impl Fn(&Placed) -> Option<Change>) -> Vec<E
     by_note.flat_map(edits_in).collect()
 }
 
+fn corrections(group: &[&Placed]) -> Vec<Edit> {
+    edits(group, |placed| correction(placed).map(|(change, _)| change))
+}
+
 fn correction(placed: &Placed) -> Option<(Change, Confidence)> {
     let Remedy::Correct { span, new, confidence } = placed.claim.remedy()? else { return None };
     Some((Change { span: span.clone(), new: new.clone(), room: placed.room.clone() }, *confidence))
@@ -216,9 +229,16 @@ fn guard(Placed { claim, room, .. }: &Placed) -> Change {
 fn choices(group: &[&Placed]) -> Vec<Choice> {
     let sentences =
         group.iter().filter_map(|placed| Some(Edit::replace(placed.claim.note, placed.sentence.clone()?, "")));
+    // A correction that only waits for the reviewer is made whatever they choose for the rest.
+    let corrections = || corrections(group).into_iter();
+    let removals = corrections().chain(sentences.dedup()).collect();
     let choices = [
-        Choice::new(Action::Prune, "remove the sentence of each stale claim", sentences.dedup().collect()),
-        Choice::new(Action::Revise, "mark each stale claim in place", edits(group, mark)),
+        Choice::new(Action::Prune, "remove the sentence of each stale claim", removals),
+        Choice::new(
+            Action::Revise,
+            "mark each stale claim in place",
+            corrections().chain(edits(group, mark)).collect(),
+        ),
     ];
     choices.into_iter().filter(|choice| !choice.edits.is_empty()).collect()
 }
@@ -240,7 +260,7 @@ fn mark(Placed { claim, room, .. }: &Placed) -> Option<Change> {
     cutting::has_room_for_remark(note, mention).then(|| Change { span: mention.outer.clone(), new, room: room.clone() })
 }
 
-fn exposure(pass: &Pass, claim: &Claim) -> Exposure {
+fn exposure(pass: &Pass, Placed { claim, sort, .. }: &Placed) -> Exposure {
     let note = claim.note;
     if pass.loaded_index.is_some_and(|index| index.path == note.path) {
         Exposure::AlwaysLoaded
@@ -248,7 +268,21 @@ fn exposure(pass: &Pass, claim: &Claim) -> Exposure {
         Exposure::Order
     } else if claim.mention.span.start < note.body_start() {
         Exposure::Description
+    } else if *sort == Sort::Choice && pass.is_long_account(note) && is_named_in_passing(claim) {
+        Exposure::InPassing
     } else {
         Exposure::Body
+    }
+}
+
+fn is_named_in_passing(claim: &Claim) -> bool {
+    let Claim { fault, note, mention, .. } = claim;
+    match fault {
+        // Agents set a name or a path in code when they point to it, and leave it plain when they tell of their work.
+        Fault::DeadName | Fault::DeletedPath | Fault::MovedPath => {
+            mention.outer == mention.span && !mention.is_in_code_block(note)
+        }
+        Fault::LandedWork => claim.sentence().len() > LONGEST_OPEN_ITEM,
+        _ => false,
     }
 }

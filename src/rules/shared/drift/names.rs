@@ -16,10 +16,13 @@ use crate::analysis::reading::{self, Doubt};
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
 use crate::note::text::capitalised;
-use crate::project::code::{Definition, defined_in, is_distinctive, is_settings_of_a_tool, is_test, names_in};
+use crate::project::code::{
+    Definition, code_lines, defined_in, is_distinctive, is_settings_of_a_tool, is_test, names_in,
+};
 use crate::project::{Departure, Project, Sought};
 use crate::rules::shared::likeness::remark;
 use crate::store::KindName;
+use crate::words::citations::MOVED_OUT;
 
 /// A type with more homes than this is too common a word to say where its members are.
 const MOST_HOMES: usize = 8;
@@ -166,18 +169,17 @@ fn claim<'a>(sources: &Sources, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
     };
     let doubt = doubt
         .or(project.is_unmerged(commit).then_some(Doubt::Unmerged))
+        .or(MOVED_OUT.is_match(&commit.subject).then_some(Doubt::OtherRepository))
         .or((written == Written::After || names_what_came_instead(project, dead)).then_some(Doubt::WrittenAfter));
     let standing = match (doubt, new_name) {
         (Some(doubt), _) => Standing::Doubted(doubt),
         (None, _) if !is_projects_own(dead) || is_declared_by_a_sample(sources, dead) => Standing::Minor,
         // Any other function may have had a variable of that name.
         (None, Some(_)) if departure.is_local && named.marking == Marking::Prose => Standing::Minor,
-        (None, None) if is_weak(dead) || is_short_for_a_live_name(project, dead) => Standing::Minor,
-        (None, Some(new)) => {
-            let is_sure = reading::is_plain_to_read(note) && departure.definition == Some(Definition::Declaration);
-            let confidence = if is_sure { Confidence::High } else { Confidence::Med };
-            Standing::Stale(Remedy::Correct { span: named.mention.span.clone(), new: new.clone(), confidence })
+        (None, None) if is_weak(dead) || is_short_for_a_live_name(project, dead) || is_respelled(project, dead) => {
+            Standing::Minor
         }
+        (None, Some(new)) => Standing::Stale(renaming(sources, dead, new)),
         (None, None) => Standing::Stale(Remedy::Drop { remark: remark::removed(commit) }),
     };
     let successor = new_name.iter().filter_map(|new| {
@@ -190,6 +192,19 @@ fn claim<'a>(sources: &Sources, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
         proof: [evidence::of_departure(departure)].into_iter().chain(successor).collect(),
         standing,
         ..Claim::new(Fault::DeadName, note, named.mention.clone(), truth)
+    }
+}
+
+fn renaming(sources: &Sources, Dead { note, named, departure }: &Dead, new: &str) -> Remedy {
+    let correct = |confidence| Remedy::Correct { span: named.mention.span.clone(), new: new.to_owned(), confidence };
+    let is_declared = departure.definition == Some(Definition::Declaration);
+    if is_declared && reading::is_plain_to_read(note) {
+        correct(Confidence::High)
+    } else if !is_declared && sources.pass.is_long_account(note) {
+        // A setting often gets a new name because it means something else, and the account is of the old meaning.
+        Remedy::Ask { remark: Some(format!("now `{new}`")) }
+    } else {
+        correct(Confidence::Med)
     }
 }
 
@@ -226,6 +241,17 @@ fn is_short_for_a_live_name(project: &Project, Dead { note, named, .. }: &Dead) 
         is |= name.len() > named.name.len() && name.contains(named.name) && project.presence(name).is_some();
     });
     is && named.marking == Marking::Prose
+}
+
+/// Whoever opens the file finds `fetchRows` as `fetchRowsAsync`, or as `FETCH_ROWS`.
+fn is_respelled(project: &Project, Dead { named, departure, .. }: &Dead) -> bool {
+    let letters = |name: &str| name.replace('_', "").to_lowercase();
+    let Some(text) = project.read(&departure.file) else { return false };
+    let old = letters(named.name);
+    let mut declared = code_lines(&departure.file, &text).filter_map(|line| defined_in(line.trim_start()));
+    let is_new =
+        |name: &str| project.chronicle_if_read().is_some_and(|all| all.first_declared(&departure.commit, name));
+    declared.any(|(name, _)| letters(name).starts_with(&old) && is_new(name))
 }
 
 /// A local variable or an ordinary word may be meant as an idea, unless the note says whose it is or calls it.

@@ -88,7 +88,7 @@ fn correction(note: &Note, citation: &Citation, new: &str, confidence: Confidenc
     Remedy::Correct { span: outer.clone(), new, confidence }
 }
 
-/// The new path as this note would write it. `None` for a name in a tree that would have to move to another branch.
+/// The new path as this note would write it. `None` if it cannot be, as for a name in a tree that moved to another branch.
 fn spelling(pass: &Pass, note: &Note, citation: &Citation, to: &str) -> Option<String> {
     let old = note.at(&citation.span);
     let slash = if old.ends_with('/') { "/" } else { "" };
@@ -98,6 +98,10 @@ fn spelling(pass: &Pass, note: &Note, citation: &Citation, to: &str) -> Option<S
         let name = last_part(to);
         let stays_in_folder = to.strip_suffix(name)?.ends_with(folder) && name != citation.file_name();
         return stays_in_folder.then(|| format!("{name}{slash}"));
+    }
+    // An import that starts with an alias must keep it, and only the bundler knows where that leads.
+    if old.starts_with('$') || note.text[..citation.span.start].ends_with('$') {
+        return None;
     }
     let mut new = format!("{to}{slash}");
     if (citation.spelling == Spelling::Link || old.starts_with("../"))

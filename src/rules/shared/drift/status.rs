@@ -9,7 +9,7 @@ use crate::note::Note;
 use crate::note::entry::entries;
 use crate::note::text::Span;
 use crate::store::Role;
-use crate::words::work::UNFINISHED;
+use crate::words::work::{SETTLED, UNFINISHED};
 
 pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let names = sources.pass.live.names();
@@ -30,7 +30,10 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
 
 /// `summary` is what `holder` says of the note `about`.
 fn claim<'a>(holder: &'a Note, summary: Span, about: &Note) -> Option<Claim<'a>> {
-    let found = UNFINISHED.find(holder.at(&summary))?;
+    // What is "deferred to" something else is not waiting, and a summary may go on to say how the work ended.
+    let is_still_open = |rest: &str| !rest.starts_with(" to ") && !SETTLED.is_match(rest);
+    let found =
+        UNFINISHED.find(holder.at(&summary)).filter(|found| is_still_open(&holder.at(&summary)[found.end()..]))?;
     let status = work::says_it_is_done(about)?;
     let span = summary.start + found.start()..summary.start + found.end();
     // With more open work in the note, the summary may speak of that.

@@ -13,7 +13,8 @@ use crate::dream::{Confidence, Evidence};
 use crate::note::text::{capitalised, count};
 use crate::note::{Note, date};
 use crate::rules::pass::DateSource;
-use crate::words::time::{FIRST_PERSON, FUTURE, PAST, PREPOSITION, PRESENT, RELATIVE_DAY, UNTIL};
+use crate::store::KindName;
+use crate::words::time::{FIRST_PERSON, FUTURE, PAST, PREPOSITION, PRESENT, RELATIVE_DAY, SUPPOSING, UNTIL};
 
 /// The header keys that say how long a note holds.
 const EXPIRY_KEYS: [&str; 10] = [
@@ -33,6 +34,10 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let today = sources.pass.today;
     let passed_in = |note: &&'a Note| expired(note, today).chain(lapsed(note, today));
     let mut claims: Vec<_> = sources.notes.par_iter().flat_map_iter(passed_in).collect();
+    // Instructions are written to hold on any day, so their "tomorrow" is none in particular.
+    if sources.pass.store.kind == KindName::Instructions {
+        return claims;
+    }
     let relative: Vec<_> = sources.notes.par_iter().flat_map_iter(|note| relative_days(note)).collect();
     let last_written = sources.pass.dates_with_sources(&relative.iter().map(|day| day.note).collect_vec());
     claims.extend(relative.iter().filter_map(|day| dated(sources, day, *last_written.get(&day.note.path)?)));
@@ -93,7 +98,7 @@ fn relative_days(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
         let is_period = found.name("ahead").is_some() && note.at(&mention.sentence_in(note)).contains('`');
         // "Today it is one shop. Tomorrow it will be ten" only means "some day".
         let is_figure = words.as_str().eq_ignore_ascii_case("tomorrow") && around.lead.to_lowercase().contains("today");
-        let is_day = is_day && !is_period && !is_figure;
+        let is_day = is_day && !is_period && !is_figure && !SUPPOSING.is_match(&around.before);
         let is_code = mention.is_in_backticks(note) || mention.is_in_code_block(note);
         let follows_a_preposition = PREPOSITION.is_match(&around.before);
         (is_day && !shows_a_date && !is_code).then_some(RelativeDay { note, mention, distance, follows_a_preposition })
@@ -101,8 +106,8 @@ fn relative_days(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
 }
 
 fn tells_of_a_deed(around: &Surroundings) -> bool {
-    let says = |list: &Regex| around.sentence().iter().any(|text| list.is_match(text));
-    says(&FIRST_PERSON) && !says(&PRESENT)
+    let says = |list: &Regex| [around.just_before(), around.just_after()].iter().any(|text| list.is_match(text));
+    says(&FIRST_PERSON) && says(&PAST) && !around.sentence().iter().any(|text| PRESENT.is_match(text))
 }
 
 fn distance(found: &Captures) -> Option<Duration> {

@@ -15,7 +15,7 @@ use crate::analysis::reading::{self, Change, wording};
 use crate::analysis::work;
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
-use crate::project::Project;
+use crate::project::{Project, is_abridged};
 
 pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let unknown = sources.citations.all().filter(|cited| {
@@ -51,29 +51,26 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
         let truth = format!("was never in git, though other files in {folder}/ are");
         return Some(paths::about(Fault::UnknownPath, note, citation, truth));
     };
-    let has_strays = has_strays_beside(sources, note, folder);
-    let is_of_another_project = has_strays && !sources.project.has_had_folder(folder);
     let is_cited_apart = sources
         .citations
         .in_note(note)
         .iter()
         .any(|other| matches!(&other.status, Status::Live(files) if *files == [namesake.as_str()]));
-    let remedy = match paths::repointing(sources.pass, note, citation, namesake) {
-        // The note may say where the file ought to be, and the code be what is wrong.
-        _ if !namesake.split('/').contains(&top) || has_strays => Remedy::Ask { remark: None },
-        Remedy::Correct { span, new, .. } => Remedy::Correct { span, new, confidence: Confidence::Med },
-        other => other,
+    // A path with some folders left out still leads a reader to the file.
+    let may_be_right = is_abridged(&citation.path, namesake) || is_cited_apart;
+    // The note may say where a file ought to be, or speak of another project.
+    let may_mean_another = !namesake.split('/').contains(&top) || has_strays_beside(sources, note, folder);
+    let standing = match paths::repointing(sources.pass, note, citation, namesake) {
+        Remedy::Correct { span, new, .. } if !may_be_right && !may_mean_another => {
+            Standing::Stale(Remedy::Correct { span, new, confidence: Confidence::Med })
+        }
+        _ => Standing::Minor,
     };
     let truth = format!("was never in git, and the only file of that name is {namesake}");
     Some(Claim {
         suggestion: Some(namesake.clone()),
         proof: vec![Evidence::in_file(namesake, None, "")],
-        // A path with some folders left out still leads a reader to the file.
-        standing: if is_abridged(&citation.path, namesake) || is_cited_apart || is_of_another_project {
-            Standing::Minor
-        } else {
-            Standing::Stale(remedy)
-        },
+        standing,
         ..paths::about(Fault::UnknownPath, note, citation, truth)
     })
 }
@@ -99,11 +96,6 @@ fn namesake_nearby<'p>(project: &'p Project, citation: &Citation) -> Option<&'p 
     let folder = citation.path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let is_drawn_in_a_folder = citation.spelling == Spelling::Tree && !project.live_folders(folder).is_empty();
     (is_drawn_in_a_folder || shared * 2 >= folders().count()).then_some(namesake)
-}
-
-fn is_abridged(cited: &str, whole: &str) -> bool {
-    let mut parts = whole.split('/');
-    cited.split('/').all(|part| parts.any(|other| other.ends_with(part)))
 }
 
 fn has_tracked_sibling(project: &Project, folder: &str, citation: &Citation) -> bool {

@@ -56,6 +56,9 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
             {
                 continue;
             }
+            if is_of_scoped_namesake(name.as_str(), version.as_str(), &required) {
+                continue;
+            }
             claims.extend(claim(sources, note, name.start(), version.range(), of_this_name));
         }
     }
@@ -78,6 +81,15 @@ fn may_be_anothers(note: &Note, start: usize, end: usize, required: &FxHashMap<S
     let word_before = note.text[..start].strip_suffix(' ').and_then(|text| text.rsplit([' ', '*', '|']).next());
     let name = note.text[start..end].split([' ', '@', '*', '`', ':']).next().unwrap_or_default();
     is_first_of_several || word_before.is_some_and(|word| required.contains_key(&usual_name(&format!("{word}-{name}"))))
+}
+
+/// "Testing Library React 16" means `@testing-library/react`.
+fn is_of_scoped_namesake(name: &str, version: &str, required: &FxHashMap<String, Vec<Required>>) -> bool {
+    let ending = format!("/{}", usual_name(name));
+    let said = numbers(version).unwrap_or_default();
+    let mut namesakes =
+        required.values().flatten().filter(|one| one.name.ends_with(&ending) && !one.name.starts_with("@types/"));
+    namesakes.any(|one| one.version.as_ref().is_some_and(|version| version.starts_with(&said)))
 }
 
 /// A note whose title gives a version is about that release of something, with the dependencies that it had.

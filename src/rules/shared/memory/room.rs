@@ -17,7 +17,7 @@ use crate::note::{Note, date};
 use crate::project::Commit;
 use crate::rules::Pass;
 use crate::store::Load;
-use crate::words::index::MAP_HEADING;
+use crate::words::index::{LATEST_HEADING, MAP_HEADING};
 
 /// A topic with fewer lines and fewer bytes than these frees too little to be worth a note.
 const FEWEST_LINES: usize = 6;
@@ -48,8 +48,6 @@ enum Spare {
     Map,
     /// It is what remains of a section when its rules stay.
     Remainder,
-    /// The latest entry of a journal is where the work stands.
-    Latest,
 }
 
 impl Spare {
@@ -78,10 +76,11 @@ pub fn part<'a>(
     let mut staying = Vec::new();
     for topic in topics {
         let rules = rules_in.get(&topic.items[0].section).copied().unwrap_or(0);
+        // The latest entry of a journal is where the work stands.
+        let is_latest = (latest.is_some() && topic.day() == latest) || LATEST_HEADING.is_match(&topic.title());
         match spare(index, needs, &topic, rules, is_cut) {
-            Some(_) if latest.is_some() && topic.day() == latest => candidates.push((Spare::Latest, topic)),
-            Some(why) => candidates.push((why, topic)),
-            None => staying.push(topic),
+            Some(why) if !is_latest => candidates.push((why, topic)),
+            _ => staying.push(topic),
         }
     }
     candidates.sort_by_key(|(why, topic)| (*why, topic.day()));

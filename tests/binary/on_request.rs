@@ -1,0 +1,127 @@
+//! Faults that an ordinary dream only reports, and that `--rule` still mends.
+
+use crate::support::scenario::Scenario;
+use crate::support::*;
+
+const CODE_THAT_WENT: &str = "
+%% write kiln.py
+def warm_slowly(): pass
+def hold_heat(): pass
+def cool_down(): pass
+%% commit Start
+%% write kiln.py
+class Kiln: pass
+%% commit Fire in one go
+";
+
+const MADE_LONG: &str = "
+%% repeat 30 append .claude/memory/firing.md
+Shelf {n} takes the tall jugs and the widest of the bowls.
+";
+
+fn proposes(scenario: &str, rule: &str, flags: &[&str]) -> bool {
+    let scenario = Scenario::play(&format!("A case.\n\n{scenario}"), flags);
+    assert!(!scenario.world.findings(rule).is_empty(), "`{rule}` found nothing");
+    scenario.dream();
+    scenario.world.waiting().iter().any(|proposal| proposal["rule"] == rule)
+}
+
+#[track_caller]
+fn is_mended_only_on_request(rule: &str, scenario: &str) {
+    assert!(!proposes(scenario, rule, &[]), "an ordinary dream proposes it");
+    assert!(proposes(scenario, rule, &["--rule", rule]), "asking for it does not help");
+}
+
+#[track_caller]
+fn is_mended_unasked(rule: &str, scenario: &str) {
+    assert!(proposes(scenario, rule, &[]));
+}
+
+#[test]
+fn a_dead_name_in_the_plain_prose_of_a_long_note() {
+    let long_note = |text: &str| format!("{CODE_THAT_WENT}%% note firing\n{text}{MADE_LONG}");
+    is_mended_only_on_request("dead-name", &long_note("Thick pots need warm_slowly first."));
+    is_mended_unasked("dead-name", &long_note("Thick pots need `warm_slowly` first."));
+    is_mended_unasked("dead-name", &long_note("A firing is warm_slowly, then hold_heat, and cool_down overnight."));
+    is_mended_unasked("dead-name", &format!("{CODE_THAT_WENT}%% note firing\nThick pots need warm_slowly first."));
+}
+
+#[test]
+fn a_note_in_an_archive_folder() {
+    let in_folder = |folder: &str| {
+        let firing = note("firing", "Thick pots need `warm_slowly` first. Thin ones dry in a day.");
+        let index = format!("%% write {MEMORY}/MEMORY.md\n- [Firing]({folder}/firing.md) — thick pots");
+        format!("{CODE_THAT_WENT}{index}\n%% write {MEMORY}/{folder}/firing.md\n{firing}")
+    };
+    is_mended_only_on_request("dead-name", &in_folder("_archive"));
+    is_mended_unasked("dead-name", &in_folder("pottery"));
+}
+
+#[test]
+fn a_password_that_is_made_up_for_tests() {
+    is_mended_only_on_request("secret", "%% note login\nThe throwaway account has the password Harbour2019.");
+    is_mended_only_on_request("secret", "%% note login\n## Seeded users\n\nThe password is Harbour2019.");
+    is_mended_unasked("secret", "%% note login\nThe throwaway account has the token {token}.");
+}
+
+#[test]
+fn a_password_that_the_code_has_as_plain_text_or_in_a_test() {
+    let beside = |file: &str, code: &str| {
+        format!("%% write {file}\n{code}\n%% commit Start\n%% note login\nThe password is Harbour2019.")
+    };
+    is_mended_only_on_request("secret", &beside("page.py", "click('Harbour2019')"));
+    is_mended_only_on_request("secret", &beside("tests/login.py", "DB_PASSWORD = 'Harbour2019'"));
+    is_mended_only_on_request("secret", &beside("db/seed.py", "DB_PASSWORD = 'Harbour2019'"));
+    is_mended_unasked("secret", &beside("deploy.py", "DB_PASSWORD = 'Harbour2019'"));
+}
+
+#[test]
+fn notes_that_were_committed_without_an_index() {
+    let unlisted = format!("%% write {MEMORY}/salt.md\nTwo parts in a hundred.\n");
+    is_mended_only_on_request("index-unlisted", &format!("{unlisted}%% commit Keep the notes"));
+    is_mended_unasked("index-unlisted", &unlisted);
+}
+
+#[test]
+fn an_old_note_on_the_project_that_was_committed_without_a_line() {
+    let of_type = |kind: &str| {
+        let salt = note("salt", "Two parts in a hundred.").replace("type: project", &format!("type: {kind}"));
+        format!("%% note rye\nRye needs a sour.\n%% write {MEMORY}/salt.md\n{salt}%% commit Keep the notes")
+    };
+    is_mended_only_on_request("index-unlisted", &of_type("project"));
+    is_mended_unasked("index-unlisted", &of_type("feedback"));
+}
+
+#[test]
+fn a_header_that_would_only_repeat_the_title_of_a_listed_note() {
+    let listed_as = |line: &str| {
+        format!("%% write {MEMORY}/MEMORY.md\n{line}\n%% write {MEMORY}/salt.md\n# Salting dough\n\n- Two parts.")
+    };
+    is_mended_only_on_request("header-missing", &listed_as("- [salt](salt.md)"));
+    is_mended_unasked("header-missing", &listed_as("- [salt](salt.md) — how much goes into a loaf"));
+}
+
+#[test]
+fn two_sentences_that_differ_in_a_number_where_one_is_in_a_long_note() {
+    let sentence = |number| format!("The slow cooling curve for thick stoneware comes from table {number}.");
+    let pair = format!("%% note sources\nBooks help.\n{}\n%% note firing\nJugs crack.\n{}", sentence(12), sentence(14));
+    is_mended_only_on_request("conflict", &format!("{pair}{MADE_LONG}"));
+    is_mended_unasked("conflict", &pair);
+}
+
+#[test]
+fn a_merge_that_would_paste_more_than_four_sentences() {
+    let retold = |sentences| {
+        let original = prose(7, sentences);
+        let retold = original.replace("The ", "Each ").replace(" near the ", " quietly beside that old ");
+        format!("%% note starter\n{original}\n%% note leaven\n{retold}")
+    };
+    is_mended_only_on_request("duplicate", &retold(6));
+    is_mended_unasked("duplicate", &retold(4));
+}
+
+#[test]
+fn prose_that_runs_over_the_limit_of_the_index() {
+    let lines = "%% repeat 60 append .claude/memory/MEMORY.md\n- Never leave shelf {n} wet,\n  since the clay\n  will mould,\n  and the wood\n  will warp.";
+    is_mended_only_on_request("index-overflow", &format!("%% write {MEMORY}/MEMORY.md\n## Rules\n{lines}"));
+}
