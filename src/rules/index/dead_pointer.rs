@@ -37,7 +37,7 @@ pub static RULE: Rule = Rule {
 const LONGEST_LEAD: usize = 24;
 
 /// In characters. A longer hook says something of its own, and does not just name its note.
-const LONGEST_BARE_HOOK: usize = 70;
+const LONGEST_BARE_HOOK: usize = 40;
 
 /// Where git never saw more notes than this, the store is most likely a partial copy of one that is kept elsewhere.
 const MOST_NEVER_COMMITTED: usize = 5;
