@@ -122,6 +122,6 @@ fn a_merge_that_would_paste_more_than_four_sentences() {
 
 #[test]
 fn prose_that_runs_over_the_limit_of_the_index() {
-    let lines = "%% repeat 60 append .claude/memory/MEMORY.md\n- Never leave shelf {n} wet,\n  since the clay\n  will mould,\n  and the wood\n  will warp.";
+    let lines = "%% repeat 60 append .claude/memory/MEMORY.md\n- Never leave shelf {n} wet,\n  or pot {n}\n  and jug {n}\n  and bowl {n}\n  will mould.";
     is_mended_only_on_request("index-overflow", &format!("%% write {MEMORY}/MEMORY.md\n## Rules\n{lines}"));
 }
