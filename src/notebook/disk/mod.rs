@@ -87,7 +87,7 @@ impl Unsynced {
 /// Each sync waits for the disk, so many files are shared among threads that wait side by side.
 pub fn sync_together(files: &[Unsynced]) -> Result<()> {
     let sync = |share: &[Unsynced]| share.iter().try_for_each(Unsynced::sync);
-    let (own_share, others) = files.split_at(files.len().min(SYNCS_PER_THREAD));
+    let (own_share, others) = files.split_at_checked(SYNCS_PER_THREAD).unwrap_or((files, &[]));
     std::thread::scope(|scope| {
         let threads: Vec<_> = others.chunks(SYNCS_PER_THREAD).map(|share| scope.spawn(move || sync(share))).collect();
         sync(own_share)?;
