@@ -65,7 +65,7 @@ pub fn successor_of(live: &Snapshot, path: &NotePath) -> Option<Option<NotePath>
 /// The names of the files that some note's text says it replaces. Words only raise a doubt, so nothing is pruned for it.
 pub fn said_to_be_replaced(live: &Snapshot) -> FxHashSet<&str> {
     let claims = live.notes().flat_map(|note| SUPERSEDES_A_FILE.captures_iter(note.body()));
-    claims.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())).collect()
+    claims.filter_map(|found| Some(found.name("object").or(found.name("subject"))?.as_str())).collect()
 }
 
 /// Whether its title or first sentence says that its text has gone elsewhere, or no longer holds.

@@ -12,7 +12,7 @@ use crate::workspace::Options;
 /// A rationale names this many claims, and counts the rest.
 const MOST_NAMED: usize = 3;
 const LONGEST_NAME: usize = 40;
-/// With more stale names than this, even in passing, a note is about code that has gone.
+/// With more fixes than this, even in passing, a note is about code that has gone.
 const MOST_ASIDES: usize = 2;
 
 /// The ranking of all that is gathered here, which waits in one queue whatever its rule.

@@ -1,12 +1,13 @@
 //! What no rule or model proposes in files that people write by hand, that another agent keeps, or that are put away.
 
 use crate::dream::{Action, Edit, Proposal};
-use crate::note::text::Span;
+use crate::note::link::Link;
+use crate::note::text::{Span, whole_lines};
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
 use crate::store::{KindName, Role};
 use crate::words::instructions::{REGION_END, REGION_START};
-use crate::words::succession::ARCHIVE_FOLDER;
+use crate::words::succession::{ARCHIVE_FOLDER, WRITTEN_OFF};
 
 pub fn allows(pass: &Pass, proposal: &Proposal) -> bool {
     let keeper = pass.store.keeper;
@@ -27,11 +28,16 @@ pub fn allows(pass: &Pass, proposal: &Proposal) -> bool {
     proposal.edits().all(|edit| !edit.path().is_some_and(is_fixed) || only_mends_the_text(pass, edit))
 }
 
-/// An owner who has moved a memory into an archive keeps it as it was. The way to that archive still has to work.
+/// An owner who has moved a memory into an archive, or called it superseded in the index, keeps it as it was. The way to that archive still has to work.
 fn is_put_away(pass: &Pass, path: &NotePath) -> bool {
     pass.store.kind == KindName::Memory
-        && ARCHIVE_FOLDER.is_match(path.as_str())
+        && (ARCHIVE_FOLDER.is_match(path.as_str()) || pass.loaded_index.is_some_and(|index| writes_off(index, path)))
         && pass.live.get(path).is_some_and(|note| !pass.is(note, Role::Index))
+}
+
+fn writes_off(index: &Note, path: &NotePath) -> bool {
+    let mut lines = WRITTEN_OFF.find_iter(&index.text).map(|found| whole_lines(&index.text, found.range()));
+    lines.any(|line| index.links_in(&line).first().and_then(Link::path) == Some(path))
 }
 
 fn only_mends_the_text(pass: &Pass, edit: &Edit) -> bool {

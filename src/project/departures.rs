@@ -37,7 +37,7 @@ pub enum Sought<'a> {
 }
 
 impl Sought<'_> {
-    fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         match self {
             Self::Name(name) | Self::Member { name, .. } | Self::Entry(name, ..) => name,
         }
@@ -69,10 +69,21 @@ pub struct Departure {
     pub is_local: bool,
     /// Set if the commit only renamed the definition.
     pub new_name: Option<String>,
+    /// Set if what was true under the old name need not be true under the new one.
+    pub snag: Option<Snag>,
+}
+
+/// What shows that a rename was more than that. It reads on from "but".
+#[derive(Clone, Debug, strum::Display)]
+pub enum Snag {
+    #[strum(to_string = "{file} had another of that name, which the note may mean")]
+    Namesake { file: String },
+    #[strum(to_string = "that commit also changed how it is used")]
+    UsedOtherwise,
 }
 
 /// One file's text on both sides of a commit. It is empty where there was no file.
-struct Sides<'a> {
+pub(super) struct Sides<'a> {
     change: Change<'a>,
     before: &'a str,
     after: &'a str,
@@ -109,7 +120,7 @@ impl Project {
 
     /// For each of `sought`, the first answer that one of its `changes` gives. Most are settled by their first change,
     /// so the files are fetched in rounds.
-    fn look_into<T: Send>(
+    pub(super) fn look_into<T: Send>(
         &self,
         sought: &[Sought],
         changes: Vec<Vec<Change>>,
@@ -137,7 +148,7 @@ impl Project {
         answers
     }
 
-    fn texts_around<'a>(&self, changes: impl Iterator<Item = Change<'a>>) -> FxHashMap<Version<'a>, String> {
+    pub(super) fn texts_around<'a>(&self, changes: impl Iterator<Item = Change<'a>>) -> FxHashMap<Version<'a>, String> {
         let versions = changes.flat_map(versions_of).filter(|(_, path)| !path.is_empty()).unique().collect_vec();
         let texts = self.contents_at(&versions.iter().map(|(revision, path)| (revision.as_str(), *path)).collect_vec());
         versions.into_iter().zip(texts).filter_map(|(version, text)| Some((version, text?))).collect()
@@ -145,15 +156,15 @@ impl Project {
 }
 
 /// A revision, and a path in it. The path is empty if the file is not there.
-type Version<'a> = (String, &'a str);
+pub(super) type Version<'a> = (String, &'a str);
 
-fn versions_of(Change { commit, file }: Change<'_>) -> [Version<'_>; 2] {
+pub(super) fn versions_of(Change { commit, file }: Change<'_>) -> [Version<'_>; 2] {
     let [before, after] = [&file.before, &file.after].map(|path| path.as_deref().unwrap_or_default());
     [(format!("{}^", commit.id), before), (commit.id.clone(), after)]
 }
 
 /// For each of `sought`, the latest changes that have its hash in the `list` of their record.
-fn candidates<'c>(
+pub(super) fn candidates<'c>(
     chronicle: &'c Chronicle,
     sought: &[Sought],
     list: impl Fn(&FileRecord) -> &[NameHash],
@@ -178,7 +189,7 @@ fn candidates<'c>(
     found
 }
 
-fn name_departure(name: &str, sides: &Sides) -> Option<Departure> {
+pub(super) fn name_departure(name: &str, sides: &Sides) -> Option<Departure> {
     let file = sides.change.file.before.as_deref()?;
     let [before, after] = sides.code.get_or_init(|| [sides.before, sides.after].map(|text| Parsed::of(file, text)));
     let (code, definition) = match before.definition_of(name) {
@@ -198,6 +209,7 @@ fn name_departure(name: &str, sides: &Sides) -> Option<Departure> {
         definition,
         is_local,
         new_name,
+        snag: None,
     })
 }
 
@@ -220,5 +232,6 @@ fn entry_departure(name: &str, kind: EntryKind, sides: &Sides) -> Option<Departu
         definition: Some(Definition::Declaration),
         is_local: false,
         new_name: after.into_iter().exactly_one().ok().map(|other| other.name),
+        snag: None,
     })
 }

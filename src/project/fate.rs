@@ -72,6 +72,11 @@ impl Project {
         self.removals().arrival_of(path)
     }
 
+    /// Whether the file at `path` came in an older commit than `commit`.
+    pub fn was_there_before(&self, path: &str, commit: &Commit) -> bool {
+        self.removals().came_before(path, commit)
+    }
+
     /// For each of `tails`, the first and the last text that its file had before it lost that path.
     pub fn texts_before_removal<'t>(&self, tails: impl Iterator<Item = &'t str>) -> HashMap<String, Vec<String>> {
         let mut versions = Vec::new();
@@ -89,6 +94,11 @@ impl Project {
     /// Every path that a commit took away, in path order.
     pub fn removed_paths(&self) -> impl Iterator<Item = &str> {
         self.removals().by_path.keys().map(String::as_str)
+    }
+
+    /// Those of them under `folder`, which ends in a slash.
+    pub fn removed_under(&self, folder: &str) -> impl Iterator<Item = &String> {
+        self.removals().paths_under(folder)
     }
 
     /// Whether the commit that ended the file which was at `path` added another of the same name, which is still there.

@@ -20,6 +20,7 @@ mod past;
 mod paths;
 mod reflog;
 mod removals;
+mod renames;
 mod repository;
 mod vocabulary;
 

@@ -123,6 +123,10 @@ impl Removals {
         self.added.get(path).map(|place| &self.log[*place].0)
     }
 
+    pub fn came_before(&self, path: &str, commit: &Commit) -> bool {
+        self.added.get(path).is_some_and(|place| self.log[..*place].iter().any(|(newer, _)| newer.id == commit.id))
+    }
+
     /// Removals must be added newest first.
     fn add(&mut self, path: &str, removal: Removal) {
         match self.by_path.get(path) {

@@ -4,7 +4,7 @@ use super::{WordList, list};
 
 /// Near a citation: the sentence tells what became of the file, or how things once were.
 pub static HISTORY: WordList = list(concat!(
-    r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retire[ds]|superseded|split (?:into|to|from|out)",
+    r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retire[ds]|superseded|split (?:into|to|from|out|(?u:\S+ (?:→|into)))",
     r"|(?:deletion|removal) of|merged into|extracted (?:from|into|to)|migrat(?:ed|ion) from|formerly|former|previously|originally|used to",
     r"|no longer|before this|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
 ));
@@ -58,7 +58,7 @@ pub static NAMING_STYLE: WordList = list(r"(?i)\b(?:pascal|camel|snake|kebab)[ _
 pub static DATE_LABEL: WordList =
     list(r"(?i)^\W*(?:date|data|datum|fecha|дата|日付|日期|날짜)(?: \w+){0,2}\W*20[0-9]{2}");
 
-/// The whole head of a column.
+/// The whole head of a column, or the whole line over a list.
 pub static EXAMPLE_COLUMN: WordList = list(r"(?i)^\W*(?:examples?|samples?|beispiele?|ejemplos?|例|示例|예시)\W*$");
 
 /// All that stands before a name in its sentence: a ban, and then a list in brackets of what is banned.
@@ -81,7 +81,7 @@ pub static BAD_VALUE: WordList = list(concat!(
     r"(?i)\b(?:dangling|stale|wrong(?:ly)?|incorrect|invalid|bogus|typo|mistaken?(?:ly)?|outdated|bad|decoy|banned",
     r"|anti-?patterns?|forbidden|prohibited|off.limits|disallowed|absent|missing|non-?existent|gone|dead|not found|no such|anymore",
     r"|archived|relocated|became|went away|c[oa]mes? back|hallucinat[a-z]+|broken (?:link|path|ref[a-z]*))\b",
-    r"|(?:not|n['’]t|never) (?:exist|there|here|present|be (?:re)?(?:added|created|used)|allowed|a thing|return)|[❌🚫⛔✗]",
+    r"|(?:not|n['’]t|never) (?:exist|there|here|present|(?:yet )?(?:built|implemented)|be (?:re)?(?:added|created|used)|allowed|a thing|return)|[❌🚫⛔✗]",
 ));
 
 /// In a citation's sentence or label, in other languages: a denial, a mistake, a removal or a move.
@@ -133,6 +133,9 @@ pub static FINISHED_WORK: WordList = list(concat!(
     r"(?i)\b(?:done|fixed|shipped|landed|merged|completed?|finished|added|extracted|refactored|introduced|created",
     r"|rewrote|wrote|edited|left|ported|had|terminée?s?|completad[oa]s?|concluíd[oa]s?|erledigt)\b|完了|已完成|완료|✅|\[x\]",
 ));
+
+/// In what leads up to a mention: it is a step of a plan that has been done. A tick alone may mark good practice.
+pub static TICKED_OFF: WordList = list(r"(?i)✅\W*(?:done|completed?|shipped)\b");
 
 /// In a sentence, with `_` for each piece of code: someone or something did something.
 pub static NARRATION: WordList = list(concat!(

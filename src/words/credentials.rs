@@ -58,6 +58,9 @@ pub const PASS: &[&str] = &["pass"];
 /// They mean any key, and a password only in the name of a variable or beside an account.
 pub const KEY_OR_PASS: &[&str] = &["clave"];
 
+/// Before a Google key, in its line: it is the one that identifies an app.
+pub static FIREBASE: WordList = list(r"(?i)firebase|firestore");
+
 /// In the sentence of a password, or in a title over it: it was made up for tests.
 pub static MADE_UP: WordList = list(
     r"(?i)\b(?:dummy|fake|throw-?away|seed(?:ed)?|fixtures?|mock(?:ed)?|test (?:accounts?|users?|logins?))\b|@example\.(?:com|org|net)\b",

@@ -50,11 +50,17 @@ pub static STORE_RETIRED: WordList = list(concat!(
 
 /// Anywhere in a note: the note whose file is named has been replaced.
 pub static SUPERSEDES_A_FILE: WordList = list(concat!(
-    r"(?i-u)\b(?:supersedes|replaces)[\s:*`\[]+([\w.-]+\.md)",
-    r"|([\w.-]+\.md)[`\]),\s]+(?:is |was |which is )?(?:now )?(?:superseded|obsolete)\b",
+    r"(?i-u)\b(?:supersedes|replaces)[\s:*`\[]+(?<object>[\w.-]+\.md)",
+    r"|(?<subject>[\w.-]+\.md)[`\]),\s]+(?:is |was |which is )?(?:now )?(?:superseded|obsolete)\b",
 ));
+
+/// In a line of an index: the note that it points to no longer holds.
+pub static WRITTEN_OFF: WordList = list(r"(?-u)\bSUPERSEDED\b|\b[Ss]uperseded by\b");
 
 /// In a path: a folder for what is out of use.
 pub static ARCHIVE_FOLDER: WordList = list(
     r"(?i)(?:^|/)[._]*(?:archiv[eo]?[sd]?|attic|old|legacy|deprecated|obsolete|retired|superseded)(?:[-_][^/]*)?/",
 );
+
+/// In a path: a folder for work that is over.
+pub static DONE_FOLDER: WordList = list(r"(?i)(?:^|/)[._]*(?:done|completed?|finished|closed|resolved|processed)/");

@@ -125,3 +125,21 @@ fn prose_that_runs_over_the_limit_of_the_index() {
     let lines = "%% repeat 60 append .claude/memory/MEMORY.md\n- Never leave shelf {n} wet,\n  or pot {n}\n  and jug {n}\n  and bowl {n}\n  will mould.";
     is_mended_only_on_request("index-overflow", &format!("%% write {MEMORY}/MEMORY.md\n## Rules\n{lines}"));
 }
+
+#[test]
+fn a_note_that_the_index_calls_superseded() {
+    let with_hook = |hook: &str| {
+        let firing = note("firing", "Thick pots need `warm_slowly` first. Thin ones dry in a day.");
+        let index = format!("%% write {MEMORY}/MEMORY.md\n- [Firing](firing.md) — {hook}");
+        format!("{CODE_THAT_WENT}{index}\n%% write {MEMORY}/firing.md\n{firing}")
+    };
+    is_mended_only_on_request("dead-name", &with_hook("thick pots. Superseded by the kiln's own programme"));
+    is_mended_unasked("dead-name", &with_hook("thick pots"));
+}
+
+#[test]
+fn the_key_of_a_firebase_app() {
+    let key = format!("AIza{}", "k7Qw2Rx".repeat(5));
+    is_mended_only_on_request("secret", &format!("%% note shop\nThe shop's Firebase key is {key}."));
+    is_mended_unasked("secret", &format!("%% note shop\nThe shop's key for maps is {key}."));
+}

@@ -48,11 +48,11 @@ pub fn symbols_placed_in(note: &Note, citation: &Citation) -> Vec<String> {
     symbols
 }
 
-/// The code spans of a citation's sentence, and the longer names in them, other than those of files.
-pub fn quoted_beside<'a>(note: &'a Note, citation: &Citation) -> Vec<&'a str> {
+/// The code spans of `sentence`, and the longer names in them, other than those of files.
+pub fn quoted_in<'a>(note: &'a Note, sentence: &Span) -> Vec<&'a str> {
     let is_long = |name: &str| name.len() >= SHORTEST_SYMBOL;
     let mut quoted = Vec::new();
-    for code in code_spans_in(note, &citation.sentence_in(note)).map(|span| note.at(span).trim_matches('`')) {
+    for code in code_spans_in(note, sentence).map(|span| note.at(span).trim_matches('`')) {
         if !file_names::find(code, 0).is_empty() {
             continue;
         }

@@ -2,6 +2,8 @@
 //!
 //! Git is asked a fixed number of times, and not at all if no citation is stale.
 
+use std::path::Path;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +17,7 @@ use crate::note::Note;
 use crate::project::code::is_distinctive;
 use crate::project::{Commit, Project, is_abridged, last_part};
 use crate::store::Store;
-use crate::words::succession::ARCHIVE_FOLDER;
+use crate::words::succession::{ARCHIVE_FOLDER, DONE_FOLDER};
 
 struct Checked<'a> {
     note: &'a Note,
@@ -73,7 +75,7 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
     if project.is_unmerged(departure) || project.is_unmerged(last) {
         return Some(Doubt::Unmerged);
     }
-    if checked.citation.shape() == Shape::Folder && was_cleared_into_archive(project, checked.citation) {
+    if checked.citation.shape() == Shape::Folder && may_fill_again(project, checked.citation) {
         return Some(Doubt::MayFillAgain);
     }
     // Git pairs files by their text. One that has kept the name may be the one that is meant.
@@ -96,11 +98,27 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
     }
 }
 
-/// Whether files went from the folder into an archive, other than with the folder itself.
-fn was_cleared_into_archive(project: &Project, folder: &Citation) -> bool {
-    let removed = project.removed_paths().filter(|path| path.contains(&folder.path));
-    let mut new_paths = removed.filter_map(|path| project.fate_of(path)?.now);
-    new_paths.any(|path| ARCHIVE_FOLDER.is_match(&path) && !path.contains(folder.file_name()))
+/// Whether the folder is one that files pass through, as `pending/` is. Git cannot tell an empty folder from none.
+fn may_fill_again(project: &Project, folder: &Citation) -> bool {
+    let is_put_away = |path: &str| {
+        (ARCHIVE_FOLDER.is_match(path) || DONE_FOLDER.is_match(path)) && !path.contains(folder.file_name())
+    };
+    project.folder_fates(folder.path.trim_end_matches('/')).iter().any(|ending| {
+        let mut new_paths = project.removed_under(&ending.was).filter_map(|path| project.fate_of(path)?.now);
+        let renamed_to = ending.now.as_ref().filter(|now| last_part(now.trim_end_matches('/')) != folder.file_name());
+        // A folder that is renamed takes all its files along at once, to a name that had none.
+        let was_in_use = |now: &String| {
+            project
+                .files_in(now.trim_end_matches('/'))
+                .any(|name| project.was_there_before(&format!("{now}{name}"), &ending.commit))
+        };
+        new_paths.any(|path| is_put_away(&path))
+            || renamed_to.is_some_and(|now| are_side_by_side(&ending.was, now) && was_in_use(now))
+    })
+}
+
+fn are_side_by_side(one: &str, other: &str) -> bool {
+    Path::new(one).parent() == Path::new(other).parent()
 }
 
 /// As `app/[locale]/shop/page.tsx` and `app/shop/_page.tsx` are, after `app/shop/page.tsx`.

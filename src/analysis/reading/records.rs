@@ -13,7 +13,7 @@ use crate::note::text::pattern;
 use crate::store::{KindName, MEMORY_INDEX, MOST_LINES_LOADED};
 use crate::words::citations::{
     CLOSED, DATE_LABEL, DECISION, DECISION_CONTEXT, DECISION_NUMBER, FILES_TOUCHED, FINISHED_WORK, MONTH_IN_NAME,
-    NAMED_DAY, NARRATION, OCCASION_LABEL, PROVENANCE, PULL_REQUEST, RECORD_LABEL, RECORD_NAME,
+    NAMED_DAY, NARRATION, OCCASION_LABEL, PROVENANCE, PULL_REQUEST, RECORD_LABEL, RECORD_NAME, TICKED_OFF,
 };
 use crate::words::time::PRESENT;
 use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB};
@@ -154,16 +154,20 @@ fn records_a_decision(note: &Note) -> bool {
 /// In a learned doc such an account is how the reader finds the code that the lesson is about.
 fn is_finished_work(around: &Surroundings, kind: KindName) -> bool {
     let mut texts = [around.just_before(), around.predicate()].into_iter().chain(around.titles());
-    kind == KindName::Memory && texts.any(|text| FINISHED_WORK.is_match(text))
+    match kind {
+        KindName::Memory => texts.any(|text| FINISHED_WORK.is_match(text)),
+        KindName::Instructions => TICKED_OFF.is_match(&around.before),
+        _ => false,
+    }
 }
 
 /// What is told of the past stays true when its code goes.
 pub(super) fn is_account_of_the_past(note: &Note, around: &Surroundings, kind: KindName) -> bool {
     let sentence = format!("{}_{}", around.before, around.after);
     let is_narrated = NARRATION.is_match(&sentence) && !PRESENT.is_match(&sentence);
-    let follows_a_date = is_dated(&around.lead) && !always_loads(note);
+    let is_near_a_date = (is_dated(&around.lead) || is_dated(&around.after)) && !always_loads(note);
     let tells_of_a_job = !always_loads(note) && names_a_ticket(note, around);
-    let is_told = is_narrated || tells_of_a_job || follows_a_date || PROVENANCE.is_match(&around.before);
+    let is_told = is_narrated || tells_of_a_job || is_near_a_date || PROVENANCE.is_match(&around.before);
     is_finished_work(around, kind) || (kind == KindName::Memory && (is_told || is_closed(note)))
 }
 

@@ -3,7 +3,7 @@
 //! These tests rest on word lists, so they only ever serve to leave a mention alone.
 
 use super::mention::Mention;
-use super::surroundings::{column_title, prose};
+use super::surroundings::{Surroundings, column_title, prose};
 use crate::note::Note;
 use crate::note::text::Span;
 use crate::words::citations::{
@@ -74,10 +74,13 @@ fn is_in_history_section(note: &Note, mention: &Mention) -> bool {
     sections.any(|heading| HISTORY_HEADING.is_match(&heading.title))
 }
 
-/// Whether its sentence, or the head of its column, gives it as an example.
+/// Whether its sentence, the head of its column or the line over its list gives it as an example, or it stands in a
+/// sample of markdown.
 pub fn is_example(note: &Note, mention: &Mention) -> bool {
     let sentence = mention.sentence_in(note);
     FOR_EXAMPLE.is_match(&note.text[sentence.start..mention.span.start])
         || AND_SO_ON.is_match(&prose(note, &(mention.outer.end..sentence.end)))
         || column_title(note, mention).is_some_and(|title| EXAMPLE_COLUMN.is_match(title))
+        || Surroundings::of(note, mention).introductions.iter().any(|line| EXAMPLE_COLUMN.is_match(line))
+        || note.outline().code_block_at(mention.span.start).is_some_and(|block| block.language == "markdown")
 }

@@ -14,6 +14,8 @@ use crate::store::Snapshot;
 
 /// The length that a new entry aims for, since every character of the index is loaded in every session.
 pub const LINE_LENGTH: usize = 150;
+/// Where an index's own entries are longer, a new one may be as long as they are, up to this.
+const LONGEST_LINE: usize = 300;
 /// A title is clipped at this length, to leave room for the hook.
 const LONGEST_TITLE: usize = 60;
 /// A hook may take this many characters even beside a long link, or it would say nothing.
@@ -56,10 +58,19 @@ pub fn reached(live: &Snapshot, from: Option<&Note>) -> FxHashSet<NotePath> {
     reached
 }
 
+fn sample(index: &Note) -> impl Iterator<Item = Entry<'_>> {
+    text::lines(&index.text).filter_map(|(span, _)| entry_at(index, span)).take(ENTRIES_TO_SAMPLE)
+}
+
+/// How long a new entry of this index may be: as long as three in four of its own, if those are longer than advised.
+pub fn line_length(index: &Note) -> usize {
+    let lengths = sample(index).map(|entry| index.at(&entry.span).trim_end().chars().count()).sorted().collect_vec();
+    lengths.get(lengths.len() * 3 / 4).map_or(LINE_LENGTH, |length| (*length).clamp(LINE_LENGTH, LONGEST_LINE))
+}
+
 /// How this index separates a link from its hook.
 pub fn separator(index: &Note) -> &'static str {
-    let sample = text::lines(&index.text).filter_map(|(span, _)| entry_at(index, span)).take(ENTRIES_TO_SAMPLE);
-    let uses = sample.filter_map(|entry| separator_in(index, &entry)).counts();
+    let uses = sample(index).filter_map(|entry| separator_in(index, &entry)).counts();
     let mut commonest = SEPARATORS[0];
     for separator in SEPARATORS {
         if uses.get(separator) > uses.get(commonest) {
@@ -76,10 +87,14 @@ fn separator_in(index: &Note, entry: &Entry) -> Option<&'static str> {
 
 /// One entry for an index, with its line end.
 pub fn pointer(title: &str, path: &NotePath, separator: &str, hook: &str) -> String {
+    pointer_within(LINE_LENGTH, title, path, separator, hook)
+}
+
+pub fn pointer_within(length: usize, title: &str, path: &NotePath, separator: &str, hook: &str) -> String {
     let title = clip(&plain(title), LONGEST_TITLE);
     let link = format!("- {}", link::markdown(&title, path.as_str()));
     let used = link.chars().count() + separator.chars().count();
-    let room = LINE_LENGTH.saturating_sub(used).max(LEAST_ROOM_FOR_HOOK);
+    let room = length.saturating_sub(used).max(LEAST_ROOM_FOR_HOOK);
     let mut hook = clip(&plain(hook), room);
     // Clipping may leave a code span open, which would swallow the next line's link.
     if hook.matches('`').count() % 2 == 1 {

@@ -8,12 +8,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::index::{pointer, reached, separator, top};
+use super::index::{line_length, pointer_within, reached, separator, top};
 use super::layout::{is_aside, is_index};
 use super::placement::{OTHER_NOTES, Place, Sections};
 use crate::analysis::succession;
 use crate::dream::IndexEdit;
 use crate::kinds::Step;
+use crate::note::fact::Form;
 use crate::note::{Note, NotePath, text};
 use crate::store::{Names, Snapshot};
 
@@ -112,7 +113,10 @@ fn notes_to_list<'a>(live: &'a Snapshot, mut candidates: Vec<NotePath>, top_path
 
 /// The text of `index` with an entry for each of `notes`.
 fn with_entries_for(step: &Step, index: &Note, notes: &[&Note]) -> String {
-    let separator = separator(index);
+    let (separator, length) = (separator(index), line_length(index));
+    let entry_for = |note: &Note, hook: String| {
+        pointer_within(length, note.heading().unwrap_or(note.title()), &note.path, separator, &hook)
+    };
     let sections = Sections::of(step.after, index);
     let given_hooks: FxHashMap<_, _> = step
         .edits
@@ -126,7 +130,7 @@ fn with_entries_for(step: &Step, index: &Note, notes: &[&Note]) -> String {
     let places: Vec<_> = notes
         .par_iter()
         .with_min_len(NOTES_PER_TASK)
-        .map(|note| (sections.place_for(note), entry_for(note, separator, given_hooks.get(&note.path).copied())))
+        .map(|note| (sections.place_for(note), entry_for(note, hook_for(note, given_hooks.get(&note.path).copied()))))
         .collect();
     let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
     let mut appended = String::new();
@@ -153,14 +157,21 @@ fn with_entries_for(step: &Step, index: &Note, notes: &[&Note]) -> String {
     text
 }
 
-fn entry_for(note: &Note, separator: &str, given_hook: Option<&String>) -> String {
-    let hook = if let Some(hook) = given_hook {
+fn hook_for(note: &Note, given: Option<&String>) -> String {
+    if let Some(hook) = given {
         hook.clone()
     } else if is_index(note) && note.label().is_none() {
         // An index's first line says little about the rest.
         "More pointers to notes".to_owned()
     } else {
-        note.gist().unwrap_or_default()
-    };
-    pointer(note.heading().unwrap_or(note.title()), &note.path, separator, &hook)
+        sections_of(note).or_else(|| note.gist()).unwrap_or_default()
+    }
+}
+
+/// The headings of a note that has no description and no opening words. A sentence under one speaks only for that.
+fn sections_of(note: &Note) -> Option<String> {
+    let sections = note.outline().headings.iter().filter(|heading| heading.level == 2).collect_vec();
+    let [first, _, ..] = sections.as_slice() else { return None };
+    let has_opening = note.facts().iter().any(|fact| fact.form == Form::Sentence && fact.span.start < first.span.start);
+    (note.label().is_none() && !has_opening).then(|| sections.iter().map(|heading| &heading.title).join("; "))
 }

@@ -18,6 +18,7 @@ use crate::store::Snapshot;
 pub const OTHER_NOTES: &str = "Other notes";
 /// One word in common with a section's lines is chance.
 const FEWEST_SHARED_TERMS: usize = 2;
+const FEWEST_IN_A_LIST: usize = 3;
 /// This many entries show what a section is about, and a section may have thousands.
 const ENTRIES_TO_SAMPLE: usize = 50;
 
@@ -45,6 +46,7 @@ struct Section<'a> {
     /// Those of the notes that it lists.
     types: Vec<&'a str>,
     holds_rules: bool,
+    entries: usize,
     /// The line of its last entry, or its heading if it has none.
     last_line: Span,
 }
@@ -79,12 +81,21 @@ impl<'a> Sections<'a> {
         let terms = terms_of(&about);
         let fits = self.sections.iter().filter_map(|section| Some((section.fit(note, &terms)?, section)));
         match fits.max_by(|(a, _), (b, _)| a.cmp(b)) {
-            Some((fit, section)) if fit > Fit::default() || self.sections.len() == 1 => self.after(&section.last_line),
+            Some((fit, section)) if fit > Fit::default() || self.is_the_list_of_notes(section) => {
+                self.after(&section.last_line)
+            }
             _ if self.index.outline().section_at(self.index.text.len().saturating_sub(1)).is_some() => {
                 Place::NewSection
             }
             _ => Place::EndOfFile,
         }
+    }
+
+    /// Whether `section` is where this index lists all its notes, and not a topic that happens to have a link or two.
+    fn is_the_list_of_notes(&self, section: &Section) -> bool {
+        let topics = self.index.outline().headings.iter().filter(|heading| !need::is_title(self.index, heading));
+        self.sections.len() == 1
+            && (section.title.is_none() || section.entries >= FEWEST_IN_A_LIST || topics.count() == 1)
     }
 
     /// The place after `line` and all that is indented under it, or after its table.
@@ -109,7 +120,15 @@ impl<'a> Sections<'a> {
 impl<'a> Section<'a> {
     fn titled(title: Option<&'a str>, last_line: Span) -> Self {
         let title_terms = terms_of(title.unwrap_or_default());
-        Self { title, title_terms, entry_terms: FxHashSet::default(), types: Vec::new(), holds_rules: false, last_line }
+        Self {
+            title,
+            title_terms,
+            entry_terms: FxHashSet::default(),
+            types: Vec::new(),
+            holds_rules: false,
+            entries: 0,
+            last_line,
+        }
     }
 
     /// `entries` is not empty.
@@ -121,6 +140,7 @@ impl<'a> Section<'a> {
             entry_terms: sample.iter().flat_map(|entry| terms_of(entry.hook(index))).collect(),
             types: sample.iter().filter_map(|entry| needs.type_of(entry)).collect(),
             holds_rules: sample.iter().all(|entry| needs.at(&entry.span) == Need::Stays(Reason::Rule)),
+            entries: entries.len(),
             ..Self::titled(heading.map(|heading| heading.title.as_str()), last_line)
         }
     }

@@ -95,11 +95,23 @@ impl Chronicle {
         self.commits.iter().flat_map(|(commit, files)| files.iter().map(move |file| Change { commit, file }))
     }
 
+    pub fn changes_in(&self, commit: &Commit) -> impl Iterator<Item = Change<'_>> + use<'_> {
+        let found = self.commits.iter().find(|(other, _)| other.id == commit.id);
+        found.into_iter().flat_map(|(commit, files)| files.iter().map(move |file| Change { commit, file }))
+    }
+
     /// Whether `name` was new in `commit`, and not just moved by it.
     pub fn first_declared(&self, commit: &Commit, name: &str) -> bool {
-        let Some((_, files)) = self.commits.iter().find(|(other, _)| other.id == commit.id) else { return false };
-        let holds_it = |hashes: &[NameHash]| hashes.binary_search(&hash_of(name)).is_ok();
-        files.iter().any(|file| holds_it(&file.defined)) && !files.iter().any(|file| holds_it(&file.undefined))
+        self.declares(commit, name) && !self.lists(commit, name, |file| &file.undefined)
+    }
+
+    /// Whether `commit` gave some file a declaration of `name`.
+    pub fn declares(&self, commit: &Commit, name: &str) -> bool {
+        self.lists(commit, name, |file| &file.defined)
+    }
+
+    fn lists(&self, commit: &Commit, name: &str, list: impl Fn(&FileRecord) -> &[NameHash]) -> bool {
+        self.changes_in(commit).any(|change| list(change.file).binary_search(&hash_of(name)).is_ok())
     }
 
     /// How far back it reaches, if the reader might assume more than is so.

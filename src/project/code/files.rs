@@ -39,7 +39,7 @@ pub fn is_code(path: &str) -> bool {
     !is_page_of_docs && !NOT_CODE.iter().any(|ending| path.ends_with(ending))
 }
 
-/// Whether it is of a type that programs write as they run.
+/// Whether it is of a type that programs write as they run. Their caches and reports are often JSON.
 pub fn is_data(path: &str) -> bool {
     let endings = [".db", ".duckdb", ".sqlite", ".sqlite3", ".csv", ".parquet", ".xlsx", ".json", ".jsonl", ".log"];
     endings.iter().any(|ending| path.ends_with(ending))

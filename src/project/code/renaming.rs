@@ -33,7 +33,7 @@ fn has_same_body(before: &[&str], after: &[&str], old: &str, new: &str) -> bool 
     before.first().map(String::as_str) == after.first().copied() && kept * 2 >= before.len()
 }
 
-fn renamed(line: &str, old: &str, new: &str) -> String {
+pub fn renamed(line: &str, old: &str, new: &str) -> String {
     let mut renamed = line.to_owned();
     for start in whole_words(line, old).collect_vec().into_iter().rev() {
         renamed.replace_range(start..start + old.len(), new);

@@ -4,7 +4,9 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::dream::{Action, Confidence, Edit, Evidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
+use crate::dream::{
+    Action, Choice, Confidence, Edit, Evidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity,
+};
 use crate::kinds::memory::fit::with_wrapped_lines;
 use crate::kinds::memory::need::{Need, Needs, Reason};
 use crate::note::entry::{Entry, entries};
@@ -137,9 +139,16 @@ fn unlisting(pass: &Pass, index: &Note, needs: &Needs, entry: &Entry, target: &N
         }
     };
     let rationale = format!("The index points to {target}, which {outcome}");
-    Proposal::new(Action::Reindex, &[target, &index.path], index.at(&entry.span).trim(), rationale)
-        .editing(edit.into_iter().chain([IndexEdit::Unlist { target: target.clone(), successor }.into()]))
-        .backed(confidence, [Evidence::quoting(index, &entry.span)])
+    let unlist = Edit::from(IndexEdit::Unlist { target: target.clone(), successor });
+    let keeps_its_text = edit.as_ref().is_some_and(|edit| !edit.removes_lines());
+    let removal = own_lines(index, entry).filter(|_| keeps_its_text).map(|lines| {
+        Choice::new(Action::Prune, "remove the whole line", vec![Edit::replace(index, lines, ""), unlist.clone()])
+    });
+    let mut proposal = Proposal::new(Action::Reindex, &[target, &index.path], index.at(&entry.span).trim(), rationale)
+        .editing(edit.into_iter().chain([unlist]))
+        .backed(confidence, [Evidence::quoting(index, &entry.span)]);
+    proposal.members.iter_mut().for_each(|member| member.choices.extend(removal.clone()));
+    proposal
 }
 
 /// The lines that are there only for this pointer. `None` if it shares them with other links, or has bullets under it.

@@ -2,7 +2,6 @@
 
 pub mod dead_pointer;
 pub mod inline;
-mod left_out;
 pub mod long_entry;
 pub mod nearly_full;
 pub mod overflow;

@@ -21,8 +21,8 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`reindex` moves lines word for word into second indexes, until the first one loads whole. Finished work goes \
         first, then dated logs and project notes. Rules, warnings and open work stay, unless they alone are too many. \
-        If prose, whole sections with a rule in them, or half of a short section would have to go, nothing is \
-        proposed: ask your agent to rewrite the index.",
+        If whole sections with a rule in them, or half of a short section, would have to go, nothing is proposed: ask \
+        your agent to rewrite the index. Prose moves only with `--strict` or `--rule`.",
     ),
     example: "`MEMORY.md` has 230 lines, so the agent never hears of the last 30 notes.",
     stores: Stores::Memory,
@@ -51,7 +51,11 @@ fn check(context: &Context, out: &mut Output) {
     cut.retain(|line| line.number >= cut_at && !index.at(&line.span).trim().is_empty());
     out.find(finding(index, &cut));
 
-    let listings = listing.unlisted.iter().map(|note| listing_proposal(note));
+    let listings = listing
+        .unlisted
+        .iter()
+        .filter(|note| !memory.left_out.contains_key(&note.path))
+        .map(|note| listing_proposal(note));
     let mends = listings.chain(listing.repeated.iter().map(RepeatedEntry::proposal)).collect_vec();
     let leaving = to_be_extracted(context.pass, index, memory);
     // Where extracting is enough, missing lines wait for the room that it makes.
@@ -130,7 +134,7 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
     }
     let needs = Needs::of(pass.live, index);
     let displaced = unloading::displaced(index, pass.live, &after);
-    if is_torn(index, shortened, &needs) || (!pass.options.asks_for_every_fix() && has_prose(index, &displaced)) {
+    if is_torn(index, shortened, &needs) || (!pass.options.asks_for_every_fix() && is_mostly_prose(index, &displaced)) {
         return None;
     }
     let most_needed = displaced.iter().map(|line| needs.at(line)).max();
@@ -142,7 +146,7 @@ fn confidence(pass: &Pass, index: &Note, proposal: &Proposal, leaving: &[Hash]) 
 }
 
 /// A second index is a place for a list. Prose that is cut off at the limit needs a writer, and not another file.
-fn has_prose(index: &Note, lines: &[Span]) -> bool {
+fn is_mostly_prose(index: &Note, lines: &[Span]) -> bool {
     let is_prose = |line: &&Span| {
         let is_item = list_marker(index.at(line)).is_some() || !index.links_in(line).is_empty();
         !is_item && index.outline().heading_at(line.start).is_none()

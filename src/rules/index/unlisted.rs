@@ -1,21 +1,14 @@
 //! Notes that no line of the index leads to. While the index is too long, `index-overflow` makes the proposal.
 
 use itertools::Itertools;
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::left_out::LeftOut;
-use crate::analysis::reading::records;
-use crate::analysis::{succession, work};
 use crate::dream::{Confidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity};
 use crate::kinds::memory::{index, load, unloading};
-use crate::note::date::days_between;
+use crate::note::Note;
 use crate::note::outline::list_marker;
-use crate::note::{Note, NotePath};
-use crate::rules::shared::memory::{Listing, Memory, is_named_like_a_document, listing_proposal, rehearse};
+use crate::rules::shared::memory::{Listing, Memory, listing_proposal, rehearse};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
-use crate::words::work::PLAN_OR_NEXT;
 
 pub static RULE: Rule = Rule {
     name: "index-unlisted",
@@ -43,54 +36,22 @@ pub static RULE: Rule = Rule {
 
 /// In lines, under its title.
 const LONGEST_NOTICE: usize = 4;
-/// For this long, a note on one day may be worth a line.
-const FRESH_FOR_DAYS: i64 = 7;
-/// For this long, a note on the state of the project is likely to hold.
-const CURRENT_FOR_DAYS: i64 = 14;
 
 fn check(context: &Context, out: &mut Output) {
-    let Some(Memory { index, listing, working_files, .. }) = &context.memory else { return };
+    let Some(Memory { index, listing, left_out, .. }) = &context.memory else { return };
     if listing.unlisted.is_empty() {
         return;
     }
     let confidence = confidence(context.pass, *index, listing);
-    // Reading the index's history is slow, and only serves to hold a fix back.
-    let left_out = if confidence.is_some() { index.map(|index| LeftOut::of(context.pass, index)) } else { None };
-    let momentary: Vec<_> = listing.unlisted.par_iter().copied().filter(|note| is_about_a_moment(note)).collect();
-    let mut past = context.pass.last_written(&momentary);
-    past.retain(|_, day| days_between(*day, context.pass.today) > FRESH_FOR_DAYS);
-    let long_left_out = long_left_out(context.pass, &listing.unlisted);
-    let read_by_path = context.pass.read_by_path(listing.unlisted.iter().map(|note| &note.path));
-    let replaced = succession::said_to_be_replaced(context.pass.live);
-    let doubt_about = |note: &&Note| {
-        if working_files.contains(&note.path) {
-            Some("it has no header, and is a backup or lies in a subfolder, so it may be no memory")
-        } else if has_had_its_day(context.pass, note) {
-            Some("it is a record of a day that is past, or of something that is over")
-        } else if replaced.contains(note.path.file_name()) {
-            Some("another note says that it replaces this one")
-        } else if read_by_path.contains(&&note.path) {
-            Some("the instructions, another index, a subagent or a skill name it by its path")
-        } else if past.contains_key(&note.path) {
-            Some("it tells how some work stood over a week ago")
-        } else if long_left_out.contains(&note.path) {
-            Some("it is about the project as it stood when it was committed, over two weeks ago")
-        } else if is_named_like_a_document(note) {
-            Some("its name is in capitals, as that of a file which is read by its path")
-        } else {
-            left_out.as_ref().and_then(|left_out| left_out.reason(note))
-        }
-    };
-    let doubts: Vec<_> = listing.unlisted.par_iter().map(doubt_about).collect();
     let mut fixes = 0;
-    for (note, doubt) in listing.unlisted.iter().zip(doubts) {
+    for note in &listing.unlisted {
         let is_second_index = context.pass.is(note, Role::Index);
         let message = if is_second_index {
             "this second index is not linked from the first"
         } else {
             "no index line points to it"
         };
-        if let Some(reason) = doubt {
+        if let Some(reason) = left_out.get(&note.path) {
             out.find(RULE.on(&note.path, format!("{message}; no fix is proposed, as {reason}")));
             continue;
         }
@@ -100,32 +61,6 @@ fn check(context: &Context, out: &mut Output) {
             out.propose(Proposal { confidence, ..listing_proposal(note) });
         }
     }
-}
-
-/// The `project` notes that their owner has committed without a line and left so. Most are out of date by then.
-fn long_left_out(pass: &Pass, unlisted: &[&Note]) -> FxHashSet<NotePath> {
-    let is_state_of_work = |note: &&Note| note.field("type") == Some("project") && pass.is_tracked(&note.path);
-    let notes = unlisted.iter().copied().filter(is_state_of_work).collect_vec();
-    if notes.is_empty() || pass.options.asks_for_every_fix() {
-        return FxHashSet::default();
-    }
-    let dates = pass.last_written(&notes).into_iter();
-    dates.filter(|(_, day)| days_between(*day, pass.today) > CURRENT_FOR_DAYS).map(|(path, _)| path).collect()
-}
-
-/// A line for it would put yesterday's state into every session.
-fn has_had_its_day(pass: &Pass, note: &Note) -> bool {
-    let is_old = |day| days_between(day, pass.today) > FRESH_FOR_DAYS;
-    // A name such as `summary-april-11` gives no day to count from.
-    let is_past = note.log_date().map_or_else(|| !note.is_from_user() && records::is_named_for_a_time(note), is_old);
-    is_past || records::is_closed(note)
-}
-
-/// A plan, a review or a report, or a note on a single job that it calls unfinished.
-fn is_about_a_moment(note: &Note) -> bool {
-    let is_passing = || records::is_named_as_log(note) || work::has_open_work(note);
-    PLAN_OR_NEXT.is_match(note.path.stem())
-        || (!note.is_from_user() && records::is_about_one_occasion(note) && is_passing())
 }
 
 /// How safe it is to list all the notes. `None` if that is not to be proposed.

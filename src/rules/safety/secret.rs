@@ -9,11 +9,11 @@ use crate::analysis::reading::{Mention, Surroundings};
 use crate::analysis::secret::{self, Certainty, Look};
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
 use crate::note::Note;
-use crate::note::text::count;
+use crate::note::text::{count, whole_lines};
 use crate::project::code::{is_test, names_in};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
-use crate::words::credentials::MADE_UP;
+use crate::words::credentials::{FIREBASE, MADE_UP};
 
 pub static RULE: Rule = Rule {
     name: "secret",
@@ -22,7 +22,8 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "`redact` puts `[REDACTED]` in its place, with high confidence only if harmless text could not look like it. \
          The undo copy keeps the value until `dreamwalk gc`. Without `--strict` or `--rule`, a value that only looks \
-         like a password is only reported if the note calls it made up, or the code has it in a test or as plain text.",
+         like a password is only reported if the note calls it made up, or the code has it in a test or as plain text. \
+         So is the key of a Firebase app, which is public.",
     ),
     example: "A note on deploying holds a GitHub token that was pasted in with a command.",
     stores: Stores::All,
@@ -68,7 +69,13 @@ fn check(context: &Context, out: &mut Output) {
 
 fn why_it_may_be_harmless(pass: &Pass, note: &Note, secret: &secret::Secret) -> Option<String> {
     let value = note.at(&secret.span);
-    if secret.certainty == Certainty::Sure || Look::of(value) == Look::Generated || pass.options.asks_for_every_fix() {
+    if pass.options.asks_for_every_fix() {
+        return None;
+    }
+    if is_key_of_a_firebase_app(note, secret) {
+        return Some("it seems to be a Firebase key, which every copy of an app shows".into());
+    }
+    if secret.certainty == Certainty::Sure || Look::of(value) == Look::Generated {
         return None;
     }
     let around = Surroundings::of(note, &Mention::at(note, secret.span.clone()));
@@ -77,6 +84,12 @@ fn why_it_may_be_harmless(pass: &Pass, note: &Note, secret: &secret::Secret) -> 
         return Some("the note says that it is made up for tests".into());
     }
     file_that_uses(pass, value).map(|file| format!("{file} has it as a fixture or as plain text"))
+}
+
+/// Google's other keys have the same shape, so only the words before one tell.
+fn is_key_of_a_firebase_app(note: &Note, secret: &secret::Secret) -> bool {
+    let line = whole_lines(&note.text, secret.span.clone());
+    note.at(&secret.span).starts_with("AIza") && FIREBASE.is_match(&note.text[line.start..secret.span.start])
 }
 
 /// A value that the code spells out in a test, or not as a secret, is one of its names or texts.

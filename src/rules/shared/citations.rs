@@ -13,11 +13,14 @@ use crate::analysis::reading::Doubt;
 use crate::note::Note;
 use crate::note::link::{Link, Style};
 use crate::project::code::holds;
+use crate::project::last_part;
 use crate::rules::Pass;
 use crate::store::{Keeper, Role};
 
 /// A bare name such as `mod.rs` may mean hundreds of files, which are not worth reading to check one line number.
 const MOST_FILES_MEANT: usize = 8;
+/// A renamed file is taken for the same one while it has lost no more than one line in this many.
+const LINES_FOR_EACH_THAT_MAY_GO: usize = 3;
 
 type Verdict = (Status, Option<Doubt>);
 
@@ -29,7 +32,7 @@ pub struct Citations<'a> {
     pub has_any: bool,
     /// The text of the files that were cited with a line or a name, and of those that moved.
     code: HashMap<String, String>,
-    /// By the path that is cited, texts that a moved file had under that path, if a note quotes from it.
+    /// By the path that is cited, texts that a moved file had under that path, if it has another name now or a note quotes from it.
     earlier_code: HashMap<String, Vec<String>>,
 }
 
@@ -64,7 +67,8 @@ impl<'a> Citations<'a> {
         let code = read_all(pass, needed.unique().collect());
 
         let moved = every_citation.iter().zip(&statuses).filter(|((note, cited), status)| {
-            matches!(status, Status::Moved { .. }) && !citation::quoted_beside(note, cited).is_empty()
+            let is_quoted_from = || !citation::quoted_in(note, &cited.sentence_in(note)).is_empty();
+            matches!(status, Status::Moved { to, .. } if has_another_name(cited, to) || is_quoted_from())
         });
         let earlier_code = pass.project.texts_before_removal(moved.map(|((_, cited), _)| cited.path.as_str()));
 
@@ -88,7 +92,8 @@ impl<'a> Citations<'a> {
         let Status::Moved { to, .. } = &cited.status else { return None };
         let code = self.code_in(to)?;
         let earlier = self.earlier_code.get(&cited.first().path).map_or(&[][..], Vec::as_slice);
-        let mut quoted = cited.all.iter().flat_map(|citation| citation::quoted_beside(cited.note, citation));
+        let sentences = cited.all.iter().map(|citation| citation.sentence_in(cited.note));
+        let mut quoted = sentences.flat_map(|sentence| citation::quoted_in(cited.note, &sentence));
         if let Some(lost) = quoted.find(|name| !holds(code, name) && earlier.iter().any(|text| holds(text, name))) {
             return Some(lost.to_owned());
         }
@@ -97,6 +102,17 @@ impl<'a> Citations<'a> {
             return None;
         }
         cited.all.iter().flat_map(|citation| citation::symbols_placed_in(cited.note, citation)).next()
+    }
+
+    /// Git calls it a rename if half of a file's text stays. A new name over so much new text may mean a new purpose.
+    pub fn may_be_another_file_now(&self, cited: &Cited) -> bool {
+        let Status::Moved { to, .. } = &cited.status else { return false };
+        let last_under_old_name = self.earlier_code.get(&cited.first().path).and_then(|texts| texts.last());
+        let (Some(before), Some(now)) = (last_under_old_name, self.code_in(to)) else { return false };
+        let kept: HashSet<_> = now.lines().map(str::trim).collect();
+        let lines = before.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric)).collect_vec();
+        let lost = lines.iter().filter(|line| !kept.contains(*line)).count();
+        has_another_name(cited.first(), to) && lost * LINES_FOR_EACH_THAT_MAY_GO > lines.len()
     }
 
     fn code_in(&self, file: &str) -> Option<&str> {
@@ -108,6 +124,12 @@ impl<'a> Citations<'a> {
         let Status::Live(files) = &cited.status else { return None };
         files.iter().map(|file| self.code_in(file)).collect()
     }
+}
+
+/// Whether `to` is named otherwise, and not just in another letter case or with another ending.
+fn has_another_name(citation: &Citation, to: &str) -> bool {
+    let letters = |name: &str| name.split('.').next().unwrap_or(name).replace(['-', '_'], "").to_lowercase();
+    letters(citation.file_name()) != letters(last_part(to))
 }
 
 fn scan(pass: &Pass, note: &Note) -> Vec<Citation> {

@@ -26,6 +26,8 @@ pub enum Fault {
 pub enum Remedy {
     /// The note is right once it has `new` at `span`.
     Correct { span: Span, new: String, confidence: Confidence },
+    /// The note may be right once it has `new` at `span`, which the reviewer can choose as they can the `remark`.
+    Offer { span: Span, new: String, remark: String },
     /// What it speaks of is over. A row about nothing else goes, and otherwise the reviewer is asked.
     Drop { remark: String },
     /// Only the reviewer can tell what the note should say. The `remark` is what a mark after it would say.
@@ -66,6 +68,15 @@ impl<'a> Claim<'a> {
         match &self.standing {
             Standing::Stale(remedy) => Some(remedy),
             Standing::Doubted(_) | Standing::Minor => None,
+        }
+    }
+
+    /// Turns its correction, if it has one, into a choice. `reason` reads on from "but".
+    pub fn leave_to_the_reviewer(&mut self, reason: &str) {
+        if let (Some(Remedy::Correct { span, new, .. }), Some(now)) = (self.remedy(), &self.suggestion) {
+            let offer = Remedy::Offer { span: span.clone(), new: new.clone(), remark: format!("now `{now}`") };
+            self.standing = Standing::Stale(offer);
+            self.truth += &format!(", but {reason}");
         }
     }
 

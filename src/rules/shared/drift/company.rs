@@ -42,20 +42,18 @@ fn ask_where_names_became_one(of_a_note: &mut [Claim]) {
         .unique();
     let shared = pairs.map(|(new, _)| new).duplicates().collect_vec();
     let is_shared = |claim: &&mut Claim| claim.suggestion.as_ref().is_some_and(|new| shared.contains(new));
-    of_a_note.iter_mut().filter(is_shared).for_each(ask_instead);
+    for claim in of_a_note.iter_mut().filter(is_shared) {
+        claim.leave_to_the_reviewer("so is another name in the note");
+    }
 }
 
 /// With the new path, a sentence that has a dead name would place that name in a file which never had it.
 fn ask_beside_dead_names(of_a_note: &mut [Claim]) {
     let dead = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName && is_gone(claim));
     let sentences: FxHashSet<_> = dead.map(Claim::sentence).collect();
-    let is_beside = |claim: &&mut Claim| claim.fault == Fault::MovedPath && sentences.contains(&claim.sentence());
-    of_a_note.iter_mut().filter(is_beside).for_each(ask_instead);
-}
-
-fn ask_instead(claim: &mut Claim) {
-    if matches!(claim.remedy(), Some(Remedy::Correct { .. })) {
-        let remark = claim.suggestion.as_ref().map(|new| format!("now `{new}`"));
-        claim.standing = Standing::Stale(Remedy::Ask { remark });
+    for claim in of_a_note.iter_mut().filter(|claim| claim.fault == Fault::MovedPath) {
+        if sentences.contains(&claim.sentence()) {
+            claim.leave_to_the_reviewer("its sentence also names code that is gone");
+        }
     }
 }

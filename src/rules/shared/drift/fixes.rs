@@ -220,6 +220,14 @@ fn correction(placed: &Placed) -> Option<(Change, Confidence)> {
     Some((Change { span: span.clone(), new: new.clone(), room: placed.room.clone() }, *confidence))
 }
 
+/// The correction, or what is offered in the place of one.
+fn new_words(placed: &Placed) -> Option<Change> {
+    let (Remedy::Correct { span, new, .. } | Remedy::Offer { span, new, .. }) = placed.claim.remedy()? else {
+        return None;
+    };
+    Some(Change { span: span.clone(), new: new.clone(), room: placed.room.clone() })
+}
+
 /// Replacing the words with themselves outdates the fix once they have changed.
 fn guard(Placed { claim, room, .. }: &Placed) -> Change {
     let span = claim.mention.span.clone();
@@ -233,6 +241,7 @@ fn choices(group: &[&Placed]) -> Vec<Choice> {
     let corrections = || corrections(group).into_iter();
     let removals = corrections().chain(sentences.dedup()).collect();
     let choices = [
+        Choice::new(Action::Relink, "write the new name or path all the same", edits(group, new_words)),
         Choice::new(Action::Prune, "remove the sentence of each stale claim", removals),
         Choice::new(
             Action::Revise,
@@ -246,7 +255,7 @@ fn choices(group: &[&Placed]) -> Vec<Choice> {
 fn mark(Placed { claim, room, .. }: &Placed) -> Option<Change> {
     let Claim { note, mention, subject, .. } = claim;
     let remark = match claim.remedy()? {
-        Remedy::Drop { remark } | Remedy::Ask { remark: Some(remark) } => remark,
+        Remedy::Drop { remark } | Remedy::Offer { remark, .. } | Remedy::Ask { remark: Some(remark) } => remark,
         Remedy::Ask { remark: None } | Remedy::Correct { .. } => return None,
     };
     let is_image = note.text[..mention.outer.start].ends_with('!');

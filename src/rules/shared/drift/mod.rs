@@ -17,6 +17,7 @@ mod names;
 mod paths;
 mod sources;
 mod status;
+mod support;
 mod time;
 mod unknown_paths;
 mod versions;
@@ -51,6 +52,7 @@ impl<'a> Drift<'a> {
         claims.sort_by(|a, b| (&a.note.path, a.mention.span.start).cmp(&(&b.note.path, b.mention.span.start)));
         let mut claims = claims.into_iter().dedup_by(Claim::overlaps).collect_vec();
         company::weigh(pass, &mut claims);
+        support::weigh(pass.project, &mut claims);
         Ok(Self { fixes: fixes::of(pass, &claims), claims })
     }
 

@@ -186,13 +186,17 @@ fn claim<'a>(sources: &Sources, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
         let (file, line) = project.presence(new)?.declared_at.clone()?;
         Some(Evidence::in_file(&file, Some(line), format!("declares `{new}`")))
     });
-    Claim {
+    let mut claim = Claim {
         subject: named.written.to_owned(),
         suggestion: new_name.clone(),
         proof: [evidence::of_departure(departure)].into_iter().chain(successor).collect(),
         standing,
         ..Claim::new(Fault::DeadName, note, named.mention.clone(), truth)
+    };
+    if let Some(snag) = &departure.snag {
+        claim.leave_to_the_reviewer(&snag.to_string());
     }
+    claim
 }
 
 fn renaming(sources: &Sources, Dead { note, named, departure }: &Dead, new: &str) -> Remedy {
@@ -202,7 +206,7 @@ fn renaming(sources: &Sources, Dead { note, named, departure }: &Dead, new: &str
         correct(Confidence::High)
     } else if !is_declared && sources.pass.is_long_account(note) {
         // A setting often gets a new name because it means something else, and the account is of the old meaning.
-        Remedy::Ask { remark: Some(format!("now `{new}`")) }
+        Remedy::Offer { span: named.mention.span.clone(), new: new.to_owned(), remark: format!("now `{new}`") }
     } else {
         correct(Confidence::Med)
     }
@@ -223,7 +227,10 @@ fn names_what_came_instead(project: &Project, Dead { note, named, departure }: &
 fn is_projects_own(Dead { named, departure, .. }: &Dead) -> bool {
     let reads_the_environment = departure.code.contains('$') || departure.code.to_lowercase().contains("env");
     let is_in_code = !is_settings_of_a_tool(&departure.file) && !departure.file.ends_with(".txt");
-    let is_defined = departure.definition.is_some() && is_in_code && !named.name.starts_with("aria-");
+    let is_in_a_style_sheet = [".css", ".scss", ".less"].iter().any(|ending| departure.file.ends_with(ending));
+    let is_of_the_browser =
+        named.name.starts_with("aria-") || (is_in_a_style_sheet && departure.code.starts_with(named.name));
+    let is_defined = departure.definition.is_some() && is_in_code && !is_of_the_browser;
     is_defined || (!named.name.contains(char::is_lowercase) && reads_the_environment)
 }
 

@@ -1,12 +1,15 @@
 //! The citations that git saw moved or deleted, and that are in no doubt, each with its remedy.
 
+use itertools::Itertools;
+
 use super::claim::{Claim, Fault, Remedy, Standing};
 use super::evidence;
 use super::sources::Sources;
 use crate::analysis::citation::{self, Citation, Deletion, Shape, Spelling, Status};
-use crate::analysis::reading;
+use crate::analysis::reading::{self, file_names::is_source};
 use crate::dream::{Confidence, Evidence};
 use crate::note::{Note, NotePath, link};
+use crate::project::code::is_distinctive;
 use crate::project::{Commit, last_part};
 use crate::rules::Pass;
 use crate::rules::shared::citations::Cited;
@@ -17,7 +20,7 @@ pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     for cited in sources.citations.all().filter(|cited| cited.doubt.is_none()) {
         claims.extend(cited.all.iter().filter_map(|citation| match &cited.status {
             Status::Deleted(deletion) | Status::Moved { split: Some(deletion), .. } => {
-                Some(deleted(cited.note, citation, deletion))
+                Some(deleted(sources.pass, cited.note, citation, deletion))
             }
             Status::Moved { to, commit, .. } => Some(moved(sources, cited, citation, to, commit)),
             Status::Live(_) | Status::Unverifiable(_) => None,
@@ -30,7 +33,7 @@ pub fn about<'a>(fault: Fault, note: &'a Note, citation: &Citation, truth: Strin
     Claim { subject: note.at(&citation.whole).to_owned(), ..Claim::new(fault, note, citation.mention(), truth) }
 }
 
-fn deleted<'a>(note: &'a Note, citation: &Citation, deletion: &Deletion) -> Claim<'a> {
+fn deleted<'a>(pass: &Pass, note: &'a Note, citation: &Citation, deletion: &Deletion) -> Claim<'a> {
     let (fate, date) = (remark::fate(deletion), deletion.commit.date);
     let remark = remark::deleted(deletion);
     let remedy = match &deletion.folder {
@@ -45,11 +48,24 @@ fn deleted<'a>(note: &'a Note, citation: &Citation, deletion: &Deletion) -> Clai
         Shape::Pattern => format!("has matched no file since {date}"),
         Shape::File | Shape::Folder => format!("was {fate} on {date}"),
     };
-    Claim {
+    let mut claim = Claim {
         proof: vec![evidence::of_commit(&deletion.commit)],
         standing: Standing::Stale(remedy),
         ..about(Fault::DeletedPath, note, citation, truth)
+    };
+    if let Some(namesake) = only_namesake(pass, deletion) {
+        claim.suggestion = Some(namesake.clone());
+        claim.standing = Standing::Stale(repointing(pass, note, citation, namesake));
+        claim.leave_to_the_reviewer(&format!("{namesake} has its name"));
     }
+    claim
+}
+
+/// A file that is copied in one commit and deleted in another has moved, though git cannot tell.
+fn only_namesake<'p>(pass: &Pass<'p>, deletion: &Deletion) -> Option<&'p String> {
+    let name = last_part(&deletion.was);
+    let is_telling = deletion.folder.is_none() && is_source(name) && is_distinctive(name);
+    pass.project.files_named(name).iter().exactly_one().ok().filter(|_| is_telling)
 }
 
 fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str, commit: &Commit) -> Claim<'a> {
@@ -62,12 +78,16 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
         None => (format!("is now {to}"), repointing(sources.pass, note, citation, to)),
     };
     let now = (citation.shape() == Shape::File).then(|| Evidence::in_file(to, None, "where it is now"));
-    Claim {
+    let mut claim = Claim {
         suggestion: Some(to.to_owned()),
         proof: [evidence::of_commit(commit)].into_iter().chain(now).collect(),
         standing: Standing::Stale(remedy),
         ..about(Fault::MovedPath, note, citation, truth)
+    };
+    if sources.citations.may_be_another_file_now(cited) {
+        claim.leave_to_the_reviewer("much of its text has changed along with its name");
     }
+    claim
 }
 
 /// An edit is only safe unread if we could have told that the note means the old path.

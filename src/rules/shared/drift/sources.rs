@@ -45,7 +45,9 @@ impl<'s, 'a> Sources<'s, 'a> {
         if sought.is_empty() {
             return Ok(Vec::new());
         }
-        let found = self.project.departures(self.project.chronicle(self.on_progress)?, sought);
+        let chronicle = self.project.chronicle(self.on_progress)?;
+        let mut found = self.project.departures(chronicle, sought);
+        self.project.weigh_renames(chronicle, sought, &mut found);
         let ignored = self.project.ignored(&found.iter().flatten().map(|one| one.file.as_str()).unique().collect_vec());
         let splits = self.project.commits_to_submodules();
         let is_in_sight = |one: &Departure| {

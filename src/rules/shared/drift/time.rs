@@ -81,8 +81,21 @@ struct RelativeDay<'a> {
     follows_a_preposition: bool,
 }
 
-/// A word such as "yesterday" also names a filter or a rule. It is a day only in a sentence of the matching tense.
-fn relative_days(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
+/// A word such as "yesterday" also names a filter or a card on a screen. So a note must use it as a day
+/// more often than not.
+fn relative_days(note: &Note) -> Vec<RelativeDay<'_>> {
+    let mut days = in_matching_tense(note).collect_vec();
+    if days.is_empty() {
+        return days;
+    }
+    let words_of = |day: &RelativeDay| note.at(&day.mention.span).to_lowercase();
+    let as_days = days.iter().map(words_of).counts();
+    let in_all = RELATIVE_DAY.captures_iter(note.body()).map(|found| found["day"].to_lowercase()).counts();
+    days.retain(|day| as_days[&words_of(day)] * 2 > in_all[&words_of(day)]);
+    days
+}
+
+fn in_matching_tense(note: &Note) -> impl Iterator<Item = RelativeDay<'_>> {
     RELATIVE_DAY.captures_iter(note.body()).filter_map(move |found| {
         let words = found.name("day")?;
         let mention = Mention::at(note, note.body_start() + words.start()..note.body_start() + words.end());

@@ -59,7 +59,7 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
     // A path with some folders left out still leads a reader to the file.
     let may_be_right = is_abridged(&citation.path, namesake) || is_cited_apart;
     // The note may say where a file ought to be, or speak of another project.
-    let may_mean_another = !namesake.split('/').contains(&top) || has_strays_beside(sources, note, folder);
+    let may_mean_another = !namesake.split('/').contains(&top) || has_strays_beside(sources, note, citation, folder);
     let standing = match paths::repointing(sources.pass, note, citation, namesake) {
         Remedy::Correct { span, new, .. } if !may_be_right && !may_mean_another => {
             Standing::Stale(Remedy::Correct { span, new, confidence: Confidence::Med })
@@ -75,16 +75,14 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
     })
 }
 
-/// Whether the note cites another file in `folder`, of a name that the project does not have.
-fn has_strays_beside(sources: &Sources, note: &Note, folder: &str) -> bool {
+/// Whether the note cites another file, in `folder` or in the same sentence, of a name that the project does not have.
+fn has_strays_beside(sources: &Sources, note: &Note, citation: &Citation, folder: &str) -> bool {
     let cited = sources.citations.in_note(note).iter();
-    let mut unknown = cited.filter(|cited| cited.status == Status::Unverifiable(Why::NeverTracked));
-    unknown.any(|cited| {
-        cited
-            .first()
-            .path
-            .rsplit_once('/')
-            .is_some_and(|(its_folder, name)| its_folder == folder && sources.project.files_named(name).is_empty())
+    let unknown = cited.filter(|cited| cited.status == Status::Unverifiable(Why::NeverTracked));
+    let sentence = citation.sentence_in(note);
+    unknown.flat_map(|cited| &cited.all).any(|other| {
+        let Some((its_folder, name)) = other.path.rsplit_once('/') else { return false };
+        (its_folder == folder || sentence.contains(&other.span.start)) && sources.project.files_named(name).is_empty()
     })
 }
 

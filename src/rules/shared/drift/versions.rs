@@ -168,6 +168,10 @@ fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required
         return None;
     }
     let now = version.iter().take(said.len()).join(".");
+    // Whoever also gives the present version means the old one as the old one.
+    if holds(note.at(&mention.sentence_in(note)), &format!("{}{now}", &note.text[start..at.start])) {
+        return None;
+    }
     // Below 1.0, the second number is the one that breaks things.
     let is_major = said[..differs_at].iter().all(|number| *number == 0);
     // A hook sums up its note, which may be about that version.

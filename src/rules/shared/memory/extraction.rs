@@ -11,6 +11,7 @@ use crate::dream::{Action, Confidence, Edit, Evidence, Proposal};
 use crate::kinds::memory::dialect::Dialect;
 use crate::kinds::memory::index;
 use crate::kinds::memory::items::Item;
+use crate::kinds::memory::load::MOST_LINES;
 use crate::note::outline::Heading;
 use crate::note::text::{self, Span, count, pattern};
 use crate::note::{Note, NotePath, date, plain};
@@ -107,7 +108,8 @@ impl<'a> Extraction<'a> {
         let lines = count(topic.lines(index), "line");
         let title = topic.title();
         let rationale = format!(
-            "The index holds {lines} of facts on “{title}”. They move word for word into {path} and leave a pointer."
+            "The index holds {lines} of facts on “{title}”, and the agent is given only its first {MOST_LINES}. \
+            They move word for word into {path} and leave a pointer."
         );
         Proposal::new(Action::Extract, &[&index.path], &self.moved_text, rationale)
             .labelled(path.stem())

@@ -27,6 +27,8 @@ const LINES_OF_A_HEADING: usize = 2;
 pub struct Listing<'a> {
     /// `None` without an index.
     pub load: Option<Load>,
+    /// How long a new line of the index may be.
+    line_length: usize,
     /// The notes that no index line leads to, second indexes first.
     pub unlisted: Vec<&'a Note>,
     pub repeated: Vec<RepeatedEntry<'a>>,
@@ -48,6 +50,7 @@ impl<'a> Listing<'a> {
         let successions = succession::all(pass.live);
         Self {
             load: index.map(load::measure),
+            line_length: index.map_or(index::LINE_LENGTH, index::line_length),
             unlisted: unlisted(pass, index, topics, &successions),
             repeated: index.map(repeated).unwrap_or_default(),
             successions,
@@ -67,7 +70,7 @@ impl<'a> Listing<'a> {
     /// Whether the missing lines might not fit, with a heading of their own.
     fn would_outgrow(&self, load: Load) -> bool {
         let lines = self.unlisted.len() + LINES_OF_A_HEADING;
-        load.lines + lines > load.most_lines || load.units + lines * index::LINE_LENGTH > load.most_units
+        load.lines + lines > load.most_lines || load.units + lines * self.line_length > load.most_units
     }
 }
 

@@ -4,21 +4,22 @@ mod extraction;
 mod held;
 mod hook;
 mod inline;
+mod left_out;
 mod listing;
 pub mod open_work;
 mod room;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kinds::memory::dialect::Dialect;
 use crate::kinds::memory::index;
-use crate::kinds::memory::layout::is_index;
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
 use crate::store::Role;
 pub use extraction::{STOPS_LOADING, Topic};
 pub use held::HeldText;
 pub use inline::InlineText;
+pub use left_out::is_named_like_a_document;
 pub use listing::{Listing, RepeatedEntry, listing_proposal, rehearse};
 
 /// With more dated notes than this, and most of the store dated, they are kept on purpose, as its log.
@@ -35,6 +36,8 @@ pub struct Memory<'a> {
     pub topics: Vec<&'a Note>,
     /// Files that are only kept here, unlisted and with no header: backups, and drafts in a subfolder.
     pub working_files: FxHashSet<&'a NotePath>,
+    /// The unlisted notes that are to get no line, each with the reason.
+    pub left_out: FxHashMap<&'a NotePath, &'static str>,
     pub dialect: Dialect,
     /// `MEMORY.md`, if it is there and can be read.
     pub index: Option<&'a Note>,
@@ -52,29 +55,8 @@ impl<'a> Memory<'a> {
         let index = index::top(pass.live);
         let listing = Listing::of(pass, index, &topics);
         let inline = index.map(|index| InlineText::of(pass, index, &dialect)).unwrap_or_default();
-        let working_files = working_files(&notes, &listing);
-        Self { notes, dated, keeps_log, topics, working_files, dialect, index, listing, inline }
+        let working_files = left_out::working_files(&notes, index, &listing.unlisted);
+        let left_out = left_out::reasons(pass, index, &listing.unlisted, &working_files);
+        Self { notes, dated, keeps_log, topics, working_files, left_out, dialect, index, listing, inline }
     }
-}
-
-fn working_files<'a>(notes: &[&Note], listing: &Listing<'a>) -> FxHashSet<&'a NotePath> {
-    let most_have_headers = notes.iter().filter(|note| note.header().is_some()).count() * 2 > notes.len();
-    let bare = listing.unlisted.iter().filter(|note| note.header().is_none() && !is_index(note));
-    bare.map(|note| &note.path)
-        .filter(|path| is_backup(path) || (most_have_headers && !path.folder().is_empty()))
-        .collect()
-}
-
-/// As `pump.md.backup.md` is.
-fn is_backup(path: &NotePath) -> bool {
-    path.stem().contains(".md.")
-}
-
-/// A name in capitals, such as `HANDOVER.md`, is that of a file which is read by its path and not recalled.
-pub fn is_named_like_a_document(note: &Note) -> bool {
-    let stem = note.path.stem();
-    note.field("description").is_none()
-        && !is_index(note)
-        && stem.contains(char::is_uppercase)
-        && !stem.contains(char::is_lowercase)
 }
