@@ -4,7 +4,7 @@ use super::{WordList, list};
 
 /// Something holds up to a `date`.
 pub static UNTIL: WordList = list(concat!(
-    r"(?i)\b(?:until|till|expires(?: on)?|valid (?:through|to)|bis(?: zum)?|jusqu['’]au|hasta(?: el)?) ",
+    r"(?i)\b(?:until|till|expires(?: on)?|valid (?:through|to)|(?<foreign>bis(?: zum)?|jusqu['’]au|hasta(?: el)?)) ",
     r"(?<date>20[0-9]{2}-[0-9]{2}-[0-9]{2}|[0-9]{1,2} [a-z]{3,9} 20[0-9]{2}|[a-z]{3,9} [0-9]{1,2}, 20[0-9]{2})",
 ));
 

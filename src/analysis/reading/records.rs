@@ -33,6 +33,9 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
 /// As `ORC-12` is written in a text, and `orc12` or `orc-12` in the name of a file.
 static TICKET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b[a-z]{2,6}[- ]?[0-9]+\b"));
 
+/// As `WO13` is. With one digit, it would more likely be a product.
+static JOB_WITHOUT_A_HYPHEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([A-Z]{2,4})([0-9]{2,3})$"));
+
 fn is_dated(text: &str) -> bool {
     DATE.is_match(text) || NAMED_DAY.is_match(text)
 }
@@ -60,7 +63,11 @@ pub fn names_one_job(note: &Note, title: &str) -> bool {
         Some(format!("{}-{number}", tracker.trim_end_matches(['-', ' '])))
     });
     let is_ticket = |ticket: String| !NOT_A_TICKET.is_match(&ticket) && note.text.contains(&ticket);
-    NUMBERED_JOB.is_match(title) || tickets.any(|ticket| is_ticket(ticket.to_uppercase()))
+    let opening = title.split(' ').next().unwrap_or_default().to_uppercase();
+    let opens_with_its_number = JOB_WITHOUT_A_HYPHEN.captures(&opening).is_some_and(|found| {
+        !NOT_A_TICKET.is_match(&format!("{}-{}", &found[1], &found[2])) && note.text.contains(&opening)
+    });
+    opens_with_its_number || NUMBERED_JOB.is_match(title) || tickets.any(|ticket| is_ticket(ticket.to_uppercase()))
 }
 
 /// Whether a heading of `note` stands over what happened on one day, or in one job.

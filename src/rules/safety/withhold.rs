@@ -41,8 +41,9 @@ impl Holder {
     fn of(note: &Note) -> Self {
         let traces = Traces::of(note);
         let gist = note.gist().unwrap_or_default();
-        let summary = [note.title(), note.heading().unwrap_or_default(), &gist];
-        Self { is_in_summary: summary.iter().any(|text| traces.are_in(text)), traces }
+        let headings = note.outline().headings.iter().map(|heading| heading.title.as_str());
+        let mut summary = [note.title(), &gist].into_iter().chain(headings);
+        Self { is_in_summary: summary.any(|text| traces.are_in(text)), traces }
     }
 
     fn is_copied_by(&self, edits: &[Edit]) -> bool {

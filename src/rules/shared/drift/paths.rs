@@ -75,7 +75,10 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
             format!("is now {to}, which no longer holds `{name}`"),
             Remedy::Ask { remark: Some(remark::renamed(to, commit, &name)) },
         ),
-        None => (format!("is now {to}"), repointing(sources.pass, note, citation, to)),
+        None => (
+            format!("is now {to}"),
+            repointing(sources.pass, note, citation, from_its_base(sources, note, citation, to)),
+        ),
     };
     let now = (citation.shape() == Shape::File).then(|| Evidence::in_file(to, None, "where it is now"));
     let mut claim = Claim {
@@ -88,6 +91,22 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
         claim.leave_to_the_reviewer("much of its text has changed along with its name");
     }
     claim
+}
+
+/// `to`, less the folder that the note writes its paths from, if it has one. A command may only work from there.
+fn from_its_base<'t>(sources: &Sources, note: &Note, citation: &Citation, to: &'t str) -> &'t str {
+    let is_tail = |one: &Citation| one.spelling == Spelling::Text && !one.is_bare() && note.at(&one.span) == one.path;
+    if !is_tail(citation) {
+        return to;
+    }
+    let old = sources.project.fates(&citation.path).into_iter().next();
+    let Some(base) = old.as_ref().and_then(|fate| fate.was.strip_suffix(&citation.path)) else { return to };
+    let starts_there = |other: &Cited| {
+        let is_under_base = |file: &String| file.strip_prefix(base) == Some(&other.first().path);
+        is_tail(other.first()) && matches!(&other.status, Status::Live(files) if files.iter().any(is_under_base))
+    };
+    let is_habit = || !base.is_empty() && sources.citations.in_note(note).iter().any(starts_there);
+    to.strip_prefix(base).filter(|_| is_habit()).unwrap_or(to)
 }
 
 /// An edit is only safe unread if we could have told that the note means the old path.

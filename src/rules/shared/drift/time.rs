@@ -32,7 +32,7 @@ const EXPIRY_KEYS: [&str; 10] = [
 
 pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let today = sources.pass.today;
-    let passed_in = |note: &&'a Note| expired(note, today).chain(lapsed(note, today));
+    let passed_in = |note: &&'a Note| expired(note, today).chain(lapsed(sources, note));
     let mut claims: Vec<_> = sources.notes.par_iter().flat_map_iter(passed_in).collect();
     // Instructions are written to hold on any day, so their "tomorrow" is none in particular.
     if sources.pass.store.kind == KindName::Instructions {
@@ -59,12 +59,17 @@ fn expired(note: &Note, today: Date) -> impl Iterator<Item = Claim<'_>> {
 }
 
 /// As in "a freeze until 2026-11-20". A sentence in the past tense only tells how long something lasted.
-fn lapsed(note: &Note, today: Date) -> impl Iterator<Item = Claim<'_>> {
+fn lapsed<'a>(sources: &Sources, note: &'a Note) -> impl Iterator<Item = Claim<'a>> {
+    let today = sources.pass.today;
     UNTIL.captures_iter(&note.text).filter_map(move |found| {
         let day = date::parse(&found["date"]).filter(|day| *day < today)?;
         let mention = Mention::at(note, found.get(0)?.range());
         let is_in_words = fields_in_words(note).any(|field| field.contains(&mention.span.start));
-        let is_past = Surroundings::of(note, &mention).sentence().iter().any(|text| PAST.is_match(text));
+        let is_past = match found.name("foreign") {
+            None => Surroundings::of(note, &mention).sentence().iter().any(|text| PAST.is_match(text)),
+            // Its tense cannot be read.
+            Some(_) => first_committed(sources, note, &mention).is_some_and(|written| written >= day),
+        };
         let is_known_to_be_over = note.date().is_some_and(|written| written >= day)
             || date::all_in(note.at(&mention.sentence_in(note))).any(|other| other > day)
             || note.text[mention.outer.end..].starts_with(" (now over)");
@@ -143,7 +148,7 @@ fn dated<'a>(sources: &Sources, relative: &RelativeDay<'a>, last_written: (Date,
         return None;
     }
     let (written, source) =
-        first_committed(sources, relative).map_or(last_written, |day| (day, DateSource::FirstCommit));
+        first_committed(sources, note, mention).map_or(last_written, |day| (day, DateSource::FirstCommit));
     if written >= sources.pass.today {
         return None;
     }
@@ -170,7 +175,7 @@ fn dated<'a>(sources: &Sources, relative: &RelativeDay<'a>, last_written: (Date,
 }
 
 /// The day on which git first saw the words, unless the note gives an earlier date of its own.
-fn first_committed(sources: &Sources, RelativeDay { note, mention, .. }: &RelativeDay) -> Option<Date> {
+fn first_committed(sources: &Sources, note: &Note, mention: &Mention) -> Option<Date> {
     let place = sources.pass.place_of(&note.path).filter(|place| sources.project.tracks(place.as_str()))?;
     let sentence = note.at(&mention.sentence_in(note));
     let line = sentence.lines().find(|line| line.contains(note.at(&mention.span)))?;
