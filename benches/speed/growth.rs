@@ -10,6 +10,7 @@ use crate::project::{BINARY, Cost, Project, flush_disks};
 use crate::stores::git;
 use crate::words::words;
 
+const ROUNDS: usize = 3;
 const MEMORY: &str = ".claude/memory";
 const ALL: &[&[&str]] = &[&["dream", "--limit", "0"], &["accept", "--all", "--yes"]];
 const DREAM: &[&[&str]] = &[&["dream"]];
@@ -65,7 +66,7 @@ pub fn measure() -> Result<()> {
     println!("| Work | From | Processor time | Times | Peak memory | Times |");
     println!("|---|---|---|---|---|---|");
     for case in &CASES {
-        let (small, large) = (cost_of(case, case.size)?, cost_of(case, 10 * case.size)?);
+        let (small, large) = median_costs(case)?;
         println!(
             "| {} | {} | {:.2} s to {:.2} s | {:.0} | {} MB to {} MB | {:.0} |",
             case.name,
@@ -79,6 +80,17 @@ pub fn measure() -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// At the smaller size and at the larger. They run in turns, so that a busy spell of the machine falls on both.
+fn median_costs(case: &Case) -> Result<(Cost, Cost)> {
+    let rounds = (0..ROUNDS).map(|_| Ok((cost_of(case, case.size)?, cost_of(case, 10 * case.size)?)));
+    let (small, large): (Vec<_>, Vec<_>) = rounds.collect::<Result<_>>()?;
+    let middle = |mut costs: Vec<Cost>| {
+        costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        costs.swap_remove(ROUNDS / 2)
+    };
+    Ok((middle(small), middle(large)))
 }
 
 fn cost_of(case: &Case, size: usize) -> Result<Cost> {

@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use serde::{Deserialize, Serialize};
 
+use super::copies::CopyReader;
 use super::files::{Notebook, VersionOnly};
 use super::ledger::{FileChange, Ledger, Seen};
 use crate::diff::rebase;
@@ -61,6 +62,7 @@ impl Baseline {
         if self.notes.is_empty() {
             return self;
         }
+        let copies = notebook.copy_reader();
         for entry in ledger.entries.iter().skip(self.ledger_length) {
             for change in &entry.files {
                 let mut last_seen = self.notes.remove(change.old_path());
@@ -68,13 +70,13 @@ impl Baseline {
                     // Restoring settles what others removed, so the new text is taken as it is.
                     last_seen = None;
                 }
-                if let Some(text) = text_after(change, last_seen, notebook) {
+                if let Some(text) = text_after(change, last_seen, &copies) {
                     self.notes.insert(change.path.clone(), text);
                 }
             }
             // What the reviewer has kept or reverted is no loss to ask about.
             for Seen { path, after, .. } in &entry.seen {
-                match after.and_then(|hash| notebook.copy(hash)) {
+                match after.and_then(|hash| copies.copy(hash)) {
                     Some(text) => self.notes.insert(path.clone(), text),
                     None => self.notes.remove(path),
                 };
@@ -97,10 +99,10 @@ impl Baseline {
 /// The text that was `last_seen`, with our `change` made to it. `None` if the file is gone, or our copy of it.
 ///
 /// What others removed before our change stays in the text, so that the loss can still be noticed.
-fn text_after(change: &FileChange, last_seen: Option<String>, notebook: &Notebook) -> Option<String> {
-    let after = notebook.copy(change.after?)?;
+fn text_after(change: &FileChange, last_seen: Option<String>, copies: &CopyReader) -> Option<String> {
+    let after = copies.copy(change.after?)?;
     if let Some(last_seen) = last_seen
-        && let Some(before) = change.before.and_then(|hash| notebook.copy(hash))
+        && let Some(before) = change.before.and_then(|hash| copies.copy(hash))
     {
         let last_seen = text::with_line_ends_of(&before, &last_seen);
         // If our change overlaps theirs, the text stays as it was last seen.

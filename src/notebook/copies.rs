@@ -6,6 +6,9 @@
 //! A transaction may change one long index a thousand times. So a copy may hold only how its text differs from another
 //! copy's. Such a file starts with a NUL, which no note holds.
 
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -35,9 +38,49 @@ enum Stored {
     Difference(Difference),
 }
 
+/// Reads many copies that build on each other, and each difference only once. It does not notice if one is removed
+/// meanwhile, so it serves one piece of work.
+pub struct CopyReader<'a> {
+    notebook: &'a Notebook,
+    differences: RefCell<FxHashMap<Hash, Difference>>,
+}
+
+impl CopyReader<'_> {
+    /// The text with this hash, if a sound copy is there.
+    pub fn copy(&self, hash: Hash) -> Option<String> {
+        self.text_and_chain(hash).map(|(text, _)| text)
+    }
+
+    /// With how many differences lead to it.
+    fn text_and_chain(&self, hash: Hash) -> Option<(String, usize)> {
+        let mut differences = self.differences.borrow_mut();
+        let mut chain = Vec::new();
+        let mut next = hash;
+        let mut text = loop {
+            if let Entry::Vacant(unread) = differences.entry(next) {
+                match self.notebook.stored(next)? {
+                    Stored::Whole(text) => break text,
+                    Stored::Difference(difference) => unread.insert(difference),
+                };
+            }
+            if chain.len() == LONGEST_CHAIN {
+                return None;
+            }
+            chain.push(next);
+            next = differences[&next].base;
+        };
+        for Difference { start, end, replacement, .. } in chain.iter().rev().map(|link| &differences[link]) {
+            text.get(*start..*end)?;
+            text.replace_range(start..end, replacement);
+        }
+        (Hash::of(&text) == hash).then_some((text, chain.len()))
+    }
+}
+
 /// Keeps the copies of one transaction.
 pub struct Copier<'a> {
     notebook: &'a Notebook,
+    reader: CopyReader<'a>,
     /// For each copy that is known to be there, how many differences lead to it at most.
     chains: FxHashMap<Hash, usize>,
 }
@@ -49,7 +92,7 @@ impl Copier<'_> {
             let Some(note) = note.filter(|note| !self.chains.contains_key(&note.hash())) else { continue };
             let base =
                 base.filter(|base| note.text.len() >= SHORTEST_TO_DIFFER && self.chains[&base.hash()] < LONGEST_CHAIN);
-            let chain = match (self.notebook.text_and_chain(note.hash()), base) {
+            let chain = match (self.reader.text_and_chain(note.hash()), base) {
                 (Some((_, chain)), _) => chain,
                 (None, Some(base)) => {
                     self.notebook.write_difference(base, note)?;
@@ -68,7 +111,7 @@ impl Copier<'_> {
 
 impl Notebook {
     pub fn copier(&self) -> Copier<'_> {
-        Copier { notebook: self, chains: FxHashMap::default() }
+        Copier { notebook: self, reader: self.copy_reader(), chains: FxHashMap::default() }
     }
 
     /// Writes a copy of `text`, unless a sound one is already there.
@@ -89,24 +132,11 @@ impl Notebook {
 
     /// The text with this hash, if a sound copy is there.
     pub fn copy(&self, hash: Hash) -> Option<String> {
-        self.text_and_chain(hash).map(|(text, _)| text)
+        self.copy_reader().copy(hash)
     }
 
-    /// With how many differences lead to it.
-    fn text_and_chain(&self, hash: Hash) -> Option<(String, usize)> {
-        let mut differences: Vec<Difference> = Vec::new();
-        let mut text = loop {
-            match self.stored(differences.last().map_or(hash, |last| last.base))? {
-                Stored::Whole(text) => break text,
-                Stored::Difference(difference) if differences.len() < LONGEST_CHAIN => differences.push(difference),
-                Stored::Difference(_) => return None,
-            }
-        };
-        for Difference { start, end, replacement, .. } in differences.iter().rev() {
-            text.get(*start..*end)?;
-            text.replace_range(start..end, replacement);
-        }
-        (Hash::of(&text) == hash).then_some((text, differences.len()))
+    pub fn copy_reader(&self) -> CopyReader<'_> {
+        CopyReader { notebook: self, differences: RefCell::default() }
     }
 
     fn stored(&self, hash: Hash) -> Option<Stored> {

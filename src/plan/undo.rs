@@ -12,13 +12,20 @@ use crate::diff::rebase;
 use crate::dream::{Forwarding, Refused, refuse};
 use crate::note::link::rerouted;
 use crate::note::{Hash, Note, NotePath};
+use crate::notebook::CopyReader;
 use crate::notebook::ledger::{Entry, FileChange};
 use crate::store::{Names, Role, Snapshot};
 use crate::workspace::OpenStore;
 
 /// The changes that undo `entry`. `later` are the forwardings of the decisions that came afterwards and still stand.
-pub fn plan(open: &OpenStore, live: &Snapshot, entry: &Entry, later: &[Forwarding]) -> Result<Plan, Refused> {
-    let undo = Undo { open, live, files: &entry.files, later };
+pub fn plan(
+    open: &OpenStore,
+    live: &Snapshot,
+    copies: &CopyReader,
+    entry: &Entry,
+    later: &[Forwarding],
+) -> Result<Plan, Refused> {
+    let undo = Undo { open, live, copies, files: &entry.files, later };
     undo.ensure_created_notes_stayed()?;
 
     let mut after = live.clone();
@@ -45,6 +52,7 @@ pub fn plan(open: &OpenStore, live: &Snapshot, entry: &Entry, later: &[Forwardin
 struct Undo<'a> {
     open: &'a OpenStore,
     live: &'a Snapshot,
+    copies: &'a CopyReader<'a>,
     /// What the decision changed.
     files: &'a [FileChange],
     later: &'a [Forwarding],
@@ -177,7 +185,7 @@ impl<'a> Undo<'a> {
     /// The notebook's copy of the text that `path` had. Without a hash there was no file.
     fn copy(&self, path: &NotePath, hash: Option<Hash>) -> Result<Option<String>, Obstacle> {
         let Some(hash) = hash else { return Ok(None) };
-        match self.open.notebook.copy(hash) {
+        match self.copies.copy(hash) {
             Some(text) => Ok(Some(text)),
             None => Err(Obstacle::MissingCopy(format!(
                 "the notebook no longer has a copy of {path}; `dreamwalk gc` drops old ones"

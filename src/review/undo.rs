@@ -149,15 +149,17 @@ fn select_decision_on<'a>(inbox: &'a Inbox, prefix: &str) -> Result<Selection<'a
 /// Plans taking back the selected decisions in one store, newest first.
 fn plan_undoing(loaded: &LoadedStore, selection: &Selection, undo_id: &str, now: Timestamp) -> Result<Vec<Decided>> {
     let mut notes = loaded.open.live()?.clone();
+    let copies = loaded.open.notebook.copy_reader();
     let mut decided = Vec::new();
-    for (position, entry) in undoable(loaded).rev().filter(|(_, entry)| selection.includes(entry)) {
+    let (selected, staying): (Vec<_>, Vec<_>) = undoable(loaded).partition(|(_, entry)| selection.includes(entry));
+    for (position, entry) in selected.into_iter().rev() {
         if kept_by(loaded, entry).is_none() {
             refuse!("cannot undo {}: the notebook no longer has the text that you had seen", entry.proposal_id);
         }
         // Later decisions that stay may have moved notes to which the restored text links.
-        let staying = undoable(loaded).filter(|(later, other)| *later > position && !selection.includes(other));
-        let later_forwardings = staying.flat_map(|(_, other)| other.forwardings.clone()).collect_vec();
-        let plan = plan::undo::plan(&loaded.open, &notes, entry, &later_forwardings)
+        let later = staying.iter().filter(|(later, _)| *later > position);
+        let later_forwardings = later.flat_map(|(_, other)| other.forwardings.clone()).collect_vec();
+        let plan = plan::undo::plan(&loaded.open, &notes, &copies, entry, &later_forwardings)
             .map_err(|why| Refused(format!("cannot undo {}: {why}; nothing was changed", entry.proposal_id)))?;
         decided.push(Decided { entry: entry_undoing(entry, undo_id, now), changes: plan.changes, notices: Vec::new() });
         notes = plan.after.settled();

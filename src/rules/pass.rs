@@ -77,6 +77,8 @@ pub struct Pass<'a> {
     judges: Judges,
     /// Every note, in path order.
     roles: Vec<(&'a Note, Role)>,
+    /// The same again, since most rules ask for the role of every note.
+    role_by_path: FxHashMap<&'a NotePath, Role>,
     by_file_name: OnceLock<HashMap<String, Vec<NotePath>>>,
     last_committed: OnceLock<FxHashMap<String, Date>>,
 }
@@ -103,6 +105,7 @@ impl<'a> Pass<'a> {
             with_secrets,
             retirement: if open.store.kind == KindName::Memory { retirement::of(live) } else { None },
             judges,
+            role_by_path: roles.iter().map(|(note, role)| (&note.path, *role)).collect(),
             roles,
             by_file_name: OnceLock::new(),
             last_committed: OnceLock::new(),
@@ -135,8 +138,7 @@ impl<'a> Pass<'a> {
 
     /// Whether `note` is in the store, and in this role.
     pub fn is(&self, note: &Note, role: Role) -> bool {
-        let place = self.roles.binary_search_by(|(other, _)| other.path.cmp(&note.path));
-        place.is_ok_and(|place| self.roles[place].1 == role)
+        self.role_by_path.get(&note.path) == Some(&role)
     }
 
     /// Whether `note` is a memory that tells of many things, and so is seldom about any one name or sentence in it.

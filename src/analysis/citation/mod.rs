@@ -23,7 +23,7 @@ pub use repointing::repointed;
 pub use scan::scan;
 pub use status::{Deletion, Status, Why};
 pub use subject::{beyond_the_deleted, names_in};
-pub use symbols::{quoted_in, symbols_in, symbols_of, symbols_placed_in};
+pub use symbols::{code_named_in, quoted_in, symbols_in, symbols_of, symbols_placed_in};
 pub use weighing::doubts;
 
 /// What a note cites beyond the store's own notes. `place` is where the note lies in the project, if it does.

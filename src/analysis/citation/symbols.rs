@@ -68,6 +68,15 @@ pub fn quoted_in<'a>(note: &'a Note, sentence: &Span) -> Vec<&'a str> {
     quoted
 }
 
+/// Those of [`quoted_in`], and the names from code that `sentence` leaves in plain text.
+pub fn code_named_in<'a>(note: &'a Note, sentence: &Span) -> Vec<&'a str> {
+    let mut named = quoted_in(note, sentence);
+    for word in note.at(sentence).split_whitespace().filter(|word| file_names::find(word, 0).is_empty()) {
+        names_in(word, |name| named.extend(symbol_named_by(name)));
+    }
+    named
+}
+
 fn is_beside(note: &Note, mention: &Mention, citation: &Citation) -> bool {
     let (name, file) = (mention.code_span, &citation.outer);
     let between = note.text.get(name.end.min(file.end)..name.start.max(file.start)).unwrap_or_default();

@@ -20,6 +20,8 @@ use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB};
 
 /// The title of a note and the labels under it.
 const OPENING_LINES: usize = 8;
+/// In bytes. An item that gives a date this early gives it for all that follows.
+const LONGEST_OPENING: usize = 80;
 const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
 
 /// A year and a month, a day with its year last, or a year after the name of a month in any language.
@@ -93,6 +95,7 @@ fn is_dated_entry(note: &Note, around: &Surroundings) -> bool {
     let nearby = [&around.own_label, &around.before, around.predicate()];
     nearby.into_iter().any(is_dated)
         || starts_with_date(&around.lead)
+        || (!is_loaded && is_dated(&around.lead[..around.lead.floor_char_boundary(LONGEST_OPENING)]))
         || around.introductions.iter().any(|title| is_dated(title))
         || around.headings.iter().any(|title| dates_its_section(title))
         || (!is_loaded && is_in_entry_with_date(note, around.as_written.start))

@@ -19,8 +19,10 @@ use crate::store::{Keeper, Role};
 
 /// A bare name such as `mod.rs` may mean hundreds of files, which are not worth reading to check one line number.
 const MOST_FILES_MEANT: usize = 8;
-/// A renamed file is taken for the same one while it has lost no more than one line in this many.
-const LINES_FOR_EACH_THAT_MAY_GO: usize = 3;
+/// A moved file is taken for the same one while it has lost no more than this share of its lines.
+const MOST_LOST: f32 = 0.75;
+/// The same, for one that has another name too.
+const MOST_LOST_IF_RENAMED: f32 = 0.34;
 
 type Verdict = (Status, Option<Doubt>);
 
@@ -32,7 +34,7 @@ pub struct Citations<'a> {
     pub has_any: bool,
     /// The text of the files that were cited with a line or a name, and of those that moved.
     code: HashMap<String, String>,
-    /// By the path that is cited, texts that a moved file had under that path, if it has another name now or a note quotes from it.
+    /// By the path that is cited, texts that a moved file had under that path.
     earlier_code: HashMap<String, Vec<String>>,
 }
 
@@ -66,11 +68,9 @@ impl<'a> Citations<'a> {
         let needed = every_citation.iter().zip(&statuses).flat_map(|((_, cited), status)| files_to_read(cited, status));
         let code = read_all(pass, needed.unique().collect());
 
-        let moved = every_citation.iter().zip(&statuses).filter(|((note, cited), status)| {
-            let is_quoted_from = || !citation::quoted_in(note, &cited.sentence_in(note)).is_empty();
-            matches!(status, Status::Moved { to, .. } if has_another_name(cited, to) || is_quoted_from())
-        });
-        let earlier_code = pass.project.texts_before_removal(moved.map(|((_, cited), _)| cited.path.as_str()));
+        let moved = every_citation.iter().zip(&statuses).zip(&doubts);
+        let moved = moved.filter(|((_, status), doubt)| matches!(status, Status::Moved { .. }) && doubt.is_none());
+        let earlier_code = pass.project.texts_before_removal(moved.map(|(((_, cited), _), _)| cited.path.as_str()));
 
         let mut statuses = statuses.into_iter().zip(doubts);
         let checked = scanned.into_iter().map(|(note, own)| (note, own.into_iter().zip(&mut statuses).collect_vec()));
@@ -93,7 +93,7 @@ impl<'a> Citations<'a> {
         let code = self.code_in(to)?;
         let earlier = self.earlier_code.get(&cited.first().path).map_or(&[][..], Vec::as_slice);
         let sentences = cited.all.iter().map(|citation| citation.sentence_in(cited.note));
-        let mut quoted = sentences.flat_map(|sentence| citation::quoted_in(cited.note, &sentence));
+        let mut quoted = sentences.flat_map(|sentence| citation::code_named_in(cited.note, &sentence));
         if let Some(lost) = quoted.find(|name| !holds(code, name) && earlier.iter().any(|text| holds(text, name))) {
             return Some(lost.to_owned());
         }
@@ -104,7 +104,7 @@ impl<'a> Citations<'a> {
         cited.all.iter().flat_map(|citation| citation::symbols_placed_in(cited.note, citation)).next()
     }
 
-    /// Git calls it a rename if half of a file's text stays. A new name over so much new text may mean a new purpose.
+    /// Git calls it a rename if half of a file's text stays, and follows the file whatever is done to it afterwards.
     pub fn may_be_another_file_now(&self, cited: &Cited) -> bool {
         let Status::Moved { to, .. } = &cited.status else { return false };
         let last_under_old_name = self.earlier_code.get(&cited.first().path).and_then(|texts| texts.last());
@@ -112,7 +112,8 @@ impl<'a> Citations<'a> {
         let kept: HashSet<_> = now.lines().map(str::trim).collect();
         let lines = before.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric)).collect_vec();
         let lost = lines.iter().filter(|line| !kept.contains(*line)).count();
-        has_another_name(cited.first(), to) && lost * LINES_FOR_EACH_THAT_MAY_GO > lines.len()
+        let most_lost = if has_another_name(cited.first(), to) { MOST_LOST_IF_RENAMED } else { MOST_LOST };
+        lost as f32 > most_lost * lines.len() as f32
     }
 
     fn code_in(&self, file: &str) -> Option<&str> {

@@ -88,7 +88,7 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
         ..about(Fault::MovedPath, note, citation, truth)
     };
     if sources.citations.may_be_another_file_now(cited) {
-        claim.leave_to_the_reviewer("much of its text has changed along with its name");
+        claim.leave_to_the_reviewer("much of its text has changed");
     }
     claim
 }
