@@ -15,6 +15,8 @@ use crate::dream::{Action, Amendment, Member, Proposal, Refused, refuse};
 use crate::review::decide::{self, Order, Response, Terms};
 use crate::review::{Inbox, Item, editor};
 
+const MOST_PARTS_NAMED: usize = 12;
+
 pub fn run(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     let item = inbox.item(&args.id)?;
     let mut amendment = item.waiting.amendment.clone();
@@ -65,7 +67,7 @@ fn keep_side(side: &str, proposal: &Proposal, amendment: &mut Amendment) -> Resu
         amendment.choose(proposal, Action::Keep, None);
         return Ok(());
     }
-    let Some(path) = proposal.targets.iter().find(|path| path.as_str() == side.trim_start_matches("./")) else {
+    let Some(path) = proposal.targets.iter().find(|path| path.is_written_as(side)) else {
         refuse!("{side} is not one of its notes, which are {}", proposal.targets.iter().join(" and "));
     };
     amendment.choose(proposal, proposal.action, Some(path.clone()));
@@ -76,14 +78,15 @@ fn keep_side(side: &str, proposal: &Proposal, amendment: &mut Amendment) -> Resu
 fn leave_out(name: &str, proposal: &Proposal, amendment: &mut Amendment) -> Result<()> {
     let members = proposal.members.iter().filter(|member| is_named(member, name)).collect_vec();
     if members.is_empty() {
-        refuse!("no part of {id} is about {name}; `dreamwalk show {id}` lists them", id = proposal.id);
+        let parts = proposal.members.iter().map(|member| &member.label).unique().take(MOST_PARTS_NAMED).join(", ");
+        refuse!("no part of {} is about {name}; its parts include {parts}", proposal.id);
     }
     amendment.left_out.extend(members.iter().map(|member| member.key.clone()));
     Ok(())
 }
 
 fn is_named(member: &Member, name: &str) -> bool {
-    member.label == name || member.targets.iter().any(|path| path.as_str() == name)
+    member.label == name || member.targets.iter().any(|path| path.is_written_as(name))
 }
 
 /// Opens the editor on each note of a batch or a conflict, and on the first note of any other proposal.

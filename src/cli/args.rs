@@ -246,7 +246,7 @@ pub enum Agent {
 
 #[derive(Args)]
 pub struct BriefArgs {
-    /// The most bytes to print
+    /// The most bytes to print, at least 10000
     #[arg(long, value_name = "N", default_value_t = brief::DEFAULT_BYTES, value_parser = brief_sizes())]
     pub max_bytes: usize,
     /// Only give leads on this note or folder of the store (repeatable)

@@ -60,6 +60,11 @@ impl NotePath {
         &self.0
     }
 
+    /// Whether someone who typed `written` means this path. They may leave out `.md`.
+    pub fn is_written_as(&self, written: &str) -> bool {
+        matches!(self.0.strip_prefix(written.trim_start_matches("./")), Some("" | ".md"))
+    }
+
     /// Where this is on disk. `root` must hold no symlink, so that `..` is its parent.
     pub fn on_disk(&self, root: &Path) -> PathBuf {
         let mut file = root.to_owned();

@@ -47,7 +47,7 @@ pub fn place_called(inbox: &Inbox, from: &LoadedStore, written: &str) -> Result<
         [] => match path.as_deref().and_then(|file| file_in(&stores, file)) {
             Some(place) => place,
             None => refuse!(
-                "{written} is no other store that is open, and no instruction file; `dreamwalk status` lists the stores"
+                "{written} names neither another store nor an instruction file; `dreamwalk status` gives the stores' names"
             ),
         },
         _ => refuse!("several stores are called {written}; give the folder"),

@@ -237,6 +237,13 @@ impl<'a> Pass<'a> {
         dates
     }
 
+    /// The day on which git first saw these words in `note`. It takes a call to git.
+    pub fn first_committed(&self, note: &Note, words: &str) -> Option<Date> {
+        let place = self.place_of(&note.path).filter(|place| self.project.tracks(place.as_str()))?;
+        let (commit, _) = self.project.log(&[&format!("-S{words}"), "--follow", "--", place.as_str()]).pop()?;
+        Some(commit.date)
+    }
+
     /// The day of the last commit of each undated note that has not been edited since.
     fn commit_dates(&self, notes: &[&Note]) -> FxHashMap<NotePath, Date> {
         let undated = notes.iter().filter(|note| note.date().is_none()).unique_by(|note| &note.path);

@@ -72,7 +72,10 @@ impl<'a> Silence<'a> {
         let other = finding.subject.as_deref().and_then(NotePath::new);
         self.covers_path(&finding.path)
             || self.covers_line(finding.rule, &finding.path, finding.line)
-            || other.is_some_and(|other| self.are_apart(finding.rule, &[finding.path.clone(), other]))
+            || other.is_some_and(|other| {
+                let is_with_an_ignored_note = ON_PAIRS.contains(&finding.rule) && self.covers_path(&other);
+                is_with_an_ignored_note || self.are_apart(finding.rule, &[finding.path.clone(), other])
+            })
     }
 
     /// A fix whose evidence names no line of a note goes if any finding in that note was silenced.

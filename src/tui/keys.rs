@@ -95,7 +95,7 @@ static BINDINGS: &[Binding] = {
         bind(NOTES, &[("t", Mark)], "Mark or unmark the note").in_footer("mark"),
         bind(NOTES, &[("n", Rename)], "Rename the note; links follow").in_footer("rename"),
         bind(NOTES, &[(">", Move)], "Move the note into the instructions, or to another store").in_footer("move"),
-        bind(NOTES, &[("P", Pin)], "Pin or unpin its index line, which then never leaves").in_footer("pin"),
+        bind(NOTES, &[("P", Pin)], "Pin its line so that it stays in the index, or unpin it").in_footer("pin"),
         bind(&[Mode::Walk, Mode::Changes], &[("s", Skip)], "Skip; it keeps waiting").in_footer("skip"),
         bind(
             &[Mode::Walk, Mode::Ledger, Mode::Changes, Mode::Notes],

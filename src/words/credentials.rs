@@ -58,6 +58,9 @@ pub const PASS: &[&str] = &["pass"];
 /// They mean any key, and a password only in the name of a variable or beside an account.
 pub const KEY_OR_PASS: &[&str] = &["clave"];
 
+/// Before a key, or in a title over it: the key itself is called public. "Public" alone may be said of a site.
+pub static PUBLISHED: WordList = list(r"(?i)\b(?:keys?|tokens?|credentials?)\W*(?:\(|is |are )public(?:[,.;:)]|$)");
+
 /// Before a Google key, in its line: it is the one that identifies an app.
 pub static FIREBASE: WordList = list(r"(?i)firebase|firestore");
 

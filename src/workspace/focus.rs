@@ -70,7 +70,7 @@ impl Options {
 fn scope_covers(scope: &str, store: &str, path: &NotePath) -> bool {
     let scope = scope.trim_start_matches("./").trim_end_matches('/');
     let is_whole_store = scope.is_empty() || scope == "." || scope == store;
-    if is_whole_store || is_at_or_under(path, scope) {
+    if is_whole_store || is_at_or_under(path, scope) || path.is_written_as(scope) {
         return true;
     }
     let from_store_root = scope.strip_prefix(store).and_then(|rest| rest.strip_prefix('/'));

@@ -25,7 +25,7 @@ fn the_reviewer_keeps_either_or_both() {
     let id = world.id("resolve");
     has!(world.fails(1, &["accept", &id]), "--keep");
     has!(world.ok(&["accept", "--all"]), "needs a choice");
-    world.ok(&["amend", &id, "--keep", "b.md"]);
+    world.ok(&["amend", &id, "--keep", "b"]);
     has!(world.get("a.md"), "every 300 seconds. Radios are costly.");
     world.ok(&["undo"]);
     world.ok(&["amend", &id, "--keep", "a.md"]);

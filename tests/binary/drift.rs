@@ -190,3 +190,34 @@ fn what_a_note_tells_of_the_past_gets_no_proposal() {
         assert!(world.dream().is_empty(), "{body}");
     }
 }
+
+#[test]
+fn a_hook_that_is_newer_than_its_note_does_not_get_the_notes_date() {
+    for (first_hook, expected) in [("repair in progress", vec!["revise"]), ("torn", vec![])] {
+        let world = World::with_notes(&[("awning", "The awning needs new canvas.")]);
+        world.put("MEMORY.md", format!("- [Awning](awning.md) — {first_hook}\n"));
+        world.commit("Start");
+        world.put("MEMORY.md", "- [Awning](awning.md) — repair in progress\n");
+        world.commit_on("2026-05-10");
+        assert_eq!(actions(&world.dream()), expected);
+    }
+}
+
+#[test]
+fn a_name_that_came_into_git_long_after_its_code_went_means_something_else() {
+    let stale = "Beds are wet. Read `RainGauge` twice.";
+    for (removed_on, first_text, is_proposed) in
+        [("2026-04-01", stale, true), ("2024-04-01", stale, false), ("2026-04-01", "Beds are wet.", false)]
+    {
+        let world = World::new();
+        world.write("gauges.py", "class RainGauge: pass\n");
+        world.commit_on("2024-01-01");
+        world.write("gauges.py", "class SunGauge: pass\n");
+        world.commit_on(removed_on);
+        world.listed(&[("a", first_text)]);
+        world.commit_on("2026-05-01");
+        world.listed(&[("a", stale)]);
+        world.commit_on("2026-05-02");
+        assert_eq!(!world.dream().is_empty(), is_proposed, "{removed_on}, {first_text}");
+    }
+}

@@ -65,7 +65,7 @@ fn a_move_is_refused_if_its_other_store_is_closed_or_it_would_copy_a_secret() {
     world.put("pump.md", note("pump", &format!("Log in with {}.", token())));
     has!(world.fails(1, &["move", "pump.md", "--to", "CLAUDE.md"]), "holds a secret");
     has!(world.fails(1, &["move", "valve.md", "--to", "map.md"]), "cannot be done");
-    has!(world.fails(1, &["move", "valve.md", "--to", "../out.md"]), "no other store");
+    has!(world.fails(1, &["move", "valve.md", "--to", "../out.md"]), "neither another store");
 }
 
 #[test]
@@ -118,4 +118,17 @@ fn a_file_that_is_no_place_for_a_lesson_is_refused_as_that() {
     let world = with_a_lesson();
     world.write("CLAUDE.md", "Be brief.\n");
     has!(world.fails(1, &["move", "pump", "--to", "map.md"]), "map.md is no instruction file");
+}
+
+#[test]
+fn of_two_moves_of_one_note_accepting_all_makes_one() {
+    let world = with_a_lesson();
+    let places = ["CLAUDE.md", ".claude/rules/pump.md"];
+    for place in places {
+        world.ok(&["move", "pump", "--to", place]);
+    }
+    let ran = world.run(&["accept", "--all", "--yes"]);
+    has!(ran.out + &ran.err, "after the proposals before it, pump.md is no longer there");
+    assert_eq!(places.iter().filter(|place| world.path(place).exists()).count(), 1);
+    lacks!(world.get("MEMORY.md"), "pump.md");
 }

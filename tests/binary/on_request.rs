@@ -143,3 +143,17 @@ fn the_key_of_a_firebase_app() {
     is_mended_only_on_request("secret", &format!("%% note shop\nThe shop's Firebase key is {key}."));
     is_mended_unasked("secret", &format!("%% note shop\nThe shop's key for maps is {key}."));
 }
+
+#[test]
+fn a_relative_day_in_a_long_note() {
+    let short = "%% note firing\nWe relined the kiln yesterday.";
+    is_mended_only_on_request("relative-date", &format!("{short}{MADE_LONG}"));
+    is_mended_unasked("relative-date", short);
+}
+
+#[test]
+fn a_key_that_the_note_calls_public() {
+    let under = |title: &str| format!("%% note scores\n**{title}:**\n```\nAPI key: 7c1e94b0a3d85f26\n```");
+    is_mended_only_on_request("secret", &under("Credentials (public, in every page)"));
+    is_mended_unasked("secret", &under("Credentials (public site, in every page)"));
+}

@@ -63,3 +63,16 @@ fn check_fails_on_what_it_is_told_to_and_annotates_for_github() {
     assert_eq!(world.run(&["check", "--fail-on", "error"]).code, 1);
     world.ok(&["check", "--fail-on", "never"]);
 }
+
+#[test]
+fn a_copy_in_an_ignored_folder_is_no_duplicate_whichever_sorts_first() {
+    for name in ["notes/figs.md", "notes/pears.md"] {
+        let with_a_copy = |settings| {
+            let world = with_a_named_store(settings);
+            world.write(name, prose(1, 4));
+            world.write("notes/old/copy.md", prose(1, 4));
+            world.findings("duplicate").len()
+        };
+        assert_eq!([with_a_copy(""), with_a_copy("[ignore]\npaths = [\"notes/old\"]")], [1, 0]);
+    }
+}

@@ -87,12 +87,23 @@ impl World {
     /// Gives what git printed. The author and date are fixed, so the same history has the same hashes.
     #[track_caller]
     pub fn git(&self, args: &[&str]) -> String {
+        self.git_at(A_MONTH_AGO, args)
+    }
+
+    #[track_caller]
+    fn git_at(&self, time: &str, args: &[&str]) -> String {
         let mut command = self.command("git");
         command.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(args);
-        command.env("GIT_AUTHOR_DATE", A_MONTH_AGO).env("GIT_COMMITTER_DATE", A_MONTH_AGO);
+        command.env("GIT_AUTHOR_DATE", time).env("GIT_COMMITTER_DATE", time);
         let output = command.output().unwrap();
         assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Commits every file at noon on `day`.
+    pub fn commit_on(&self, day: &str) {
+        self.git(&["add", "--all"]);
+        self.git_at(&format!("{day}T12:00:00Z"), &["commit", "--quiet", "--allow-empty", "--message", "Go on"]);
     }
 
     /// Commits every file, and gives the commit's hash.

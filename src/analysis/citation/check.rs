@@ -113,12 +113,12 @@ pub(super) fn is_module_root(path: &str) -> bool {
     NotePath::new(path).is_some_and(|path| MODULE_ROOTS.contains(&path.stem()))
 }
 
-/// A pattern, or the path of a data file, that the code still spells out is quoted rightly, with or without such a file.
+/// A pattern, a folder or a data file that the code still spells out is quoted rightly, with or without such a file.
 fn spare_patterns_in_use(project: &Project, by_path: &mut FxHashMap<CitedPath, Status>) {
     let may_be_in_use = |cited: &CitedPath, status: &Status| match Shape::of(cited.path) {
         Shape::Pattern => status.is_stale(),
         Shape::File => matches!(status, Status::Deleted(_)) && is_data(cited.path),
-        Shape::Folder => false,
+        Shape::Folder => matches!(status, Status::Deleted(_)) && cited.path.trim_end_matches('/').contains('/'),
     };
     let stale = by_path.iter_mut().filter(|(cited, status)| may_be_in_use(cited, status));
     let (patterns, statuses): (Vec<_>, Vec<_>) = stale.map(|(cited, status)| (cited.path.to_owned(), status)).unzip();

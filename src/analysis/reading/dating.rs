@@ -1,14 +1,18 @@
 //! Whether some words were in a note before a commit was made. If not, their author knew of that commit.
 //!
 //! Git tells by the note as it stood just before the commit. A note whose folder git did not have by then may be older
-//! than its first commit, so only its own date counts.
+//! than its first commit, so its own date counts, and whether that first commit had the words.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::note::Note;
+use crate::note::date::days_between;
 use crate::project::{Commit, Project};
 use crate::store::Store;
+
+/// People commit notes that they have kept for a while, but not for longer than this.
+const MOST_DAYS_OUT_OF_GIT: i64 = 365;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Written {
@@ -32,6 +36,8 @@ struct Asked<'a> {
     revision: String,
     /// Each path that the note has had. Empty if git does not track it.
     places: Vec<String>,
+    /// The commit that brought the note into git, if that was later than the one in question, with the note's path in it.
+    arrival: Option<(&'a Commit, String)>,
 }
 
 /// What each revision held at each path that was asked about. A folder has a text too.
@@ -46,16 +52,34 @@ pub fn answers(project: &Project, store: &Store, questions: &[Question]) -> Vec<
 }
 
 impl<'a> Asked<'a> {
-    fn new(project: &Project, store: &Store, question: Question<'a>) -> Self {
+    fn new(project: &'a Project, store: &Store, question: Question<'a>) -> Self {
         let place = project.relative(&question.note.path.on_disk(&store.root));
         let tracked = place.iter().filter(|place| project.tracks(place.as_str()));
-        let places = tracked.flat_map(|place| project.paths_of(place.as_str())).unique().map(str::to_owned).collect();
-        Self { question, revision: format!("{}^", question.commit.id), places }
+        let places =
+            tracked.flat_map(|place| project.paths_of(place.as_str())).unique().map(str::to_owned).collect_vec();
+        let arrival = places.last().and_then(|first| Some((project.arrival_of(first)?, first.clone())));
+        let arrival = arrival.filter(|(arrival, _)| arrival.date > question.commit.date);
+        Self { question, revision: format!("{}^", question.commit.id), places, arrival }
     }
 
     fn wanted(&self) -> impl Iterator<Item = (&str, &str)> {
         let paths = self.places.iter().flat_map(|place| [place, folder_of(place)]);
-        paths.map(|path| (self.revision.as_str(), path))
+        paths.map(|path| (self.revision.as_str(), path)).chain(self.first_version())
+    }
+
+    fn first_version(&self) -> Option<(&str, &str)> {
+        self.arrival.as_ref().map(|(commit, path)| (commit.id.as_str(), path.as_str()))
+    }
+
+    /// Whether the note came into git far too late to be from before the commit, or got the words later still.
+    fn came_later(&self, earlier: &Earlier) -> bool {
+        let Question { words, commit, .. } = self.question;
+        let first_text = self.first_version().and_then(|version| earlier.get(&version)?.as_ref());
+        first_text.is_some_and(|text| !text.contains(words))
+            || self
+                .arrival
+                .as_ref()
+                .is_some_and(|(arrival, _)| days_between(commit.date, arrival.date) > MOST_DAYS_OUT_OF_GIT)
     }
 
     fn answer(&self, earlier: &Earlier) -> Written {
@@ -70,6 +94,7 @@ impl<'a> Asked<'a> {
             Some(written) if written > commit.date => Written::After,
             Some(written) if written < commit.date => Written::Before,
             None if self.places.iter().any(|place| had_words(folder_of(place)).is_some()) => Written::After,
+            None if self.came_later(earlier) => Written::After,
             _ => Written::Unknown,
         }
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::secrets::hidden;
 use super::watched::{Texts, is_watched};
-use crate::diff::{self, rebase};
+use crate::diff::{self, Hunk, rebase};
 use crate::note::NotePath;
 use crate::note::text::with_line_ends_of;
 use crate::notebook::ledger::GitMoment;
@@ -93,11 +93,18 @@ pub fn carried_in_part(before: &Option<String>, after: &Option<String>, text: Op
         return whole;
     }
     let (Some(before), Some(after), Some(mut text)) = (before, after, text.clone()) else { return text };
-    for place in 0..diff::hunks(before, after).len() {
+    for (place, hunk) in diff::hunks(before, after).iter().enumerate() {
         let one_hunk = diff::with_hunks(before, after, |other| other == place);
-        text = rebase(before, &one_hunk, &text).unwrap_or(text);
+        text = rebase(before, &one_hunk, &text).ok().or_else(|| replaced_whole(&text, hunk)).unwrap_or(text);
     }
     Some(text)
+}
+
+/// Two diffs may each claim the same blank line, and so seem to overlap though the hunk's lines are all there.
+fn replaced_whole(text: &str, Hunk { removed, added, .. }: &Hunk) -> Option<String> {
+    let starts = text.match_indices(removed.as_str()).map(|(start, _)| start);
+    let start = starts.filter(|start| *start == 0 || text[..*start].ends_with('\n')).exactly_one().ok()?;
+    Some(format!("{}{added}{}", &text[..start], &text[start + removed.len()..]))
 }
 
 /// The ids at which a range starts and ends. It has no end if it is one revision.

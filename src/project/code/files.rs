@@ -50,9 +50,10 @@ pub fn is_test(path: &str) -> bool {
     path.split(['/', '.', '_', '-']).any(is_test_word)
 }
 
-/// Whether the file is named for a tool that reads it, as `.eslintrc.json`, `tsconfig.json` and `jest-config.yaml` are.
+/// Whether the file is named for a tool that reads it, as `.eslintrc.json`, `tsconfig.json` and `jest-config.yaml` are,
+/// or is one of GitHub's.
 pub fn is_settings_of_a_tool(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let Some((stem, "json" | "jsonc" | "yaml" | "yml" | "toml")) = name.rsplit_once('.') else { return false };
-    stem.starts_with('.') || (stem.contains("config") && !stem.starts_with("config"))
+    path.starts_with(".github/") || stem.starts_with('.') || (stem.contains("config") && !stem.starts_with("config"))
 }

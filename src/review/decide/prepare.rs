@@ -4,7 +4,7 @@
 //!
 //! What moves between stores arrives first, in shares of its own. So a crash can leave a text twice, but never nowhere.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -78,10 +78,15 @@ impl Preparation {
     /// Gives each destination as its arrivals leave it, by its root.
     fn add_arrivals(&mut self, orders: &[Order]) -> Result<HashMap<PathBuf, StoreSoFar>> {
         let mut stores = HashMap::new();
+        let mut leaving = HashSet::new();
         for Order { item, response, .. } in orders {
             let (Response::Accept(amendment), Some(to)) = (response, &item.destination) else { continue };
             // One that is outdated is reported when its own store's turn comes.
             let Some(previewed) = item.preview(amendment).arrival else { continue };
+            // So is a second move of one note.
+            if !leaving.insert((&item.loaded.open.store.root, item.proposal().targets.first())) {
+                continue;
+            }
             let root = &to.open.store.root;
             let mut store = stores.remove(root).map_or_else(|| StoreSoFar::of(to), Ok)?;
             let plan = item.arrival(&previewed.store, &store.notes, &store.history)?;
@@ -155,6 +160,10 @@ impl Preparation {
 
     fn skip_or_refuse_outdated(&mut self, item: &Item, amendment: &Amendment, why: &Refused) -> Result<()> {
         let id = &item.proposal().id;
+        let why = match item.plan(amendment) {
+            Ok(_) => format!("after the proposals before it, {why}"),
+            Err(_) => why.to_string(),
+        };
         if self.terms.skip_outdated && !self.arrived.contains(id) {
             self.transaction.left_out.push(LeftOut { id: id.clone(), reason: format!("it is outdated: {why}") });
             return Ok(());

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
         Harm::Unloaded,
         2,
         "header",
-        "hold a value that strict YAML refuses or cuts short. Quoting it keeps every word.",
+        "hold a value that strict YAML refuses or cuts short, and agents choose notes by their headers. Quoting it keeps every word.",
     ),
     check,
 };
@@ -36,7 +36,10 @@ fn check(context: &Context, out: &mut Output) {
         let cut_short = need_quotes.iter().find(|field| field.is_cut_short(&note.text));
         let rationale = match cut_short {
             Some(field) => {
-                format!("In {}, YAML drops part of the `{}`. Quoting keeps every word.", note.path, field.key)
+                format!(
+                    "In {}, YAML drops part of the `{}`, and agents choose notes by their headers. Quoting keeps every word.",
+                    note.path, field.key
+                )
             }
             None => format!("In {}, {message}. Quoting keeps every word.", note.path),
         };

@@ -72,6 +72,9 @@ fn check(context: &Context, out: &mut Output) {
             continue;
         }
         let (Some((_, source)), Some(remark_at)) = (written, open.work.remark_at) else { continue };
+        if matches!(source, DateSource::Commit) && open.is_newer_than(pass, since) {
+            continue;
+        }
         // The index is read as the present in every session. A note is opened on purpose, and in its context.
         let ranking = if is_in_index || pass.options.strict { RULE.ranking } else { Ranking::COSMETIC };
         out.propose_ranked(ranking, open.dating(since, source, remark_at));
@@ -122,6 +125,12 @@ impl OpenWork<'_> {
         static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^0-9#])20[0-9]{2}(?:[^0-9]|$)"));
         let headings = self.note.outline().above(self.work.title.start).map(|heading| heading.title.as_str());
         headings.chain([self.title(), self.note.path.file_name()]).any(|text| YEAR.is_match(text))
+    }
+
+    /// Whether it is a hook that git shows was written after `day`. Its note's date would then be false of it.
+    fn is_newer_than(&self, pass: &Pass, day: Date) -> bool {
+        self.note.path != self.source.path
+            && pass.first_committed(self.note, self.title().trim_end()).is_some_and(|written| written > day)
     }
 
     fn dating(&self, since: Date, date_source: DateSource, remark_at: usize) -> Proposal {

@@ -13,7 +13,7 @@ use crate::note::text::{count, whole_lines};
 use crate::project::code::{is_test, names_in};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
-use crate::words::credentials::{FIREBASE, MADE_UP};
+use crate::words::credentials::{FIREBASE, MADE_UP, PUBLISHED};
 
 pub static RULE: Rule = Rule {
     name: "secret",
@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
         "`redact` puts `[REDACTED]` in its place, with high confidence only if harmless text could not look like it. \
          The undo copy keeps the value until `dreamwalk gc`. Without `--strict` or `--rule`, a value that only looks \
          like a password is only reported if the note calls it made up, or the code has it in a test or as plain text. \
-         So is the key of a Firebase app, which is public.",
+         So is one that the note calls public, and the key of a Firebase app.",
     ),
     example: "A note on deploying holds a GitHub token that was pasted in with a command.",
     stores: Stores::All,
@@ -75,11 +75,17 @@ fn why_it_may_be_harmless(pass: &Pass, note: &Note, secret: &secret::Secret) -> 
     if is_key_of_a_firebase_app(note, secret) {
         return Some("it seems to be a Firebase key, which every copy of an app shows".into());
     }
-    if secret.certainty == Certainty::Sure || Look::of(value) == Look::Generated {
+    if secret.certainty == Certainty::Sure {
         return None;
     }
     let around = Surroundings::of(note, &Mention::at(note, secret.span.clone()));
     let before = &note.text[around.as_written.start..secret.span.start];
+    if [before].into_iter().chain(around.titles()).any(|text| PUBLISHED.is_match(text)) {
+        return Some("the note says that it is public".into());
+    }
+    if Look::of(value) == Look::Generated {
+        return None;
+    }
     if [before, &around.after].into_iter().chain(around.titles()).any(|text| MADE_UP.is_match(text)) {
         return Some("the note says that it is made up for tests".into());
     }

@@ -100,5 +100,7 @@ fn it_keeps_to_its_size_and_goes_on_where_the_last_one_stopped() {
     check(&world, &paths(&first));
     let second = world.json(&["brief", "--max-bytes", "15000"]);
     assert!(!paths(&second).is_empty() && paths(&second).iter().all(|path| !paths(&first).contains(path)));
-    assert_eq!(paths(&world.json(&["brief", "--scope", "labels.md"])), ["labels.md"]);
+    for scope in ["labels.md", "labels"] {
+        assert_eq!(paths(&world.json(&["brief", "--scope", scope])), ["labels.md"]);
+    }
 }

@@ -150,3 +150,20 @@ fn reverting_an_edit_beside_a_secret_keeps_the_secret() {
         assert_eq!(world.get("login.md"), text);
     }
 }
+
+#[test]
+fn what_we_wrote_and_undid_below_an_unseen_section_is_no_news() {
+    let world = World::with_notes(&[("pump", "The pump draws 4 amps when it starts cold.")]);
+    world.put("MEMORY.md", "## Water\n- [Pump](pump.md) — its current\n\n## Trees\nThere are nine.\n");
+    world.put("van.md", "---\nname: van\ndescription: Where to park\ntype: reference\n---\nBehind the church.\n");
+    assert!(changes(&world, &[]).is_empty());
+    let seen = world.get("MEMORY.md");
+    world.put("MEMORY.md", format!("{seen}\n## Deploys\nShip on Fridays.\n"));
+    world.dream();
+    world.ok(&["accept", &world.id("reindex")]);
+    has!(world.get("MEMORY.md"), "Fridays.\n\n## Other notes");
+    world.ok(&["undo"]);
+    lacks!(world.ok(&["changes"]), "Other notes");
+    world.ok(&["revert", "--all"]);
+    assert_eq!(world.get("MEMORY.md"), seen);
+}

@@ -241,7 +241,7 @@ fn choices(group: &[&Placed]) -> Vec<Choice> {
     let corrections = || corrections(group).into_iter();
     let removals = corrections().chain(sentences.dedup()).collect();
     let choices = [
-        Choice::new(Action::Relink, "write the new name or path all the same", edits(group, new_words)),
+        Choice::new(Action::Relink, "write the likely correction", edits(group, new_words)),
         Choice::new(Action::Prune, "remove the sentence of each stale claim", removals),
         Choice::new(
             Action::Revise,
@@ -292,6 +292,7 @@ fn is_named_in_passing(claim: &Claim) -> bool {
             mention.outer == mention.span && !mention.is_in_code_block(note)
         }
         Fault::LandedWork => claim.sentence().len() > LONGEST_OPEN_ITEM,
+        Fault::RelativeDate => true,
         _ => false,
     }
 }

@@ -10,7 +10,7 @@ use crate::analysis::reading::{self, file_names::is_source};
 use crate::dream::{Confidence, Evidence};
 use crate::note::{Note, NotePath, link};
 use crate::project::code::is_distinctive;
-use crate::project::{Commit, last_part};
+use crate::project::{Commit, Project, last_part};
 use crate::rules::Pass;
 use crate::rules::shared::citations::Cited;
 use crate::rules::shared::likeness::remark;
@@ -90,7 +90,23 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
     if sources.citations.may_be_another_file_now(cited) {
         claim.leave_to_the_reviewer("much of its text has changed");
     }
+    if is_only_a_common_ending(sources.project, note, citation) {
+        claim.leave_to_the_reviewer("the note gives only the end of that path, and may mean another");
+    }
     claim
+}
+
+/// As `./app.js` and `apps/shop/` are, where git had them deeper down.
+fn is_only_a_common_ending(project: &Project, note: &Note, citation: &Citation) -> bool {
+    let fates = match citation.shape() {
+        Shape::Folder => project.folder_fates(citation.path.trim_end_matches('/')),
+        // Any other bare name is in doubt already, unless the note also gives its folder.
+        Shape::File if citation.is_bare() && note.at(&citation.span).starts_with("./") => project.fates(&citation.path),
+        Shape::File | Shape::Pattern => return false,
+    };
+    citation.spelling == Spelling::Text
+        && !is_distinctive(&citation.path)
+        && fates.iter().all(|fate| fate.was != citation.path)
 }
 
 /// `to`, less the folder that the note writes its paths from, if it has one. A command may only work from there.

@@ -166,19 +166,24 @@ fn dated<'a>(sources: &Sources, relative: &RelativeDay<'a>, last_written: (Date,
     }
     // The note may have been saved again since the sentence was written.
     let confidence = if matches!(source, DateSource::FileTime) { Confidence::Low } else { Confidence::Med };
+    let span = mention.span.clone();
+    // Only its tense says that the word is a day, and a long note has many chances to use it otherwise.
+    let remedy = if sources.pass.is_long_account(note) {
+        Remedy::Offer { span, new: new.clone(), remark: when.clone() }
+    } else {
+        Remedy::Correct { span, new: new.clone(), confidence }
+    };
     Some(Claim {
-        suggestion: Some(new.clone()),
+        suggestion: Some(new),
         proof: vec![Evidence::on(&note.path, format!("the note {source} {written}"))],
-        standing: Standing::Stale(Remedy::Correct { span: mention.span.clone(), new, confidence }),
+        standing: Standing::Stale(remedy),
         ..Claim::new(Fault::RelativeDate, note, mention.clone(), format!("meant {when}"))
     })
 }
 
 /// The day on which git first saw the words, unless the note gives an earlier date of its own.
 fn first_committed(sources: &Sources, note: &Note, mention: &Mention) -> Option<Date> {
-    let place = sources.pass.place_of(&note.path).filter(|place| sources.project.tracks(place.as_str()))?;
     let sentence = note.at(&mention.sentence_in(note));
     let line = sentence.lines().find(|line| line.contains(note.at(&mention.span)))?;
-    let (commit, _) = sources.project.log(&[&format!("-S{line}"), "--follow", "--", place.as_str()]).pop()?;
-    note.date().is_none_or(|own| own >= commit.date).then_some(commit.date)
+    sources.pass.first_committed(note, line).filter(|day| note.date().is_none_or(|own| own >= *day))
 }

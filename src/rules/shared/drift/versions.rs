@@ -178,7 +178,13 @@ fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required
     let standing = match (is_major, is_stack && !sources.pass.is_entry(note, &at)) {
         // The number may be that of something else which the line names.
         (true, true) if !was_once_required(sources, oldest, &said[..=differs_at]) => {
-            Standing::Stale(Remedy::Ask { remark: Some(format!("now {now}")) })
+            // Among several apps, the note may be about one that has no manifest here.
+            let is_the_only_app = !oldest.manifest.path.contains('/');
+            if is_the_only_app {
+                Standing::Stale(Remedy::Ask { remark: Some(format!("now {now}")) })
+            } else {
+                Standing::Minor
+            }
         }
         (true, true) => Standing::Stale(Remedy::Correct { span: at, new: now.clone(), confidence: Confidence::Med }),
         // What is said of one version may be true of that one alone.

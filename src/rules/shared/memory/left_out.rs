@@ -8,6 +8,7 @@ use crate::analysis::reading::records;
 use crate::analysis::{succession, work};
 use crate::kinds::memory::layout::is_index;
 use crate::note::date::days_between;
+use crate::note::link::Style;
 use crate::note::{Note, NotePath};
 use crate::project::last_part;
 use crate::rules::Pass;
@@ -112,7 +113,7 @@ pub fn is_named_like_a_document(note: &Note) -> bool {
 
 /// What the index shows of the notes that it does not link to.
 struct Traces {
-    /// What the index has in backticks, or links to from the project's root, less any folders.
+    /// What the index has in backticks or double brackets, or links to from the project's root, less any folders.
     mentioned: FxHashSet<String>,
     /// The file names that the index had in an earlier commit, and lacks in its last.
     once_listed: FxHashSet<String>,
@@ -121,7 +122,9 @@ struct Traces {
 impl Traces {
     fn of(pass: &Pass, index: &Note) -> Self {
         let from_root = index.links().iter().filter(|link| pass.project.tracks(index.at(&link.target)));
-        let spans = index.outline().code_spans.iter().chain(from_root.map(|link| &link.target));
+        // Two notes may have one name, and such a link may mean either.
+        let by_name = index.links().iter().filter(|link| link.style == Style::Wiki);
+        let spans = index.outline().code_spans.iter().chain(from_root.chain(by_name).map(|link| &link.target));
         let mentioned = spans.map(|span| last_part(index.at(span).trim_matches('`')).to_owned());
         let place = pass.place_of(&index.path).filter(|place| pass.project.tracks(place.as_str()));
         let versions = place.map(|place| pass.project.versions_of(place.as_str())).unwrap_or_default();
