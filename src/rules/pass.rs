@@ -23,7 +23,7 @@ use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::notebook::ledger::Declined;
 use crate::project::{Project, last_part};
-use crate::store::{Extent, KindName, Role, Snapshot, Store};
+use crate::store::{Extent, KindName, Role, Snapshot, Store, is_subagent_memory};
 use crate::words::instructions::AGENT_DEFINITION;
 use crate::workspace::{Focus, OpenStore, Options};
 
@@ -177,7 +177,12 @@ impl<'a> Pass<'a> {
         let directs_an_agent =
             |file: &str| (AGENT_DEFINITION.is_match(file) || always_loads(file)) && !self.is_note(file);
         let namers = self.project.search(&names.iter().collect_vec(), directs_an_agent);
-        paths.into_iter().zip(namers).filter_map(|(path, namer)| namer.map(|_| path)).collect()
+        // A subagent's own definition need not say which folder it means.
+        let own_definition = is_subagent_memory(&self.store.root).then(|| format!(".claude/agents/{store}.md"));
+        let own_definition = own_definition.and_then(|file| self.project.read(&file)).unwrap_or_default();
+        let is_named =
+            |path: &NotePath, namer: &Option<_>| namer.is_some() || own_definition.contains(&format!("`{path}`"));
+        paths.into_iter().zip(namers).filter(|(path, namer)| is_named(path, namer)).map(|(path, _)| path).collect()
     }
 
     /// Whether a file of the project is a note of this store.

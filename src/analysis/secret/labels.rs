@@ -335,6 +335,7 @@ impl<'a> Label<'a> {
             (Tie::Sentence, Look::Words) if password.contains('_') => false,
             (Tie::Adjacent, Look::Words) => is_quoted && (is_flag || self.is_in_capitals()),
             _ if is_quoted => true,
+            (Tie::Cell, Look::Words) if value.quoting == Quoting::Marked => looks::has_random_capitals(password),
             (Tie::Setting, _) => !is_argument && (self.is_in_capitals() || !password.contains('_')),
             (_, Look::Numbered) => has_long_number(password) && (ends_clause || password.contains(char::is_alphabetic)),
             (Tie::Field, Look::Words) if ends_line && password.chars().all(char::is_lowercase) => {

@@ -62,10 +62,13 @@ fn is_symbol(c: char) -> bool {
 
 fn is_generated_run(run: &str) -> bool {
     let switches = run.bytes().tuple_windows().filter(|(a, b)| a.is_ascii_digit() != b.is_ascii_digit()).count();
-    // A name in camel case has one capital a word. Chance makes half of the letters capitals.
+    switches > FEWEST_CHANGES || has_random_capitals(run) || is_choppy(run)
+}
+
+/// A name in camel case has one capital a word. Chance makes half of the letters capitals.
+pub fn has_random_capitals(run: &str) -> bool {
     let [capitals, small] = [u8::is_ascii_uppercase, u8::is_ascii_lowercase].map(|is| run.bytes().filter(is).count());
-    let mixes_cases = capitals * 3 >= run.len() && small * 5 >= run.len();
-    switches > FEWEST_CHANGES || mixes_cases || is_choppy(run)
+    run.len() >= SHORTEST_PASSWORD && capitals * 3 >= run.len() && small * 5 >= run.len()
 }
 
 /// Whether it falls into many short stretches, and not because joiners part them.

@@ -196,6 +196,7 @@ fn an_odd_password_goes_whole_where_its_place_is_clear() {
     assert_all(cases(
         r#"
         DB_PASSWORD=‹marmalade›
+        | User | Password |⏎|---|---|⏎| kiln | `‹QWKPTxBZRu›` |⏎| loft | `‹kettle42›` |⏎| shed | `none` |
         DB_PASSWORD=‹a8(k;2,Z&q"7)x›
         DB_PASSWORD=‹$k4Tz9Lw2›
         password: "‹plum \"7\" kiln›"

@@ -154,7 +154,9 @@ fn spare(index: &Note, needs: &Needs, topic: &Topic, rules: usize, is_cut: bool)
     // Once lines are cut off, a record that is mostly facts is worth parting from its rules.
     let has_too_many_rules = if is_cut { rules > topic.items.len() } else { is_among_rules };
     let is_worth_a_note = topic.lines(index) >= FEWEST_LINES || topic.bytes() >= FEWEST_BYTES;
-    if !is_worth_a_note || has_too_many_rules {
+    // What stays in the middle of a topic would be left without the lines around it.
+    let is_in_one_piece = topic.runs.len() == 1;
+    if !is_worth_a_note || has_too_many_rules || !is_in_one_piece {
         return None;
     }
     let content = by_content(index, needs, topic)?;
