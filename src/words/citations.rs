@@ -4,9 +4,10 @@ use super::{WordList, list};
 
 /// Near a citation: the sentence tells what became of the file, or how things once were.
 pub static HISTORY: WordList = list(concat!(
-    r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retire[ds]|superseded|split (?:into|to|from|out|(?u:\S+ (?:→|into)))",
+    r"(?i-u)\b(?:removed|deleted|renamed|moved|dropped|replaced|retire[ds]|superseded|split (?:into|to|from|out)",
     r"|(?:deletion|removal) of|merged into|extracted (?:from|into|to)|migrat(?:ed|ion) from|formerly|former|previously|originally|used to",
     r"|no longer|before this|obsolete|deprecated|legacy|is gone|are gone|does not exist|doesn't exist|was|were|old)\b|~~|->",
+    r"|\bsplit (?u:\S+ (?:→|into))",
 ));
 
 /// At the end of what leads up to a mention, or to the list that it is in: it is how things once were.

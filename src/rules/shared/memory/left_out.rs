@@ -139,7 +139,8 @@ impl Traces {
 
     /// Why `note` seems to be left out on purpose, if it does.
     fn reason(&self, note: &Note) -> Option<&'static str> {
-        if self.mentioned.contains(note.path.stem()) || self.mentioned.contains(note.path.file_name()) {
+        let mut names = [note.path.stem(), note.path.file_name()].into_iter().chain(note.field("name"));
+        if names.any(|name| self.mentioned.contains(name)) {
             Some("the index names it, though not by a link from its own folder")
         } else if self.once_listed.contains(note.path.file_name()) {
             Some("a commit took its line out")
