@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
-use super::restraint;
+use super::restraint::Restraint;
 use super::{by_note, mentions, tidy};
 use crate::dream::{Dropped, Origin, Proposal};
 use crate::interop;
@@ -60,7 +60,8 @@ pub fn select<'a>(
     carried: Vec<Proposal>,
     second_opinion: Option<&'a mut dyn SecondOpinion>,
 ) -> Result<Selection> {
-    drafts.retain(|draft| restraint::allows(pass, &draft.proposal));
+    let restraint = Restraint::of(pass);
+    drafts.retain(|draft| restraint.allows(&draft.proposal));
     let vetter = Vetter::new(open, pass.live, interop::protocol(open).most_deletions_judged(), second_opinion);
     let mut ranker = Ranker { open, vetter, claims: Claims::new(pass.live), selection: Selection::default() };
     // An outdated one is only kept for the reviewer's edit, and must not hold up its successor.

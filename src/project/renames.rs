@@ -4,10 +4,11 @@
 //! it still is.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::chronicle::{Change, Chronicle};
 use super::code::{Definition, code_lines, hash_of, holds, is_test, renamed};
-use super::departures::{Departure, Snag, Sought, candidates, name_departure, versions_of};
+use super::departures::{Departure, Snag, Sought, Version, candidates, name_departure, versions_of};
 use super::repository::Project;
 
 /// How many of the files that used a name are read.
@@ -57,20 +58,25 @@ impl Project {
         let users = renames.iter().map(|rename| rename.iter().flat_map(|one| users(chronicle, one)).collect_vec());
         let users = users.collect_vec();
         let texts = self.texts_around(users.iter().flatten().copied());
-        let is_used_otherwise = |Rename { old, new, .. }: &Rename, users: &[Change]| {
-            let mut followed = Vec::new();
-            for change in users {
-                let [before, after] =
-                    versions_of(*change).map(|version| texts.get(&version).map_or("", String::as_str));
-                let after = without_layout(after);
-                let uses = code_lines(change.file.path(), before).filter(|line| holds(line, old) && !is_import(line));
-                followed.extend(uses.map(|line| after.contains(&without_layout(&renamed(line, old, new)))));
-            }
-            followed.iter().filter(|has| !**has).count() * USES_FOR_EACH_CHANGED > followed.len()
-        };
         let pairs = renames.iter().zip(&users);
-        pairs.map(|(rename, users)| rename.as_ref().is_some_and(|one| is_used_otherwise(one, users))).collect()
+        pairs.map(|(rename, users)| rename.as_ref().is_some_and(|one| changed_its_uses(one, users, &texts))).collect()
     }
+}
+
+/// Whether too many of the lines with the old name are not there afterwards, the same but for the name.
+fn changed_its_uses(Rename { old, new, .. }: &Rename, users: &[Change], texts: &FxHashMap<Version, String>) -> bool {
+    let (mut uses, mut changed) = (0, 0);
+    for change in users {
+        let [before, after] = versions_of(*change).map(|version| texts.get(&version).map_or("", String::as_str));
+        let after = without_layout(after);
+        for line in code_lines(change.file.path(), before).filter(|line| holds(line, old) && !is_import(line)) {
+            uses += 1;
+            if !after.contains(&without_layout(&renamed(line, old, new))) {
+                changed += 1;
+            }
+        }
+    }
+    changed * USES_FOR_EACH_CHANGED > uses
 }
 
 /// A commit that also declares either name has only taken it to another file.

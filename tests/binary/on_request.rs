@@ -19,6 +19,12 @@ const MADE_LONG: &str = "
 Shelf {n} takes the tall jugs and the widest of the bowls.
 ";
 
+fn stale_note_listed_as(path: &str, hook: &str) -> String {
+    let firing = note("firing", "Thick pots need `warm_slowly` first. Thin ones dry in a day.");
+    let index = format!("%% write {MEMORY}/MEMORY.md\n- [Firing]({path}) — {hook}");
+    format!("{CODE_THAT_WENT}{index}\n%% write {MEMORY}/{path}\n{firing}")
+}
+
 fn proposes(scenario: &str, rule: &str, flags: &[&str]) -> bool {
     let scenario = Scenario::play(&format!("A case.\n\n{scenario}"), flags);
     assert!(!scenario.world.findings(rule).is_empty(), "`{rule}` found nothing");
@@ -48,11 +54,7 @@ fn a_dead_name_in_the_plain_prose_of_a_long_note() {
 
 #[test]
 fn a_note_in_an_archive_folder() {
-    let in_folder = |folder: &str| {
-        let firing = note("firing", "Thick pots need `warm_slowly` first. Thin ones dry in a day.");
-        let index = format!("%% write {MEMORY}/MEMORY.md\n- [Firing]({folder}/firing.md) — thick pots");
-        format!("{CODE_THAT_WENT}{index}\n%% write {MEMORY}/{folder}/firing.md\n{firing}")
-    };
+    let in_folder = |folder: &str| stale_note_listed_as(&format!("{folder}/firing.md"), "thick pots");
     is_mended_only_on_request("dead-name", &in_folder("_archive"));
     is_mended_unasked("dead-name", &in_folder("pottery"));
 }
@@ -128,11 +130,7 @@ fn prose_that_runs_over_the_limit_of_the_index() {
 
 #[test]
 fn a_note_that_the_index_calls_superseded() {
-    let with_hook = |hook: &str| {
-        let firing = note("firing", "Thick pots need `warm_slowly` first. Thin ones dry in a day.");
-        let index = format!("%% write {MEMORY}/MEMORY.md\n- [Firing](firing.md) — {hook}");
-        format!("{CODE_THAT_WENT}{index}\n%% write {MEMORY}/firing.md\n{firing}")
-    };
+    let with_hook = |hook: &str| stale_note_listed_as("firing.md", hook);
     is_mended_only_on_request("dead-name", &with_hook("thick pots. Superseded by the kiln's own programme"));
     is_mended_unasked("dead-name", &with_hook("thick pots"));
 }

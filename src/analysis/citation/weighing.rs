@@ -15,7 +15,7 @@ use crate::analysis::reading::dating::{self, Question, Written};
 use crate::analysis::reading::{self, Change, Doubt, wording};
 use crate::note::Note;
 use crate::project::code::is_distinctive;
-use crate::project::{Commit, Project, is_abridged, last_part};
+use crate::project::{Commit, Fate, Project, is_abridged, last_part};
 use crate::store::Store;
 use crate::words::succession::{ARCHIVE_FOLDER, DONE_FOLDER};
 
@@ -100,25 +100,22 @@ fn doubt_in_history(project: &Project, checked: &Checked) -> Option<Doubt> {
 
 /// Whether the folder is one that files pass through, as `pending/` is. Git cannot tell an empty folder from none.
 fn may_fill_again(project: &Project, folder: &Citation) -> bool {
-    let is_put_away = |path: &str| {
-        (ARCHIVE_FOLDER.is_match(path) || DONE_FOLDER.is_match(path)) && !path.contains(folder.file_name())
-    };
-    project.folder_fates(folder.path.trim_end_matches('/')).iter().any(|ending| {
-        let mut new_paths = project.removed_under(&ending.was).filter_map(|path| project.fate_of(path)?.now);
-        let renamed_to = ending.now.as_ref().filter(|now| last_part(now.trim_end_matches('/')) != folder.file_name());
-        // A folder that is renamed takes all its files along at once, to a name that had none.
-        let was_in_use = |now: &String| {
-            project
-                .files_in(now.trim_end_matches('/'))
-                .any(|name| project.was_there_before(&format!("{now}{name}"), &ending.commit))
-        };
-        new_paths.any(|path| is_put_away(&path))
-            || renamed_to.is_some_and(|now| are_side_by_side(&ending.was, now) && was_in_use(now))
-    })
+    let name = folder.file_name();
+    let fates = project.folder_fates(folder.path.trim_end_matches('/'));
+    fates.iter().any(|fate| had_files_put_away(project, fate, name) || went_into_its_neighbour(project, fate, name))
 }
 
-fn are_side_by_side(one: &str, other: &str) -> bool {
-    Path::new(one).parent() == Path::new(other).parent()
+/// Whether files went from the folder into an archive, other than with the folder itself.
+fn had_files_put_away(project: &Project, folder: &Fate, name: &str) -> bool {
+    let mut new_paths = project.removed_under(&folder.was).filter_map(|path| project.fate_of(path)?.now);
+    new_paths.any(|path| (ARCHIVE_FOLDER.is_match(&path) || DONE_FOLDER.is_match(&path)) && !path.contains(name))
+}
+
+/// Whether its last files went to a folder beside it that had files already. A renamed folder's new name had none.
+fn went_into_its_neighbour(project: &Project, folder: &Fate, name: &str) -> bool {
+    let Some(now) = folder.now.as_deref().map(|now| now.trim_end_matches('/')) else { return false };
+    let is_neighbour = last_part(now) != name && Path::new(now).parent() == Path::new(&folder.was).parent();
+    is_neighbour && project.files_in(now).any(|file| project.was_there_before(&format!("{now}/{file}"), &folder.commit))
 }
 
 /// As `app/[locale]/shop/page.tsx` and `app/shop/_page.tsx` are, after `app/shop/page.tsx`.

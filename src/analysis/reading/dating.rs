@@ -64,22 +64,17 @@ impl<'a> Asked<'a> {
 
     fn wanted(&self) -> impl Iterator<Item = (&str, &str)> {
         let paths = self.places.iter().flat_map(|place| [place, folder_of(place)]);
-        paths.map(|path| (self.revision.as_str(), path)).chain(self.first_version())
-    }
-
-    fn first_version(&self) -> Option<(&str, &str)> {
-        self.arrival.as_ref().map(|(commit, path)| (commit.id.as_str(), path.as_str()))
+        let first_version = self.arrival.as_ref().map(|(commit, path)| (commit.id.as_str(), path.as_str()));
+        paths.map(|path| (self.revision.as_str(), path)).chain(first_version)
     }
 
     /// Whether the note came into git far too late to be from before the commit, or got the words later still.
     fn came_later(&self, earlier: &Earlier) -> bool {
         let Question { words, commit, .. } = self.question;
-        let first_text = self.first_version().and_then(|version| earlier.get(&version)?.as_ref());
-        first_text.is_some_and(|text| !text.contains(words))
-            || self
-                .arrival
-                .as_ref()
-                .is_some_and(|(arrival, _)| days_between(commit.date, arrival.date) > MOST_DAYS_OUT_OF_GIT)
+        let Some((arrival, path)) = &self.arrival else { return false };
+        let first_text = earlier.get(&(arrival.id.as_str(), path.as_str())).and_then(Option::as_deref);
+        let lacked_the_words = first_text.is_some_and(|text| !text.contains(words));
+        lacked_the_words || days_between(commit.date, arrival.date) > MOST_DAYS_OUT_OF_GIT
     }
 
     fn answer(&self, earlier: &Earlier) -> Written {

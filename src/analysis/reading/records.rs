@@ -65,11 +65,17 @@ pub fn names_one_job(note: &Note, title: &str) -> bool {
         Some(format!("{}-{number}", tracker.trim_end_matches(['-', ' '])))
     });
     let is_ticket = |ticket: String| !NOT_A_TICKET.is_match(&ticket) && note.text.contains(&ticket);
-    let opening = title.split(' ').next().unwrap_or_default().to_uppercase();
-    let opens_with_its_number = JOB_WITHOUT_A_HYPHEN.captures(&opening).is_some_and(|found| {
-        !NOT_A_TICKET.is_match(&format!("{}-{}", &found[1], &found[2])) && note.text.contains(&opening)
-    });
-    opens_with_its_number || NUMBERED_JOB.is_match(title) || tickets.any(|ticket| is_ticket(ticket.to_uppercase()))
+    opens_with_a_job(note, title)
+        || NUMBERED_JOB.is_match(title)
+        || tickets.any(|ticket| is_ticket(ticket.to_uppercase()))
+}
+
+/// Whether the first word of `title` is a job such as `WO13`, which `note` also writes in capitals.
+fn opens_with_a_job(note: &Note, title: &str) -> bool {
+    let word = title.split(' ').next().unwrap_or_default().to_uppercase();
+    let Some(found) = JOB_WITHOUT_A_HYPHEN.captures(&word) else { return false };
+    let (_, [tracker, number]) = found.extract();
+    !NOT_A_TICKET.is_match(&format!("{tracker}-{number}")) && note.text.contains(&word)
 }
 
 /// Whether a heading of `note` stands over what happened on one day, or in one job.

@@ -13,6 +13,7 @@ use super::secrets::{self, hidden};
 use super::watched::{Texts, is_watched};
 use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Hash, NotePath};
+use crate::notebook::CopyReader;
 use crate::notebook::ledger::{Entry, GitMoment};
 use crate::notebook::seen::Record;
 use crate::project::Project;
@@ -46,16 +47,17 @@ impl Sight {
         {
             *seen = sight.live.get(path).cloned().flatten().map(|text| hidden(&text));
         }
+        let copies = open.notebook.copy_reader();
         for entry in decided {
-            sight.replay(open, entry);
+            sight.replay(&copies, entry);
         }
         sight.follow_git(open, decided);
         Ok(Some(sight))
     }
 
-    fn replay(&mut self, open: &OpenStore, entry: &Entry) {
+    fn replay(&mut self, copies: &CopyReader, entry: &Entry) {
         let copy = |hash: Option<Hash>| match hash {
-            Some(hash) => open.notebook.copy(hash).map(|text| Some(hidden(&text))),
+            Some(hash) => copies.copy(hash).map(|text| Some(hidden(&text))),
             None => Some(None),
         };
         for file in entry.files.iter().filter(|file| entry.seen.iter().all(|seen| seen.path != file.path)) {

@@ -170,8 +170,11 @@ fn hook_for(note: &Note, given: Option<&String>) -> String {
 
 /// The headings of a note that has no description and no opening words. A sentence under one speaks only for that.
 fn sections_of(note: &Note) -> Option<String> {
+    if note.label().is_some() {
+        return None;
+    }
     let sections = note.outline().headings.iter().filter(|heading| heading.level == 2).collect_vec();
     let [first, _, ..] = sections.as_slice() else { return None };
     let has_opening = note.facts().iter().any(|fact| fact.form == Form::Sentence && fact.span.start < first.span.start);
-    (note.label().is_none() && !has_opening).then(|| sections.iter().map(|heading| &heading.title).join("; "))
+    (!has_opening).then(|| sections.iter().map(|heading| &heading.title).join("; "))
 }

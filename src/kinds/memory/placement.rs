@@ -18,6 +18,7 @@ use crate::store::Snapshot;
 pub const OTHER_NOTES: &str = "Other notes";
 /// One word in common with a section's lines is chance.
 const FEWEST_SHARED_TERMS: usize = 2;
+/// A section with fewer entries is a topic that happens to link to a note.
 const FEWEST_IN_A_LIST: usize = 3;
 /// This many entries show what a section is about, and a section may have thousands.
 const ENTRIES_TO_SAMPLE: usize = 50;

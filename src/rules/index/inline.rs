@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
         Harm::Unloaded,
         2,
         "section",
-        "of the index hold facts, and use up the 200 lines that the agent is given of it. Each moves word for word into a \
+        "of the index hold facts, which count towards its limit of 200 lines. Each moves word for word into a \
         note of its own and leaves a pointer.",
     ),
     check,

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
 use crate::analysis::citation::{self, Citation, Status};
@@ -68,9 +68,10 @@ impl<'a> Citations<'a> {
         let needed = every_citation.iter().zip(&statuses).flat_map(|((_, cited), status)| files_to_read(cited, status));
         let code = read_all(pass, needed.unique().collect());
 
-        let moved = every_citation.iter().zip(&statuses).zip(&doubts);
-        let moved = moved.filter(|((_, status), doubt)| matches!(status, Status::Moved { .. }) && doubt.is_none());
-        let earlier_code = pass.project.texts_before_removal(moved.map(|(((_, cited), _), _)| cited.path.as_str()));
+        let moved = izip!(&every_citation, &statuses, &doubts).filter_map(|((_, cited), status, doubt)| {
+            (matches!(status, Status::Moved { .. }) && doubt.is_none()).then_some(cited.path.as_str())
+        });
+        let earlier_code = pass.project.texts_before_removal(moved);
 
         let mut statuses = statuses.into_iter().zip(doubts);
         let checked = scanned.into_iter().map(|(note, own)| (note, own.into_iter().zip(&mut statuses).collect_vec()));

@@ -43,7 +43,7 @@ fn ask_where_names_became_one(of_a_note: &mut [Claim]) {
     let shared = pairs.map(|(new, _)| new).duplicates().collect_vec();
     let is_shared = |claim: &&mut Claim| claim.suggestion.as_ref().is_some_and(|new| shared.contains(new));
     for claim in of_a_note.iter_mut().filter(is_shared) {
-        claim.leave_to_the_reviewer("so is another name in the note");
+        claim.leave_to_the_reviewer("another name in the note has become that too");
     }
 }
 

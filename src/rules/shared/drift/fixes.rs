@@ -216,8 +216,8 @@ fn corrections(group: &[&Placed]) -> Vec<Edit> {
 }
 
 fn correction(placed: &Placed) -> Option<(Change, Confidence)> {
-    let Remedy::Correct { span, new, confidence } = placed.claim.remedy()? else { return None };
-    Some((Change { span: span.clone(), new: new.clone(), room: placed.room.clone() }, *confidence))
+    let Remedy::Correct { confidence, .. } = placed.claim.remedy()? else { return None };
+    Some((new_words(placed)?, *confidence))
 }
 
 /// The correction, or what is offered in the place of one.

@@ -178,9 +178,9 @@ fn claim<'a>(sources: &Sources, note: &'a Note, start: usize, at: Span, required
     let standing = match (is_major, is_stack && !sources.pass.is_entry(note, &at)) {
         // The number may be that of something else which the line names.
         (true, true) if !was_once_required(sources, oldest, &said[..=differs_at]) => {
-            // Among several apps, the note may be about one that has no manifest here.
-            let is_the_only_app = !oldest.manifest.path.contains('/');
-            if is_the_only_app {
+            // An app in a subfolder may be one of several, and the note may be about another.
+            let is_at_the_root = !oldest.manifest.path.contains('/');
+            if is_at_the_root {
                 Standing::Stale(Remedy::Ask { remark: Some(format!("now {now}")) })
             } else {
                 Standing::Minor

@@ -108,8 +108,8 @@ impl<'a> Extraction<'a> {
         let lines = count(topic.lines(index), "line");
         let title = topic.title();
         let rationale = format!(
-            "The index holds {lines} of facts on “{title}”, which use up the {MOST_LINES} lines that the agent is \
-            given of it. They move word for word into {path} and leave a pointer."
+            "The index holds {lines} of facts on “{title}”, which count towards its limit of {MOST_LINES} \
+            lines. They move word for word into {path} and leave a pointer."
         );
         Proposal::new(Action::Extract, &[&index.path], &self.moved_text, rationale)
             .labelled(path.stem())

@@ -29,7 +29,7 @@ pub fn reasons<'a>(
     if unlisted.is_empty() {
         return FxHashMap::default();
     }
-    let in_index = index.map(|index| Traces::of(pass, index));
+    let in_index = index.map(|index| IndexMentions::of(pass, index));
     let momentary: Vec<_> = unlisted.par_iter().copied().filter(|note| is_about_a_moment(note)).collect();
     let mut past = pass.last_written(&momentary);
     past.retain(|_, day| days_between(*day, pass.today) > FRESH_FOR_DAYS);
@@ -52,7 +52,7 @@ pub fn reasons<'a>(
         } else if is_named_like_a_document(note) {
             Some("its name is in capitals, as that of a file which is read by its path")
         } else {
-            in_index.as_ref().and_then(|traces| traces.reason(note))
+            in_index.as_ref().and_then(|mentions| mentions.reason(note))
         }
     };
     unlisted.par_iter().filter_map(|note| Some((&note.path, doubt_about(note)?))).collect()
@@ -112,14 +112,14 @@ pub fn is_named_like_a_document(note: &Note) -> bool {
 }
 
 /// What the index shows of the notes that it does not link to.
-struct Traces {
+struct IndexMentions {
     /// What the index has in backticks or double brackets, or links to from the project's root, less any folders.
     mentioned: FxHashSet<String>,
     /// The file names that the index had in an earlier commit, and lacks in its last.
     once_listed: FxHashSet<String>,
 }
 
-impl Traces {
+impl IndexMentions {
     fn of(pass: &Pass, index: &Note) -> Self {
         let from_root = index.links().iter().filter(|link| pass.project.tracks(index.at(&link.target)));
         // Two notes may have one name, and such a link may mean either.
