@@ -6,6 +6,7 @@
 pub mod citation;
 pub mod conflict;
 pub mod contrast;
+pub mod generated;
 mod homes;
 pub mod loss;
 pub mod merge;

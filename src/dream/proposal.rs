@@ -303,6 +303,11 @@ impl Proposal {
         self.members.iter().flat_map(|member| &member.edits)
     }
 
+    /// A secret must go wherever it stands, and what was lost must come back.
+    pub(crate) fn is_needed_anywhere(&self) -> bool {
+        matches!(self.action, Action::Redact | Action::Restore)
+    }
+
     /// Whether it asks which of several notes is right.
     pub fn has_sides(&self) -> bool {
         self.choices.iter().any(|choice| choice.keep.is_some())

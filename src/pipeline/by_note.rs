@@ -42,7 +42,9 @@ pub fn gather(drafts: &mut Vec<Draft>, options: &Options) {
 }
 
 fn is_worth_a_row(of_a_note: &[Draft]) -> bool {
-    of_a_note.len() > MOST_ASIDES || of_a_note.iter().any(|draft| draft.ranking.exposure != Some(Exposure::InPassing))
+    let exposures = || of_a_note.iter().filter_map(|draft| draft.ranking.exposure);
+    let asides = exposures().filter(|exposure| *exposure == Exposure::InPassing).count();
+    asides > MOST_ASIDES || exposures().any(|exposure| exposure < Exposure::InPassing)
 }
 
 fn needs_choice(fix: &Proposal) -> bool {

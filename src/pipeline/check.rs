@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{baseline, rank, restraint::Restraint};
+use super::{baseline, rank, restraint};
 use crate::dream::{Finding, Proposal};
 use crate::note::NotePath;
 use crate::note::text::count;
@@ -73,8 +73,7 @@ pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Proposal>> 
     let is_its_rules_only = findings.iter().filter(|other| other.path == finding.path).count() <= 1;
     let mut drafts = drafts.into_iter().map(|draft| draft.proposal).collect_vec();
     let is_about_it = |path: &NotePath| *path == finding.path || finding.subject.as_deref() == Some(path.as_str());
-    let restraint = Restraint::of(&pass);
-    drafts.retain(|draft| draft.targets.iter().any(is_about_it) && restraint.allows(draft));
+    drafts.retain(|draft| draft.targets.iter().any(is_about_it) && restraint::allows(&pass, draft));
     let is_at_its_line = |draft: &&Proposal| {
         draft.evidence.iter().any(|piece| piece.path.as_ref() == Some(&finding.path) && piece.line == finding.line)
     };

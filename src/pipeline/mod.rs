@@ -13,6 +13,7 @@ pub mod last_pass;
 mod managed;
 mod mentions;
 mod model;
+mod on_request;
 mod rank;
 mod restraint;
 mod shelve;

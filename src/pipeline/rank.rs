@@ -10,8 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
-use super::restraint::Restraint;
-use super::{by_note, mentions, tidy};
+use super::{by_note, mentions, on_request, restraint, tidy};
 use crate::dream::{Dropped, Origin, Proposal};
 use crate::interop;
 use crate::note::text::count;
@@ -60,8 +59,8 @@ pub fn select<'a>(
     carried: Vec<Proposal>,
     second_opinion: Option<&'a mut dyn SecondOpinion>,
 ) -> Result<Selection> {
-    let restraint = Restraint::of(pass);
-    drafts.retain(|draft| restraint.allows(&draft.proposal));
+    drafts.retain(|draft| restraint::allows(pass, &draft.proposal));
+    on_request::leave_out(pass, &mut drafts);
     let vetter = Vetter::new(open, pass.live, interop::protocol(open).most_deletions_judged(), second_opinion);
     let mut ranker = Ranker { open, vetter, claims: Claims::new(pass.live), selection: Selection::default() };
     // An outdated one is only kept for the reviewer's edit, and must not hold up its successor.
@@ -90,7 +89,7 @@ pub fn select<'a>(
 /// The drafts that are neither declined nor waiting already.
 fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
     let waiting: FxHashSet<_> = carried.iter().flat_map(|old| &old.members).map(|member| &member.key).collect();
-    let wants_tidying = tidy::is_wanted(pass);
+    let wants_tidying = !pass.declined.forbids(&Origin::Tidy.to_string(), &[]);
     let wants_drift = !pass.declined.forbids(&Origin::Drift.to_string(), &[]);
     let mut wanted = Vec::new();
     for Draft { ranking, mut proposal } in drafts.into_iter().unique_by(|draft| draft.proposal.id.clone()) {

@@ -1,57 +1,23 @@
-//! What no rule or model proposes in files that people write by hand, that another agent keeps, or that are put away.
+//! What no rule or model proposes in files that people write by hand, or that another agent keeps.
 
-use crate::dream::{Action, Edit, Proposal};
-use crate::note::text::{Span, whole_lines};
+use crate::dream::{Edit, Proposal};
+use crate::note::text::Span;
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
-use crate::store::{KindName, Role};
+use crate::store::KindName;
 use crate::words::instructions::{REGION_END, REGION_START};
-use crate::words::succession::{ARCHIVE_FOLDER, WRITTEN_OFF};
 
-pub struct Restraint<'p, 'a> {
-    pass: &'p Pass<'a>,
-    /// The notes whose line in the index calls them superseded.
-    superseded: Vec<&'a NotePath>,
-}
-
-impl<'p, 'a> Restraint<'p, 'a> {
-    pub fn of(pass: &'p Pass<'a>) -> Self {
-        Self { pass, superseded: pass.loaded_index.map(called_superseded_in).unwrap_or_default() }
+pub fn allows(pass: &Pass, proposal: &Proposal) -> bool {
+    let keeper = pass.store.keeper;
+    if keeper.is_some_and(|keeper| keeper.bars_writing().is_some()) {
+        return false;
     }
-
-    pub fn allows(&self, proposal: &Proposal) -> bool {
-        let pass = self.pass;
-        let keeper = pass.store.keeper;
-        if keeper.is_some_and(|keeper| keeper.bars_writing().is_some()) {
-            return false;
-        }
-        let is_instructions = pass.store.kind == KindName::Instructions;
-        let is_fixed = |path: &NotePath| {
-            is_instructions || (keeper.is_some_and(|keeper| keeper.reads_by_name()) && path.folder().is_empty())
-        };
-        // A secret must go wherever it stands, and what was lost must come back.
-        if matches!(proposal.action, Action::Redact | Action::Restore) {
-            return true;
-        }
-        if proposal.targets.first().is_some_and(|path| self.is_put_away(path)) && !pass.options.asks_for_every_fix() {
-            return false;
-        }
-        proposal.edits().all(|edit| !edit.path().is_some_and(is_fixed) || only_mends_the_text(pass, edit))
-    }
-
-    /// An owner who has moved a memory into an archive, or called it superseded in the index, keeps it as it was.
-    /// The way to that archive still has to work.
-    fn is_put_away(&self, path: &NotePath) -> bool {
-        let pass = self.pass;
-        pass.store.kind == KindName::Memory
-            && (ARCHIVE_FOLDER.is_match(path.as_str()) || self.superseded.contains(&path))
-            && pass.live.get(path).is_some_and(|note| !pass.is(note, Role::Index))
-    }
-}
-
-fn called_superseded_in(index: &Note) -> Vec<&NotePath> {
-    let lines = WRITTEN_OFF.find_iter(&index.text).map(|found| whole_lines(&index.text, found.range()));
-    lines.filter_map(|line| index.links_in(&line).first()?.path()).collect()
+    let is_instructions = pass.store.kind == KindName::Instructions;
+    let is_fixed = |path: &NotePath| {
+        is_instructions || (keeper.is_some_and(|keeper| keeper.reads_by_name()) && path.folder().is_empty())
+    };
+    proposal.is_needed_anywhere()
+        || proposal.edits().all(|edit| !edit.path().is_some_and(is_fixed) || only_mends_the_text(pass, edit))
 }
 
 fn only_mends_the_text(pass: &Pass, edit: &Edit) -> bool {

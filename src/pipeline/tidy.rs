@@ -3,17 +3,10 @@
 use itertools::Itertools;
 
 use crate::dream::{Action, Origin};
-use crate::rules::{Draft, Harm, Pass, Ranking};
-use crate::store::is_subagent_memory;
+use crate::rules::{Draft, Harm, Ranking};
 
 const ONE_ROW: Ranking =
     Ranking::batched(Harm::Cosmetic, 2, "small change", "for tidiness. The agent is no worse off without them.");
-
-/// A project may have a dozen subagents, and a row for each would bury what matters. So theirs wait to be asked for.
-pub fn is_wanted(pass: &Pass) -> bool {
-    (pass.options.asks_for_every_fix() || !is_subagent_memory(&pass.store.root))
-        && !pass.declined.forbids(&Origin::Tidy.to_string(), &[])
-}
 
 /// Puts the cosmetic drafts in one queue. They keep their rule's name and action as long as they all share it.
 pub fn gather(drafts: &mut [Draft]) {

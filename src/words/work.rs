@@ -115,5 +115,11 @@ pub static PLAN_OR_NEXT: WordList = list(
 pub static NUMBERED_JOB: WordList =
     list(r"(?i)\b(?:story|epic|issue|ticket|bug|task|sprint|slice|cycle|round|pr|mr) ?#?[0-9]+");
 
+/// In a note's name: a numbered stage of some work, or work of a sort that comes to an end.
+pub static PIECE_OF_WORK: WordList = list(concat!(
+    r"(?i)\b(?:phase|wave|iteration|sprint|round|day|step|stage|milestone|batch) ?[a-z]?[0-9]",
+    r"|\b(?:built|applied|migration|cleanup|refactor|hardening|polish|overhaul|redesign|fix(?:es)?|audit|scan|session)\b",
+));
+
 /// Straight after words for open work: it has been settled since.
 pub static SETTLED: WordList = list(r"(?i)^\W*(?:now |since )?(?:done|resolved|closed|fixed|answered|shipped)\b");

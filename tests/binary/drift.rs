@@ -199,7 +199,8 @@ fn a_hook_that_is_newer_than_its_note_does_not_get_the_notes_date() {
         world.commit("Start");
         world.put("MEMORY.md", "- [Awning](awning.md) — repair in progress\n");
         world.commit_on("2026-05-10");
-        assert_eq!(actions(&world.dream()), expected);
+        world.ok(&["dream", "--rule", "stale-work"]);
+        assert_eq!(actions(&world.waiting()), expected);
     }
 }
 

@@ -16,7 +16,7 @@ use crate::words::citations::{
     NAMED_DAY, NARRATION, OCCASION_LABEL, PROVENANCE, PULL_REQUEST, RECORD_LABEL, RECORD_NAME, TICKED_OFF,
 };
 use crate::words::time::PRESENT;
-use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB};
+use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB, PIECE_OF_WORK};
 
 /// The title of a note and the labels under it.
 const OPENING_LINES: usize = 8;
@@ -87,6 +87,12 @@ pub fn heads_an_occasion(note: &Note, title: &str) -> bool {
 pub fn is_about_one_occasion(note: &Note) -> bool {
     let opens_with_its_date = || note.body().lines().take(OPENING_LINES).any(|line| DATE_LABEL.is_match(line));
     is_named_as_log(note) || (!note.is_from_user() && (names_one_job(note, &name_of(note)) || opens_with_its_date()))
+}
+
+/// Whether the note looks like the report of one piece of work. Unlike a date, these signs prove nothing.
+pub fn may_report_work(note: &Note) -> bool {
+    let is_working_paper = note.header().is_none() && !note.path.folder().is_empty();
+    is_working_paper || PIECE_OF_WORK.is_match(&name_of(note))
 }
 
 /// The first word may be the mark of a heading or an item.

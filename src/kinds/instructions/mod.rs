@@ -14,18 +14,16 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Kind, Profile, Step};
+use crate::analysis::generated::is_generated;
 use crate::dream::Action;
 use crate::note::{Note, NotePath, short_id};
 use crate::notebook::Notebook;
 use crate::store::{Extent, KindName, Role, Snapshot, Store};
-use crate::words::generated::GENERATED;
-use crate::words::instructions::{NOT_THIS_PROJECT, REGION_START};
+use crate::words::instructions::NOT_THIS_PROJECT;
 pub use files::are_in;
 
 /// It cannot be the name of a store's folder that lies beside it, since we read no folder that starts with a dot.
 pub const NOTEBOOK: &str = ".dreamwalk/.instructions";
-/// A notice that a file is generated stands within this many lines of the body's start. Later, it is only a topic.
-const LINES_FOR_A_NOTICE: usize = 4;
 
 pub struct Instructions;
 
@@ -90,13 +88,4 @@ impl Kind for Instructions {
             _ => Notebook::within(&store.root, NOTEBOOK),
         }
     }
-}
-
-/// "Do not edit `dist/`" is a rule, and no notice. So outside a comment, a notice must speak of the file itself.
-fn is_generated(note: &Note) -> bool {
-    let mut opening = note.body().lines().filter(|line| !line.trim().is_empty()).take(LINES_FOR_A_NOTICE);
-    opening.any(|line| {
-        let is_about_itself = line.trim_start().starts_with("<!--") || line.to_lowercase().contains("this file");
-        is_about_itself && GENERATED.is_match(line) && !REGION_START.is_match(line)
-    })
 }

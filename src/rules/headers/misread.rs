@@ -13,7 +13,9 @@ pub static RULE: Rule = Rule {
     summary: "A header has a value that strict YAML refuses or cuts short.",
     why: "An unquoted `: ` makes the whole header invalid, and all from an unquoted ` #` on is dropped without a \
         word.",
-    fix: Some("`repair` puts the value in quotes. In memory, that is cosmetic unless words were being dropped."),
+    fix: Some(
+        "`repair` puts the value in quotes. In memory, that is cosmetic unless some description loses most of its words.",
+    ),
     example: "`description: Fixed in PR #12` is read as \"Fixed in PR\".",
     stores: Stores::WithHeaders,
     severity: Severity::Warning,
@@ -28,6 +30,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Output) {
+    // Once one description is worth a proposal, those that only lose their tail cost the reviewer nothing more.
+    let is_any_crippled = context.headers.iter().any(loses_most_of_a_value);
     for CheckedHeader { note, need_quotes, .. } in &context.headers {
         let Some(first) = need_quotes.first() else { continue };
         let keys = need_quotes.iter().map(|field| format!("`{}`", field.key)).join(" and ");
@@ -52,15 +56,14 @@ fn check(context: &Context, out: &mut Output) {
         if need_quotes.iter().any(|field| field.swallows_a_key(&note.text)) {
             continue;
         }
-        // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not. It recalls a
-        // note by its description, and not by its name.
-        let is_cosmetic = !cut_short.is_some_and(|field| field.key != "name" && loses_most(&field.value))
-            && context.pass.store.kind == KindName::Memory;
-        out.propose_ranked(if is_cosmetic { Ranking::COSMETIC } else { RULE.ranking }, proposal);
+        // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
+        let matters = context.pass.store.kind != KindName::Memory || (cut_short.is_some() && is_any_crippled);
+        out.propose_ranked(if matters { RULE.ranking } else { Ranking::COSMETIC }, proposal);
     }
 }
 
-/// A description that only loses its tail still says what its note is about.
-fn loses_most(value: &str) -> bool {
-    value.find(" #").is_none_or(|kept| kept * 2 < value.len())
+/// A description that only loses its tail still says what its note is about. No note is recalled by its name.
+fn loses_most_of_a_value(CheckedHeader { note, need_quotes, .. }: &CheckedHeader) -> bool {
+    let mut cut_short = need_quotes.iter().filter(|field| field.key != "name" && field.is_cut_short(&note.text));
+    cut_short.any(|field| field.value.find(" #").is_none_or(|kept| kept * 2 < field.value.len()))
 }

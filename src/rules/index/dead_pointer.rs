@@ -24,8 +24,8 @@ pub static RULE: Rule = Rule {
     why: "The agent is promised a note, and spends a step on finding that it is gone.",
     fix: Some(
         "`reindex` points the line to where the note has moved, or else removes the whole line. A hook that is a \
-        standing rule or preference stays as text. So does a long hook in a tracked index, if git never saw its note. \
-        A note that git ignores, or one of over five that it never saw, is only reported.",
+        standing rule or preference stays as text. If git tracks the index and never saw the note, a long hook is \
+        all that is left of it, so `resolve` asks whether to keep it. A note that git ignores, or one of over five that it never saw, is only reported.",
     ),
     example: "`MEMORY.md` links to `probe.md`, which someone deleted.",
     stores: Stores::Memory,
@@ -34,6 +34,13 @@ pub static RULE: Rule = Rule {
     ranking: Ranking::batched(Harm::Wrong, 2, "index line", "point to notes that are not there."),
     check,
 };
+
+const QUESTIONS: Ranking = Ranking::batched(
+    Harm::Wrong,
+    2,
+    "index line",
+    "point to notes that are not there and were never committed. Remove the lines, or keep their words.",
+);
 
 /// In characters. More text than this before a link is a statement of its own, and the link only its source.
 const LONGEST_LEAD: usize = 24;
@@ -72,8 +79,11 @@ fn check(context: &Context, out: &mut Output) {
                     out.find(RULE.at(index, link.whole.start, message).about(target));
                 } else {
                     fixes += 1;
-                    let finding = RULE.at(index, link.whole.start, message).about(target);
-                    out.mend(finding, unlisting(context.pass, index, &needs, &entry, target, absence));
+                    out.find(RULE.at(index, link.whole.start, message).about(target));
+                    match last_trace(index, &needs, &entry, absence) {
+                        Some(lines) => out.propose_ranked(QUESTIONS, question(index, &entry, target, lines)),
+                        None => out.propose(unlisting(context.pass, index, &needs, &entry, target)),
+                    }
                 }
             }
         }
@@ -117,14 +127,39 @@ fn missing_target<'a>(pass: &Pass, link: &'a Link) -> Option<&'a NotePath> {
     link.path().filter(|target| pass.live.lacks(target) && pass.project.read(target.as_str()).is_none())
 }
 
-fn unlisting(pass: &Pass, index: &Note, needs: &Needs, entry: &Entry, target: &NotePath, absence: Absence) -> Proposal {
+/// The entry's lines, if its hook is all that is left of a note that nobody chose to delete, and git cannot bring back.
+fn last_trace(index: &Note, needs: &Needs, entry: &Entry, absence: Absence) -> Option<Span> {
+    if absence != Absence::NeverCommitted || entry.hook(index).chars().count() <= LONGEST_BARE_HOOK {
+        return None;
+    }
+    own_lines(index, entry).filter(|lines| !outlives_its_note(index, needs, entry, lines))
+}
+
+/// Only the reviewer can tell a hook that states a fact from one that lists what its note was about.
+fn question(index: &Note, entry: &Entry, target: &NotePath, lines: Span) -> Proposal {
+    let line = index.at(&entry.span);
+    let rationale = format!(
+        "The index points to {target}, which is not there and was never committed. Remove the line, or keep its words."
+    );
+    let unlist = Edit::from(IndexEdit::Unlist { target: target.clone(), successor: None });
+    let as_text = Edit::replace(index, entry.span.clone(), without_link(index, entry, target));
+    let choices = vec![
+        Choice::new(Action::Prune, "remove the whole line", vec![Edit::replace(index, lines, ""), unlist.clone()]),
+        Choice::new(Action::Reindex, "keep its words, without the link", vec![as_text, unlist]),
+    ];
+    let mut proposal = Proposal::new(Action::Resolve, &[target, &index.path], line.trim(), rationale)
+        .editing([Edit::replace(index, entry.span.clone(), line)])
+        .backed(Confidence::Med, [Evidence::quoting(index, &entry.span)]);
+    proposal.members.iter_mut().for_each(|member| member.choices.clone_from(&choices));
+    proposal
+}
+
+fn unlisting(pass: &Pass, index: &Note, needs: &Needs, entry: &Entry, target: &NotePath) -> Proposal {
     let successor = pass.moved_note(target);
-    // Nobody chose to delete such a note, and git cannot bring it back, so its hook is all that is left of it.
-    let is_last_trace = absence == Absence::NeverCommitted && entry.hook(index).chars().count() > LONGEST_BARE_HOOK;
     let (outcome, confidence, edit) = match (&successor, own_lines(index, entry)) {
         (Some(now), _) => (format!("is now {now}."), Confidence::High, None),
         (None, None) => ("is not there.".to_owned(), Confidence::Med, None),
-        (None, Some(lines)) if is_last_trace || outlives_its_note(index, needs, entry, &lines) => {
+        (None, Some(lines)) if outlives_its_note(index, needs, entry, &lines) => {
             let edit = Edit::replace(index, entry.span.clone(), without_link(index, entry, target));
             (
                 "is not there. What the line says holds without it, and stays as text.".to_owned(),

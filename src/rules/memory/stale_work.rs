@@ -24,7 +24,8 @@ pub static RULE: Rule = Rule {
         that of its file.",
     fix: Some(
         "`revise` adds the date and \"may be done\", unless the line, a heading or the file's name has a date. You can \
-        amend that to remove it instead. Outside the index the fix is cosmetic.",
+        amend that to remove it instead. Outside the index the fix is cosmetic, and in a committed note it \
+        waits for a request.",
     ),
     example: "A \"## Next steps\" section was written two months ago.",
     stores: Stores::Memory,
@@ -72,7 +73,9 @@ fn check(context: &Context, out: &mut Output) {
             continue;
         }
         let (Some((_, source)), Some(remark_at)) = (written, open.work.remark_at) else { continue };
-        if matches!(source, DateSource::Commit) && open.is_newer_than(pass, since) {
+        // A guess is not worth a commit.
+        let is_in_git = matches!(source, DateSource::Commit);
+        if is_in_git && (!pass.options.asks_for_every_fix() || open.is_newer_than(pass, since)) {
             continue;
         }
         // The index is read as the present in every session. A note is opened on purpose, and in its context.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::anchoring::{self, Change};
 use super::claim::{Claim, Fault, Remedy};
-use super::cutting;
+use super::{cutting, exposure};
 use crate::dream::{Action, Choice, Confidence, Edit, Evidence, MOST_FIXES_IN_A_NOTE, Proposal};
 use crate::note::entry::entry_at;
 use crate::note::link::Style;
@@ -15,12 +15,9 @@ use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
 use crate::rules::{Exposure, Pass};
 use crate::store::{KindName, Names, Role};
-use crate::words::lessons::ORDER;
 
 const MOST_WORDS_BEFORE: usize = 12;
 const LONGEST_QUOTE: usize = 200;
-/// In bytes. A longer sentence does more than to list a ticket as open.
-const LONGEST_OPEN_ITEM: usize = 100;
 
 pub struct Fix {
     pub fault: Fault,
@@ -191,7 +188,9 @@ fn fix(pass: &Pass, group: &[&Placed]) -> Fix {
         }
     };
     proposal.members.iter_mut().for_each(|member| member.label.clone_from(&claim.subject));
-    let exposure = group.iter().map(|placed| exposure(pass, placed)).min().unwrap_or(Exposure::Body);
+    let exposure_of = if *sort == Sort::Choice { exposure::of_question } else { exposure::of_fix };
+    let exposures = group.iter().map(|placed| exposure_of(pass, placed.claim));
+    let exposure = exposures.min().unwrap_or(Exposure::Body);
     Fix { fault: claim.fault, exposure, proposal }
 }
 
@@ -267,32 +266,4 @@ fn mark(Placed { claim, room, .. }: &Placed) -> Option<Change> {
         _ => format!("{} ({remark})", note.at(&mention.outer)),
     };
     cutting::has_room_for_remark(note, mention).then(|| Change { span: mention.outer.clone(), new, room: room.clone() })
-}
-
-fn exposure(pass: &Pass, Placed { claim, sort, .. }: &Placed) -> Exposure {
-    let note = claim.note;
-    if pass.loaded_index.is_some_and(|index| index.path == note.path) {
-        Exposure::AlwaysLoaded
-    } else if note.is_from_user() || claim.fault == Fault::DeadCommand || ORDER.is_match(note.at(&claim.sentence())) {
-        Exposure::Order
-    } else if claim.mention.span.start < note.body_start() {
-        Exposure::Description
-    } else if *sort == Sort::Choice && pass.is_long_account(note) && is_named_in_passing(claim) {
-        Exposure::InPassing
-    } else {
-        Exposure::Body
-    }
-}
-
-fn is_named_in_passing(claim: &Claim) -> bool {
-    let Claim { fault, note, mention, .. } = claim;
-    match fault {
-        // Agents set a name or a path in code when they point to it, and leave it plain when they tell of their work.
-        Fault::DeadName | Fault::DeletedPath | Fault::MovedPath => {
-            mention.outer == mention.span && !mention.is_in_code_block(note)
-        }
-        Fault::LandedWork => claim.sentence().len() > LONGEST_OPEN_ITEM,
-        Fault::RelativeDate => true,
-        _ => false,
-    }
 }

@@ -10,6 +10,7 @@ mod commands;
 mod company;
 mod cutting;
 mod evidence;
+mod exposure;
 mod fixes;
 mod heirs;
 mod landed;

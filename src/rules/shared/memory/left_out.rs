@@ -49,6 +49,8 @@ pub fn reasons<'a>(
             Some("it tells how some work stood over a week ago")
         } else if long_left_out.contains(&note.path) {
             Some("it is about the project as it stood when it was committed, over two weeks ago")
+        } else if is_committed_bare(pass, note) {
+            Some("it was committed with no header and no line, so it may be no memory")
         } else if is_named_like_a_document(note) {
             Some("its name is in capitals, as that of a file which is read by its path")
         } else {
@@ -67,6 +69,11 @@ fn long_left_out(pass: &Pass, unlisted: &[&Note]) -> FxHashSet<NotePath> {
     }
     let dates = pass.last_written(&notes).into_iter();
     dates.filter(|(_, day)| days_between(*day, pass.today) > CURRENT_FOR_DAYS).map(|(path, _)| path).collect()
+}
+
+/// A second index has no header either, and does need its line.
+fn is_committed_bare(pass: &Pass, note: &Note) -> bool {
+    note.header().is_none() && !is_index(note) && pass.is_tracked(&note.path) && !pass.options.asks_for_every_fix()
 }
 
 /// A line for it would put yesterday's state into every session.
