@@ -196,3 +196,6 @@ pub static ENGLISH: WordList = list(concat!(
     r"(?i)\b(?:the|and|with|that|this|from|are|it|its|when|which|by|through|see|run|use|uses|has|holds|lives?|one|not",
     r"|should|must|before|after|only|into|here|there|each|every|first|always|check|keep)\b",
 ));
+
+/// The text speaks of git's branches.
+pub static BRANCH: WordList = list(r"(?i-u)\bbranch(?:es|ing)?\b");

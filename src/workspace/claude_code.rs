@@ -7,15 +7,20 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
 
 use super::other_agents::keeper_of;
 use super::place::{Found, Place};
 use super::settings::custom_memory_folder;
 use super::slug::{Finder, slug};
+use crate::analysis::reading::file_names::is_source;
 use crate::kinds::memory::layout::INDEX;
 use crate::note::is_markdown;
 use crate::notebook::{folders_in, names_in};
 use crate::store::{Home, KindName, Problem, Store, name_of, read_text};
+
+/// An agent may keep a script or two beside its notes.
+const MOST_SCRIPTS_IN_A_STORE: usize = 2;
 
 /// Adds the memory stores that an agent working at `place` would use.
 pub fn discover(place: &Place, found: &mut Found) {
@@ -159,11 +164,18 @@ fn add_project_agent_stores(place: &Place, holder: &Path, found: &mut Found) {
 }
 
 fn add_start_if_a_store(place: &Place, found: &mut Found) {
-    if place.start.join(INDEX).is_file() {
+    if place.start.join(INDEX).is_file() && !holds_code(&place.start) {
         let home = home_of(&place.start).unwrap_or_else(|| place.project_home());
         let kind = if keeper_of(&place.start).is_some() { KindName::Learned } else { KindName::Memory };
         found.add(kind, &place.start, &name_of(&place.start), home);
     }
+}
+
+/// A project may have a `MEMORY.md` too, and its other markdown files are no memories.
+fn holds_code(folder: &Path) -> bool {
+    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let entries = WalkDir::new(folder).into_iter().filter_entry(is_visible).flatten();
+    entries.filter(|entry| is_source(&entry.file_name().to_string_lossy())).nth(MOST_SCRIPTS_IN_A_STORE).is_some()
 }
 
 /// Adds the stores that subagents keep across all of the user's projects.

@@ -233,3 +233,16 @@ fn a_history_that_cannot_be_read_says_why() {
     world.program("git", "echo 'fatal: dubious ownership; add safe.directory' >&2; exit 128");
     has!(world.ok(&["dream"]), "another user owns");
 }
+
+#[test]
+fn the_prefix_of_a_branch_is_no_folder() {
+    for (text, proposals) in [("Work on a `feature/*` branch.", 0), ("Screens lie in `feature/*`.", 1)] {
+        let world = project();
+        world.write("feature/login.rs", code("login"));
+        world.commit("Add a screen");
+        world.git(&["rm", "-r", "--quiet", "feature"]);
+        world.commit("Drop it");
+        world.add_note("work", &format!("{text} Beds are wet."));
+        assert_eq!(world.dream().len(), proposals, "{text}");
+    }
+}

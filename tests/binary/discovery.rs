@@ -98,3 +98,16 @@ fn without_git_a_symlinked_store_cannot_lead_out_of_the_project() {
         assert!(!world.has("../.dreamwalk"), "{store}");
     }
 }
+
+#[test]
+fn a_folder_of_code_is_no_store_for_having_a_memory_file() {
+    let world = World::new();
+    for file in ["MEMORY.md", "guide.md", "src/pump.py", "src/valve.py"] {
+        world.write(&format!("garden/{file}"), "x");
+    }
+    let is_a_store = |args: &[&str]| stores(&world, args).contains(&"garden".to_owned());
+    assert!(is_a_store(&["-C", "garden"]));
+    world.write("garden/src/probe.py", "x");
+    assert!(!is_a_store(&["-C", "garden"]));
+    assert!(is_a_store(&["-C", "garden", "--store", "."]));
+}

@@ -14,8 +14,8 @@ use crate::note::Note;
 use crate::note::text::pattern;
 use crate::store::KindName;
 use crate::words::citations::{
-    AND_SO_ON, BAD_VALUE, BANNED_LIST, DENIED_AFTER, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH, GIVES_WAY, ILLUSTRATION,
-    MADE_BY_A_PROGRAM, NAME_DENIED, NAMING_STYLE, REPOSITORY,
+    AND_SO_ON, BAD_VALUE, BANNED_LIST, BRANCH, DENIED_AFTER, DENIED_BEFORE, DENIED_ELSEWHERE, ENGLISH, GIVES_WAY,
+    ILLUSTRATION, MADE_BY_A_PROGRAM, NAME_DENIED, NAMING_STYLE, REPOSITORY,
 };
 
 /// A text with fewer words of prose has no language to speak of.
@@ -48,6 +48,8 @@ pub fn doubt_in_text(note: &Note, mention: &Mention, change: Change, kind: KindN
         Some(Doubt::MayBeDenied)
     } else if is_in_other_repository(&around) || follows_another_folder(note, mention) {
         Some(Doubt::OtherRepository)
+    } else if is_name_of_a_branch(note, mention, &around) {
+        Some(Doubt::Example)
     } else if is_generated(&around, change) {
         Some(Doubt::Generated)
     } else if is_quoted(&around) || is_in_message(note, mention) {
@@ -145,6 +147,12 @@ fn follows_another_folder(note: &Note, mention: &Mention) -> bool {
     let start = mention.sentence_in(note).start.min(mention.outer.start);
     let mut places = PLACE.captures_iter(&note.text[start..mention.outer.start]);
     places.any(|found| found.name("slug").is_none_or(|slug| !note.at(&mention.span).contains(slug.as_str())))
+}
+
+/// `feature/*` is written as a folder is, and a project may once have had one of that name.
+fn is_name_of_a_branch(note: &Note, mention: &Mention, around: &Surroundings) -> bool {
+    let is_prefix = note.at(&mention.span).split_once('/').is_some_and(|(_, rest)| ["", "*", "**"].contains(&rest));
+    is_prefix && around.sentence().into_iter().chain(around.titles()).any(|text| BRANCH.is_match(text))
 }
 
 fn is_generated(around: &Surroundings, change: Change) -> bool {

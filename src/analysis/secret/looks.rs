@@ -168,6 +168,8 @@ fn is_reference(value: &str) -> bool {
             r"|^[a-z_]{3}[a-z0-9_]*(?:[A-Z][a-z]+)*[(\[](?:[$\x22']|[a-z_]{3,}[(.),\]])",
             r"|^[a-z]+(?:[A-Z][a-z]+)+\(|^(?:max|min|next|len|int|str)\(|^(?:[a-z]+::)*[A-Z][a-z]+(?:[A-Z][a-z]+)*<[A-Z]\w+>$",
             r"|^[a-z]{3,}(?:[A-Z][a-z]{2,})*\.[a-z][a-z0-9]*(?:[A-Z][a-z]{2,})+$",
+            // Patterns that look for secrets.
+            r"|\[(?:0-9|a-z|A-Z)|^/[ -~]*\[\^",
             // Colours, and a string that is put together.
             r"|^#[0-9a-f]{6}$|^(?:rgba?|hsla?|oklch|var)\(|^[\x22'] ?[+.] ",
         ))

@@ -55,5 +55,5 @@ pub fn is_test(path: &str) -> bool {
 pub fn is_settings_of_a_tool(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let Some((stem, "json" | "jsonc" | "yaml" | "yml" | "toml")) = name.rsplit_once('.') else { return false };
-    path.starts_with(".github/") || stem.starts_with('.') || (stem.contains("config") && !stem.starts_with("config"))
+    path.split('/').any(|part| part.starts_with('.')) || (stem.contains("config") && !stem.starts_with("config"))
 }

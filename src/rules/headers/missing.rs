@@ -21,8 +21,8 @@ pub static RULE: Rule = Rule {
         "`repair` adds what is missing, written as the store's other headers are. The description is the note's hook \
         in the index, or else its title or opening sentence; with none of those, nothing is proposed. The type is \
         `project` unless the file's name tells another. The fix is cosmetic if something describes the note already. \
-        Without `--strict` or `--rule`, a note that the agent finds well enough is only reported: one that is read by \
-        its path, one whose description would only be its title, and one in a store that is kept without headers.",
+        Without `--strict` or `--rule`, a note that the agent finds well enough is only reported: one that git tracks, \
+        one that is read by its path, one whose description would only be its title, and one in a store that is kept without headers.",
     ),
     example: "`frost.md` starts with its text, and has no header at all.",
     stores: Stores::Memory,
@@ -72,8 +72,8 @@ fn check(context: &Context, out: &mut Output) {
     });
 }
 
-/// The notes that the agent finds another way, by the owner's design: it is sent to them by their path, or the store is
-/// kept without headers and its index describes them.
+/// The notes that the agent finds another way, by the owner's design: they were committed as they are, it is sent to them
+/// by their path, or the store is kept without headers and its index describes them.
 fn found_without<'a>(
     pass: &Pass,
     memory: &Memory,
@@ -85,6 +85,7 @@ fn found_without<'a>(
     let unlisted: FxHashSet<_> = memory.listing.unlisted.iter().map(|note| &note.path).collect();
     let is_found = |note: &Note| {
         is_named_like_a_document(note)
+            || pass.is_tracked(&note.path)
             || (is_habit && (bare == memory.notes.len() || is_described(note, pointers)))
             || (note.header().is_none() && has_only_a_title(note, pointers) && !unlisted.contains(&note.path))
     };

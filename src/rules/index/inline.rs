@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
     fix: Some(
         "Once the index is three quarters full, `extract` moves a few whole topics word for word into notes, and leaves a \
         pointer to each. Records of past work go first, and the map of the project last. Nothing is proposed if the \
-        index would still be cut short, or if git shows that it grows too slowly to be cut in two weeks. With `--strict`, every topic moves, however much room there is.",
+        index would still be cut short. An index that git tracks waits until it is nine tenths full, and gives up only \
+        records until it is cut short. With `--strict`, every topic moves, however much room there is.",
     ),
     example: "Under \"Valves\", `MEMORY.md` has a table of six valves and their flow rates.",
     stores: Stores::Memory,

@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
         "`redact` puts `[REDACTED]` in its place, with high confidence only if harmless text could not look like it. \
          The undo copy keeps the value until `dreamwalk gc`. Without `--strict` or `--rule`, a value that only looks \
          like a password is only reported if the note calls it made up, or the code has it in a test or as plain text. \
-         So is one that the note calls public, and the key of a Firebase app.",
+         So is one that the note calls public, and the key of a Firebase app or a PostHog project.",
     ),
     example: "A note on deploying holds a GitHub token that was pasted in with a command.",
     stores: Stores::All,
@@ -74,6 +74,9 @@ fn why_it_may_be_harmless(pass: &Pass, note: &Note, secret: &secret::Secret) -> 
     }
     if is_key_of_a_firebase_app(note, secret) {
         return Some("it seems to be a Firebase key, which every copy of an app shows".into());
+    }
+    if value.starts_with("phc_") {
+        return Some("it is the key of a PostHog project, which every visitor of a site is sent".into());
     }
     if secret.certainty == Certainty::Sure {
         return None;

@@ -7,13 +7,14 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::claim::{Claim, Remedy};
-use crate::analysis::reading::{Mention, file_names, prose};
+use crate::analysis::reading::{Mention, Surroundings, file_names, prose};
 use crate::note::entry::entry_at;
 use crate::note::fact::Form;
 use crate::note::outline::{holding, list_marker};
 use crate::note::text::{self, Span};
 use crate::note::{Note, word};
 use crate::words::citations::DENIED_BEFORE;
+use crate::words::grammar::NUMBERS;
 use crate::words::lessons::{FOLLOWS_ON, LESSON, ORDER, REASON};
 
 /// A longer row says more than what its subject is.
@@ -115,7 +116,15 @@ fn row_about(claim: &Claim) -> Option<Span> {
     let is_one_sentence = note.facts().iter().filter(|fact| line.contains(&fact.span.start)).count() == 1;
     let opens_with_it = is_only_markup(lead) && (rest.is_empty() || rest.starts_with(SEPARATORS));
     let is_short = written.chars().count() <= LONGEST_ROW && !rest.contains(';');
-    (opens_with_it && is_one_sentence && is_short && stands_alone(note, &line)).then_some(line)
+    let can_go = stands_alone(note, &line) && !is_counted(note, mention);
+    (opens_with_it && is_one_sentence && is_short && can_go).then_some(line)
+}
+
+/// Whether what leads up to the list says how long it is, as in "Three files must agree:".
+fn is_counted(note: &Note, mention: &Mention) -> bool {
+    let around = Surroundings::of(note, mention);
+    let mut words = around.introductions.iter().take(1).flat_map(|lead| lead.split([' ', '(', ')', '*']));
+    words.any(|word| NUMBERS.iter().any(|(name, digits)| word.eq_ignore_ascii_case(name) || word == *digits))
 }
 
 /// A line of a drawn tree that opens with the claim, and has others after it and none under it.

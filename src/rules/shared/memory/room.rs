@@ -14,7 +14,6 @@ use crate::kinds::memory::need::{Need, Needs};
 use crate::note::entry::entries;
 use crate::note::outline::list_marker;
 use crate::note::{Note, date};
-use crate::project::Commit;
 use crate::rules::Pass;
 use crate::store::Load;
 use crate::words::index::{LATEST_HEADING, MAP_HEADING};
@@ -30,8 +29,6 @@ const BLOCKS_FOR_EACH_RULE: usize = 8;
 const FULLNESS_TO_REACH: f64 = 0.6;
 /// While the index still loads whole, text stops loading only for at least this share of its room.
 const LEAST_ROOM_WON: f64 = 0.04;
-/// An index has room enough if it would still load whole after growing for this long, as it has lately.
-const DAYS_OF_GROWTH: i64 = 14;
 
 /// Why a topic can be spared, the surest reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +63,9 @@ pub fn part<'a>(
 ) -> (Vec<Topic<'a>>, Vec<Topic<'a>>) {
     let before = load::measure(index);
     let is_cut = before.cut_at.is_some();
-    if !before.is_short_of_room() || (!is_cut && has_room_to_grow(pass, index, before)) {
+    // Owners of a committed index tend it themselves, and want little moved while it still loads whole.
+    let is_tended = !is_cut && pass.is_tracked(&index.path) && !pass.options.asks_for_every_fix();
+    if !before.is_short_of_room() || (is_tended && !before.is_nearly_full()) {
         return (Vec::new(), topics);
     }
     let days = topics.iter().filter_map(Topic::day).collect_vec();
@@ -79,7 +78,7 @@ pub fn part<'a>(
         // The latest entry of a journal is where the work stands.
         let is_latest = (latest.is_some() && topic.day() == latest) || LATEST_HEADING.is_match(&topic.title());
         match spare(index, needs, &topic, rules, is_cut) {
-            Some(why) if !is_latest => candidates.push((why, topic)),
+            Some(why) if !is_latest && (why.is_record() || !is_tended) => candidates.push((why, topic)),
             _ => staying.push(topic),
         }
     }
@@ -89,21 +88,6 @@ pub fn part<'a>(
     let moving = moving_first.by_ref().take(moving).collect();
     staying.extend(moving_first);
     (moving, staying)
-}
-
-/// Only git can show this. An index that it has not known for long may be growing at any rate.
-fn has_room_to_grow(pass: &Pass, index: &Note, now: Load) -> bool {
-    let project = pass.project;
-    let earlier = || {
-        let place = pass.place_of(&index.path).filter(|place| project.tracks(place.as_str()))?;
-        let is_old = |commit: &&Commit| date::days_between(commit.date, pass.today) >= DAYS_OF_GROWTH;
-        let commit = project.all_commits().iter().find(is_old)?;
-        project.contents(&commit.id, &[place.as_str()]).pop()?
-    };
-    earlier().is_some_and(|text| {
-        let growth = now.fullness() - load::measure(&Note::new(index.path.clone(), text)).fullness();
-        now.fullness() + growth < 1.0
-    })
 }
 
 /// `candidates` are in the order in which they can be spared.
