@@ -46,8 +46,8 @@ pub enum Exposure {
     Body,
     /// It is an aside in a long note, and has no sure fix. Alone, it is not worth a question.
     InPassing,
-    /// It is in the report of a piece of work, which names the code as it was then.
-    InReport,
+    /// It may hold whatever the code does now: it reports a piece of work, or explains a library.
+    Background,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

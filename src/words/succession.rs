@@ -55,7 +55,7 @@ pub static SUPERSEDES_A_FILE: WordList = list(concat!(
 ));
 
 /// In a line of an index: the note that it points to no longer holds.
-pub static WRITTEN_OFF: WordList = list(r"(?-u)\bSUPERSEDED\b|\b[Ss]uperseded by\b");
+pub static WRITTEN_OFF: WordList = list(r"(?-u:\bSUPERSEDED\b|\b[Ss]uperseded by\b)|已废弃|已弃用|廃止済");
 
 /// In a path: a folder for what is out of use.
 pub static ARCHIVE_FOLDER: WordList = list(

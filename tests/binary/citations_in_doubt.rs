@@ -246,3 +246,27 @@ fn the_prefix_of_a_branch_is_no_folder() {
         assert_eq!(world.dream().len(), proposals, "{text}");
     }
 }
+
+#[test]
+fn code_that_went_into_an_archive_is_not_followed_unasked() {
+    for (folder, action) in [("archive", "resolve"), ("motors", "relink")] {
+        let world = project();
+        world.write(&format!("{folder}/README.md"), "Old and new.");
+        world.git(&["mv", "src/pump.rs", folder]);
+        world.commit("Move the pump");
+        world.add_note("work", "Beds are wet. If they dry out, run `src/pump.rs` again.");
+        assert_eq!(actions(&world.dream()), [action]);
+    }
+}
+
+#[test]
+fn a_common_name_at_the_top_of_a_tree_may_mean_another_folder() {
+    let world = project();
+    world.write("src/beds/common/soil.rs", code("soil"));
+    world.commit("Add soil");
+    world.git(&["mv", "src/beds/common", "src/beds/shared"]);
+    world.commit("Rename");
+    world
+        .add_note("layout", "Beds are wet.\n\n```\n├── common/\n│   └── java/common/\n├── src/\n└── build.gradle\n```");
+    assert_eq!(actions(&world.dream()), ["resolve"]);
+}

@@ -270,3 +270,18 @@ fn the_key_of_a_posthog_project() {
     is_mended_only_on_request("secret", &with_prefix("phc"));
     is_mended_unasked("secret", &with_prefix("phx"));
 }
+
+#[test]
+fn an_option_that_a_long_note_explains() {
+    let history = "%% write kiln.js\nfire({\n  slowCooling: true,\n});\n%% commit Start\n%% write kiln.js\nfire({});\n%% commit Hurry";
+    let short = format!("{history}\n%% note firing\nWith `slowCooling` the vents stay shut. Thin pots dry in a day.");
+    is_mended_only_on_request("dead-name", &format!("{short}{MADE_LONG}"));
+    is_mended_unasked("dead-name", &short);
+}
+
+#[test]
+fn more_committed_notes_than_an_index_has_ever_listed() {
+    let salt = note("salt-{n}", "Batch {n} had enough.").replace("type: project", "type: reference");
+    let unlisted = format!("%% note rye\nRye needs a sour.\n%% repeat 21 write {MEMORY}/salt-{{n}}.md\n{salt}");
+    is_mended_only_on_request_once_committed("index-unlisted", &unlisted);
+}

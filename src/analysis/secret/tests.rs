@@ -225,6 +225,7 @@ fn harmless_text_is_left_alone() {
         token: ${{ secrets.DEPLOY_TOKEN_2 }}
         password: <your password> password={{ vault_pw1 }} password={pw2024}
         password: op://Studio/kiln2/password
+        folder_token: Qk7fR2xWmlP4d8ZtN3cVb6Hs upload --folder-token "Qk7fR2xWmlP4d8ZtN3cVb6Hs"
         AWS_ACCESS_KEY: /AKIA[0-9A-Z]{16}/g, GITHUB_TOKEN: /gh[pousr]_[A-Za-z0-9_]{36}/,
         ENV_SECRET: /(API_KEY|TOKEN2)=[^\s]+/gi,
         encryption_key="dGVzdC1lbmNyeXB0aW9uLWtleS1mb3Ita2lsbnM="

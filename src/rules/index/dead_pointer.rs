@@ -90,26 +90,27 @@ fn check(context: &Context, out: &mut Output) {
     }
 }
 
-/// For each missing note that git never saw and that has not just moved, what that may mean.
+/// For each missing note that git ignores, or never saw and that has not just moved, what that may mean.
 fn absences<'a>(pass: &Pass, index: &'a Note) -> FxHashMap<&'a NotePath, Absence> {
     let missing = index.links().iter().filter_map(|link| missing_target(pass, link));
-    let mut unseen: Vec<_> = missing.filter_map(|target| Some((target, pass.place_of(target)?))).collect();
-    if unseen.is_empty() || !pass.is_tracked(&index.path) {
+    let missing: Vec<_> = missing.filter_map(|target| Some((target, pass.place_of(target)?))).collect();
+    if missing.is_empty() || !pass.is_tracked(&index.path) {
         return FxHashMap::default();
     }
-    unseen.retain(|(target, place)| {
-        !pass.project.tracks(place.as_str())
-            && pass.project.fates(place.as_str()).is_empty()
-            && pass.moved_note(target).is_none()
-    });
-    let ignored = pass.project.ignored(&unseen.iter().map(|(_, place)| place.as_str()).collect::<Vec<_>>());
+    let ignored = pass.project.ignored(&missing.iter().map(|(_, place)| place.as_str()).collect::<Vec<_>>());
+    let is_unseen = |target: &NotePath, place: &str| {
+        !pass.project.tracks(place) && pass.project.fates(place).is_empty() && pass.moved_note(target).is_none()
+    };
+    let unseen = missing.iter().filter(|(target, place)| is_unseen(target, place.as_str())).count();
     let mut absences = FxHashMap::default();
-    for (target, place) in &unseen {
+    for (target, place) in &missing {
         let absence = if ignored.contains(place.as_str()) {
             Absence::Elsewhere("git ignores it, so another checkout may have it")
+        } else if !is_unseen(target, place.as_str()) {
+            Absence::Gone
         } else if pass.project.files().iter().any(|file| file.eq_ignore_ascii_case(target.as_str())) {
             Absence::Elsewhere("it may mean the project's own file, whose name has other capitals")
-        } else if unseen.len() > MOST_NEVER_COMMITTED {
+        } else if unseen > MOST_NEVER_COMMITTED {
             Absence::Elsewhere("so many notes were never committed that this may be a partial copy of the store")
         } else {
             Absence::NeverCommitted

@@ -54,14 +54,25 @@ pub struct Claim<'a> {
     /// The text of the first piece goes on from the statement, and is empty if it has nothing to add.
     pub proof: Vec<Evidence>,
     pub standing: Standing,
+    /// Whether its name was only ever given a value, as the option of a library is.
+    pub may_be_an_option: bool,
 }
 
 impl<'a> Claim<'a> {
     /// A minor one, about the words that it mentions, and with no proof yet.
     pub fn new(fault: Fault, note: &'a Note, mention: Mention, truth: impl Into<String>) -> Self {
         let subject = note.at(&mention.span).to_owned();
-        let truth = truth.into();
-        Self { fault, note, mention, subject, truth, suggestion: None, proof: Vec::new(), standing: Standing::Minor }
+        Self {
+            fault,
+            note,
+            mention,
+            subject,
+            truth: truth.into(),
+            suggestion: None,
+            proof: Vec::new(),
+            standing: Standing::Minor,
+            may_be_an_option: false,
+        }
     }
 
     pub fn remedy(&self) -> Option<&Remedy> {

@@ -23,12 +23,14 @@ pub fn of_fix(pass: &Pass, claim: &Claim) -> Exposure {
     let is_laid_down = note.is_from_user() && !(is_subagent_memory(&pass.store.root) && pass.is_long_account(note));
     if pass.loaded_index.is_some_and(|index| index.path == note.path) {
         Exposure::AlwaysLoaded
+    } else if claim.may_be_an_option && pass.is_long_account(note) {
+        Exposure::Background
     } else if is_laid_down || claim.fault == Fault::DeadCommand || ORDER.is_match(note.at(&claim.sentence())) {
         Exposure::Order
     } else if claim.mention.span.start < note.body_start() {
         Exposure::Description
     } else if pass.is_long_account(note) && is_in_report(claim) {
-        Exposure::InReport
+        Exposure::Background
     } else {
         Exposure::Body
     }

@@ -191,6 +191,9 @@ fn claim<'a>(sources: &Sources, dead: &Dead<'a, '_>, doubt: Option<Doubt>, writt
         suggestion: new_name.clone(),
         proof: [evidence::of_departure(departure)].into_iter().chain(successor).collect(),
         standing,
+        may_be_an_option: departure.definition == Some(Definition::Key)
+            && new_name.is_none()
+            && named.name.contains(char::is_lowercase),
         ..Claim::new(Fault::DeadName, note, named.mention.clone(), truth)
     };
     if let Some(snag) = &departure.snag {

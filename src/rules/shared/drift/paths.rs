@@ -8,12 +8,13 @@ use super::sources::Sources;
 use crate::analysis::citation::{self, Citation, Deletion, Shape, Spelling, Status};
 use crate::analysis::reading::{self, file_names::is_source};
 use crate::dream::{Confidence, Evidence};
-use crate::note::{Note, NotePath, link};
+use crate::note::{Note, NotePath, is_markdown, link};
 use crate::project::code::is_distinctive;
 use crate::project::{Commit, Project, last_part};
 use crate::rules::Pass;
 use crate::rules::shared::citations::Cited;
 use crate::rules::shared::likeness::remark;
+use crate::words::succession::ARCHIVE_FOLDER;
 
 pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let mut claims = Vec::new();
@@ -93,6 +94,11 @@ fn moved<'a>(sources: &Sources, cited: &Cited<'a>, citation: &Citation, to: &str
     if is_only_a_common_ending(sources.project, note, citation) {
         claim.leave_to_the_reviewer("the note gives only the end of that path, and may mean another");
     }
+    // An archived document can still be read. Archived code is no longer to be used.
+    let is_code = citation.shape() == Shape::File && !is_markdown(to);
+    if ARCHIVE_FOLDER.is_match(to) && !ARCHIVE_FOLDER.is_match(&citation.path) && is_code {
+        claim.leave_to_the_reviewer("that is an archive");
+    }
     claim
 }
 
@@ -104,7 +110,8 @@ fn is_only_a_common_ending(project: &Project, note: &Note, citation: &Citation) 
         Shape::File if citation.is_bare() && note.at(&citation.span).starts_with("./") => project.fates(&citation.path),
         Shape::File | Shape::Pattern => return false,
     };
-    citation.spelling == Spelling::Text
+    let is_top_of_a_tree = citation.spelling == Spelling::Tree && !citation.path.trim_end_matches('/').contains('/');
+    (citation.spelling == Spelling::Text || is_top_of_a_tree)
         && !is_distinctive(&citation.path)
         && fates.iter().all(|fate| fate.was != citation.path)
 }
