@@ -11,8 +11,11 @@ const LINES_FOR_A_NOTICE: usize = 4;
 pub fn is_generated(note: &Note) -> bool {
     let mut opening = note.body().lines().filter(|line| !line.trim().is_empty()).take(LINES_FOR_A_NOTICE);
     opening.any(|line| {
+        if !GENERATED.is_match(line) {
+            return false;
+        }
         let is_about_itself = line.trim_start().starts_with("<!--") || line.to_lowercase().contains("this file");
         let is_bare_notice = HANDS_OFF.is_match(line) && !line.contains(['`', '/']);
-        is_bare_notice || (is_about_itself && GENERATED.is_match(line) && !REGION_START.is_match(line))
+        is_bare_notice || (is_about_itself && !REGION_START.is_match(line))
     })
 }

@@ -6,6 +6,7 @@
 use std::sync::OnceLock;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::note::fact::Fact;
 use crate::note::word::Term;
@@ -45,7 +46,8 @@ impl<'a> Homes<'a> {
 
     /// The facts that could be about the same thing as `fact`.
     pub fn candidates(&self, fact: &Fact) -> impl Iterator<Item = (&'a Note, &'a Fact)> {
-        self.places_near(fact).unique().map(|place| self.facts[place])
+        let mut met = FxHashSet::default();
+        self.places_near(fact).filter(move |place| met.insert(*place)).map(|place| self.facts[place])
     }
 
     /// Where `fact` is said with at least `share` of its words, in one sentence or in two that follow each other.
@@ -115,7 +117,7 @@ impl<'a> Homes<'a> {
     fn places_near(&self, fact: &Fact) -> impl Iterator<Item = usize> {
         let lists = fact.terms().iter().map(|term| self.places_of(term)).filter(|places| !places.is_empty());
         let shortest_lists = lists.k_smallest_by_key(RAREST_TERMS, |places| places.len());
-        shortest_lists.flat_map(|places| places.iter().take(MOST_FACTS_BY_TERM)).map(|(_, place)| *place as usize)
+        shortest_lists.flatten().map(|(_, place)| *place as usize)
     }
 
     fn has_term(&self, term: &Term) -> bool {
@@ -125,7 +127,9 @@ impl<'a> Homes<'a> {
     fn places_of(&self, term: &Term) -> &[(Term, u32)] {
         let all = self.places_by_term();
         let from_term_on = &all[all.partition_point(|(found, _)| found < term)..];
-        &from_term_on[..from_term_on.partition_point(|(found, _)| found == term)]
+        // The run is nearly always short, so stepping through it beats a second search.
+        let run = from_term_on.iter().take(MOST_FACTS_BY_TERM).take_while(|(found, _)| found == term).count();
+        &from_term_on[..run]
     }
 
     fn places_by_term(&self) -> &[(Term, u32)] {

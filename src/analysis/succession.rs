@@ -64,7 +64,8 @@ pub fn successor_of(live: &Snapshot, path: &NotePath) -> Option<Option<NotePath>
 
 /// The names of the files that some note's text says it replaces. Words only raise a doubt, so nothing is pruned for it.
 pub fn said_to_be_replaced(live: &Snapshot) -> FxHashSet<&str> {
-    let claims = live.notes().flat_map(|note| SUPERSEDES_A_FILE.captures_iter(note.body()));
+    let naming_a_file = live.notes().filter(|note| note.body().contains(".md"));
+    let claims = naming_a_file.flat_map(|note| SUPERSEDES_A_FILE.captures_iter(note.body()));
     claims.filter_map(|found| Some(found.name("object").or(found.name("subject"))?.as_str())).collect()
 }
 

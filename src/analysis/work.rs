@@ -9,7 +9,7 @@ use crate::note::text::{self, Span};
 use crate::words::citations::NARRATION;
 use crate::words::work::{
     ANY_PLAN, DONE, DONE_STATUS, ENDS_ITS_PHRASE, MAKING, OPEN_AFTER, OPEN_BEFORE, OPEN_HEADING, OPEN_LABEL, PLANNED,
-    STATUS_LINE, UNFINISHED, UNMERGED, WISH,
+    STATUS_LABEL, UNFINISHED, UNMERGED, WISH,
 };
 
 const CLAUSE_ENDS: [char; 3] = [';', '；', '|'];
@@ -80,7 +80,12 @@ pub fn says_it_is_done(note: &Note) -> Option<Span> {
     if let Some(status) = fields.find(|field| field.key == "status") {
         return DONE_STATUS.is_match(&status.value).then(|| text::whole_lines(&note.text, status.raw.clone()));
     }
-    let mut statuses = STATUS_LINE.find_iter(note.body()).map(|label| note.body_start() + label.end());
+    let opens_its_line = |start: usize| {
+        let before = note.body()[..start].trim_end_matches(['#', '>', '*', ' ', '-']);
+        before.is_empty() || before.ends_with('\n')
+    };
+    let labels = STATUS_LABEL.find_iter(note.body()).filter(|label| opens_its_line(label.start()));
+    let mut statuses = labels.map(|label| note.body_start() + label.end());
     let start = statuses.next().unwrap_or_else(|| note.text.len() - note.body().trim_start().len());
     let is_only_status = statuses.next().is_none();
     (is_only_status && DONE_STATUS.is_match(&note.text[start..])).then(|| text::whole_lines(&note.text, start..start))

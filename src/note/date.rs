@@ -27,7 +27,9 @@ const HOURS_PER_DAY: usize = 24;
 
 /// Every year-first date in `text`.
 pub fn all_in(text: &str) -> impl Iterator<Item = Date> {
-    YEAR_FIRST.captures_iter(text).filter_map(|found| year_first_date(&found))
+    let may_have_one = text.contains("20") || text.contains("19");
+    let found = may_have_one.then(|| YEAR_FIRST.captures_iter(text));
+    found.into_iter().flatten().filter_map(|found| year_first_date(&found))
 }
 
 fn year_first_date(found: &Captures) -> Option<Date> {

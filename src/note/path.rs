@@ -80,26 +80,17 @@ impl NotePath {
 
     /// The folder, or "" at the top.
     pub fn folder(&self) -> &str {
-        match self.0.rsplit_once('/') {
-            Some((folder, _)) => folder,
-            None => "",
-        }
+        last(b'/', &self.0).map_or("", |slash| &self.0[..slash])
     }
 
     pub fn file_name(&self) -> &str {
-        match self.0.rsplit_once('/') {
-            Some((_, name)) => name,
-            None => &self.0,
-        }
+        last(b'/', &self.0).map_or(&self.0, |slash| &self.0[slash + 1..])
     }
 
     /// The file's name without its extension.
     pub fn stem(&self) -> &str {
         let name = self.file_name();
-        match name.rsplit_once('.') {
-            Some((stem, _)) => stem,
-            None => name,
-        }
+        last(b'.', name).map_or(name, |dot| &name[..dot])
     }
 
     /// The stem without a date at its start.
@@ -183,7 +174,12 @@ fn is_numeric_date(text: &str) -> bool {
 
 /// Whether `name` has one of the endings of markdown, in any letter case.
 pub fn is_markdown(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    last(b'.', name).is_some_and(|dot| ENDINGS.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known)))
+}
+
+/// Every rule asks for the parts of every path, and this is several times quicker than `rfind`.
+fn last(mark: u8, text: &str) -> Option<usize> {
+    memchr::memrchr(mark, text.as_bytes())
 }
 
 impl fmt::Display for NotePath {

@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use itertools::Itertools;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::disk;
@@ -25,9 +24,6 @@ use crate::store::{Problem, json_from, name_of};
 pub const MANIFEST: &str = ".dream-manifest.json";
 const RETIRED: &str = "retired.json";
 const STAGING_FOLDER: &str = ".dreamwalk-new.tmp";
-
-/// How many of a dream's files are open together, which must stay below the system's limit on open files.
-const OPEN_AT_ONCE: usize = 128;
 
 /// The time at the start of a dream's name, in UTC. We write a `Z` after it, but do not insist on one.
 const STAMP_FORMAT: &str = "%Y%m%dT%H%M%S";
@@ -172,14 +168,9 @@ impl Shelf {
     ///
     /// `more_keys` are added to the manifest. Each of `files` is a path within the dream's folder, and a text.
     pub fn write(&self, dream: &Dream, more_keys: Map<String, Value>, files: &[(String, String)]) -> Result<()> {
-        let mut manifest = serde_json::to_value(dream)?;
-        if let Some(keys) = manifest.as_object_mut() {
-            keys.extend(more_keys);
-        }
-        let own_files = [(MANIFEST.to_owned(), format!("{manifest:#}\n")), (".gitignore".into(), "*\n".into())];
         let staged = self.folder.join(STAGING_FOLDER);
-        let files = own_files.iter().chain(files).collect_vec();
-        let written = self.stage(&staged, &files).and_then(|()| disk::rename(&staged, &dream.folder));
+        let manifest = Manifest { dream, more_keys };
+        let written = self.stage(&staged, &manifest, files).and_then(|()| disk::rename(&staged, &dream.folder));
         if written.is_err() {
             // The first error is the one to report. If the staging folder stays, the next dream clears it.
             let _ = disk::clear_folder(&staged);
@@ -187,21 +178,23 @@ impl Shelf {
         written.with_context(|| format!("cannot write the dream {}", dream.folder.display()))
     }
 
-    fn stage(&self, staged: &Path, files: &[&(String, String)]) -> Result<()> {
+    fn stage(&self, staged: &Path, manifest: &Manifest, files: &[(String, String)]) -> Result<()> {
         disk::clear_folder(staged)?;
         disk::make_folder(&self.folder, None)?;
         disk::make_folder(staged, disk::PRIVATE_FOLDER)?;
-        files.chunks(OPEN_AT_ONCE).try_for_each(|batch| write_together(staged, batch))
+        let mut json = Ok(String::new());
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| json = serde_json::to_string_pretty(manifest));
+            disk::create_all(staged, files)
+        })?;
+        disk::create_all(staged, &[(MANIFEST.into(), json? + "\n"), (".gitignore".into(), "*\n".into())])
     }
 }
 
-/// Writes all the files before it syncs any, since a file system can then make them durable in one go.
-fn write_together(folder: &Path, files: &[&(String, String)]) -> Result<()> {
-    let mut unsynced = Vec::new();
-    for (name, text) in files {
-        let file = folder.join(name);
-        disk::make_folder(file.parent().unwrap_or(folder), None)?;
-        unsynced.push(disk::create(&file, text.as_bytes(), disk::PRIVATE)?);
-    }
-    disk::sync_together(&unsynced)
+#[derive(Serialize)]
+struct Manifest<'a> {
+    #[serde(flatten)]
+    dream: &'a Dream,
+    #[serde(flatten)]
+    more_keys: Map<String, Value>,
 }

@@ -13,7 +13,7 @@ use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::waiting::{self, Shelved};
 use crate::interop;
 use crate::provider::{Progress, Provider, Settings};
-use crate::rules::{self, Context, Judges, Pass};
+use crate::rules::{self, Context, Judges, Pass, Results};
 use crate::store::Problem;
 use crate::vet::SecondOpinion;
 use crate::workspace::{Focus, OpenStore, Options};
@@ -70,41 +70,57 @@ impl Dreamer<'_> {
 
         self.progress.step("asking the reducers")?;
         yielding::give_way(open, pass.live, &earlier.waiting, &mut results.drafts);
-        let carried = carry::carried(open, &pass, &earlier.waiting, &results.drafts)?;
+        let Results { findings, drafts, remarks, .. } = { results };
+        let carried = carry::carried(open, &pass, &earlier.waiting, &drafts)?;
         let second_opinion = session.as_mut().map(|session| session as &mut dyn SecondOpinion);
-        let mut selection = rank::select(open, &pass, results.drafts, carried, second_opinion)?;
-        let (after, next_baseline) = rayon::join(
-            || shelve::with_all_accepted(open, pass.live, &selection.proposals),
-            || baseline::next(open, &context),
-        );
+        let mut selection = rank::select(open, &pass, drafts, carried, second_opinion)?;
+        let after = shelve::with_all_accepted(open, pass.live, &selection.proposals);
         digest.files_left = pass.focus.left;
-        digest.remarks = results.remarks;
+        digest.remarks = remarks;
         if let Some(session) = session {
             session.close(&mut selection, digest);
         }
 
         self.progress.step("writing the dream")?;
-        let lock = open.notebook.lock()?;
         let provider = self.settings.provider.to_string();
-        shelve::write(
-            open,
-            &pass,
-            NewDream { provider, job_id, selection, after, findings: results.findings },
-            earlier,
-            digest,
-        )?;
-        if let Some(baseline) = next_baseline? {
-            baseline.write(&open.notebook)?;
-        }
-        if self.options.asks_for_all_rules() && self.options.scopes.is_empty() {
-            last_pass::record(open)?;
-        }
-        open.project.keep_what_was_learned()?;
-        drop(lock);
+        self.write(open, context, NewDream { provider, job_id, selection, after, findings }, earlier, digest)?;
         if let Provider::Managed(service) = &self.provider {
             managed::clean_up(open, service)?;
         }
         Ok(())
+    }
+
+    /// Writes the dream, and then what the next pass goes on from.
+    fn write(
+        &self,
+        open: &OpenStore,
+        context: Context,
+        new: NewDream,
+        earlier: &Earlier,
+        digest: &mut Digest,
+    ) -> Result<()> {
+        let _lock = open.notebook.lock()?;
+        let pass = context.pass;
+        let mut next_baseline = Ok(None);
+        let mut seen = Ok(None);
+        // Writing mostly waits for the disk, which leaves a core for the rest.
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                next_baseline = baseline::next(open, &context);
+                drop(context);
+                if self.options.asks_for_all_rules() && self.options.scopes.is_empty() {
+                    seen = last_pass::Seen::of(open).map(Some);
+                }
+            });
+            shelve::write(open, pass, new, earlier, digest)
+        })?;
+        if let Some(baseline) = next_baseline? {
+            baseline.write(&open.notebook)?;
+        }
+        if let Some(seen) = seen? {
+            seen.record(open)?;
+        }
+        open.project.keep_what_was_learned()
     }
 
     /// A managed dream uploads notes, so it takes them a few at a time, unless another tool keeps count of that.

@@ -10,7 +10,7 @@ use crate::workspace::OpenStore;
 const FILE: &str = "last-pass.json";
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Seen {
+pub struct Seen {
     /// A hash of the path, length and time of every note.
     notes: String,
     head: Option<String>,
@@ -19,7 +19,7 @@ struct Seen {
 }
 
 impl Seen {
-    fn of(open: &OpenStore) -> Result<Self> {
+    pub fn of(open: &OpenStore) -> Result<Self> {
         let live = open.live()?;
         let stamps = live.notes().map(|note| {
             let time = live.modified(&note.path).map_or(0, |time| time.as_nanosecond());
@@ -27,12 +27,11 @@ impl Seen {
         });
         Ok(Self { notes: short_id(stamps), head: open.project.head(), day: open.clock.today() })
     }
-}
 
-/// Call this with the lock held.
-pub fn record(open: &OpenStore) -> Result<()> {
-    let seen = Seen::of(open)?;
-    if read(open).as_ref() == Some(&seen) { Ok(()) } else { open.notebook.write(FILE, &seen) }
+    /// Call this with the lock held.
+    pub fn record(&self, open: &OpenStore) -> Result<()> {
+        if read(open).as_ref() == Some(self) { Ok(()) } else { open.notebook.write(FILE, self) }
+    }
 }
 
 /// A record that cannot be read only costs one more pass.

@@ -3,6 +3,9 @@
 //! Only a link that leads nowhere is ever touched, so forwarding twice changes nothing.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::compare::Move;
 use super::{relink, tidy};
@@ -13,6 +16,9 @@ use crate::note::text::{self, Span, fold};
 use crate::note::{Note, NotePath};
 use crate::store::{Names, Role, Snapshot};
 use crate::workspace::OpenStore;
+
+/// Fewer notes are not worth another thread.
+const NOTES_PER_TASK: usize = 64;
 
 /// A hook is what an index line says after its link. One with more characters than this is an account of its own.
 const LONGEST_HOOK: usize = 60;
@@ -47,17 +53,16 @@ pub fn in_notes<'a>(
         return;
     }
     let names = live.names();
-    let mut relinked = Vec::new();
-    for note in paths.into_iter().filter_map(|path| live.get(path)) {
+    let relink = |note: &&Arc<Note>| {
         let role = open.role(note);
         if role == Role::Generated || !open.may_write(&note.path, Action::Relink) {
-            continue;
+            return None;
         }
         let treatment = if lists_notes(note, role) { Treatment::Index } else { Treatment::Prose };
-        if let Some(text) = in_note(note, &names, forwardings, treatment) {
-            relinked.push((note.path.clone(), text));
-        }
-    }
+        Some((note.path.clone(), in_note(note, &names, forwardings, treatment)?))
+    };
+    let notes: Vec<_> = paths.into_iter().filter_map(|path| live.get(path)).collect();
+    let relinked: Vec<_> = notes.par_iter().with_min_len(NOTES_PER_TASK).filter_map(relink).collect();
     for (path, text) in relinked {
         live.put(&path, text);
     }

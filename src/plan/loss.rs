@@ -13,7 +13,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::change::text_or_empty;
 use super::forward::{self, Treatment};
 use super::outcome::Plan;
-use crate::analysis::loss::{self, Loss, Lost, Weight};
+use crate::analysis::loss::{self, Loss, Lost, Rewording, Weight};
 use crate::note::statement::Part;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
@@ -54,6 +54,11 @@ impl Plan {
 
     /// As [`Self::loss`], where the same decision writes the notes `elsewhere` in another store.
     pub fn loss_beside(&self, open: &OpenStore, targets: &[NotePath], elsewhere: &[&Note]) -> Loss {
+        self.loss_for(Rewording::Sought, open, targets, elsewhere)
+    }
+
+    /// As [`Self::loss_beside`], for a caller who may not care what seems reworded.
+    pub fn loss_for(&self, rewording: Rewording, open: &OpenStore, targets: &[NotePath], elsewhere: &[&Note]) -> Loss {
         let mut files = self.compared_files(open);
         let mut moved_lines = 0;
         if files.iter().any(Compared::is_large_index) {
@@ -66,7 +71,7 @@ impl Plan {
         let likely_homes = [self.likely_homes(open, &files, targets), elsewhere.to_vec()].concat();
         let other_homes = self.after.notes().map(AsRef::as_ref).chain(open.instructions()).collect_vec();
 
-        let mut loss = loss::check(&old_notes, &likely_homes, &other_homes);
+        let mut loss = loss::check_for(rewording, &old_notes, &likely_homes, &other_homes);
         loss.displaced += moved_lines;
         loss.lost.retain(|lost| !self.is_name_of_what_lives_on(lost) && !is_heading_over_nothing(lost, &files));
         loss
@@ -133,7 +138,7 @@ impl Plan {
 }
 
 /// Whether the header's values are only written another way. Such a change loses nothing, and comes by the hundred.
-fn only_differ_in_quoting(old: &Note, new: &Note) -> bool {
+pub fn only_differ_in_quoting(old: &Note, new: &Note) -> bool {
     fn unquoted_header(note: &Note) -> impl Iterator<Item = char> {
         note.text[..note.body_start()].chars().filter(|c| !matches!(c, '"' | '\'' | '\\'))
     }

@@ -25,5 +25,6 @@ pub use arrival::{Departure, arrival};
 pub use change::{Change, Op};
 pub use compare::{hard_links, is_note_or_log};
 pub use history::History;
+pub use loss::only_differ_in_quoting;
 pub use outcome::Plan;
 pub use tidy::emptied_sections;

@@ -19,8 +19,8 @@ use super::paths::{PathSet, last_part};
 /// Selects additions, deletions and renames, in merges too. Past its limit, which `-l0` lifts, git would give a rename
 /// as a deletion.
 const WHOLE_HISTORY: [&str; 4] = ["-M", "-l0", "--diff-filter=ADR", "--diff-merges=first-parent"];
-/// Selects deletions and renames, including renames that also change the file.
-const DELETIONS_AND_RENAMES: [&str; 3] = ["-M", "-l0", "--diff-filter=DR"];
+/// Selects additions, deletions and renames, including renames that also change the file.
+const WITH_CONTENTS: [&str; 3] = ["-M", "-l0", "--diff-filter=ADR"];
 /// Selects additions, deletions and renames of unchanged files, for which git needs no contents.
 const WITHOUT_CONTENTS: [&str; 2] = ["-M100%", "--diff-filter=ADR"];
 /// How many commits with missing contents are stepped over. Each costs another call to git.
@@ -176,7 +176,7 @@ fn is_shallow(root: &Path) -> bool {
     git::run(root, &["rev-parse", "--is-shallow-repository"], b"").is_some_and(|answer| answer.starts_with(b"true"))
 }
 
-/// The deletions and renames in a clone that lacks the contents of some old files.
+/// The additions, deletions and renames in a clone that lacks the contents of some old files.
 ///
 /// Telling a deletion from a rename with changes takes contents, and git gives up at the first that it lacks. So the
 /// log is read without them, and the commits that this leaves in doubt are read again with them where that is possible.
@@ -199,11 +199,11 @@ fn log_of_partial_clone(root: &Path) -> Option<Log> {
 }
 
 /// Takes out the deletions that may be renames: their commit added a file with the same extension or the same stem.
-/// The additions go too. Says whether there was such a deletion.
+/// Says whether there was such a deletion.
 fn take_possible_renames(touches: &mut Vec<Touch>) -> bool {
-    let added = touches.extract_if(.., |touch| is_addition(touch)).collect_vec();
-    let extensions: HashSet<_> = added.iter().map(|touch| extension_of(&touch.path)).collect();
-    let stems: HashSet<_> = added.iter().map(|touch| stem_of(&touch.path)).collect();
+    let added = touches.iter().filter(|touch| is_addition(touch)).map(|touch| touch.path.clone()).collect_vec();
+    let extensions: HashSet<_> = added.iter().map(|path| extension_of(path)).collect();
+    let stems: HashSet<_> = added.iter().map(|path| stem_of(path)).collect();
     let may_be_a_rename = |touch: &mut Touch| {
         touch.is_deletion && (extensions.contains(&extension_of(&touch.path)) || stems.contains(&stem_of(&touch.path)))
     };
@@ -219,7 +219,7 @@ fn extension_of(path: &str) -> Option<&OsStr> {
     Path::new(path).extension()
 }
 
-/// By commit id, the deletions and renames of those commits among `ids` whose contents git has.
+/// By commit id, what those commits among `ids` did whose contents git has.
 fn read_with_contents(root: &Path, ids: &[String]) -> HashMap<String, Vec<Touch>> {
     let mut settled = HashMap::new();
     let mut unread = ids;
@@ -227,7 +227,7 @@ fn read_with_contents(root: &Path, ids: &[String]) -> HashMap<String, Vec<Touch>
         if unread.is_empty() {
             break;
         }
-        let Some(log) = log::read_until_failure(root, &DELETIONS_AND_RENAMES, unread) else { break };
+        let Some(log) = log::read_until_failure(root, &WITH_CONTENTS, unread) else { break };
         // The commit after the last one that was read is the one on which git failed.
         unread = unread.get(log.len() + 1..).unwrap_or_default();
         settled.extend(log.into_iter().map(|(commit, touches)| (commit.id, touches)));

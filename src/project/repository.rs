@@ -107,7 +107,9 @@ impl Project {
     }
 
     fn read_ignored(&self, paths: &[&str]) -> FxHashSet<String> {
-        let Some(root) = self.root.as_ref().filter(|_| !paths.is_empty()) else { return FxHashSet::default() };
+        let Some(root) = self.root.as_ref().filter(|_| !paths.is_empty() && self.has_git()) else {
+            return FxHashSet::default();
+        };
         // Git gives up on the whole list at the first path behind a symlink.
         let askable = paths.iter().filter(|path| ensure_no_symlink(root, &root.join(path)).is_ok());
         let input: String = askable.map(|path| format!("./{path}\0")).collect();
@@ -154,6 +156,10 @@ impl Project {
 
     /// What git prints when it is run in the project's root. `None` if there is no root, or git is missing or failed.
     pub(super) fn git(&self, args: &[&str]) -> Option<Vec<u8>> {
+        let is_known_to_lack_git = self.tracked.get().is_some_and(Option::is_none);
+        if is_known_to_lack_git {
+            return None;
+        }
         git::run(self.root.as_ref()?, args, b"")
     }
 

@@ -92,11 +92,13 @@ impl<'a> Context<'a> {
                 headers = headers::check_all(pass, perk.as_ref(), &damaged);
             });
             scope.spawn(|_| losses = read_baseline().map(|baseline| Losses::since(baseline, pass)));
+            if pass.notes_can_go_stale() {
+                scope.spawn(|_| repeats = sentences.repeats(pass));
+                scope.spawn(|_| echoes = sentences::echoes(pass));
+            }
             likeness = Likeness::of(pass, &sentences);
             if pass.notes_can_go_stale() {
                 disputes = disputes::all(pass, &sentences, &likeness);
-                repeats = sentences.repeats(pass);
-                echoes = sentences::echoes(pass);
             }
         });
         Ok(Self {

@@ -87,8 +87,17 @@ impl<'a> Pass<'a> {
     pub fn new(open: &'a OpenStore, options: &'a Options, focus: Focus, judges: Judges) -> Result<Self> {
         let live = open.live()?;
         let notes = live.notes().map(AsRef::as_ref).collect_vec();
-        let roles: Vec<_> = notes.par_iter().map(|note| (*note, open.role(note))).collect();
-        let with_secrets = notes.into_par_iter().filter(|note| !secret::find(&note.text).is_empty()).collect();
+        let mut roles = Vec::new();
+        let mut with_secrets = Vec::new();
+        let mut retirement = None;
+        // Each starts by compiling its patterns, on one core.
+        rayon::scope(|scope| {
+            scope.spawn(|_| with_secrets = notes.par_iter().copied().filter(|note| holds_a_secret(note)).collect());
+            if open.store.kind == KindName::Memory {
+                scope.spawn(|_| retirement = retirement::of(live));
+            }
+            roles = notes.par_iter().map(|note| (*note, open.role(note))).collect();
+        });
         Ok(Self {
             store: &open.store,
             kind: open.kind,
@@ -103,7 +112,7 @@ impl<'a> Pass<'a> {
             ledger_length: open.ledger.entries.len(),
             loaded_index: open.kind.load(live).map(|(index, _)| index),
             with_secrets,
-            retirement: if open.store.kind == KindName::Memory { retirement::of(live) } else { None },
+            retirement,
             judges,
             role_by_path: roles.iter().map(|(note, role)| (&note.path, *role)).collect(),
             roles,
@@ -290,4 +299,8 @@ impl<'a> Pass<'a> {
 /// Writers mix up `-` and `_`.
 fn loose_name(path: &NotePath) -> String {
     path.file_name().replace('_', "-")
+}
+
+fn holds_a_secret(note: &Note) -> bool {
+    !secret::find(&note.text).is_empty()
 }

@@ -229,8 +229,14 @@ pub fn named(name: &str) -> Option<&'static Rule> {
 /// Runs every rule that applies to this store and that the pass asks for.
 pub fn run<'a>(context: &'a Context<'a>) -> Results<'a> {
     let silence = Silence::of(context.pass);
-    let by_family: Vec<_> =
-        FAMILIES.par_iter().with_max_len(1).map(|family| run_family(family, context, &silence)).collect();
+    let mut by_family: Vec<_> = FAMILIES.iter().map(|_| Results::default()).collect();
+    // The family that is spawned last starts first, and the duplicates take the longest.
+    rayon::scope(|scope| {
+        let silence = &silence;
+        for (family, results) in FAMILIES.iter().zip(&mut by_family) {
+            scope.spawn(move |_| *results = run_family(family, context, silence));
+        }
+    });
     let mut results = Results::default();
     for of_family in by_family {
         results.append(of_family);

@@ -76,7 +76,11 @@ impl Listing {
 /// What the walk met, with its path within the store.
 fn with_note_path(root: &Path, entry: Result<DirEntry, walkdir::Error>) -> Result<(DirEntry, NotePath), Problem> {
     let entry = entry.map_err(|error| walk_problem(root, &error))?;
-    match NotePath::under(root, entry.path()) {
+    let path = match entry.depth() {
+        1 => entry.file_name().to_str().and_then(NotePath::new),
+        _ => NotePath::under(root, entry.path()),
+    };
+    match path {
         Some(path) => Ok((entry, path)),
         None => Err(not_read(root, entry.path(), "its name is not UTF-8, or holds a backslash")),
     }

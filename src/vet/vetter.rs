@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::gate;
 use super::reducers::{self, Case};
-use crate::analysis::loss::Loss;
+use crate::analysis::loss::{Loss, Rewording};
 use crate::analysis::secret;
 use crate::dream::{Action, Dropped, Proposal, Stance};
 use crate::kinds::memory::pins;
@@ -74,13 +74,13 @@ impl<'a> Vetter<'a> {
     }
 
     fn decide(&mut self, mut proposal: Proposal, trial: Result<Trial, String>) -> Result<Vetted> {
-        let Trial { plan, loss, mut stances } = match trial {
+        let Trial { plan, loss, mut stances, shows_secret } = match trial {
             Ok(trial) => trial,
             Err(reason) => return Ok(dropped(proposal, &reason)),
         };
         if !proposal.action.is_destructive() && !proposal.discards() {
             proposal.stances = stances;
-            return passed(proposal);
+            return passed(proposal, shows_secret);
         }
         self.deletions += proposal.deletions().count();
         if self.deletions > self.most_deletions {
@@ -98,7 +98,7 @@ impl<'a> Vetter<'a> {
         }
         proposal.stances = stances;
         match objection {
-            None => passed(proposal),
+            None => passed(proposal, shows_secret),
             Some(objection) => Ok(dropped(proposal, &objection)),
         }
     }
@@ -109,6 +109,8 @@ struct Trial {
     plan: Plan,
     loss: Loss,
     stances: Vec<Stance>,
+    /// Whether the proposal itself has to be masked.
+    shows_secret: bool,
 }
 
 impl Bench<'_> {
@@ -122,9 +124,11 @@ impl Bench<'_> {
         if proposal.action != Action::Redact && pins::loses_one(self.live, &plan.after) {
             return Err("it would take a pinned line out of the index".into());
         }
-        let loss = plan.loss(self.open, &proposal.targets);
+        // Only an author rewords. Our own rules move text word for word.
+        let rewording = if proposal.author.is_some() { Rewording::Sought } else { Rewording::Ignored };
+        let loss = plan.loss_for(rewording, self.open, &proposal.targets, &[]);
         let stances = reducers::stances(&self.case(proposal, &plan, &loss));
-        Ok(Trial { plan, loss, stances })
+        Ok(Trial { plan, loss, stances, shows_secret: holds_secret(proposal) })
     }
 
     fn case<'c>(&'c self, proposal: &'c Proposal, plan: &'c Plan, loss: &'c Loss) -> Case<'c> {
@@ -132,8 +136,9 @@ impl Bench<'_> {
     }
 }
 
-fn passed(proposal: Proposal) -> Result<Vetted> {
-    Ok(Vetted::Passed(masked(proposal)?))
+/// `shows_secret` is about the proposal as it was before it had its stances.
+fn passed(proposal: Proposal, shows_secret: bool) -> Result<Vetted> {
+    Ok(Vetted::Passed(if shows_secret || holds_secret(&proposal.stances) { masked(proposal)? } else { proposal }))
 }
 
 /// `proposal` as it may be stored.

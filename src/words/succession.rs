@@ -35,6 +35,9 @@ macro_rules! out_of_use {
     };
 }
 
+/// A quick test that spares nearly every pass the compiling of [`STORE_RETIRED`].
+pub static OUT_OF_USE: WordList = list(concat!("(?i)", out_of_use!()));
+
 /// The title or first sentence of an index: the whole store is out of use. "Deprecated endpoints" is only a topic.
 pub static STORE_RETIRED: WordList = list(concat!(
     r"(?i)^\W*",

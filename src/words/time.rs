@@ -2,6 +2,13 @@
 
 use super::{WordList, list};
 
+/// A quick test that rules out most notes: [`UNTIL`] and [`RELATIVE_DAY`] each need one of these. It spells out
+/// both cases, since plain text is found far faster.
+pub static ANY_TIME: WordList = list(concat!(
+    "ntil|ill |xpires|alid t|[Bb]is |usqu|asta |terday|oday|morrow|t [Ww]eek|t [Mm]onth| days| weeks",
+    "|NTIL|ILL |XPIRES|ALID T|BIS |USQU|ASTA |TERDAY|ODAY|MORROW|T WEEK|T MONTH| DAYS| WEEKS",
+));
+
 /// Something holds up to a `date`.
 pub static UNTIL: WordList = list(concat!(
     r"(?i)\b(?:until|till|expires(?: on)?|valid (?:through|to)|(?<foreign>bis(?: zum)?|jusqu['’]au|hasta(?: el)?)) ",

@@ -60,7 +60,7 @@ pub static DONE: WordList = list(
 );
 
 /// The label of the line that gives a note's status.
-pub static STATUS_LINE: WordList = list(r"(?im)^[#>* -]*(?:status|state)\**[:：][* ]*");
+pub static STATUS_LABEL: WordList = list(r"(?i-u:stat(?:us|e))\**[:：][* ]*");
 
 /// At the start of a status: all the work is over.
 pub static DONE_STATUS: WordList = list(concat!(
@@ -118,7 +118,7 @@ pub static NUMBERED_JOB: WordList =
 /// In a note's name: a numbered stage of some work, or work of a sort that comes to an end.
 pub static PIECE_OF_WORK: WordList = list(concat!(
     r"(?i)\b(?:phase|wave|iteration|sprint|round|day|step|stage|milestone|batch) ?[a-z]?[0-9]",
-    r"|\b(?:built|applied|migration|cleanup|refactor|hardening|polish|overhaul|redesign|fix(?:es)?|audit|scan|session)\b",
+    r"|\b(?:built|applied|migration|cleanup|refactor|hardening|polish|overhaul|redesign|fix(?:es)?|audit|scan|session|progress)\b",
 ));
 
 /// Straight after words for open work: it has been settled since.

@@ -147,3 +147,12 @@ fn a_negation_in_the_index_is_a_conflict_only_in_the_same_words() {
     world.put("MEMORY.md", format!("{index}\n- A blank `loaf_weight` prints no grey dash on crate tickets here.\n"));
     assert_eq!(world.findings("conflict").len(), 0);
 }
+
+#[test]
+fn two_empty_notes_with_a_placeholder_each_are_no_conflict() {
+    let dream_with = |one: &str, other: &str| World::with_notes(&[("decisions", one), ("audits", other)]).dream();
+    let [one, other] = ["Pendiente de primer registro completo", "Pendiente de primer examen completo"];
+    assert_eq!(actions(&dream_with(one, other)), ["resolve"]);
+    let [one, other] = ["(Pendiente de registro)", "(Pendiente de primera auditoria)"];
+    assert_eq!(actions(&dream_with(one, other)), [""; 0]);
+}

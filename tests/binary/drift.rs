@@ -222,3 +222,23 @@ fn a_name_that_came_into_git_long_after_its_code_went_means_something_else() {
         assert_eq!(!world.dream().is_empty(), is_proposed, "{removed_on}, {first_text}");
     }
 }
+
+#[test]
+fn a_clone_that_lacks_some_contents_still_tells_when_a_note_came() {
+    for (removed_on, is_proposed) in [("2026-04-01", true), ("2024-04-01", false)] {
+        let world = World::new();
+        world.write("gauges.py", "class RainGauge: pass\n");
+        world.write("old.txt", "The first plan of the beds.\n");
+        world.commit_on("2024-01-01");
+        let blob = world.git(&["rev-parse", "HEAD:old.txt"]);
+        world.remove("old.txt");
+        world.write("new.txt", "The second plan of the beds.\n");
+        world.commit_on("2024-01-02");
+        world.write("gauges.py", "class SunGauge: pass\n");
+        world.commit_on(removed_on);
+        world.listed(&[("a", "Beds are wet. Read `RainGauge` twice.")]);
+        world.commit_on("2026-05-01");
+        world.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
+        assert_eq!(!world.dream().is_empty(), is_proposed, "{removed_on}");
+    }
+}

@@ -63,6 +63,10 @@ fn a_note_in_an_archive_folder() {
 fn a_password_that_is_made_up_for_tests() {
     is_mended_only_on_request("secret", "%% note login\nThe throwaway account has the password Harbour2019.");
     is_mended_only_on_request("secret", "%% note login\n## Seeded users\n\nThe password is Harbour2019.");
+    is_mended_only_on_request(
+        "secret",
+        "%% note login\nSet the URL (e.g. `postgres://shop:Harbour2019@localhost/shop`).",
+    );
     is_mended_unasked("secret", "%% note login\nThe throwaway account has the token {token}.");
 }
 
@@ -284,4 +288,11 @@ fn more_committed_notes_than_an_index_has_ever_listed() {
     let salt = note("salt-{n}", "Batch {n} had enough.").replace("type: project", "type: reference");
     let unlisted = format!("%% note rye\nRye needs a sour.\n%% repeat 21 write {MEMORY}/salt-{{n}}.md\n{salt}");
     is_mended_only_on_request_once_committed("index-unlisted", &unlisted);
+}
+
+#[test]
+fn more_unlisted_notes_than_one_dream_could_list() {
+    let salt = note("salt-{n}", "Batch {n}.");
+    let unlisted = format!("%% note rye\nRye needs a sour.\n%% repeat 1001 write {MEMORY}/salt-{{n}}.md\n{salt}");
+    assert!(!proposes(&unlisted, "index-unlisted", &[]));
 }

@@ -18,6 +18,7 @@ use crate::note::Note;
 use crate::note::fact::Form;
 use crate::note::outline::holding;
 use crate::note::statement::{Part, Statement, body_statements};
+use setting::Setting;
 pub use setting::have_same_settings;
 pub use wording::Wording;
 
@@ -51,12 +52,20 @@ pub struct Worded<'a> {
     /// Without its own names.
     labels: OnceLock<Vec<Sentence<'a>>>,
     verdicts: OnceLock<Vec<&'a str>>,
+    settings: OnceLock<Vec<(Wording, Setting<'a>)>>,
 }
 
 impl<'a> Worded<'a> {
     pub fn of(note: &'a Note) -> Self {
         let names = [note.path.stem(), note.field("name").unwrap_or_default()];
-        Self { note, names, body: OnceLock::new(), labels: OnceLock::new(), verdicts: OnceLock::new() }
+        Self {
+            note,
+            names,
+            body: OnceLock::new(),
+            labels: OnceLock::new(),
+            verdicts: OnceLock::new(),
+            settings: OnceLock::new(),
+        }
     }
 
     fn body(&self) -> &[Sentence<'a>] {
@@ -86,6 +95,10 @@ impl<'a> Worded<'a> {
             Sentence::new(passage, 0, Wording::of(&words.join(" ")))
         };
         self.note.facts().iter().filter(|fact| !fact.is_body()).map(without_names).collect()
+    }
+
+    fn settings(&self) -> &[(Wording, Setting<'a>)] {
+        self.settings.get_or_init(|| setting::settings(self.note))
     }
 
     /// A statement that is no fact, since it is all negations, small words and symbols, and that `other` lacks.
@@ -128,7 +141,8 @@ pub fn compare<'a>(worded_a: &Worded<'a>, worded_b: &Worded<'a>, depth: Depth) -
             return None;
         }
         let verdict = worded_a.verdict_not_in(b).or_else(|| worded_b.verdict_not_in(a));
-        return verdict.map(Contrast::Verdict).or_else(|| setting::other_setting(a, b).map(Contrast::Setting));
+        let other_setting = || setting::other_setting(worded_a.settings(), worded_b.settings());
+        return verdict.map(Contrast::Verdict).or_else(|| other_setting().map(Contrast::Setting));
     }
     variants.sort_by_key(|clash| !clash.a.fact.is_body());
     let in_body = variants.iter().filter(|clash| clash.a.fact.is_body()).count();

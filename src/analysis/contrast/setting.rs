@@ -12,7 +12,7 @@ use crate::note::text;
 use crate::words::statements::COUNTER_EXAMPLES;
 
 #[derive(Clone, Copy, Default)]
-struct Setting<'a> {
+pub struct Setting<'a> {
     title: Option<Passage<'a>>,
     heading: Option<Passage<'a>>,
     /// The sentence that ends in a colon and leads up to it, or to its list.
@@ -20,10 +20,8 @@ struct Setting<'a> {
 }
 
 /// What one of two notes has above most of their common text, if the other has something else there.
-pub fn other_setting<'a>(a: &'a Note, b: &'a Note) -> Option<Passage<'a>> {
-    let in_a = settings(a);
-    let in_b = settings(b);
-    let differing = in_both(&in_a, &in_b).filter_map(|(of_a, of_b)| difference(of_a, of_b)).collect_vec();
+pub fn other_setting<'a>(in_a: &[(Wording, Setting<'a>)], in_b: &[(Wording, Setting<'a>)]) -> Option<Passage<'a>> {
+    let differing = in_both(in_a, in_b).filter_map(|(of_a, of_b)| difference(of_a, of_b)).collect_vec();
     if differing.len() * 2 >= in_a.len().min(in_b.len()) { differing.first().copied() } else { None }
 }
 
@@ -69,7 +67,7 @@ fn words(passage: Option<Passage>) -> Option<Wording> {
 }
 
 /// Each fact of the body with its setting.
-fn settings(note: &Note) -> Vec<(Wording, Setting<'_>)> {
+pub fn settings(note: &Note) -> Vec<(Wording, Setting<'_>)> {
     let mut settings = Vec::new();
     let mut setting = Setting::default();
     let mut follows_lead_in = false;

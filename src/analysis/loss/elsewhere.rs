@@ -130,8 +130,7 @@ pub fn not_held_in<'a>(homeless: Vec<Homeless<'a>>, notes: &[&Note]) -> Vec<Home
 
 fn by_probing(homeless: &[Homeless], notes: &[&Note]) -> FxHashSet<usize> {
     let probes = homeless.iter().map(Probes::of).collect_vec();
-    let longest_words = probes.iter().map(|probes| probes.own.first().copied().unwrap_or_default());
-    let sieve = Sieve::of(&longest_words.map(|word| split_first_letter(word).1).collect_vec());
+    let sieve = Sieve::of(probes.iter().map(|probes| probes.own.iter().map(|word| split_first_letter(word).1)));
     let held_by = |note: &&Note| {
         let mut likely = sieve.passing(&note.text).filter(|place| probes[*place].allow(note)).collect_vec();
         if !likely.is_empty() {

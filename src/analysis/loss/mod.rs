@@ -108,6 +108,17 @@ impl<'a> After<'a> {
 ///
 /// `others` did not change, and may be homes too.
 pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
+    check_for(Rewording::Sought, before, after, others)
+}
+
+/// Whether the check also guesses which lost facts are said in other words. That reads every note once more.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rewording {
+    Sought,
+    Ignored,
+}
+
+pub fn check_for(rewording: Rewording, before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
     let old_facts: Vec<_> = before.par_iter().with_min_len(NOTES_PER_TASK).map(OldNote::facts).collect();
     if old_facts.iter().all(Vec::is_empty) {
         return Loss::default();
@@ -153,8 +164,10 @@ pub fn check(before: &[OldNote], after: &[&Note], others: &[&Note]) -> Loss {
             loss.whole_notes.push(path.clone());
         }
     }
-    for place in reworded::places(&homeless, after, &others) {
-        loss.lost[place].seems_reworded = true;
+    if rewording == Rewording::Sought {
+        for place in reworded::places(&homeless, after, &others) {
+            loss.lost[place].seems_reworded = true;
+        }
     }
     loss.lost.sort_by_key(|lost| lost.weight);
     loss

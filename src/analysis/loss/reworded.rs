@@ -43,7 +43,7 @@ pub fn places(homeless: &[Homeless], changed: &[&Note], others: &[&Note]) -> FxH
             sought.push(Sought { place, fact, probes: probes_of(one.note.at(&fact.span)) });
         }
     }
-    let sieve = Sieve::of(&sought.iter().map(|one| one.probes.first().map_or("", String::as_str)).collect_vec());
+    let sieve = Sieve::of(sought.iter().map(|one| one.probes.iter().map(String::as_str)));
     let said_in = |note: &&Note| {
         let likely = sieve.passing(&note.text).map(|place| &sought[place]);
         likely.filter(|one| one.is_said_in(note)).map(|one| one.place).collect_vec()

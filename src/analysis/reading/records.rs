@@ -39,7 +39,7 @@ static TICKET: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b[a-z]{2,6}[- ]
 static JOB_WITHOUT_A_HYPHEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([A-Z]{2,4})([0-9]{2,3})$"));
 
 fn is_dated(text: &str) -> bool {
-    DATE.is_match(text) || NAMED_DAY.is_match(text)
+    (text.contains("20") && DATE.is_match(text)) || NAMED_DAY.is_match(text)
 }
 
 /// The words of a note's file name.

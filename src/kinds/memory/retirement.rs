@@ -9,7 +9,7 @@ use crate::note::Note;
 use crate::note::outline::list_marker;
 use crate::note::text::{self, Span};
 use crate::store::Snapshot;
-use crate::words::succession::STORE_RETIRED;
+use crate::words::succession::{OUT_OF_USE, STORE_RETIRED};
 
 /// A title, and the line above or under it.
 const OPENING_LINES: usize = 2;
@@ -37,6 +37,6 @@ fn said_in(note: &Note) -> Option<Retirement<'_>> {
     let body = text::lines(&note.text).filter(|(span, line)| span.end > note.body_start() && !line.trim().is_empty());
     let mut opening =
         body.take(OPENING_LINES).take_while(|(_, line)| !line.starts_with("##") && list_marker(line).is_none());
-    let (line, _) = opening.find(|(_, line)| STORE_RETIRED.is_match(line.trim()))?;
+    let (line, _) = opening.find(|(_, line)| OUT_OF_USE.is_match(line) && STORE_RETIRED.is_match(line.trim()))?;
     Some(Retirement { note, line })
 }

@@ -13,6 +13,7 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use crate::note::short_id;
@@ -27,8 +28,13 @@ pub const PRIVATE_FOLDER: Option<u32> = Some(0o700);
 #[cfg(unix)]
 const PERMISSION_BITS: u32 = 0o777;
 
-/// A test injects its faults into one thread, so there that thread makes every sync.
-const SYNCS_PER_THREAD: usize = if cfg!(test) { usize::MAX } else { 16 };
+/// Each sync waits for the disk, so up to this many threads wait side by side. A test injects its faults into one.
+const MOST_SYNCING_THREADS: usize = if cfg!(test) { 1 } else { 32 };
+/// For more files it is quicker to sync their whole file system, though that waits for other programs' writes too.
+#[cfg(target_os = "linux")]
+const MOST_SYNCED_ONE_BY_ONE: usize = 256;
+/// Fewer syncs are not worth another thread.
+const FEWEST_SYNCS_PER_THREAD: usize = 8;
 
 /// Where the new bytes of `file` wait. The name is fixed so that recovery can find it.
 pub fn staged(file: &Path) -> PathBuf {
@@ -72,35 +78,46 @@ fn stage(staged: &Path, bytes: &[u8], mode: Option<u32>) -> Result<()> {
     if is_there(staged) {
         step(|| fs::remove_file(staged))?;
     }
-    create(staged, bytes, mode)?.sync()
+    let handle = create(staged, bytes, mode)?;
+    Ok(step(|| handle.sync_all())?)
 }
 
-/// A new file whose bytes may not have reached the disk yet.
-pub struct Unsynced(File);
-
-impl Unsynced {
-    pub fn sync(&self) -> Result<()> {
-        Ok(step(|| self.0.sync_all())?)
+/// Writes private files that must not exist yet, each given by its path within `folder`.
+///
+/// All are written before any is synced, since a file system can then make them durable in one go.
+pub fn create_all(folder: &Path, files: &[(String, String)]) -> Result<()> {
+    let paths = files.iter().map(|(name, _)| folder.join(name)).collect_vec();
+    for parent in paths.iter().filter_map(|path| path.parent()).dedup() {
+        make_folder(parent, None)?;
     }
+    for (path, (_, text)) in paths.iter().zip(files) {
+        create(path, text.as_bytes(), PRIVATE)?;
+    }
+    Ok(sync_together(&paths)?)
 }
 
-/// Each sync waits for the disk, so many files are shared among threads that wait side by side.
-pub fn sync_together(files: &[Unsynced]) -> Result<()> {
-    let sync = |share: &[Unsynced]| share.iter().try_for_each(Unsynced::sync);
-    let (own_share, others) = files.split_at_checked(SYNCS_PER_THREAD).unwrap_or((files, &[]));
+fn sync_together(files: &[PathBuf]) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    if files.len() > MOST_SYNCED_ONE_BY_ONE {
+        return step(|| Ok(rustix::fs::syncfs(File::open(&files[0])?)?));
+    }
+    let sync_one = |file: &PathBuf| step(|| OpenOptions::new().write(true).open(file)?.sync_all());
+    let sync = |share: &[PathBuf]| share.iter().try_for_each(sync_one);
+    let mut shares = files.chunks(files.len().div_ceil(MOST_SYNCING_THREADS).max(FEWEST_SYNCS_PER_THREAD));
+    let own_share = shares.next().unwrap_or_default();
     std::thread::scope(|scope| {
-        let threads: Vec<_> = others.chunks(SYNCS_PER_THREAD).map(|share| scope.spawn(move || sync(share))).collect();
+        let threads = shares.map(|share| scope.spawn(move || sync(share))).collect_vec();
         sync(own_share)?;
         threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
 }
 
 /// Writes a file that must not exist yet. Its mode is set before it holds any bytes.
-pub fn create(file: &Path, bytes: &[u8], mode: Option<u32>) -> Result<Unsynced> {
+fn create(file: &Path, bytes: &[u8], mode: Option<u32>) -> Result<File> {
     let mut handle = step(|| File::create_new(file))?;
     set_mode(file, mode)?;
     write_in_halves(&mut handle, bytes)?;
-    Ok(Unsynced(handle))
+    Ok(handle)
 }
 
 pub fn rename(from: &Path, to: &Path) -> Result<()> {

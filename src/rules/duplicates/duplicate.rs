@@ -6,12 +6,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::groups::{self, MergeGroup};
 use super::merger::{Hooks, Merger};
 use crate::dream::{Action, Choice, Confidence, Edit, Finding, Group, Proposal, Severity};
 use crate::note::{Note, NotePath};
 use crate::rules::request::{Request, Ruling, Task};
-use crate::rules::shared::likeness::{AlikePair, Likeness, Relation, may_merge};
+use crate::rules::shared::likeness::{AlikePair, Likeness, MergeGroup, Relation, may_merge};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -41,7 +40,7 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     let pass = context.pass;
     report(&context.likeness, out);
 
-    let mut groups = groups::of(&context.likeness);
+    let mut groups = context.likeness.groups.clone();
     groups.retain(|group| group.notes.iter().any(|note| pass.focus.has(&note.path)));
     if pass.options.limit > 0 {
         groups.truncate(pass.options.limit * DRAFTS_PER_PLACE + pass.ledger_length);

@@ -8,7 +8,6 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::groups::{MOST_BODIES, MergeGroup};
 use crate::analysis::loss::Homes;
 use crate::analysis::{contrast, merge};
 use crate::dream::{Action, Confidence, Evidence, Proposal};
@@ -16,7 +15,7 @@ use crate::note::entry::entries;
 use crate::note::text::{self, count};
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
-use crate::rules::shared::likeness::{SURE, share_held};
+use crate::rules::shared::likeness::{MOST_BODIES, MergeGroup, SURE, share_held};
 use crate::store::Role;
 
 /// Evidence is quoted from this many of the notes that go.

@@ -1,7 +1,6 @@
 //! Rules for what is said twice: by two notes, within one, or by a note and the project's instructions.
 
 pub mod duplicate;
-mod groups;
 mod merger;
 pub mod repeated_fact;
 pub mod repeated_line;

@@ -36,8 +36,6 @@ pub static RULE: Rule = Rule {
 
 /// In lines, under its title.
 const LONGEST_NOTICE: usize = 4;
-/// This many notes may be left out of an index by accident.
-const MOST_OVERSIGHTS: usize = 20;
 
 fn check(context: &Context, out: &mut Output) {
     let Some(Memory { index, listing, left_out, .. }) = &context.memory else { return };
@@ -75,9 +73,6 @@ fn confidence(pass: &Pass, index: Option<&Note>, listing: &Listing) -> Option<Co
     if listing.cut_at().is_some() || is_only_a_notice(index) {
         return None;
     }
-    if is_selective(pass, index, listing) && !pass.options.asks_for_every_fix() {
-        return None;
-    }
     if !listing.is_crowded() {
         return Some(Confidence::High);
     }
@@ -92,12 +87,6 @@ fn confidence(pass: &Pass, index: Option<&Note>, listing: &Listing) -> Option<Co
     } else {
         Some(Confidence::Med)
     }
-}
-
-/// Whether the owner has committed so many notes without a line that the index is plainly meant as a selection.
-fn is_selective(pass: &Pass, index: &Note, listing: &Listing) -> bool {
-    let most = MOST_OVERSIGHTS.max(index.links().len());
-    listing.unlisted.iter().filter(|note| pass.is_tracked(&note.path)).nth(most).is_some()
 }
 
 /// Whether the index is a few lines of prose under a shouted title, as that of a retired store is in any language.

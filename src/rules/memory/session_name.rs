@@ -19,7 +19,9 @@ pub static RULE: Rule = Rule {
     summary: "A note is named for a session, not for a topic.",
     why: "Such a name says nothing about when to read the note. The notes of a store that is kept as a log are left \
         alone.",
-    fix: Some("`rename` gives it its topic's name, and every link follows."),
+    fix: Some(
+        "`rename` gives it its topic's name, and every link follows. One in a folder for sessions is only reported.",
+    ),
     example: "`session-2026-02-17-pump-relay.md` becomes `pump-relay.md`.",
     stores: Stores::Memory,
     severity: Severity::Warning,
@@ -47,7 +49,8 @@ fn check(context: &Context, out: &mut Output) {
     for note in dated {
         let Some(name) = SESSION_NAME.captures(note.path.stem()) else { continue };
         let finding = RULE.on(&note.path, "it is named for a session, not a topic");
-        let Some(to) = free_topic_path(note, &name[1], &taken) else {
+        let is_filed_as_a_session = note.path.folder().to_lowercase().contains("session");
+        let Some(to) = free_topic_path(note, &name[1], &taken).filter(|_| !is_filed_as_a_session) else {
             out.find(finding);
             continue;
         };
@@ -70,7 +73,8 @@ fn free_topic_path(note: &Note, after_date: &str, taken: &Snapshot) -> Option<No
 }
 
 fn is_topic(name: &str) -> bool {
-    name.chars().filter(|c| c.is_alphabetic()).count() >= FEWEST_LETTERS && !EMPTY_NAMES.contains(&name)
+    name.trim_start_matches("session").chars().filter(|c| c.is_alphabetic()).count() >= FEWEST_LETTERS
+        && !EMPTY_NAMES.contains(&name)
 }
 
 fn renaming(note: &Note, to: &NotePath) -> Proposal {

@@ -13,7 +13,7 @@ use crate::note::text::{count, whole_lines};
 use crate::project::code::{is_test, names_in};
 use crate::rules::{Context, Harm, Output, Pass, Ranking, Rule, Stores};
 use crate::store::Role;
-use crate::words::credentials::{FIREBASE, MADE_UP, PUBLISHED};
+use crate::words::credentials::{FIREBASE, FOR_INSTANCE, MADE_UP, PUBLISHED};
 
 pub static RULE: Rule = Rule {
     name: "secret",
@@ -91,6 +91,9 @@ fn why_it_may_be_harmless(pass: &Pass, note: &Note, secret: &secret::Secret) -> 
     }
     if [before, &around.after].into_iter().chain(around.titles()).any(|text| MADE_UP.is_match(text)) {
         return Some("the note says that it is made up for tests".into());
+    }
+    if FOR_INSTANCE.is_match(around.just_before()) {
+        return Some("the note gives it as an example".into());
     }
     file_that_uses(pass, value).map(|file| format!("{file} has it as a fixture or as plain text"))
 }

@@ -15,7 +15,7 @@ use crate::analysis::{plans, tickets};
 use crate::dream::{Action, Edit, Origin};
 use crate::note::text::{clip, overlap};
 use crate::note::{Note, NotePath};
-use crate::plan::Op;
+use crate::plan::{Op, only_differ_in_quoting};
 use crate::store::Role;
 
 /// How many characters of a note a reason quotes.
@@ -67,7 +67,8 @@ fn correction_in_doubt(case: &Case, cited_files: &mut Vec<String>) -> Option<Str
         return None;
     }
     let edits = case.proposal.members.iter().flat_map(|member| &member.edits);
-    let by_note = edits.filter_map(|edit| Some((edit.path()?, edit))).into_group_map();
+    let replacements = edits.filter(|edit| matches!(edit, Edit::Replace { .. }));
+    let by_note = replacements.filter_map(|edit| Some((edit.path()?, edit))).into_group_map();
     let notes = by_note.keys().sorted().filter_map(|path| Some(case.live.get(path)?.as_ref())).collect_vec();
     for weighed in weigh(case, &notes) {
         let Weighed { note, citation, .. } = &weighed;
@@ -154,7 +155,8 @@ fn new_citations<'a>(case: &Case<'a>) -> Vec<(&'a Note, Citation)> {
     let mut new = Vec::new();
     for change in own_changes {
         let Some(note) = change.after.as_deref() else { continue };
-        if !is_relink && case.open.role(note) != Role::Note {
+        let is_requoted = change.before.as_ref().is_some_and(|before| only_differ_in_quoting(before, note));
+        if is_requoted || (!is_relink && case.open.role(note) != Role::Note) {
             continue;
         }
         // Its own old text nearly always has it, and a batch has a thousand others.

@@ -14,7 +14,7 @@ use crate::note::text::{capitalised, count};
 use crate::note::{Note, date};
 use crate::rules::pass::DateSource;
 use crate::store::KindName;
-use crate::words::time::{FIRST_PERSON, FUTURE, PAST, PREPOSITION, PRESENT, RELATIVE_DAY, SUPPOSING, UNTIL};
+use crate::words::time::{ANY_TIME, FIRST_PERSON, FUTURE, PAST, PREPOSITION, PRESENT, RELATIVE_DAY, SUPPOSING, UNTIL};
 
 /// The header keys that say how long a note holds.
 const EXPIRY_KEYS: [&str; 10] = [
@@ -32,13 +32,14 @@ const EXPIRY_KEYS: [&str; 10] = [
 
 pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let today = sources.pass.today;
-    let passed_in = |note: &&'a Note| expired(note, today).chain(lapsed(sources, note));
-    let mut claims: Vec<_> = sources.notes.par_iter().flat_map_iter(passed_in).collect();
+    let with_a_time: Vec<_> = sources.notes.par_iter().copied().filter(|note| ANY_TIME.is_match(&note.text)).collect();
+    let mut claims: Vec<_> = sources.notes.par_iter().flat_map_iter(|note| expired(note, today)).collect();
+    claims.par_extend(with_a_time.par_iter().flat_map_iter(|note| lapsed(sources, note)));
     // Instructions are written to hold on any day, so their "tomorrow" is none in particular.
     if sources.pass.store.kind == KindName::Instructions {
         return claims;
     }
-    let relative: Vec<_> = sources.notes.par_iter().flat_map_iter(|note| relative_days(note)).collect();
+    let relative: Vec<_> = with_a_time.par_iter().flat_map_iter(|note| relative_days(note)).collect();
     let last_written = sources.pass.dates_with_sources(&relative.iter().map(|day| day.note).collect_vec());
     claims.extend(relative.iter().filter_map(|day| dated(sources, day, *last_written.get(&day.note.path)?)));
     claims
@@ -51,11 +52,15 @@ fn passed<'a>(note: &'a Note, mention: Mention, day: Date, today: Date, remark: 
 
 fn expired(note: &Note, today: Date) -> impl Iterator<Item = Claim<'_>> {
     let fields = note.header().into_iter().flat_map(|header| &header.fields);
-    fields.filter(|field| EXPIRY_KEYS.contains(&field.key.replace('-', "_").as_str())).filter_map(move |field| {
+    fields.filter(|field| is_expiry_key(&field.key)).filter_map(move |field| {
         let day = date::parse(&field.value).filter(|day| *day < today)?;
         let mention = Mention { span: field.raw.clone(), outer: field.raw.clone() };
         Some(Claim { subject: format!("{}: {}", field.key, field.value), ..passed(note, mention, day, today, None) })
     })
+}
+
+fn is_expiry_key(key: &str) -> bool {
+    EXPIRY_KEYS.iter().any(|known| known.len() == key.len() && *known == key.replace('-', "_"))
 }
 
 /// As in "a freeze until 2026-11-20". A sentence in the past tense only tells how long something lasted.

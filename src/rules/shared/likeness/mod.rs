@@ -3,6 +3,7 @@
 //! Notes with the same body are compared once, through the first of them, and a note meets only its few closest
 //! neighbours. So the cost grows in step with the store, even if all its notes are alike.
 
+mod groups;
 mod relation;
 pub mod remark;
 
@@ -20,8 +21,9 @@ use crate::note::fact::Fact;
 use crate::note::{Note, NotePath};
 use crate::rules::Pass;
 use crate::store::Role;
+pub use groups::{MOST_BODIES, MergeGroup};
 use relation::{ALIKE, Compared, TINY_NOTE};
-pub use relation::{Relation, SURE, may_merge, share_held};
+pub use relation::{AlikePair, Relation, SURE, may_merge, share_held};
 
 /// More neighbours than this would only repeat what the closest ones show.
 const PAIRS_PER_NOTE: usize = 3;
@@ -34,19 +36,12 @@ pub struct Likeness<'a> {
     pub bodies: Vec<Vec<&'a Note>>,
     /// The most alike first.
     pub pairs: Vec<AlikePair<'a>>,
+    /// The notes that could each become one, the most alike first.
+    pub groups: Vec<MergeGroup<'a>>,
     /// Each copy that a sync tool made, with the note that it was made from.
     pub sync_copies: Vec<(&'a Note, &'a Note)>,
     /// Those copies, and the notes that have been superseded or retired.
     set_aside: FxHashSet<&'a NotePath>,
-}
-
-pub struct AlikePair<'a> {
-    pub a: &'a Note,
-    pub b: &'a Note,
-    /// Where the two are in [`Likeness::bodies`], the lower first.
-    pub places: (usize, usize),
-    pub score: f32,
-    pub relation: Relation<'a>,
 }
 
 impl<'a> Likeness<'a> {
@@ -59,13 +54,13 @@ impl<'a> Likeness<'a> {
         let bodies = by_body(pass, &notes);
         let distinct = bodies.iter().map(|same| same[0]).collect_vec();
         let compared: Vec<_> = distinct.iter().map(|_| OnceLock::new()).collect();
-        let compared =
+        let read =
             |place: usize| compared[place].get_or_init(|| Box::new(Compared::of(pass, sentences, distinct[place])));
         let relation = |a: usize, b: usize, score| {
             if relation::are_plainly_apart(sentences, distinct[a], distinct[b], score) {
                 return Relation::Apart;
             }
-            relation::between(pass, sentences, compared(a), compared(b), score)
+            relation::between(pass, sentences, read(a), read(b), score)
         };
         let pairs = closest_pairs(&distinct).into_par_iter().map(|Pair { a, b, score }| AlikePair {
             a: distinct[a],
@@ -74,7 +69,10 @@ impl<'a> Likeness<'a> {
             score,
             relation: relation(a, b, score),
         });
-        Self { pairs: pairs.collect(), bodies, sync_copies, set_aside }
+        let pairs: Vec<_> = pairs.collect();
+        let groups = groups::of(&bodies, &pairs, &|a, b| read(a).contrasts_with(read(b)));
+        compared.into_par_iter().for_each(drop);
+        Self { pairs, groups, bodies, sync_copies, set_aside }
     }
 
     /// Whether the note has given way to another, so that what it says is no longer the store's word.

@@ -63,6 +63,15 @@ impl Relation<'_> {
     }
 }
 
+pub struct AlikePair<'a> {
+    pub a: &'a Note,
+    pub b: &'a Note,
+    /// Where the two are in the list of distinct bodies, the lower first.
+    pub places: (usize, usize),
+    pub score: f32,
+    pub relation: Relation<'a>,
+}
+
 /// How far two notes say the same.
 struct Overlap<'o> {
     /// Whether either note is short.
@@ -91,6 +100,10 @@ impl<'a> Compared<'a> {
             is_log: pass.is(note, Role::Log),
             is_mostly_boilerplate: is_mostly_boilerplate(note, sentences),
         }
+    }
+
+    pub fn contrasts_with(&self, other: &Self) -> bool {
+        contrast::compare(&self.worded, &other.worded, Depth::Whole).is_some()
     }
 }
 
@@ -135,7 +148,10 @@ fn of_variants<'a>(pass: &Pass, sentences: &Sentences, variants: &[Clash<'a>]) -
     let is_one_form = variants.iter().any(|clash| clash.difference == Difference::Subject)
         || sentences.is_form(clash.a.fact)
         || notes.iter().all(|note| is_mostly_boilerplate(note, sentences));
-    if is_one_form || notes.iter().any(|note| pass.is(note, Role::Log)) {
+    // As in "(none yet)", which holds a place for text that is still to come.
+    let are_placeholders =
+        [clash.a, clash.b].iter().all(|side| side.text().starts_with('(') && side.text().ends_with(')'));
+    if is_one_form || are_placeholders || notes.iter().any(|note| pass.is(note, Role::Log)) {
         return Relation::Apart;
     }
     let stay_apart = keeps_away_from(notes[0], notes[1]) || keeps_away_from(notes[1], notes[0]);
@@ -164,8 +180,7 @@ fn by_terms<'a>(
     score: f32,
 ) -> Relation<'a> {
     let (Compared { note: a, homes: in_a, .. }, Compared { note: b, homes: in_b, .. }) = (one, other);
-    let held = share_held(a, in_b).max(share_held(b, in_a));
-    if held >= 1.0 && may_merge(pass, a, b) {
+    if (is_held_whole(a, in_b) || is_held_whole(b, in_a)) && may_merge(pass, a, b) {
         return Relation::Contained;
     }
     if one.is_log || other.is_log {
@@ -177,7 +192,7 @@ fn by_terms<'a>(
     let overlap = Overlap {
         is_short,
         are_twins: &|| *are_twins,
-        make_one_note: facts_of_shorter <= MOST_FACTS_ADDED || held >= MOST,
+        make_one_note: facts_of_shorter <= MOST_FACTS_ADDED || share_held(a, in_b).max(share_held(b, in_a)) >= MOST,
     };
     let clashes = conflict::between(in_a, in_b);
     let has_other_subject = clashes.iter().any(|clash| clash.difference == Difference::Subject);
@@ -237,6 +252,11 @@ fn share_of_body(note: &Note, test: impl Fn(&Fact) -> bool) -> f32 {
 /// The share of `note` that `homes` say in full.
 pub fn share_held(note: &Note, homes: &Homes) -> f32 {
     share_of_body(note, |fact| homes.find(fact, 1.0).is_some())
+}
+
+/// Whether [`share_held`] is all of it. Most notes fail at their first sentence.
+fn is_held_whole(note: &Note, homes: &Homes) -> bool {
+    body_size(note) > 0 && body_facts(note).all(|fact| fact.size() == 0 || homes.find(fact, 1.0).is_some())
 }
 
 /// The share of `note` that `homes` say in part, whatever its numbers.

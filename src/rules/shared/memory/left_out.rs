@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::reading::records;
 use crate::analysis::{succession, work};
+use crate::dream::MOST_FIXES_IN_A_NOTE;
 use crate::kinds::memory::layout::is_index;
 use crate::note::date::days_between;
 use crate::note::link::Style;
@@ -18,6 +19,8 @@ use crate::words::work::PLAN_OR_NEXT;
 const FRESH_FOR_DAYS: i64 = 7;
 /// For this long, a note on the state of the project is likely to hold.
 const CURRENT_FOR_DAYS: i64 = 14;
+/// An owner may commit this many notes without noticing that they have no line.
+const MOST_COMMITTED_BY_OVERSIGHT: usize = 20;
 
 /// Each of the `unlisted` notes that seems to be left out on purpose, with the reason.
 pub fn reasons<'a>(
@@ -28,6 +31,10 @@ pub fn reasons<'a>(
 ) -> FxHashMap<&'a NotePath, &'static str> {
     if unlisted.is_empty() {
         return FxHashMap::default();
+    }
+    if index.is_some_and(|index| is_a_selection(pass, index, unlisted)) && !pass.options.asks_for_every_fix() {
+        let reason = "so many notes have no line that the index seems to be a selection";
+        return unlisted.iter().map(|note| (&note.path, reason)).collect();
     }
     let in_index = index.map(|index| IndexMentions::of(pass, index));
     let momentary: Vec<_> = unlisted.par_iter().copied().filter(|note| is_about_a_moment(note)).collect();
@@ -58,6 +65,13 @@ pub fn reasons<'a>(
         }
     };
     unlisted.par_iter().filter_map(|note| Some((&note.path, doubt_about(note)?))).collect()
+}
+
+/// Whether the notes without a line outnumber the others, and are too many to be oversights.
+fn is_a_selection(pass: &Pass, index: &Note, unlisted: &[&Note]) -> bool {
+    let committed = || unlisted.iter().filter(|note| pass.is_tracked(&note.path)).count();
+    let are_many = unlisted.len() > MOST_FIXES_IN_A_NOTE || committed() > MOST_COMMITTED_BY_OVERSIGHT;
+    are_many && unlisted.len() > index.links().len()
 }
 
 /// The `project` notes that their owner has committed without a line and left so. Most are out of date by then.
