@@ -57,8 +57,6 @@ impl Config {
         let default = Settings::default();
         let mut settings = Settings {
             provider: provider.unwrap_or(self.provider),
-            model: None,
-            base_url: None,
             max_calls: self.max_calls.unwrap_or(default.max_calls),
             max_tokens: self.max_tokens.unwrap_or(default.max_tokens),
             ..default

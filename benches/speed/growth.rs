@@ -29,7 +29,7 @@ const fn dream_over(name: &'static str, size: usize, write: fn(&Project, usize) 
     Case { name, size, write, untimed: &[], timed: DREAM }
 }
 
-const CASES: [Case; 12] = [
+const CASES: [Case; 13] = [
     dream_over("TODO sections in one note", 1000, |project, size| {
         one_note(project, size, |n| format!("## TODO (2026-01-01)\n- Water row {n}.\n"))
     }),
@@ -45,6 +45,13 @@ const CASES: [Case; 12] = [
     Case { name: "Merges, dreamt and accepted", size: 100, write: twins, untimed: &[], timed: ALL },
     Case { name: "Merges undone", size: 100, write: twins, untimed: ALL, timed: &[&["undo"]] },
     Case { name: "Changes reverted", size: 200, write: changed, untimed: &[], timed: &[&["revert", "--all"]] },
+    Case {
+        name: "New notes reverted, with their index lines",
+        size: 30,
+        write: added,
+        untimed: &[],
+        timed: &[&["revert", "--all"]],
+    },
     Case {
         name: "Redactions cleared by `gc`",
         size: 300,
@@ -142,6 +149,12 @@ fn changed(project: &Project, size: usize) -> Result<()> {
     memory(&project.store, (0..size).map(sentence))?;
     project.run(&[BINARY, "changes"])?;
     memory(&project.store, (0..size).map(|n| sentence(n) + "More.\n"))
+}
+
+fn added(project: &Project, size: usize) -> Result<()> {
+    memory(&project.store, (0..1).map(sentence))?;
+    project.run(&[BINARY, "changes"])?;
+    memory(&project.store, (0..=size).map(sentence))
 }
 
 fn dead_names(project: &Project, size: usize) -> Result<()> {

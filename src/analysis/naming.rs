@@ -108,5 +108,6 @@ fn is_in_path(note: &Note, whole: &Span) -> bool {
     let is_linked = link.is_some_and(|link| link.style != Style::Mention || link.target.contains(&whole.start));
     let is_file =
         file_names::has_known_extension(written) || before.ends_with(['/', '\\']) || after.starts_with(['/', '\\']);
-    is_linked || after.starts_with('*') && !after.starts_with("**") || (is_file && !written.contains("::"))
+    let starts_a_glob = after.starts_with('*') && !after.starts_with("**");
+    is_linked || starts_a_glob || (is_file && !written.contains("::"))
 }

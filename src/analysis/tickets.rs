@@ -12,7 +12,7 @@ use super::reading::Mention;
 use crate::note::Note;
 use crate::note::text::pattern;
 use crate::project::code::is_code;
-use crate::project::{Commit, Project};
+use crate::project::{Commit, MAIN_LINES, Project};
 use crate::words::work::{NOT_A_LANDING, NOT_A_TICKET};
 
 /// As in a tracker, or a step of a plan such as `D2`.
@@ -65,7 +65,7 @@ pub fn landings<'t>(project: &Project, tickets: &[&'t str]) -> FxHashMap<&'t str
 
 fn tags_of(commit: &Commit) -> impl Iterator<Item = &str> {
     // Merging the main line into a branch lands nothing.
-    let subject =
-        if commit.subject.contains("' into ") && !commit.subject.ends_with("main") { "" } else { &commit.subject };
+    let target = commit.subject.rsplit_once("' into ").map(|(_, target)| target.trim_matches('\''));
+    let subject = if target.is_none_or(|target| MAIN_LINES.contains(&target)) { &commit.subject } else { "" };
     TAGS.find_iter(subject).flat_map(|tags| TAG.find_iter(tags.as_str())).map(|tag| tag.as_str().trim_end_matches('\''))
 }

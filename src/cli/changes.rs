@@ -55,8 +55,11 @@ pub fn list(inbox: &Inbox, since: Option<&str>, out: Output) -> Result<Exit> {
         || json!({"changes": rows.iter().map(as_json).collect_vec(), "problems": problems}),
         || as_text(inbox, &rows, since),
     );
-    // Beside stores that git tracks there is often one that it does not.
-    Ok(exit.filter(|_| since.is_none()).unwrap_or(Exit::Done))
+    // With --since, a store that git does not track is reported, and does not fail the run.
+    if since.is_some() {
+        return Ok(Exit::Done);
+    }
+    Ok(exit.unwrap_or(Exit::Done))
 }
 
 fn rows_of<'a>(open: &'a OpenStore, since: Option<&str>) -> Result<Vec<Row<'a>>> {
@@ -125,7 +128,9 @@ pub fn rule(inbox: &Inbox, args: &RulingArgs, verdict: Verdict, out: Output) -> 
     let mut chosen = Vec::new();
     for loaded in &inbox.stores {
         let unseen = loaded.unseen().map_err(|why| anyhow::Error::msg(why.to_owned()))?;
-        chosen.extend(unseen.iter().filter(|_| args.all).map(|unseen| (loaded, unseen)));
+        if args.all {
+            chosen.extend(unseen.iter().map(|unseen| (loaded, unseen)));
+        }
     }
     for written in &args.paths {
         chosen.extend(named(inbox, written)?);

@@ -26,20 +26,23 @@ fn render_page(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     man.render_options_section(page)?;
     writeln!(page, ".SH COMMANDS")?;
     for subcommand in command.get_subcommands() {
-        render_subcommand(subcommand, page)?;
+        render_subcommand(subcommand.get_name(), subcommand, page)?;
     }
     man.render_extra_section(page)
 }
 
-fn render_subcommand(subcommand: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+fn render_subcommand(name: &str, subcommand: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     let man = Man::new(subcommand.clone().disable_help_flag(true));
     let mut sections = Vec::new();
     man.render_description_section(&mut sections)?;
     man.render_options_section(&mut sections)?;
-    writeln!(page, ".SS {}", subcommand.get_name())?;
+    writeln!(page, ".SS {name}")?;
     // `Man` heads each section as if the subcommand had a page of its own, so those headings are left out.
     for line in String::from_utf8_lossy(&sections).lines().filter(|line| !line.starts_with(".SH")) {
         writeln!(page, "{line}")?;
+    }
+    for nested in subcommand.get_subcommands() {
+        render_subcommand(&format!("{name} {}", nested.get_name()), nested, page)?;
     }
     Ok(())
 }

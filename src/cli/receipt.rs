@@ -1,4 +1,4 @@
-//! What `accept`, `reject`, `amend` and `undo` print once their transaction is written. All four use this one form.
+//! What a command prints once its transaction is written.
 
 use itertools::Itertools;
 use serde_json::{Value, json};

@@ -49,7 +49,6 @@ impl Shown<'_> {
             let changes = plan.changes.iter().map(change_json).collect_vec();
             object["arrival"] = json!({"store": store.open.store.root.to_string_lossy(), "changes": changes});
         }
-        object["notices"] = json!(self.proposal.notices);
         object["lost"] = json!(preview.loss.lost);
         object["corrects"] = json!(preview.corrected_and_dropped(&self.proposal).0);
         object["lost_notes"] = json!(preview.loss.whole_notes);

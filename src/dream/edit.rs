@@ -126,8 +126,8 @@ impl From<IndexEdit> for Edit {
 enum Purpose {
     /// The note is to say something else, so what the old text said may be lost.
     ChangeText,
-    /// A link or a cited path is to be spelled as it should be.
-    CorrectPointer,
+    /// Something such as a link, a name or a date is put right, so the old text is no lost fact.
+    Correct,
 }
 
 impl Edit {
@@ -154,9 +154,9 @@ impl Edit {
         Self::replace_each(note, spans, String::new(), Purpose::ChangeText)
     }
 
-    /// Replaces a link or a cited path at each of `spans`, which all hold the same text.
+    /// Replaces the text at each of `spans`, which all hold the same. The old text does not count as a lost fact.
     pub fn correct(note: &Note, spans: &[Span], new: impl Into<String>) -> Self {
-        Self::replace_each(note, spans, new.into(), Purpose::CorrectPointer)
+        Self::replace_each(note, spans, new.into(), Purpose::Correct)
     }
 
     fn replace_each(note: &Note, spans: &[Span], new: String, purpose: Purpose) -> Self {
@@ -164,7 +164,7 @@ impl Edit {
         let all = occurrences(&note.text, &old);
         let which =
             spans.iter().filter_map(|span| all.binary_search_by_key(&span.start, |found| found.start).ok()).collect();
-        let corrects = purpose == Purpose::CorrectPointer;
+        let corrects = purpose == Purpose::Correct;
         Self::Replace { path: note.path.clone(), old, new, which, of: all.len(), corrects }
     }
 

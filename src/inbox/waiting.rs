@@ -91,7 +91,7 @@ pub fn undecided_in(open: &OpenStore, dreams: &[Arc<Dream>], problems: &mut Vec<
 fn is_undecided(open: &OpenStore, dream: &Dream, proposal: &Proposal, retired: &Retired) -> bool {
     // No later pass takes a hand edit over, so it waits even in a retired dream.
     if proposal.origin == Origin::HandEdit {
-        return open.ledger.decision(&proposal.id, 0).is_none();
+        return open.ledger.decision(&proposal.id).is_none();
     }
     if our_dreams::is_pending(proposal, dream, &open.ledger, retired) {
         return true;

@@ -28,8 +28,10 @@ const HOURS_PER_DAY: usize = 24;
 /// Every year-first date in `text`.
 pub fn all_in(text: &str) -> impl Iterator<Item = Date> {
     let may_have_one = text.contains("20") || text.contains("19");
-    let found = may_have_one.then(|| YEAR_FIRST.captures_iter(text));
-    found.into_iter().flatten().filter_map(|found| year_first_date(&found))
+    let first = if may_have_one { YEAR_FIRST.captures(text) } else { None };
+    // The mark after one date may be the mark before the next, as in a range.
+    let all = std::iter::successors(first, move |found| YEAR_FIRST.captures_at(text, found.get(3)?.end()));
+    all.filter_map(|found| year_first_date(&found))
 }
 
 fn year_first_date(found: &Captures) -> Option<Date> {
@@ -83,5 +85,17 @@ pub fn ago(then: Timestamp, now: Timestamp) -> String {
         "yesterday".into()
     } else {
         format!("{} ago", count(days, "day"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    #[test]
+    fn both_ends_of_a_range_are_read() {
+        assert_eq!(all_in("2026-01-01–2026-03-01").collect::<Vec<_>>(), [date(2026, 1, 1), date(2026, 3, 1)]);
     }
 }

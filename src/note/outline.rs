@@ -119,6 +119,7 @@ impl Outline {
 
     /// The first heading with this title, in any letter case and with or without a colon.
     pub fn section(&self, title: &str) -> Option<&Heading> {
+        let title = title.trim_end_matches(':');
         self.headings.iter().find(|heading| heading.title.trim_end_matches(':').eq_ignore_ascii_case(title))
     }
 }

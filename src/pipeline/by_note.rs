@@ -91,6 +91,6 @@ fn summary(fixes: &[Proposal]) -> String {
     let mut named = labels.unique().collect_vec();
     let others = named.split_off(named.len().min(MOST_NAMED));
     named.extend((!others.is_empty()).then(|| count(others.len(), "other")));
-    let note = fixes.iter().flat_map(|fix| &fix.targets).take(1).join("");
+    let note = fixes.iter().flat_map(|fix| &fix.targets).next().map(ToString::to_string).unwrap_or_default();
     format!("{note} has {} that no longer hold: {}.", count(fixes.len(), "claim"), named.join(", "))
 }

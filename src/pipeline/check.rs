@@ -70,7 +70,7 @@ pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Proposal>> 
     pass.declined = Default::default();
     let context = Context::prepare(&pass, &Progress::default(), || baseline::read(open))?;
     let Results { findings, drafts, .. } = rules::run(&context);
-    let is_its_rules_only = findings.iter().filter(|other| other.path == finding.path).count() <= 1;
+    let is_only_finding_in_note = findings.iter().filter(|other| other.path == finding.path).count() <= 1;
     let mut drafts = drafts.into_iter().map(|draft| draft.proposal).collect_vec();
     let is_about_it = |path: &NotePath| *path == finding.path || finding.subject.as_deref() == Some(path.as_str());
     drafts.retain(|draft| draft.targets.iter().any(is_about_it) && restraint::allows(&pass, draft));
@@ -84,6 +84,6 @@ pub fn fix_for(open: &OpenStore, finding: &Finding) -> Result<Option<Proposal>> 
         .filter(is_at_its_line)
         .max_by_key(is_on_its_subject)
         .or_else(|| drafts.iter().find(is_on_its_subject));
-    let only = drafts.first().filter(|_| is_its_rules_only);
+    let only = drafts.first().filter(|_| is_only_finding_in_note);
     Ok(closest.or(only).cloned())
 }

@@ -47,6 +47,8 @@ impl Digest {
         for pass in passes {
             sum.usage.add(pass.usage);
             sum.held_back += pass.held_back;
+            sum.dropped += pass.dropped;
+            sum.invented += pass.invented;
             sum.files_left += pass.files_left;
             sum.refused.extend_from_slice(&pass.refused);
             sum.is_new |= pass.is_new;

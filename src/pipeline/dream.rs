@@ -70,6 +70,7 @@ impl Dreamer<'_> {
 
         self.progress.step("asking the reducers")?;
         yielding::give_way(open, pass.live, &earlier.waiting, &mut results.drafts);
+        // The braces move the requests out too, so that nothing borrows the context any longer.
         let Results { findings, drafts, remarks, .. } = { results };
         let carried = carry::carried(open, &pass, &earlier.waiting, &drafts)?;
         let second_opinion = session.as_mut().map(|session| session as &mut dyn SecondOpinion);

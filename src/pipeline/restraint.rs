@@ -23,10 +23,10 @@ pub fn allows(pass: &Pass, proposal: &Proposal) -> bool {
 fn only_mends_the_text(pass: &Pass, edit: &Edit) -> bool {
     let note = edit.path().and_then(|path| pass.live.get(path));
     match (edit, note) {
-        (Edit::Replace { old, which, .. }, Some(note)) => {
+        (Edit::Replace { old, which, of, .. }, Some(note)) => {
             let spared = spared_parts(note);
-            let places = note.text.match_indices(old.as_str()).enumerate().filter(|(place, _)| which.contains(place));
-            places.into_iter().all(|(_, (start, _))| !spared.iter().any(|part| part.contains(&start)))
+            let places = Edit::anchors(&note.text, old, which, *of).unwrap_or_default();
+            places.iter().all(|place| !spared.iter().any(|part| part.contains(&place.start)))
         }
         (Edit::Rewrite { text, .. }, Some(note)) => spared_parts(note).iter().all(|part| text.contains(note.at(part))),
         _ => matches!(edit, Edit::Append { .. } | Edit::Expect { .. }),

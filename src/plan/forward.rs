@@ -101,9 +101,12 @@ pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], treatment
     let mut dropped_lines = Vec::new();
     let mut dropped_values = Vec::new();
     for link in note.links() {
-        let Some(forwarding) = forwarding_for(note, link, forwardings) else { continue };
         let still_leads_somewhere = names.follow(note, link).is_some();
-        if still_leads_somewhere || (treatment == Treatment::Prose && may_mean_another_file(link, forwarding)) {
+        if still_leads_somewhere {
+            continue;
+        }
+        let Some(forwarding) = forwarding_for(note, link, forwardings) else { continue };
+        if treatment == Treatment::Prose && may_mean_another_file(link, forwarding) {
             continue;
         }
         let successor = forwarding.to.as_ref().and_then(|to| destination(to, forwardings, names));

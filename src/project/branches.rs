@@ -9,7 +9,7 @@ use super::log::Commit;
 use super::repository::Project;
 
 /// What a main line is called, besides the branch that the remote names as its default.
-const MAIN_LINES: [&str; 3] = ["main", "master", "trunk"];
+pub const MAIN_LINES: [&str; 3] = ["main", "master", "trunk"];
 /// Lists each branch as its name, the name that it stands for, and `*` if it is checked out.
 const BRANCHES: [&str; 4] = ["for-each-ref", "--format=%(refname) %(symref) %(HEAD)", "refs/heads", "refs/remotes"];
 const LOCAL: &str = "refs/heads/";

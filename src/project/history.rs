@@ -218,6 +218,9 @@ impl Project {
                 return None;
             }
             args.extend(["-c".to_owned(), format!("{setting}=")]);
+            // Git fails if a filter that it is told to require, as that of LFS, is off.
+            let (filter, _) = setting.rsplit_once('.')?;
+            args.extend(["-c".to_owned(), format!("{filter}.required=false")]);
         }
         Some(args)
     }

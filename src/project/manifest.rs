@@ -97,7 +97,7 @@ impl Manifest {
 
     /// From the project's root, and empty for that itself.
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        super::paths::folder_of(&self.path)
     }
 
     fn add(&mut self, kind: EntryKind, name: &str, value: &str) {

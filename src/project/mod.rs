@@ -24,11 +24,12 @@ mod renames;
 mod repository;
 mod vocabulary;
 
+pub use branches::MAIN_LINES;
 pub use chronicle::{Chronicle, OnProgress};
 pub use departures::{Departure, Sought};
 pub use fate::Fate;
 pub use git::between_calls_to_git;
 pub use log::{Commit, Log};
-pub use paths::{is_abridged, last_part};
+pub use paths::{folder_of, is_abridged, last_part};
 pub use reflog::Reflog;
 pub use repository::Project;

@@ -51,6 +51,11 @@ pub fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// What stands before the last slash, or "" if there is none.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 fn has_tail(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))
 }

@@ -102,7 +102,9 @@ impl Removals {
                 let created = touches.iter().filter(|touch| !touch.is_deletion);
                 let paths = created.map(|touch| touch.renamed_to.as_ref().unwrap_or(&touch.path));
                 for path in paths {
-                    traced.extend(removals.by_path.contains_key(path).then_some(path));
+                    if removals.by_path.contains_key(path) {
+                        traced.insert(path);
+                    }
                     removals.added.entry(path.clone()).or_insert(age);
                 }
             }

@@ -203,7 +203,8 @@ impl Project {
 
     fn read_tracked(&self) -> Option<PathSet> {
         let output = self.git(&["ls-files", "-z"])?;
-        Some(PathSet::of(git::fields(&output)))
+        // A file with a merge conflict is listed once for each of its sides.
+        Some(PathSet::of(git::fields(&output).dedup()))
     }
 
     pub fn is_on_disk(&self, path: &str) -> bool {

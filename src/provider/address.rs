@@ -21,11 +21,9 @@ pub fn parse_base_url(base_url: &str) -> Result<Uri> {
 /// A URL that is safe to show: without the user, the password and the query that it may hold.
 pub fn without_credentials(url: &str) -> String {
     let without_query = url.split('?').next().unwrap_or(url);
-    let Some((scheme, rest)) = without_query.split_once("://") else {
-        return without_query.to_owned();
-    };
-    let without_user = rest.rsplit('@').next().unwrap_or(rest);
-    format!("{scheme}://{without_user}")
+    let after_scheme = without_query.find("://").map_or(0, |start| start + "://".len());
+    let (scheme, rest) = without_query.split_at(after_scheme);
+    format!("{scheme}{}", rest.rsplit('@').next().unwrap_or(rest))
 }
 
 pub fn is_https(uri: &Uri) -> bool {
@@ -58,6 +56,12 @@ pub fn is_on_this_machine(uri: &Uri) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn credentials_are_left_out_with_or_without_a_scheme() {
+        assert_eq!(without_credentials("https://me:tulip7@gate.test/v1?key=1"), "https://gate.test/v1");
+        assert_eq!(without_credentials("me:tulip7@gate.test:8080"), "gate.test:8080");
+    }
 
     #[test]
     fn every_spelling_of_this_machine_is_known() {

@@ -48,7 +48,7 @@ impl Settings {
         })
     }
 
-    /// Where note text would go. `None` if it stays on this machine.
+    /// Where note text would go. `None` for the offline engine, which sends nothing.
     pub fn destination(&self) -> Option<String> {
         let base_url = match self.provider {
             ProviderName::Builtin => return None,

@@ -97,10 +97,12 @@ impl Item {
         let proposal = self.proposal();
         let picks_a_choice = amendment.chosen(proposal) != proposal.action || amendment.keep.is_some();
         let ticked = proposal.members.iter().filter(|member| !is_unticked(member, amendment)).cloned().collect_vec();
-        let members = match picks_a_choice.then(|| with_own_choices(&ticked, amendment.chosen(proposal))) {
-            None => ticked,
-            Some(Some(members)) => members,
-            Some(None) => vec![self.picked_choice_as_member(amendment)?],
+        let members = if !picks_a_choice {
+            ticked
+        } else if let Some(members) = with_own_choices(&ticked, amendment.chosen(proposal)) {
+            members
+        } else {
+            vec![self.picked_choice_as_member(amendment)?]
         };
         let mut retouches = amendment.retouches.clone();
         retouches.retain(|retouch| !self.is_left_out(&retouch.path, amendment));

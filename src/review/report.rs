@@ -153,7 +153,7 @@ fn predicted_effect(waiting: &[&Item]) -> Vec<String> {
         Ok(transaction) => transaction,
         Err(cause) => return vec![format!("{cause:#}")],
     };
-    let proposals = count(transaction.decided().count(), "pending proposal");
+    let proposals = count(transaction.decisions().count(), "pending proposal");
     let effect = tally::effect(transaction.changes());
     let mut lines = vec![format!("Accepting the {proposals} that can be applied now: {effect}.")];
     lines.extend(transaction.cautions);

@@ -1,6 +1,6 @@
 //! What rules give back.
 //!
-//! A rule can add to its [`Output`] and cannot read from it. Only the registry sees the [`Results`].
+//! A rule can add to its [`Output`] and cannot read from it. The registry gathers the [`Results`] for the pipeline.
 
 use rayon::prelude::*;
 

@@ -279,7 +279,8 @@ impl<'a> Pass<'a> {
             let store = self.project.relative(&self.store.root);
             let mut args = vec!["--no-renames", "--"];
             let files = self.live.notes().filter_map(|note| Some(format!(":(literal){}", self.place_of(&note.path)?)));
-            let files = files.take(if self.store.extent == Extent::Folder { 0 } else { usize::MAX }).collect_vec();
+            // A store that is a whole folder is asked for by that folder, and any other file by file.
+            let files = if self.store.extent == Extent::Folder { Vec::new() } else { files.collect_vec() };
             if files.is_empty() {
                 args.push(store.as_ref().map_or(".", NotePath::as_str));
             }

@@ -53,6 +53,10 @@ impl Health {
         self.checked.get(&note.path).is_some_and(|checked| checked.text == note.text)
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
     pub fn is_clean(&self) -> bool {
         self.findings.is_empty() && !self.has_failed
     }

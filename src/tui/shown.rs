@@ -33,8 +33,9 @@ pub struct Shown {
     pub change: Option<(Arc<Unseen>, Loss)>,
     /// How many hunks the proposal or the change has.
     pub hunks: usize,
-    /// For a note, the notes that it links to and those that link to it. For a change, those that a revert would relink.
+    /// The notes that a note links to.
     pub links: Vec<NotePath>,
+    /// The notes that link to a note, or that reverting a change would relink.
     pub backlinks: Vec<NotePath>,
     /// The session that made the change, if a transcript tells.
     pub session: Option<Session>,

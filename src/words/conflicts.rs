@@ -15,7 +15,7 @@ pub static CALLED_GONE: WordList = list(concat!(
 pub static CONDITION: WordList = list(r"(?i)\b(?:if|when|whenever|once|unless)\b[^,;]*$");
 
 /// Every match of [`CALLED_GONE`] holds one of these, and they are far quicker to look for.
-pub static MAY_CALL_GONE: WordList = list("eleted|emoved| gone|retired|no longer|DELETED|REMOVED");
+pub static MAY_CALL_GONE: WordList = list("eleted|emoved|[ *][Gg]one|etired|no longer|DELETED|REMOVED|GONE|RETIRED");
 
 /// In a sentence or a heading: it tells of the past, and teaches nothing about today's code.
 pub static TELLS_OF_THE_PAST: WordList = list(concat!(

@@ -9,7 +9,7 @@ pub static STORY: WordList = list(concat!(
 ));
 
 /// Within a match of [`STORY`]: the idea speaks of publishing it, so it need not be in the title.
-pub const PUBLISHING: [&str; 2] = ["post", "blog"];
+pub static PUBLISHING: WordList = list(r"(?i)blog|worth a post");
 
 /// The idea calls itself a passing remark.
 pub static THROWAWAY: WordList = list(concat!(

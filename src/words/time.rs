@@ -5,7 +5,7 @@ use super::{WordList, list};
 /// A quick test that rules out most notes: [`UNTIL`] and [`RELATIVE_DAY`] each need one of these. It spells out
 /// both cases, since plain text is found far faster.
 pub static ANY_TIME: WordList = list(concat!(
-    "ntil|ill |xpires|alid t|[Bb]is |usqu|asta |terday|oday|morrow|t [Ww]eek|t [Mm]onth| days| weeks",
+    "ntil|ill |xpires|alid [Tt]|[Bb]is |usqu|asta |terday|oday|morrow|t [Ww]eek|t [Mm]onth| days| weeks",
     "|NTIL|ILL |XPIRES|ALID T|BIS |USQU|ASTA |TERDAY|ODAY|MORROW|T WEEK|T MONTH| DAYS| WEEKS",
 ));
 

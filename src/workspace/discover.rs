@@ -184,19 +184,20 @@ fn add_stores_at(place: &Place, found: &mut Found) {
         }
     });
     // A file that cannot be used is reported later, once for its project.
-    let named = Team::of(&place.project).unwrap_or_default().stores;
-    let (folders, files): (Vec<_>, Vec<_>) = named
-        .into_iter()
-        .partition(|(path, _)| path.as_ref().is_some_and(|path| !path.on_disk(&place.project).is_file()));
-    for (path, kind) in folders.iter().filter_map(|(path, kind)| Some((path.as_ref()?, kind))) {
-        add_named_folder(place, path, *kind, found);
+    let mut names_instructions = false;
+    for (path, kind) in Team::of(&place.project).unwrap_or_default().stores {
+        match path {
+            Some(path) if !path.on_disk(&place.project).is_file() => add_named_folder(place, &path, kind, found),
+            // A file, or the project's root.
+            _ => names_instructions = true,
+        }
     }
     let has_notebook = place.project.join(instructions::NOTEBOOK).is_dir();
     if is_project && (has_notebook || instructions::are_in(&place.project)) {
         let add = |found: &mut Found| {
             found.add_instructions(&place.project, INSTRUCTIONS, place.project_home(), Extent::Project)
         };
-        if files.is_empty() { found.add_unasked(add) } else { add(found) }
+        if names_instructions { add(found) } else { found.add_unasked(add) }
     }
 }
 

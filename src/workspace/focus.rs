@@ -118,8 +118,8 @@ impl Focus {
             .filter(|note| open.role(note).is_analysed() && options.has_in_scope(&store, &note.path))
             .map(|note| note.path.clone())
             .collect_vec();
-        let stopped_at: Option<NotePath> = open.notebook.read(PROGRESS)?;
         let Some(most) = most else { return Ok(Self::on(paths, 0)) };
+        let stopped_at: Option<NotePath> = open.notebook.read(PROGRESS)?;
 
         // If no note comes after the place where the last pass stopped, the round starts again.
         if let Some(stopped_at) = stopped_at

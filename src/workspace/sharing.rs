@@ -30,7 +30,10 @@ pub fn other_projects(folder: &Path, project: &Path) -> Vec<PathBuf> {
 }
 
 fn start_of(transcript: &Path) -> Option<PathBuf> {
-    let file = transcript.is_file().then(|| File::open(transcript).ok())??;
+    if !transcript.is_file() {
+        return None;
+    }
+    let file = File::open(transcript).ok()?;
     let mut lines = BufReader::new(file.take(OPENING)).lines().map_while(Result::ok);
     lines.find_map(|line| serde_json::from_str::<Record>(&line).ok()).map(|record| record.cwd)
 }

@@ -64,5 +64,5 @@ fn errors_name_the_next_step_with_the_right_status() {
 fn completions_and_the_man_page_come_from_the_binary() {
     let world = World::bare();
     has!(world.ok(&["completions", "bash"]), "--everywhere");
-    has!(world.ok(&["man"]), ".TH dreamwalk", ".SS amend", r"\-\-without", "Exit status");
+    has!(world.ok(&["man"]), ".TH dreamwalk", ".SS amend", ".SS skill install", r"\-\-without", "Exit status");
 }

@@ -242,3 +242,16 @@ fn a_clone_that_lacks_some_contents_still_tells_when_a_note_came() {
         assert_eq!(!world.dream().is_empty(), is_proposed, "{removed_on}");
     }
 }
+
+#[test]
+fn a_ticket_lands_when_its_branch_is_merged_into_any_main_line() {
+    for (target, findings) in [("master", 1), ("feature/domain", 0)] {
+        let world = World::new();
+        world.write("beds.py", "rows = 1\n");
+        world.commit("Start");
+        world.write("beds.py", "rows = 2\n");
+        world.commit(&format!("Merge branch 'BED-12' into {target}"));
+        world.add_note("plan", "Beds are wet.\n\n## Next\n\n- BED-12: a second row");
+        assert_eq!(world.findings("landed-work").len(), findings, "{target}");
+    }
+}

@@ -261,3 +261,32 @@ fn copies_that_subagents_each_read_by_path_are_neither_merged_nor_listed() {
     world.commit("Give each agent its notes");
     assert!(world.dream().is_empty());
 }
+
+/// The note that is left once two with these texts have been merged.
+fn merged(one: &str, other: &str) -> String {
+    let world = World::with_notes(&[("hang", "x"), ("frozen", "y")]);
+    world.put("hang.md", one);
+    world.put("frozen.md", other);
+    world.ok(&["dream", "--rule", "duplicate"]);
+    world.accept("merge");
+    let left = world.notes().into_iter().filter(|(path, _)| !path.ends_with("MEMORY.md"));
+    left.map(|(_, text)| String::from_utf8(text).unwrap()).collect()
+}
+
+#[test]
+fn a_merge_writes_no_yaml_into_a_toml_header() {
+    let titled = |title: &str, body: &str| format!("+++\ntitle = \"{title}\"\n+++\n\n{body}\n");
+    let survivor = merged(
+        &titled("Scheduler tests hang on the build machine", HANG),
+        &titled("Freeze the clock before the worker starts", FROZEN),
+    );
+    has!(survivor, "hang on the build machine", "before the worker starts");
+    assert!(!survivor.contains("also_title"), "{survivor}");
+}
+
+#[test]
+fn a_merge_joins_sections_whose_heading_ends_in_a_colon() {
+    let survivor =
+        merged(&note("hang", &format!("## Steps:\n\n{HANG}")), &note("frozen", &format!("## Steps:\n\n{FROZEN}")));
+    assert_eq!(survivor.matches("## Steps:").count(), 1, "{survivor}");
+}

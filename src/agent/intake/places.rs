@@ -1,6 +1,6 @@
 //! Which store a proposal is for, and which note a path means.
 //!
-//! A path may be written from the store's root, from the project's root, or in full. None of this touches a file.
+//! A path may be written from the store's root, from the project's root, or in full.
 
 use std::path::{Path, PathBuf};
 

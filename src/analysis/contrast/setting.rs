@@ -80,7 +80,7 @@ pub fn settings(note: &Note) -> Vec<(Wording, Setting<'_>)> {
             } else {
                 Setting { title: setting.title, heading: passage, lead_in: None }
             };
-        } else if fact.form == Form::Sentence && note.at(&fact.span).trim_end_matches('*').ends_with([':', '：']) {
+        } else if fact.form == Form::Sentence && text::is_lead_in(note.at(&fact.span)) {
             setting.lead_in = passage;
             follows_lead_in = true;
         } else if fact.is_body() {

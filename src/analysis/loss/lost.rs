@@ -99,13 +99,11 @@ impl Lost {
 pub struct Quoter<'a> {
     note: &'a Note,
     secrets: Vec<Secret>,
-    line_ends: Vec<usize>,
 }
 
 impl<'a> Quoter<'a> {
     pub fn of(note: &'a Note) -> Self {
-        let line_ends = memchr::memchr_iter(b'\n', note.text.as_bytes()).collect();
-        Self { note, secrets: secret::find(&note.text), line_ends }
+        Self { note, secrets: secret::find(&note.text) }
     }
 
     pub fn quote(&self, statement: &Statement) -> String {
@@ -120,17 +118,13 @@ impl<'a> Quoter<'a> {
         let Span { start, end } = statement.span;
         let text = self.quote(statement);
         Lost {
-            line: self.line_of(start),
-            last_line: self.line_of(end),
+            line: self.note.line_of(start),
+            last_line: self.note.line_of(end),
             part: statement.part,
             weight: weight_of(self.note, statement, &text),
             pointer: statement.pointer.clone(),
             ..Lost::unplaced(self.note.path.clone(), text)
         }
-    }
-
-    fn line_of(&self, offset: usize) -> usize {
-        self.line_ends.partition_point(|end| *end < offset) + 1
     }
 }
 

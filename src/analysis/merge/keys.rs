@@ -6,11 +6,12 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::note::header::{DATE_KEYS, Field, Header, Placement, needs_no_quotes, strict, with_field};
+use crate::note::header::{DATE_KEYS, Field, Header, Placement, Syntax, needs_no_quotes, strict, with_field};
 use crate::note::{Note, text};
 
 /// Keys that tell of one file rather than of its subject, so they do not carry over. Nor do its dates.
-const OWN_KEYS: [&str; 6] = ["name", "metadata", "node_type", "originsessionid", "id", "superseded_by"];
+const OWN_KEYS: [&str; 7] =
+    ["name", "metadata", "node_type", "originsessionid", "id", "superseded_by", "superseded-by"];
 /// Keys whose value would change what the survivor is, even if it has none of its own.
 const NEVER_ADOPTED: [&str; 2] = ["status", "title"];
 
@@ -79,8 +80,11 @@ fn with_items(text: &str, key: &str, items: &[String]) -> String {
     with_raw(text, key, &joined, field.placement())
 }
 
-/// `text` with `raw` after the colon of `key`.
+/// `text` with `raw` after the colon of `key`. That is YAML, so a TOML header stays as it is.
 fn with_raw(text: &str, key: &str, raw: &str, placement: Placement) -> String {
+    if Header::parse(text).is_some_and(|header| header.syntax == Syntax::Toml) {
+        return text.to_owned();
+    }
     let with_key = with_field(text, key, "x", placement);
     let header = Header::parse(&with_key);
     let Some(field) = header.as_ref().and_then(|header| header.field(key)) else { return text.to_owned() };

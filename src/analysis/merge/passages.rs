@@ -99,7 +99,7 @@ fn leads_to_new(loser: &Note, sentence: &Span, new_facts: &[Span]) -> bool {
     let indent = text::indent_len(loser.at(&line));
     let nested = loser.text[line.end..].split_inclusive('\n').take_while(|next| text::indent_len(next) > indent + 1);
     let item = line.start..line.end + nested.map(str::len).sum::<usize>();
-    let is_lead_in = loser.at(sentence).trim_end_matches('*').ends_with([':', '：']);
+    let is_lead_in = text::is_lead_in(loser.at(sentence));
     let after = sentence.end..loser.text[line.end..].find("\n\n").map_or(loser.text.len(), |gap| line.end + gap);
     let led_to = if is_lead_in { after } else { item };
     (opens_item || is_lead_in) && new_facts.iter().any(|fact| text::overlap(fact, &led_to))

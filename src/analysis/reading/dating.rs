@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::note::Note;
 use crate::note::date::days_between;
-use crate::project::{Commit, Project};
+use crate::project::{Commit, Project, folder_of};
 use crate::store::Store;
 
 /// People commit notes that they have kept for a while, but not for longer than this.
@@ -93,8 +93,4 @@ impl<'a> Asked<'a> {
             _ => Written::Unknown,
         }
     }
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

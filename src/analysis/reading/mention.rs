@@ -29,7 +29,7 @@ impl Mention {
         note.outline().code_block_at(self.span.start).is_some()
     }
 
-    /// The sentence, row or line of `note` that holds it.
+    /// The sentence, row or line of `note` that holds it. That always covers `outer`.
     pub fn sentence_in(&self, note: &Note) -> Span {
         match holding(note.facts(), |fact| &fact.span, self.span.start) {
             Some(fact) => fact.span.start.min(self.outer.start)..fact.span.end.max(self.outer.end),

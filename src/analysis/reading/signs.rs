@@ -144,7 +144,7 @@ fn is_in_other_repository(around: &Surroundings) -> bool {
 
 /// Whether the sentence has already named a place that the path does not start with, and may be read from.
 fn follows_another_folder(note: &Note, mention: &Mention) -> bool {
-    let start = mention.sentence_in(note).start.min(mention.outer.start);
+    let start = mention.sentence_in(note).start;
     let mut places = PLACE.captures_iter(&note.text[start..mention.outer.start]);
     places.any(|found| found.name("slug").is_none_or(|slug| !note.at(&mention.span).contains(slug.as_str())))
 }

@@ -44,19 +44,19 @@ pub struct Surroundings {
 impl Surroundings {
     pub fn of(note: &Note, mention: &Mention) -> Self {
         let sentence = mention.sentence_in(note);
-        let start = sentence.start.min(mention.outer.start);
+        let start = sentence.start;
         let line = text::whole_lines(&note.text, start..start);
         let own_line = text::whole_lines(&note.text, mention.outer.clone());
         let paragraph = paragraph_start(note, &line).min(start);
         let headings = note.outline().above(mention.span.start);
         Self {
             before: prose(note, &(start..mention.outer.start)),
-            after: prose(note, &(mention.outer.end..sentence.end.max(mention.outer.end))),
+            after: prose(note, &(mention.outer.end..sentence.end)),
             own_label: label_of(&prose(note, &(line.start..mention.outer.start))).to_owned(),
             introductions: introductions(note, &line).iter().map(|span| prose(note, span)).collect(),
             headings: headings.map(|heading| prose(note, &heading.span)).collect(),
             lead: prose(note, &(paragraph..start)),
-            as_written: paragraph..sentence.end.max(mention.outer.end),
+            as_written: paragraph..sentence.end,
             is_in_block_quote: is_block_quote(note, &own_line),
         }
     }

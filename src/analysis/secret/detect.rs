@@ -19,7 +19,7 @@ use crate::note::text::Span;
 
 /// A shorter value may stand elsewhere in the text by chance.
 const SHORTEST_REPEATED: usize = 8;
-const BYTES_OF_A_LONG_COMMAND: usize = 512 << 10;
+const BYTES_BEFORE_FULL_TABLE: usize = 512 << 10;
 
 /// What a cue may be the sign of.
 #[derive(Clone, Copy)]
@@ -72,12 +72,12 @@ fn cues(kind: AhoCorasickKind) -> Cues {
     Cues { searcher: searcher.expect("the cues are few and short"), signs }
 }
 
-/// A full table searches faster, but takes longer to build than a short command runs. So it waits for a long one.
+/// A full table searches faster, but takes longer to build than a short run lasts. So it waits for much text.
 fn cues_for(text: &str) -> &'static Cues {
     static QUICK_TO_BUILD: LazyLock<Cues> = LazyLock::new(|| cues(AhoCorasickKind::ContiguousNFA));
     static QUICK_TO_SEARCH: LazyLock<Cues> = LazyLock::new(|| cues(AhoCorasickKind::DFA));
     static BYTES_READ: AtomicUsize = AtomicUsize::new(0);
-    if BYTES_READ.fetch_add(text.len(), Ordering::Relaxed) < BYTES_OF_A_LONG_COMMAND {
+    if BYTES_READ.fetch_add(text.len(), Ordering::Relaxed) < BYTES_BEFORE_FULL_TABLE {
         &QUICK_TO_BUILD
     } else {
         &QUICK_TO_SEARCH

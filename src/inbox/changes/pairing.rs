@@ -54,6 +54,11 @@ impl Unseen {
 
 /// Whether a `line` of the index at `index` points first to the note that `change` is about.
 pub fn is_line_of(change: &Change, index: &NotePath, line: &str) -> bool {
+    // Parsing a line is slow, so it is only tried if the line could name the note.
+    let has_its_name = [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()));
+    if !has_its_name && !line.contains("[[") && !line.contains('%') {
+        return false;
+    }
     let parsed = Note::new(index.clone(), line);
     let Some(target) = parsed.links().first().and_then(|link| link.to.as_ref()) else { return false };
     change.before.iter().chain(&change.after).any(|note| match target {
@@ -90,15 +95,7 @@ fn share_out(index: &Change, notes: &mut [Unseen]) -> Option<Change> {
     let [seen, live] = index.texts();
     let hunks = diff::hunks(seen, live);
     let changed_lines = hunks.iter().flat_map(|hunk| hunk.removed.lines().chain(hunk.added.lines())).unique();
-    // Parsing a line is slow, so it is only tried on the notes that the line could name.
-    let may_name = |line: &str, change: &Change| {
-        line.contains("[[")
-            || line.contains('%')
-            || [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()))
-    };
-    let owner_of = |line: &str| {
-        notes.iter().position(|note| may_name(line, &note.change) && is_line_of(&note.change, &index.path, line))
-    };
+    let owner_of = |line: &str| notes.iter().position(|note| is_line_of(&note.change, &index.path, line));
     let by_owner = changed_lines.filter_map(|line| Some((owner_of(line)?, line))).into_group_map();
     let without =
         |lines: &[&str]| diff::with_lines(live, seen, |line| lines.contains(&line.trim_end_matches(['\r', '\n'])));

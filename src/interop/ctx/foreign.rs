@@ -84,7 +84,7 @@ impl RunReader<'_> {
         if taken_over_ids.contains(&row.id) {
             return Ok(None);
         }
-        let is_decided = self.open.ledger.decision(&row.id, 0).is_some();
+        let is_decided = self.open.ledger.decision(&row.id).is_some();
         if !is_decided {
             let action = parse_action(&row)?;
             return Ok(Some(self.proposal(row, action)?));

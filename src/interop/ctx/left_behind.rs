@@ -26,10 +26,16 @@ pub fn dream(open: &OpenStore, run: &Run, taken_over_ids: &[String]) -> Option<D
 }
 
 fn proposal(open: &OpenStore, row: &Row) -> Option<Proposal> {
-    let entry = open.ledger.decision(&row.id, 0).filter(|entry| !entry.is_ours() && entry.is_applied())?;
+    let entry = open.ledger.decision(&row.id)?;
+    if entry.is_ours() || !entry.is_applied() || entry.action != Some(Action::Archive) {
+        return None;
+    }
     let targets = row.target_paths(open).collect_vec();
-    let (first, others) = targets.split_first().filter(|_| entry.action == Some(Action::Archive))?;
-    let live = open.live().ok().filter(|live| live.get(first).is_none())?;
+    let (first, others) = targets.split_first()?;
+    let live = open.live().ok()?;
+    if live.get(first).is_some() {
+        return None;
+    }
     let left = others.iter().filter(|path| layout::is_idea(path)).filter_map(|path| live.get(path));
     let left = left.map(AsRef::as_ref).collect_vec();
     if left.is_empty() {

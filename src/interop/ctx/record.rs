@@ -15,8 +15,6 @@ use crate::workspace::OpenStore;
 
 /// A row has one string for all its evidence, which has to stay short enough to read.
 const MAX_EVIDENCE_ITEMS: usize = 4;
-/// Enough of a commit's id for git to find it.
-const SHORT_COMMIT_LENGTH: usize = 8;
 
 pub fn record(open: &OpenStore, live: &Snapshot, dream: &Dream) -> Result<Record> {
     let known_to_ctx = dream.proposals.iter().filter(|proposal| actions::ALL.contains(&proposal.action));
@@ -62,8 +60,8 @@ fn evidence_text(open: &OpenStore, proposal: &Proposal) -> String {
 /// The evidence's text, after the commit, note or file that it is from.
 fn with_source(open: &OpenStore, evidence: &Evidence) -> String {
     let text = &evidence.text;
-    if let Some(commit) = &evidence.commit {
-        format!("commit {}: {text}", commit.get(..SHORT_COMMIT_LENGTH).unwrap_or(commit))
+    if let Some(commit) = evidence.short_commit() {
+        format!("commit {commit}: {text}")
     } else if let Some(note) = &evidence.path {
         format!("{}: {text}", path_from_root(open, note))
     } else if let Some(file) = &evidence.file {

@@ -12,7 +12,7 @@ use crate::workspace::OpenStore;
 
 /// The merge or promotion that was accepted in ctx under this id, and that ctx left to an agent.
 pub fn action_left_to_agent(open: &OpenStore, id: &str) -> Option<Action> {
-    let entry = open.ledger.decision(id, 0)?;
+    let entry = open.ledger.decision(id)?;
     if entry.is_ours() || !entry.is_applied() {
         return None;
     }
@@ -52,7 +52,7 @@ fn has_spec(idea: &NotePath, live: &Snapshot) -> bool {
 
 /// An id for the proposal that no ledger line names, so that ctx shows it. `None` if ctx has settled the proposal.
 pub fn unused_id(open: &OpenStore, proposal: &Proposal) -> Option<String> {
-    let is_decided_in_ctx = open.ledger.decision(&proposal.id, 0).is_some_and(|entry| !entry.is_ours());
+    let is_decided_in_ctx = open.ledger.decision(&proposal.id).is_some_and(|entry| !entry.is_ours());
     if is_decided_in_ctx && !is_left_undone(open, proposal) {
         return None;
     }

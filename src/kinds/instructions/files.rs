@@ -15,8 +15,10 @@ use crate::words::instructions::{IN_ANY_FOLDER, NOT_THIS_PROJECT};
 
 /// How deep a folder of rules, or a project that has no git, is looked through.
 const DEEPEST: usize = 4;
-/// Their files are git's, ours, or Claude Code's memory.
-const NEVER_IMPORTED_FROM: [&str; 3] = [".git", ".dreamwalk", "projects"];
+/// The files in these folders are git's, or ours.
+const BARRED_IN_A_PROJECT: &[&str] = &[".git", ".dreamwalk"];
+/// Here `projects` holds Claude Code's memory.
+const BARRED_IN_AN_AGENTS_FOLDER: &[&str] = &[".git", ".dreamwalk", "projects"];
 
 /// In path order. A symlink is listed as the file that it leads to, so twins are one file.
 pub fn of(store: &Store) -> Vec<NotePath> {
@@ -74,7 +76,7 @@ pub fn may_be_imported(store: &Store, path: &NotePath) -> bool {
 /// Whether it lies in the store's root, and belongs to no other store or tool.
 fn is_free(store: &Store, path: &NotePath) -> bool {
     let file = path.on_disk(&store.root);
-    let barred = if store.extent == Extent::User { &NEVER_IMPORTED_FROM[..] } else { &NEVER_IMPORTED_FROM[..2] };
+    let barred = if store.extent == Extent::User { BARRED_IN_AN_AGENTS_FOLDER } else { BARRED_IN_A_PROJECT };
     !path.is_outside()
         && !path.as_str().split('/').any(|part| barred.iter().any(|name| part.eq_ignore_ascii_case(name)))
         && !store.neighbours.iter().any(|neighbour| file.starts_with(&neighbour.root))

@@ -21,7 +21,10 @@ pub fn of(note: &Note) -> Vec<Import> {
     // In Cursor's and Copilot's rules, `@` only points at a file.
     let only_points =
         note.path.as_str() == OLD_CURSOR || rule_file(&note.path).is_some_and(|rule| rule.agent != Agent::Claude);
-    let signs = note.text.match_indices('@').map(|(offset, _)| offset).filter(|_| !only_points);
+    if only_points {
+        return Vec::new();
+    }
+    let signs = note.text.match_indices('@').map(|(offset, _)| offset);
     signs
         .filter(|offset| starts_a_word_of_prose(note, *offset))
         .filter_map(|offset| import_at(note, offset + 1))

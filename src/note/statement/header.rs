@@ -11,7 +11,8 @@ use crate::note::prose::{LABEL_KEYS, sentences_of};
 use crate::note::text;
 
 /// Keys that say how one file is filed, and nothing about its subject.
-const FILING_KEYS: [&str; 7] = ["id", "type", "node_type", "originsessionid", "cluster", "supersedes", "superseded_by"];
+const FILING_KEYS: [&str; 8] =
+    ["id", "type", "node_type", "originsessionid", "cluster", "supersedes", "superseded_by", "superseded-by"];
 
 pub fn statements(note: &Note) -> Vec<Statement> {
     let Some(header) = note.header() else { return Vec::new() };

@@ -172,7 +172,7 @@ impl Cutter<'_> {
         if self.heading == Some(IN_OUR_SUMMARY) {
             statement.also_holds.extend(unfolded(self.note.at(&span)));
         }
-        let leads_in = self.note.at(&span).trim_end_matches('*').ends_with([':', '：']);
+        let leads_in = text::is_lead_in(self.note.at(&span));
         if leads_in {
             self.scope = self.heading;
         }

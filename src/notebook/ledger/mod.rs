@@ -116,9 +116,9 @@ impl Ledger {
         places.map(|&place| (place, &self.entries[place]))
     }
 
-    /// The latest standing decision on a proposal, among the entries from the place `since` on.
-    pub fn decision(&self, id: &str, since: usize) -> Option<&Entry> {
-        let (_, entry) = self.about(id).rfind(|&(place, _)| place >= since && self.stands(place))?;
+    /// The latest standing decision on a proposal.
+    pub fn decision(&self, id: &str) -> Option<&Entry> {
+        let (_, entry) = self.about(id).rfind(|&(place, _)| self.stands(place))?;
         Some(entry)
     }
 

@@ -11,13 +11,13 @@ use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::note::NotePath;
+use crate::note::text::pattern;
 
 /// The service's limits on a path.
 const MOST_SEGMENTS: usize = 20;
 const MOST_BYTES: usize = 1024;
 
-static FORBIDDEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\p{Cc}\p{Cf}\u2028\u2029]").expect("the pattern is valid"));
+static FORBIDDEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Cc}\p{Cf}\u2028\u2029]"));
 
 /// `None` for a path that the service would refuse however it was spelt.
 pub fn on_service(path: &NotePath) -> Option<String> {

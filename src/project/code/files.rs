@@ -1,5 +1,7 @@
 //! Which files of a project are code. Docs, logs, data and what tools generate keep no name alive.
 
+use crate::project::paths::last_part;
+
 /// How the names of all other files end.
 const NOT_CODE: [&str; 30] = [
     ".md",
@@ -53,7 +55,7 @@ pub fn is_test(path: &str) -> bool {
 /// Whether the file is named for a tool that reads it, as `.eslintrc.json`, `tsconfig.json` and `jest-config.yaml` are,
 /// or is one of GitHub's.
 pub fn is_settings_of_a_tool(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = last_part(path);
     let Some((stem, "json" | "jsonc" | "yaml" | "yml" | "toml")) = name.rsplit_once('.') else { return false };
     path.split('/').any(|part| part.starts_with('.')) || (stem.contains("config") && !stem.starts_with("config"))
 }

@@ -43,6 +43,9 @@ impl<'a> Parsed<'a> {
         });
         let mut may_hold = true;
         names_in(name, |part| may_hold &= part.contains('-') || words.contains(part));
-        self.lines.iter().copied().take_while(|_| may_hold).find(|line| holds(line, name))
+        if !may_hold {
+            return None;
+        }
+        self.lines.iter().copied().find(|line| holds(line, name))
     }
 }

@@ -77,8 +77,11 @@ pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
         let (lock, open) = lock_and_reopen(&own[0].loaded.open, &mut Vec::new())?;
         locks.add(&open, lock);
         // A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
-        own.sort_by_key(|ruling| {
-            [Op::Delete, Op::Modify, Op::Move, Op::Create].map(|op| op != ruling.unseen.change.op())
+        own.sort_by_key(|ruling| match ruling.unseen.change.op() {
+            Op::Delete => 0,
+            Op::Modify => 1,
+            Op::Move => 2,
+            Op::Create => 3,
         });
         let mut court = Court::new(&open, &transaction_id)?;
         let decided = own.iter().map(|ruling| court.carry_out(ruling)).try_collect()?;

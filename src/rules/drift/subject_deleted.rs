@@ -8,7 +8,7 @@ use crate::dream::{Evidence, Group, Severity};
 use crate::note::is_markdown;
 use crate::note::text::count;
 use crate::rules::shared::citations::CitingNote;
-use crate::rules::shared::drift::{Claim, Fault, Remedy};
+use crate::rules::shared::drift::Claim;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 use crate::store::Role;
 
@@ -32,7 +32,7 @@ const MOST_NAMED: usize = 2;
 fn check(context: &Context, out: &mut Output) {
     for citing in context.citations.notes.iter().filter(|citing| context.pass.is(citing.note, Role::Note)) {
         let note = citing.note;
-        let gone = context.drift.claims_in(note).iter().filter(|claim| is_gone_for_good(claim)).collect_vec();
+        let gone = context.drift.claims_in(note).iter().filter(|claim| claim.is_gone_for_good()).collect_vec();
         if !is_about_nothing_else(context, citing, &gone) {
             continue;
         }
@@ -45,10 +45,6 @@ fn check(context: &Context, out: &mut Output) {
         let reason = format!("is about {named}, which git saw deleted, and names nothing that is left");
         archiving::propose(context, note, &reason, evidence, out);
     }
-}
-
-fn is_gone_for_good(claim: &Claim) -> bool {
-    matches!(claim.fault, Fault::DeletedPath | Fault::DeadName) && matches!(claim.remedy(), Some(Remedy::Drop { .. }))
 }
 
 fn is_about_nothing_else(context: &Context, CitingNote { note, cited, .. }: &CitingNote, gone: &[&Claim]) -> bool {

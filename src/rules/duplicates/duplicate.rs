@@ -43,6 +43,7 @@ fn check<'a>(context: &'a Context<'a>, out: &mut Output<'a>) {
     let mut groups = context.likeness.groups.clone();
     groups.retain(|group| group.notes.iter().any(|note| pass.focus.has(&note.path)));
     if pass.options.limit > 0 {
+        // Each past decision may have declined one of the best groups.
         groups.truncate(pass.options.limit * DRAFTS_PER_PLACE + pass.ledger_length);
     }
     leave_out_those_read_by_path(pass, &mut groups);

@@ -6,7 +6,7 @@ use crate::analysis::conflict::Passage;
 use crate::dream::{Action, Confidence, Edit, Evidence, Finding, Group, Proposal, Severity};
 use crate::note::date;
 use crate::note::outline::list_marker;
-use crate::note::text::{Span, clip, count};
+use crate::note::text::{Span, clip, count, is_lead_in};
 use crate::rules::shared::removal;
 use crate::rules::shared::sentences::{Repeat, own_line};
 use crate::rules::{Context, Output, Pass, Ranking, Rule, Stores};
@@ -80,7 +80,7 @@ fn spare_line(Repeat { first, later }: &Repeat) -> Option<Span> {
 
 fn is_label(text: &str) -> bool {
     let text = text.trim_end();
-    text.trim_end_matches('*').ends_with([':', '：']) || (text.starts_with("**") && text.ends_with("**"))
+    is_lead_in(text) || (text.starts_with("**") && text.ends_with("**"))
 }
 
 /// A label does, and so does any text that parts the list of `repeated` from an earlier one.

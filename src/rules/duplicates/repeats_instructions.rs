@@ -70,7 +70,7 @@ fn check_note(pass: &Pass, note: &Note, instructions: &Homes, out: &mut Output) 
     let file = &instruction.note.path;
     let message = format!(
         "{} also in {file}:{}, such as “{}”",
-        count(echoes.len(), "sentence"),
+        count(echoes.iter().filter(|echo| echo.instruction.note.path == *file).count(), "sentence"),
         instruction.note.line_of(instruction.fact.span.start),
         clip(sentence.text(), 80)
     );

@@ -70,20 +70,19 @@ fn check(context: &Context, out: &mut Output) {
         for entry in entries(index) {
             for link in &entry.links {
                 let Some(target) = missing_target(context.pass, link) else { continue };
-                let message = format!("it points to {target}, which is not there");
+                let mut message = format!("it points to {target}, which is not there");
                 let absence = absences.get(target).copied().unwrap_or(Absence::Gone);
                 if let Absence::Elsewhere(reason) = absence {
-                    let message = format!("{message}; no fix is proposed, as {reason}");
-                    out.find(RULE.at(index, link.whole.start, message).about(target));
-                } else if fixes == MOST_FIXES_IN_A_NOTE {
-                    out.find(RULE.at(index, link.whole.start, message).about(target));
-                } else {
-                    fixes += 1;
-                    out.find(RULE.at(index, link.whole.start, message).about(target));
-                    match last_trace(index, &needs, &entry, absence) {
-                        Some(lines) => out.propose_ranked(QUESTIONS, question(index, &entry, target, lines)),
-                        None => out.propose(unlisting(context.pass, index, &needs, &entry, target)),
-                    }
+                    message += &format!("; no fix is proposed, as {reason}");
+                }
+                out.find(RULE.at(index, link.whole.start, message).about(target));
+                if matches!(absence, Absence::Elsewhere(_)) || fixes == MOST_FIXES_IN_A_NOTE {
+                    continue;
+                }
+                fixes += 1;
+                match last_trace(index, &needs, &entry, absence) {
+                    Some(lines) => out.propose_ranked(QUESTIONS, question(index, &entry, target, lines)),
+                    None => out.propose(unlisting(context.pass, index, &needs, &entry, target)),
                 }
             }
         }

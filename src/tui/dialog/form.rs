@@ -177,11 +177,15 @@ impl DreamForm {
 
     pub fn settings(&self, config: &Config) -> Settings {
         let sessions = self.form.value(Self::SESSIONS_FIELD).unwrap_or_default();
+        let configured = self.ways[self.form.chosen].configured(config);
+        let typed_url = self.form.value(Self::BASE_URL_FIELD);
+        // The field masks a password, so what it shows of the configured address is not that address.
+        let shown_url = configured.base_url.as_deref().map(|url| TextField::new(url).text());
         Settings {
             model: self.form.value(Self::MODEL_FIELD),
-            base_url: self.form.value(Self::BASE_URL_FIELD),
+            base_url: if typed_url == shown_url { configured.base_url.clone() } else { typed_url },
             sessions: sessions.split([' ', ',']).filter(|id| !id.is_empty()).map(String::from).collect(),
-            ..self.ways[self.form.chosen].configured(config)
+            ..configured
         }
     }
 }

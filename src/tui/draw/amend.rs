@@ -45,7 +45,7 @@ pub fn draw(frame: &mut Frame, area: Rect, amend: &Amend, preview: Option<&Previ
     let captions = Captions {
         title: &[Span::styled("Amend ", theme.accent()), safe_span(&amend.item.proposal().label, Style::new())],
         top_right: if amend.draft.retouches.is_empty() { "" } else { "text edited" },
-        bottom_right: "Ctrl-u clears the rationale",
+        bottom_right: if pane.is_compact { "" } else { "Ctrl-u clears the rationale" },
     };
     let inner = pane.draw_border(frame, Rect { height, ..area }, captions);
     let field_area = Rect { height: field_height, ..inner }.intersection(inner);

@@ -133,7 +133,7 @@ impl App {
                     self.dialog = Some(Dialog::Pager(other));
                 }
             }
-            Command::Apply | Command::Close => self.dialog = None,
+            Command::Close => self.dialog = None,
             _ => {}
         }
     }

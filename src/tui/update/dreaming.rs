@@ -31,6 +31,7 @@ impl App {
             }
             Some(Row::Waiting(item)) => Ok(FixForm::of_proposal(item)),
             Some(Row::Store(loaded)) => match self.health_of(loaded).or_else(|| self.health_of_same_notes(loaded)) {
+                Some(health) if health.has_failed() => Err("This store could not be checked. Its card says why."),
                 Some(health) if health.findings.is_empty() => Err("This store has no finding to fix."),
                 Some(health) => Ok(FixForm::of_findings(loaded, &health.findings)),
                 None => Err("This store is still being checked."),
@@ -110,7 +111,11 @@ impl App {
 
     /// Nobody asked for it, so it is only heard of if it has news.
     fn report_opening_dream(&mut self, outcomes: &[PassOutcome]) {
-        if outcomes.iter().any(|outcome| !outcome.digest.as_ref().is_ok_and(|digest| !digest.is_new)) {
+        let has_news = |outcome: &PassOutcome| match &outcome.digest {
+            Ok(digest) => digest.is_new,
+            Err(_) => true,
+        };
+        if outcomes.iter().any(has_news) {
             self.report_dream(outcomes);
         }
     }
@@ -148,7 +153,7 @@ impl App {
     }
 }
 
-/// `None` if nothing leaves the machine.
+/// `None` for the offline engine, which sends nothing.
 fn sending(settings: &Settings) -> Option<Sending> {
     Some(Sending { destination: settings.destination()?, with_code: settings.reads_code })
 }

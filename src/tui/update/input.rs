@@ -48,7 +48,10 @@ impl App {
 
     /// Changes the field that has the focus, if there is one. The list follows the filter as it is typed.
     fn edit_field(&mut self, edit: impl FnOnce(&mut TextField)) {
-        let Some(field) = self.dialog.as_mut().filter(|_| self.help.is_none()).and_then(Dialog::focused_field) else {
+        if self.help.is_some() {
+            return;
+        }
+        let Some(field) = self.dialog.as_mut().and_then(Dialog::focused_field) else {
             return;
         };
         edit(field);

@@ -1,7 +1,7 @@
 //! How the walk's state changes: what each key, click and event does.
 //!
 //! Nothing here draws or touches the terminal. What needs the terminal is returned to the loop as an [`Effect`].
-//! Each file adds methods to `App`, and calls only those of the files below it:
+//! Each file adds methods to `App`, roughly from the outside in:
 //!
 //! ```text
 //! input        keys, clicks and pastes become commands or typing

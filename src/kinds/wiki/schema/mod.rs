@@ -97,7 +97,15 @@ fn default_schema_files() -> Vec<Note> {
 
 /// `Decisions` and `decision.schema` both give `decision`.
 fn type_name(written: &str) -> String {
-    written.to_lowercase().trim_end_matches(".schema").trim_end_matches('s').to_owned()
+    let lower_case = written.to_lowercase();
+    let name = lower_case.trim_end_matches(".schema");
+    if let Some(stem) = name.strip_suffix("sses") {
+        format!("{stem}ss")
+    } else if name.ends_with("ss") {
+        name.to_owned()
+    } else {
+        name.trim_end_matches('s').to_owned()
+    }
 }
 
 impl Schema {
@@ -105,7 +113,8 @@ impl Schema {
         let name = type_name(file.path.stem());
         // A type's folder has its name in the plural, unless the word has none or the wiki uses the singular.
         let is_folder_singular = name == "architecture" || live.exists(&NotePath::new(&name)?);
-        let folder = if is_folder_singular { name.clone() } else { format!("{name}s") };
+        let plural_ending = if name.ends_with('s') { "es" } else { "s" };
+        let folder = if is_folder_singular { name.clone() } else { format!("{name}{plural_ending}") };
         let Requirements { keys, sections } = Requirements::read(file);
         if keys.is_empty() && sections.is_empty() {
             return None;
@@ -170,4 +179,14 @@ fn is_unwritten(page: &Note, section: &Heading) -> bool {
     let content = plain(page.at(&section.content())).to_lowercase();
     let words = content.trim_matches(|c: char| !c.is_alphanumeric());
     words.is_empty() || UNWRITTEN.contains(&words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_ending_of_a_plural_is_taken_off_a_type() {
+        assert_eq!(["Decisions", "process", "processes.schema"].map(type_name), ["decision", "process", "process"]);
+    }
 }

@@ -21,7 +21,7 @@ const MOST_STATEMENTS: usize = 2000;
 const FEWEST_WORDS: usize = 2;
 
 pub fn find<'a>(pass: &Pass<'a>) -> Vec<Dispute<'a>> {
-    let Some((index, _)) = pass.kind.load(pass.live) else { return Vec::new() };
+    let Some(index) = pass.loaded_index else { return Vec::new() };
     let statements = index.facts().iter().filter(|fact| is_about_code(index, fact)).take(MOST_STATEMENTS).collect_vec();
     let uses = uses_of_rare_names(pass, index, &statements);
     statements.into_iter().filter_map(|fact| dispute(Passage { note: index, fact }, &uses)).collect()

@@ -82,6 +82,11 @@ impl<'a> Claim<'a> {
         }
     }
 
+    /// Whether it names code that has gone, and that nothing has replaced.
+    pub fn is_gone_for_good(&self) -> bool {
+        matches!(self.fault, Fault::DeadName | Fault::DeletedPath) && matches!(self.remedy(), Some(Remedy::Drop { .. }))
+    }
+
     /// Turns its correction, if it has one, into a choice. `reason` reads on from "but".
     pub fn leave_to_the_reviewer(&mut self, reason: &str) {
         if let (Some(Remedy::Correct { span, new, .. }), Some(now)) = (self.remedy(), &self.suggestion) {

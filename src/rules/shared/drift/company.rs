@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::claim::{Claim, Fault, Remedy, Standing};
+use super::claim::{Claim, Fault, Standing};
 use super::fixes::owner_of;
 use crate::analysis::reading::{Doubt, records};
 use crate::rules::Pass;
@@ -20,16 +20,12 @@ pub fn weigh<'a>(pass: &Pass<'a>, claims: &mut [Claim<'a>]) {
 /// The hook of a review or a log says what that note is about, and so is as much a record.
 fn spare_hooks_of_records<'a>(pass: &Pass<'a>, claims: &mut [Claim<'a>]) {
     let names = pass.live.names();
-    for claim in claims.iter_mut().filter(|claim| is_gone(claim)) {
+    for claim in claims.iter_mut().filter(|claim| claim.is_gone_for_good()) {
         let owner = owner_of(pass, &names, claim);
         if owner.path != claim.note.path && records::is_about_one_occasion(owner) {
             claim.standing = Standing::Doubted(Doubt::Record);
         }
     }
-}
-
-fn is_gone(claim: &Claim) -> bool {
-    matches!(claim.fault, Fault::DeadName | Fault::DeletedPath) && matches!(claim.remedy(), Some(Remedy::Drop { .. }))
 }
 
 /// A note that tells two names apart cannot be mended by giving both the same new one.
@@ -49,7 +45,7 @@ fn ask_where_names_became_one(of_a_note: &mut [Claim]) {
 
 /// With the new path, a sentence that has a dead name would place that name in a file which never had it.
 fn ask_beside_dead_names(of_a_note: &mut [Claim]) {
-    let dead = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName && is_gone(claim));
+    let dead = of_a_note.iter().filter(|claim| claim.fault == Fault::DeadName && claim.is_gone_for_good());
     let sentences: FxHashSet<_> = dead.map(Claim::sentence).collect();
     for claim in of_a_note.iter_mut().filter(|claim| claim.fault == Fault::MovedPath) {
         if sentences.contains(&claim.sentence()) {

@@ -30,7 +30,7 @@ use super::citations::Citations;
 use crate::note::Note;
 use crate::project::OnProgress;
 use crate::rules::Pass;
-pub use claim::{Claim, Fault, Remedy, Standing};
+pub use claim::{Claim, Fault, Standing};
 pub use fixes::Fix;
 use sources::Sources;
 

@@ -39,7 +39,7 @@ fn claim<'a>(holder: &'a Note, summary: Span, about: &Note) -> Option<Claim<'a>>
     // With more open work in the note, the summary may speak of that.
     let remedy = if work::has_open_work(about) {
         return None;
-    } else if found.as_str().contains("progress") || found.as_str().eq_ignore_ascii_case("wip") {
+    } else if found.as_str().to_lowercase().contains("progress") || found.as_str().eq_ignore_ascii_case("wip") {
         Remedy::Correct { span: span.clone(), new: "done".into(), confidence: Confidence::Med }
     } else {
         Remedy::Ask { remark: None }

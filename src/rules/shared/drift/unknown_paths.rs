@@ -15,7 +15,7 @@ use crate::analysis::reading::{self, Change, wording};
 use crate::analysis::work;
 use crate::dream::{Confidence, Evidence};
 use crate::note::Note;
-use crate::project::{Project, is_abridged};
+use crate::project::{Project, folder_of, is_abridged};
 
 pub fn claims<'a>(sources: &Sources<'_, 'a>) -> Vec<Claim<'a>> {
     let unknown = sources.citations.all().filter(|cited| {
@@ -91,7 +91,7 @@ fn namesake_nearby<'p>(project: &'p Project, citation: &Citation) -> Option<&'p 
     let folders = || citation.path.split('/').dropping_back(1);
     let shared = folders().filter(|folder| namesake.split('/').contains(folder)).count();
     // A tree claims to show where things are, so it is enough that the folder which it draws is there.
-    let folder = citation.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let folder = folder_of(&citation.path);
     let is_drawn_in_a_folder = citation.spelling == Spelling::Tree && !project.live_folders(folder).is_empty();
     (is_drawn_in_a_folder || shared * 2 >= folders().count()).then_some(namesake)
 }

@@ -136,8 +136,7 @@ fn code_evidence(ground: &Ground) -> Option<Evidence> {
 fn as_story(idea: &Idea) -> Option<Verdict> {
     let note = idea.lead();
     let sign = STORY.find(&note.text)?;
-    let is_its_point =
-        note.title().contains(sign.as_str()) || PUBLISHING.iter().any(|word| sign.as_str().contains(word));
+    let is_its_point = note.title().contains(sign.as_str()) || PUBLISHING.is_match(sign.as_str());
     if !idea.is_one_note() || !is_its_point {
         return None;
     }

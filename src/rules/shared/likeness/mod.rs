@@ -71,6 +71,7 @@ impl<'a> Likeness<'a> {
         });
         let pairs: Vec<_> = pairs.collect();
         let groups = groups::of(&bodies, &pairs, &|a, b| read(a).contrasts_with(read(b)));
+        // A large store has many, so they are freed on all cores.
         compared.into_par_iter().for_each(drop);
         Self { pairs, groups, bodies, sync_copies, set_aside }
     }

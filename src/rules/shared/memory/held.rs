@@ -50,7 +50,7 @@ pub fn part<'a>(pass: &Pass<'a>, index: &Note, items: Vec<Item>) -> (Vec<HeldTex
 /// Whether the block at `second` goes on from that at `first`: as the next bullet, or as what a colon announces.
 fn is_one_list(index: &Note, first: &Span, second: &Span) -> bool {
     let is_bullet = |span| list_marker(index.at(span)).is_some();
-    let announces = index.at(first).trim_end().trim_end_matches('*').ends_with([':', '：']);
+    let announces = text::is_lead_in(index.at(first));
     index.text[first.end..second.start].trim().is_empty() && (announces || (is_bullet(first) && is_bullet(second)))
 }
 

@@ -94,7 +94,7 @@ fn part_standing(index: &Note, needs: &Needs, items: Vec<Item>) -> (Vec<Item>, V
             standing.last().is_some_and(|last| index.text[last.span.end..item.span.start].trim().is_empty());
         is_announced &= follows_on && (list_marker(written).is_some() || written.starts_with(['`', '|']));
         if is_announced || is_standing_step || must_stay(index, needs, &item) {
-            is_announced |= written.trim_end().trim_end_matches('*').ends_with([':', '：']);
+            is_announced |= text::is_lead_in(written);
             standing.push(item);
         } else {
             others.push(item);
