@@ -199,3 +199,6 @@ pub static ENGLISH: WordList = list(concat!(
 
 /// The text speaks of git's branches.
 pub static BRANCH: WordList = list(r"(?i-u)\bbranch(?:es|ing)?\b");
+
+/// A line that tells when its note was last found right.
+pub static DATE_STAMP: WordList = list(r"(?i-u)\b(?:last (?:updated|reviewed)|verified|as of)\b");

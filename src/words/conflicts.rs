@@ -12,7 +12,7 @@ pub static CALLED_GONE: WordList = list(concat!(
 ));
 
 /// In what leads up to a name: the sentence only supposes what it says of it.
-pub static CONDITION: WordList = list(r"(?i)\b(?:if|when|whenever|once|unless)\b[^,;]*$");
+pub static CONDITION: WordList = list(r"(?i)\b(?:if|when|whenever|once|unless|after|until)\b[^,;]*$");
 
 /// Every match of [`CALLED_GONE`] holds one of these, and they are far quicker to look for.
 pub static MAY_CALL_GONE: WordList = list("eleted|emoved|[ *][Gg]one|etired|no longer|DELETED|REMOVED|GONE|RETIRED");

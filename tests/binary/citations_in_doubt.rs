@@ -270,3 +270,14 @@ fn a_common_name_at_the_top_of_a_tree_may_mean_another_folder() {
         .add_note("layout", "Beds are wet.\n\n```\n├── common/\n│   └── java/common/\n├── src/\n└── build.gradle\n```");
     assert_eq!(actions(&world.dream()), ["resolve"]);
 }
+
+#[test]
+fn what_stands_under_a_dated_banner_is_kept_as_it_was() {
+    let changed = "> **Stand 2026-04-02:** Die Anlage wurde ganz umgebaut, der Text darunter zeigt den alten Aufbau.";
+    let checked = "> **Last updated 2026-04-02.** This note describes how the beds are watered, and what does it.";
+    for (banner, proposals) in [(changed, 0), (checked, 1)] {
+        let world = drifted();
+        world.add_note("water", &format!("{banner}\n\nBeds are wet. The water is shut off in `src/valve.rs`."));
+        assert_eq!(world.dream().len(), proposals, "{banner}");
+    }
+}

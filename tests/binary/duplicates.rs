@@ -290,3 +290,13 @@ fn a_merge_joins_sections_whose_heading_ends_in_a_colon() {
         merged(&note("hang", &format!("## Steps:\n\n{HANG}")), &note("frozen", &format!("## Steps:\n\n{FROZEN}")));
     assert_eq!(survivor.matches("## Steps:").count(), 1, "{survivor}");
 }
+
+#[test]
+fn a_list_of_notes_is_no_duplicate_of_one_that_it_lists() {
+    let row = |name: &str| format!("| scheduler tests hang worker watering slot {name} | [{name}]({name}.md) |\n");
+    let list = format!("| Keywords | File |\n|---|---|\n{}", ["hang", "pump", "rain"].map(row).concat());
+    let world = World::with_notes(&[("hang", HANG), ("pump", "It leaks."), ("rain", "It is rare."), ("topics", &list)]);
+    assert_eq!(world.findings("duplicate").len(), 0);
+    world.put("topics.md", note("topics", &list.replace("](", " ").replace(".md)", "")));
+    assert_eq!(world.findings("duplicate").len(), 1);
+}

@@ -12,8 +12,9 @@ use crate::note::Note;
 use crate::note::text::pattern;
 use crate::store::{KindName, MEMORY_INDEX, MOST_LINES_LOADED};
 use crate::words::citations::{
-    CLOSED, DATE_LABEL, DECISION, DECISION_CONTEXT, DECISION_NUMBER, FILES_TOUCHED, FINISHED_WORK, MONTH_IN_NAME,
-    NAMED_DAY, NARRATION, OCCASION_LABEL, PROVENANCE, PULL_REQUEST, RECORD_LABEL, RECORD_NAME, TICKED_OFF,
+    CLOSED, DATE_LABEL, DATE_STAMP, DECISION, DECISION_CONTEXT, DECISION_NUMBER, FILES_TOUCHED, FINISHED_WORK,
+    MONTH_IN_NAME, NAMED_DAY, NARRATION, OCCASION_LABEL, PROVENANCE, PULL_REQUEST, RECORD_LABEL, RECORD_NAME,
+    TICKED_OFF,
 };
 use crate::words::time::PRESENT;
 use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB, PIECE_OF_WORK};
@@ -22,6 +23,10 @@ use crate::words::work::{NOT_A_TICKET, NUMBERED_JOB, PIECE_OF_WORK};
 const OPENING_LINES: usize = 8;
 /// In bytes. An item that gives a date this early gives it for all that follows.
 const LONGEST_OPENING: usize = 80;
+/// A banner stands first, or under one line that says what the note is.
+const LINES_FOR_A_BANNER: usize = 2;
+/// In bytes. A shorter line only gives a date.
+const SHORTEST_BANNER: usize = 80;
 const COMMIT_ID_LENGTHS: std::ops::RangeInclusive<usize> = 7..=40;
 
 /// A year and a month, a day with its year last, or a year after the name of a month in any language.
@@ -124,7 +129,7 @@ fn is_in_entry_with_date(note: &Note, offset: usize) -> bool {
 
 pub(super) fn is_record(note: &Note, around: &Surroundings, kind: KindName) -> bool {
     // A wiki puts a date in the name of every page, and a learned doc may be named for any subject.
-    let is_log = kind == KindName::Memory && is_about_one_occasion(note);
+    let is_log = kind == KindName::Memory && (is_about_one_occasion(note) || has_a_banner(note));
     is_log
         || is_dated_entry(note, around)
         || around.titles().any(names_a_commit)
@@ -191,6 +196,18 @@ pub(super) fn is_account_of_the_past(note: &Note, around: &Surroundings, kind: K
     let tells_of_a_job = !always_loads(note) && names_a_ticket(note, around);
     let is_told = is_narrated || tells_of_a_job || is_near_a_date || PROVENANCE.is_match(&around.before);
     is_finished_work(around, kind) || (kind == KindName::Memory && (is_told || is_closed(note)))
+}
+
+/// Whether the note opens with a dated notice in bold. An owner adds one, in any language, to say how things have
+/// changed, and keeps the old text under it.
+fn has_a_banner(note: &Note) -> bool {
+    let is_banner = |line: &str| {
+        let is_set_off =
+            (line.starts_with('>') && line.contains("**")) || (line.starts_with("**") && line.ends_with("**"));
+        is_set_off && line.len() >= SHORTEST_BANNER && is_dated(line) && !DATE_STAMP.is_match(line)
+    };
+    let lines = note.body().lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    !always_loads(note) && !note.is_from_user() && lines.take(LINES_FOR_A_BANNER).any(is_banner)
 }
 
 /// Whether the note's description or its opening line says that its subject is over.

@@ -7,6 +7,7 @@ use crate::dream::{Group, Severity};
 use crate::note::Note;
 use crate::note::text::{self, Span};
 use crate::project::code::{is_distinctive, names_in};
+use crate::rules::shared::drift::Standing;
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 
 pub static RULE: Rule = Rule {
@@ -32,11 +33,12 @@ fn check(context: &Context, out: &mut Output) {
             continue;
         }
         // In a sample command, a name that the code never had only shows the syntax.
-        let was_in_code = context.drift.claims_in(cited.note).iter().any(|claim| claim.subject.contains(name));
-        let is_sample = cited.first().mention().is_in_code_block(cited.note) && !was_in_code;
+        let claim = context.drift.claims_in(cited.note).iter().find(|claim| claim.subject.contains(name));
+        let is_sample = cited.first().mention().is_in_code_block(cited.note) && claim.is_none();
+        let is_doubted = claim.is_some_and(|claim| matches!(claim.standing, Standing::Doubted(_)));
         let lacks = if is_sample { "does not hold" } else { "no longer holds" };
         if let Some(first) = findings(&RULE, cited, format!("{path} {lacks} `{name}`")).next() {
-            out.find(if is_sample { first.rated(Severity::Note) } else { first });
+            out.find(if is_sample || is_doubted { first.rated(Severity::Note) } else { first });
         }
     }
 }

@@ -38,6 +38,9 @@ const MOST_FACTS_ADDED: usize = 12;
 pub const TINY_NOTE: usize = 5;
 /// In facts. A note that was left in place of its text says where that went, and little else.
 const LONGEST_MARKER: usize = 3;
+/// A note is a list of others if it has this many links, in this share of its text.
+const FEWEST_POINTERS: usize = 3;
+const MOSTLY_POINTERS: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 pub enum Relation<'a> {
@@ -89,6 +92,8 @@ pub struct Compared<'a> {
     worded: Worded<'a>,
     is_log: bool,
     is_mostly_boilerplate: bool,
+    /// A list of notes shares its words with each of them, and repeats none.
+    is_mostly_pointers: bool,
 }
 
 impl<'a> Compared<'a> {
@@ -99,6 +104,7 @@ impl<'a> Compared<'a> {
             worded: Worded::of(note),
             is_log: pass.is(note, Role::Log),
             is_mostly_boilerplate: is_mostly_boilerplate(note, sentences),
+            is_mostly_pointers: is_mostly_pointers(note),
         }
     }
 
@@ -183,7 +189,7 @@ fn by_terms<'a>(
     if (is_held_whole(a, in_b) || is_held_whole(b, in_a)) && may_merge(pass, a, b) {
         return Relation::Contained;
     }
-    if one.is_log || other.is_log {
+    if one.is_log || other.is_log || one.is_mostly_pointers != other.is_mostly_pointers {
         return Relation::Apart;
     }
     let facts_of_shorter = a.facts().len().min(b.facts().len());
@@ -271,6 +277,11 @@ fn is_echoed_by(fact: &Fact, other: &Fact) -> bool {
 
 fn is_mostly_boilerplate(note: &Note, sentences: &Sentences) -> bool {
     share_of_body(note, |fact| sentences.is_boilerplate(fact)) > MOST
+}
+
+fn is_mostly_pointers(note: &Note) -> bool {
+    let points_to_a_note = |fact: &Fact| note.links_in(&fact.span).iter().any(|link| link.is_markdown());
+    note.links().len() >= FEWEST_POINTERS && share_of_body(note, points_to_a_note) > MOSTLY_POINTERS
 }
 
 /// Whether `note` says that it is out of use, or names `other` as being about something else.
