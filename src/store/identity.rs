@@ -129,6 +129,12 @@ impl Store {
         }
     }
 
+    /// The kind whose way of writing its notes have. Another agent's store is laid out as learned docs are, and holds
+    /// as many records of past work as any memory.
+    pub fn reads_as(&self) -> KindName {
+        if self.keeper.is_some() { KindName::Memory } else { self.kind }
+    }
+
     pub fn reach(&self) -> Reach<'_> {
         Reach { root: &self.root, users_home: self.users_home.as_deref() }
     }

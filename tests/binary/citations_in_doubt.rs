@@ -281,3 +281,14 @@ fn what_stands_under_a_dated_banner_is_kept_as_it_was() {
         assert_eq!(world.dream().len(), proposals, "{banner}");
     }
 }
+
+#[test]
+fn another_agents_store_keeps_its_records_as_memory_does() {
+    for (store, proposals) in [(".serena/memories", 0), ("docs/learned", 1)] {
+        let world = project();
+        world.write(&format!("{store}/water-findings.md"), "Beds are wet. The water is shut off in `src/valve.rs`.\n");
+        world.commit("Write it down");
+        drift(&world);
+        assert_eq!(world.dream().len(), proposals, "{store}");
+    }
+}

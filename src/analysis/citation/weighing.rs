@@ -166,7 +166,7 @@ fn doubt_in_text(checked: &Checked, store: &Store) -> Option<Doubt> {
     let Checked { note, citation, status } = checked;
     if status.is_stale() {
         let change = if matches!(status, Status::Deleted(_)) { Change::Deleted } else { Change::Moved };
-        return reading::doubt_in_text(note, &citation.mention(), change, store.kind);
+        return reading::doubt_in_text(note, &citation.mention(), change, store.reads_as());
     }
     let is_told =
         **status == Status::Unverifiable(Why::History) && wording::has_history_word_nearby(note, &citation.mention());

@@ -129,7 +129,7 @@ fn manifest_with(sources: &Sources, name: &str, file: Option<&str>) -> Option<St
 fn claim<'a>(sources: &Sources, found: Found<'a>, written: Written) -> Option<Claim<'a>> {
     let Found { absent: Absent { note, mention, sense }, file, line, arrival } = found;
     let is_unmerged = arrival.as_ref().is_some_and(|commit| sources.project.is_unmerged(commit));
-    let doubt = doubt_of_place(note, &mention, sources.pass.store.kind);
+    let doubt = doubt_of_place(note, &mention, sources.pass.store.reads_as());
     let standing = match (doubt.or(is_unmerged.then_some(Doubt::Unmerged)), written, sense) {
         // What was there all along cannot be what the note saw deleted.
         (_, Written::After, Sense::Deleted | Sense::Nonexistent) => return None,

@@ -81,7 +81,7 @@ impl<'s, 'a> Sources<'s, 'a> {
         } else if names_apart_from(note, new, note.at(&mention.span)) {
             Some(Doubt::NamesSuccessor)
         } else {
-            reading::doubt_of_place(note, mention, self.pass.store.kind)
+            reading::doubt_of_place(note, mention, self.pass.store.reads_as())
         }
     }
 
@@ -92,7 +92,7 @@ impl<'s, 'a> Sources<'s, 'a> {
         } else if wording::is_example(note, mention) {
             Some(Doubt::Example)
         } else {
-            reading::doubt_about_name(note, mention, self.pass.store.kind)
+            reading::doubt_about_name(note, mention, self.pass.store.reads_as())
         }
     }
 }

@@ -149,7 +149,7 @@ fn distance(found: &Captures) -> Option<Duration> {
 
 fn dated<'a>(sources: &Sources, relative: &RelativeDay<'a>, last_written: (Date, DateSource)) -> Option<Claim<'a>> {
     let RelativeDay { note, mention, distance, follows_a_preposition } = relative;
-    if doubt_of_place(note, mention, sources.pass.store.kind).is_some() {
+    if doubt_of_place(note, mention, sources.pass.store.reads_as()).is_some() {
         return None;
     }
     let (written, source) =

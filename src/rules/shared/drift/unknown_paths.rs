@@ -43,7 +43,7 @@ fn claim<'a>(sources: &Sources<'_, 'a>, note: &'a Note, citation: &Citation) -> 
         return None;
     }
     let mention = citation.mention();
-    let doubt = reading::doubt_in_text(note, &mention, Change::Deleted, sources.pass.store.kind);
+    let doubt = reading::doubt_in_text(note, &mention, Change::Deleted, sources.pass.store.reads_as());
     if doubt.is_some() || wording::is_example(note, &mention) || work::is_wish(note, &mention) {
         return None;
     }
