@@ -98,7 +98,7 @@ impl<'a> Passage<'a> {
     }
 
     /// Whether it only sends the reader elsewhere.
-    fn is_signpost(&self) -> bool {
+    pub fn is_signpost(&self) -> bool {
         let first_link = self.note.links_in(&self.fact.span).first();
         let opens_with_link = first_link.is_some_and(|link| link.whole.start <= self.fact.span.start + OPENING_MARKUP);
         opens_with_link || self.text().starts_with(SEE_ELSEWHERE)

@@ -156,3 +156,15 @@ fn two_empty_notes_with_a_placeholder_each_are_no_conflict() {
     let [one, other] = ["(Pendiente de registro)", "(Pendiente de primera auditoria)"];
     assert_eq!(actions(&dream_with(one, other)), [""; 0]);
 }
+
+#[test]
+fn two_notes_that_differ_in_a_link_to_a_related_one_are_no_conflict() {
+    let beside = |line: &str| format!("Thick pots crack unless the kiln warms slowly through the night.\n\n- {line}");
+    let conflicts = |one: &str, other: &str| {
+        let [one, other] = [one, other].map(beside);
+        let notes = [("pots", one.as_str()), ("jugs", &other), ("glaze", "It is blue."), ("clay", "It is red.")];
+        World::with_notes(&notes).findings("conflict").len()
+    };
+    assert_eq!(conflicts("[more on the glaze](glaze.md)", "[more on the clay](clay.md)"), 0);
+    assert_eq!(conflicts("Wipe off all the glaze first.", "Wipe off all the clay first."), 1);
+}

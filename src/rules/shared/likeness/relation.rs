@@ -38,9 +38,10 @@ const MOST_FACTS_ADDED: usize = 12;
 pub const TINY_NOTE: usize = 5;
 /// In facts. A note that was left in place of its text says where that went, and little else.
 const LONGEST_MARKER: usize = 3;
-/// A note is a list of others if it has this many links, in this share of its text.
+/// A note is a list of others if it has this many links, and they make up most of its text.
 const FEWEST_POINTERS: usize = 3;
-const MOSTLY_POINTERS: f32 = 0.75;
+/// A sentence or a row only points to a note if the link is one part of it in this many.
+const POINTER_PARTS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub enum Relation<'a> {
@@ -92,7 +93,7 @@ pub struct Compared<'a> {
     worded: Worded<'a>,
     is_log: bool,
     is_mostly_boilerplate: bool,
-    /// A list of notes shares its words with each of them, and repeats none.
+    /// A list of notes shares its words with each of them, and with every other note that lists them.
     is_mostly_pointers: bool,
 }
 
@@ -157,7 +158,9 @@ fn of_variants<'a>(pass: &Pass, sentences: &Sentences, variants: &[Clash<'a>]) -
     // As in "(none yet)", which holds a place for text that is still to come.
     let are_placeholders =
         [clash.a, clash.b].iter().all(|side| side.text().starts_with('(') && side.text().ends_with(')'));
-    if is_one_form || are_placeholders || notes.iter().any(|note| pass.is(note, Role::Log)) {
+    // Two notes may each point to another, and both be right.
+    let are_bare_links = [clash.a, clash.b].iter().all(|side| side.is_signpost());
+    if is_one_form || are_placeholders || are_bare_links || notes.iter().any(|note| pass.is(note, Role::Log)) {
         return Relation::Apart;
     }
     let stay_apart = keeps_away_from(notes[0], notes[1]) || keeps_away_from(notes[1], notes[0]);
@@ -189,7 +192,7 @@ fn by_terms<'a>(
     if (is_held_whole(a, in_b) || is_held_whole(b, in_a)) && may_merge(pass, a, b) {
         return Relation::Contained;
     }
-    if one.is_log || other.is_log || one.is_mostly_pointers != other.is_mostly_pointers {
+    if one.is_log || other.is_log || one.is_mostly_pointers || other.is_mostly_pointers {
         return Relation::Apart;
     }
     let facts_of_shorter = a.facts().len().min(b.facts().len());
@@ -280,8 +283,13 @@ fn is_mostly_boilerplate(note: &Note, sentences: &Sentences) -> bool {
 }
 
 fn is_mostly_pointers(note: &Note) -> bool {
-    let points_to_a_note = |fact: &Fact| note.links_in(&fact.span).iter().any(|link| link.is_markdown());
-    note.links().len() >= FEWEST_POINTERS && share_of_body(note, points_to_a_note) > MOSTLY_POINTERS
+    note.links().len() >= FEWEST_POINTERS && share_of_body(note, |fact| is_a_pointer(note, fact)) > MOST
+}
+
+/// Whether the fact is mostly its link to a note.
+fn is_a_pointer(note: &Note, fact: &Fact) -> bool {
+    let links = note.links_in(&fact.span).iter().filter(|link| link.is_markdown());
+    links.map(|link| link.whole.len()).sum::<usize>() * POINTER_PARTS >= fact.span.len()
 }
 
 /// Whether `note` says that it is out of use, or names `other` as being about something else.
