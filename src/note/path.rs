@@ -80,17 +80,17 @@ impl NotePath {
 
     /// The folder, or "" at the top.
     pub fn folder(&self) -> &str {
-        last(b'/', &self.0).map_or("", |slash| &self.0[..slash])
+        last_offset_of(b'/', &self.0).map_or("", |slash| &self.0[..slash])
     }
 
     pub fn file_name(&self) -> &str {
-        last(b'/', &self.0).map_or(&self.0, |slash| &self.0[slash + 1..])
+        last_offset_of(b'/', &self.0).map_or(&self.0, |slash| &self.0[slash + 1..])
     }
 
     /// The file's name without its extension.
     pub fn stem(&self) -> &str {
         let name = self.file_name();
-        last(b'.', name).map_or(name, |dot| &name[..dot])
+        last_offset_of(b'.', name).map_or(name, |dot| &name[..dot])
     }
 
     /// The stem without a date at its start.
@@ -174,11 +174,12 @@ fn is_numeric_date(text: &str) -> bool {
 
 /// Whether `name` has one of the endings of markdown, in any letter case.
 pub fn is_markdown(name: &str) -> bool {
-    last(b'.', name).is_some_and(|dot| ENDINGS.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known)))
+    last_offset_of(b'.', name)
+        .is_some_and(|dot| ENDINGS.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known)))
 }
 
-/// Every rule asks for the parts of every path, and this is several times quicker than `rfind`.
-fn last(mark: u8, text: &str) -> Option<usize> {
+/// Every rule asks for the parts of every path, and `rfind` shows in the profile of a large store.
+fn last_offset_of(mark: u8, text: &str) -> Option<usize> {
     memchr::memrchr(mark, text.as_bytes())
 }
 

@@ -129,8 +129,8 @@ impl Store {
         }
     }
 
-    /// The kind whose way of writing its notes have. Another agent's store is laid out as learned docs are, and holds
-    /// as many records of past work as any memory.
+    /// The kind to assume when judging what a sentence means. Another agent's store is laid out as learned docs are,
+    /// but is read as memory, since it holds as many records of past work.
     pub fn reads_as(&self) -> KindName {
         if self.keeper.is_some() { KindName::Memory } else { self.kind }
     }

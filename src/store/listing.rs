@@ -76,6 +76,7 @@ impl Listing {
 /// What the walk met, with its path within the store.
 fn with_note_path(root: &Path, entry: Result<DirEntry, walkdir::Error>) -> Result<(DirEntry, NotePath), Problem> {
     let entry = entry.map_err(|error| walk_problem(root, &error))?;
+    // Most notes lie at the top, where a file's name is its path already.
     let path = match entry.depth() {
         1 => entry.file_name().to_str().and_then(NotePath::new),
         _ => NotePath::under(root, entry.path()),

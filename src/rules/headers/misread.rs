@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Output) {
     // Once one description is worth a proposal, those that only lose their tail cost the reviewer nothing more.
-    let is_any_crippled = context.headers.iter().any(loses_most_of_a_value);
+    let any_loses_most = context.headers.iter().any(loses_most_of_a_value);
     for CheckedHeader { note, need_quotes, .. } in &context.headers {
         let Some(first) = need_quotes.first() else { continue };
         let keys = need_quotes.iter().map(|field| format!("`{}`", field.key)).join(" and ");
@@ -57,7 +57,7 @@ fn check(context: &Context, out: &mut Output) {
             continue;
         }
         // Claude Code forgives what strict YAML refuses, and the tools that read other stores do not.
-        let matters = context.pass.store.kind != KindName::Memory || (cut_short.is_some() && is_any_crippled);
+        let matters = context.pass.store.kind != KindName::Memory || (cut_short.is_some() && any_loses_most);
         out.propose_ranked(if matters { RULE.ranking } else { Ranking::COSMETIC }, proposal);
     }
 }

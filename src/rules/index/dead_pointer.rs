@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dream::{
     Action, Choice, Confidence, Edit, Evidence, Group, IndexEdit, MOST_FIXES_IN_A_NOTE, Proposal, Severity,
@@ -100,16 +100,17 @@ fn absences<'a>(pass: &Pass, index: &'a Note) -> FxHashMap<&'a NotePath, Absence
     let is_unseen = |target: &NotePath, place: &str| {
         !pass.project.tracks(place) && pass.project.fates(place).is_empty() && pass.moved_note(target).is_none()
     };
-    let unseen = missing.iter().filter(|(target, place)| is_unseen(target, place.as_str())).count();
+    let unseen: FxHashSet<_> = missing.iter().filter(|(target, place)| is_unseen(target, place.as_str())).collect();
+    let unseen_links = missing.iter().filter(|link| unseen.contains(link)).count();
     let mut absences = FxHashMap::default();
-    for (target, place) in &missing {
+    for link @ (target, place) in &missing {
         let absence = if ignored.contains(place.as_str()) {
             Absence::Elsewhere("git ignores it, so another checkout may have it")
-        } else if !is_unseen(target, place.as_str()) {
+        } else if !unseen.contains(link) {
             Absence::Gone
         } else if pass.project.files().iter().any(|file| file.eq_ignore_ascii_case(target.as_str())) {
             Absence::Elsewhere("it may mean the project's own file, whose name has other capitals")
-        } else if unseen > MOST_NEVER_COMMITTED {
+        } else if unseen_links > MOST_NEVER_COMMITTED {
             Absence::Elsewhere("so many notes were never committed that this may be a partial copy of the store")
         } else {
             Absence::NeverCommitted

@@ -50,7 +50,8 @@ fn check(context: &Context, out: &mut Output) {
         let Some(name) = SESSION_NAME.captures(note.path.stem()) else { continue };
         let finding = RULE.on(&note.path, "it is named for a session, not a topic");
         let is_filed_as_a_session = note.path.folder().to_lowercase().contains("session");
-        let Some(to) = free_topic_path(note, &name[1], &taken).filter(|_| !is_filed_as_a_session) else {
+        let to = if is_filed_as_a_session { None } else { free_topic_path(note, &name[1], &taken) };
+        let Some(to) = to else {
             out.find(finding);
             continue;
         };

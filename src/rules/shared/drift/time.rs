@@ -59,6 +59,7 @@ fn expired(note: &Note, today: Date) -> impl Iterator<Item = Claim<'_>> {
     })
 }
 
+/// The lengths are compared first, so that most keys are never copied.
 fn is_expiry_key(key: &str) -> bool {
     EXPIRY_KEYS.iter().any(|known| known.len() == key.len() && *known == key.replace('-', "_"))
 }
