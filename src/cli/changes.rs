@@ -22,6 +22,9 @@ use crate::review::{Inbox, LoadedStore, NO_STORE, facets, locate};
 use crate::store::Problem;
 use crate::workspace::OpenStore;
 
+const FIRST_LOOK: &str =
+    "This is your first look, so the notes were recorded as they are. Later changes will show here.";
+
 struct Row<'a> {
     open: &'a OpenStore,
     unseen: Unseen,
@@ -35,6 +38,7 @@ pub fn list(inbox: &Inbox, since: Option<&str>, out: Output) -> Result<Exit> {
     let mut rows = Vec::new();
     let mut problems = inbox.problems.clone();
     let mut failures = Vec::new();
+    let is_first_look = !inbox.stores.iter().any(|loaded| changes::has_looked(&loaded.open));
     for open in inbox.stores.iter().map(|loaded| &loaded.open) {
         match rows_of(open, since).with_context(|| format!("cannot tell what changed in {}", open.store.root.display()))
         {
@@ -53,7 +57,12 @@ pub fn list(inbox: &Inbox, since: Option<&str>, out: Output) -> Result<Exit> {
     let exit = failures.iter().map(exit::report).max();
     out.print(
         || json!({"changes": rows.iter().map(as_json).collect_vec(), "problems": problems}),
-        || as_text(inbox, &rows, since),
+        || {
+            if is_first_look && since.is_none() && !inbox.stores.is_empty() {
+                return vec![FIRST_LOOK.into()];
+            }
+            as_text(inbox, &rows, since)
+        },
     );
     // With --since, a store that git does not track is reported, and does not fail the run.
     if since.is_some() {
@@ -91,7 +100,7 @@ fn as_json(Row { open, unseen, loss, findings, session }: &Row) -> Value {
         "path": unseen.path(),
         "op": unseen.change.op(),
         "from": unseen.change.moved_from(),
-        "diff": unseen.changes().map(diffs::unified_diff).join(""),
+        "diff": unseen.changes().iter().map(diffs::unified_diff).join(""),
         "hunks": diffs::hunks_json(&hunks::in_text(&unseen.change)),
         "lost": loss.lost,
         "findings": findings,
@@ -110,7 +119,7 @@ fn as_text(inbox: &Inbox, rows: &[Row], since: Option<&str>) -> Vec<String> {
         let mut facets = facets::of_change(session.as_ref(), loss, findings, inbox.clock.now());
         facets.extend(diffs::hunk_facets(&hunks::in_text(&unseen.change)));
         lines.extend(diffs::facet_lines(&facets));
-        lines.push(format!("\n{}", unseen.changes().map(diffs::unified_diff).join("")));
+        lines.push(format!("\n{}", unseen.changes().iter().map(diffs::unified_diff).join("")));
     }
     lines.push(match (rows.len(), since) {
         _ if inbox.stores.is_empty() => NO_STORE.into(),
@@ -154,7 +163,8 @@ pub fn rule(inbox: &Inbox, args: &RulingArgs, verdict: Verdict, out: Output) -> 
 fn named<'a>(inbox: &'a Inbox, written: &str) -> Result<Option<(&'a Arc<LoadedStore>, &'a Unseen)>> {
     let is_at = |change: &Change, path: &NotePath| change.path() == path || change.old_path() == path;
     let has = |loaded: &LoadedStore, path: &NotePath| {
-        loaded.unseen().unwrap_or_default().iter().flat_map(Unseen::changes).any(|change| is_at(change, path))
+        let mut all = loaded.unseen().unwrap_or_default().iter();
+        all.any(|unseen| is_at(&unseen.change, path) || unseen.index_lines.iter().any(|lines| lines.path() == path))
     };
     let Some((loaded, path)) = locate(inbox, written, has)? else {
         refuse!("no note called {written} has changed since you last looked; `dreamwalk changes` shows what has");

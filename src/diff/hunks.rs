@@ -59,21 +59,35 @@ pub fn with_hunks(old: &str, new: &str, is_taken: impl Fn(usize) -> bool) -> Str
 
 /// `old`, less the removed lines that are taken and with the added ones that are.
 pub fn with_lines(old: &str, new: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut text = String::new();
-    for stretch in stretches(old, new) {
-        match stretch {
-            Stretch::Same(lines) => push(&mut text, &lines),
-            Stretch::Changed(Hunk { removed, added, .. }) => {
-                let mut arriving = split_lines(&added).into_iter().filter(|line| is_taken(line));
-                for line in split_lines(&removed) {
-                    // A line that arrives takes the place of one that goes, so that the order stays.
-                    push(&mut text, if is_taken(line) { arriving.next().unwrap_or_default() } else { line });
+    Comparison::of(old, new).with_lines(is_taken)
+}
+
+/// Two texts that are compared once, for a caller who takes many different sets of lines.
+pub struct Comparison(Vec<Stretch>);
+
+impl Comparison {
+    pub fn of(old: &str, new: &str) -> Self {
+        Self(stretches(old, new))
+    }
+
+    /// As [`with_lines`].
+    pub fn with_lines(&self, is_taken: impl Fn(&str) -> bool) -> String {
+        let mut text = String::new();
+        for stretch in &self.0 {
+            match stretch {
+                Stretch::Same(lines) => push(&mut text, lines),
+                Stretch::Changed(Hunk { removed, added, .. }) => {
+                    let mut arriving = split_lines(added).into_iter().filter(|line| is_taken(line));
+                    for line in split_lines(removed) {
+                        // A line that arrives takes the place of one that goes, so that the order stays.
+                        push(&mut text, if is_taken(line) { arriving.next().unwrap_or_default() } else { line });
+                    }
+                    arriving.for_each(|line| push(&mut text, line));
                 }
-                arriving.for_each(|line| push(&mut text, line));
             }
         }
+        text
     }
-    text
 }
 
 /// What was a last line may have no line end.

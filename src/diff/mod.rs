@@ -9,7 +9,7 @@ mod patch;
 mod rebase;
 mod words;
 
-pub use hunks::{Hunk, hunks, with_hunks, with_lines};
+pub use hunks::{Comparison, Hunk, hunks, with_hunks, with_lines};
 pub use lines::{Line, Sign, lines, moved, unchanged_lines};
 pub use patch::unified;
 pub use rebase::rebase;

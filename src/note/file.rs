@@ -11,6 +11,7 @@ use super::fact::{Fact, Form};
 use super::hash::Hash;
 use super::header::{DATE_KEYS, Field, Header};
 use super::link::{self, Link};
+use super::list_edit::ListEdit;
 use super::outline::Outline;
 use super::path::NotePath;
 use super::prose::{LABEL_KEYS, Prose};
@@ -27,6 +28,9 @@ const FEWEST_GIST_TERMS: usize = 2;
 
 /// In bytes. A longer note may have thousands of findings, so its lines are not counted anew for each.
 const LONG_NOTE: usize = 16 << 10;
+
+/// In bytes. A shorter note is parsed anew in about the time that it takes to carry its links over.
+const LONG_LIST: usize = 2 << 10;
 
 #[derive(Debug)]
 pub struct Note {
@@ -51,6 +55,20 @@ impl Note {
             links: OnceLock::new(),
             prose: OnceLock::new(),
             line_ends: OnceLock::new(),
+        }
+    }
+
+    /// This note with another text. It keeps what was parsed from a long list whose items come or go.
+    pub fn with_text(&self, text: impl Into<String>) -> Self {
+        let new = Self::new(self.path.clone(), text);
+        if self.text.len() < LONG_LIST || self.links.get().is_none() || self.body_start() != new.body_start() {
+            return new;
+        }
+        match ListEdit::between(&self.source(), &new.text) {
+            Some(edit) => {
+                Self { outline: edit.outline(self.outline()).into(), links: edit.links(self.links()).into(), ..new }
+            }
+            None => new,
         }
     }
 

@@ -23,14 +23,14 @@ pub struct Markup {
     read_until: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Inline {
     pub whole: Span,
     /// The offset of the bracket that closes the label.
     pub label_end: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reference {
     pub whole: Span,
     /// As [`id_of`] gives it.

@@ -11,6 +11,7 @@ mod file;
 mod hash;
 pub mod header;
 pub mod link;
+mod list_edit;
 pub mod markers;
 mod markup;
 pub mod outline;

@@ -24,7 +24,7 @@ pub struct Outline {
     pub markup: Markup,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Heading {
     pub level: usize,
     pub title: String,
@@ -34,7 +34,7 @@ pub struct Heading {
     pub end: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CodeBlock {
     /// Whole lines, the fences included.
     pub span: Span,

@@ -25,7 +25,7 @@ const SHORTEST_TO_DIFFER: usize = 4096;
 const LONGEST_CHAIN: usize = 64;
 
 /// The text of `base`, with the bytes from `start` to `end` replaced.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Difference {
     base: Hash,
     start: usize,
@@ -38,11 +38,11 @@ enum Stored {
     Difference(Difference),
 }
 
-/// Reads many copies that build on each other, and each difference only once. It does not notice if one is removed
+/// Reads many copies that build on each other, and each file that others build on only once. It does not notice if one is removed
 /// meanwhile, so it serves one piece of work.
 pub struct CopyReader<'a> {
     notebook: &'a Notebook,
-    differences: RefCell<FxHashMap<Hash, Difference>>,
+    read: RefCell<FxHashMap<Hash, Stored>>,
 }
 
 impl CopyReader<'_> {
@@ -53,23 +53,28 @@ impl CopyReader<'_> {
 
     /// With how many differences lead to it.
     fn text_and_chain(&self, hash: Hash) -> Option<(String, usize)> {
-        let mut differences = self.differences.borrow_mut();
+        let mut read = self.read.borrow_mut();
         let mut chain = Vec::new();
         let mut next = hash;
         let mut text = loop {
-            if let Entry::Vacant(unread) = differences.entry(next) {
-                match self.notebook.stored(next)? {
-                    Stored::Whole(text) => break text,
-                    Stored::Difference(difference) => unread.insert(difference),
-                };
+            let stored = match read.entry(next) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unread) => match self.notebook.stored(next)? {
+                    // Nothing is known to build on it, so it is not worth holding on to.
+                    Stored::Whole(text) if chain.is_empty() => break text,
+                    stored => unread.insert(stored),
+                },
+            };
+            match stored {
+                Stored::Whole(text) => break text.clone(),
+                Stored::Difference(_) if chain.len() == LONGEST_CHAIN => return None,
+                Stored::Difference(difference) => {
+                    chain.push(difference.clone());
+                    next = difference.base;
+                }
             }
-            if chain.len() == LONGEST_CHAIN {
-                return None;
-            }
-            chain.push(next);
-            next = differences[&next].base;
         };
-        for Difference { start, end, replacement, .. } in chain.iter().rev().map(|link| &differences[link]) {
+        for Difference { start, end, replacement, .. } in chain.iter().rev() {
             text.get(*start..*end)?;
             text.replace_range(start..end, replacement);
         }
@@ -136,7 +141,7 @@ impl Notebook {
     }
 
     pub fn copy_reader(&self) -> CopyReader<'_> {
-        CopyReader { notebook: self, differences: RefCell::default() }
+        CopyReader { notebook: self, read: RefCell::default() }
     }
 
     fn stored(&self, hash: Hash) -> Option<Stored> {

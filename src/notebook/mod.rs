@@ -15,7 +15,7 @@ mod listing;
 mod lock;
 pub mod seen;
 
-pub use copies::CopyReader;
+pub use copies::{Copier, CopyReader};
 pub use files::Notebook;
 pub use listing::{folders_in, names_in};
 pub use lock::{Lock, open_lock};

@@ -50,6 +50,10 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn exists(notebook: &Notebook) -> bool {
+        notebook.file(FILE).is_ok_and(|file| file.is_file())
+    }
+
     /// `None` before the first look.
     pub fn read(notebook: &Notebook) -> Result<Option<Self>> {
         let path = notebook.file(FILE)?;

@@ -20,6 +20,9 @@ use crate::workspace::OpenStore;
 /// Fewer notes are not worth another thread.
 const NOTES_PER_TASK: usize = 64;
 
+/// Comparing a link with this many forwardings is quicker than following it.
+const FEW_FORWARDINGS: usize = 8;
+
 /// A hook is what an index line says after its link. One with more characters than this is an account of its own.
 const LONGEST_HOOK: usize = 60;
 
@@ -81,8 +84,7 @@ pub fn in_moved_notes(live: &mut Snapshot, moves: &[Move], forwardings: &[Forwar
         let Some(note) = names.get(to) else { continue };
         let mut replacements = Vec::new();
         for link in note.links().iter().filter(|link| link.style != Style::Mention) {
-            let is_to_itself = forwarding_for(note, link, forwardings).is_some_and(|found| found.from == *from);
-            if is_to_itself && names.follow(note, link).is_none() {
+            if forwarding_if_dead(note, link, &names, forwardings).is_some_and(|found| found.from == *from) {
                 replacements.extend(relink::repointed(note, link, note, &names));
             }
         }
@@ -97,15 +99,14 @@ pub fn in_moved_notes(live: &mut Snapshot, moves: &[Move], forwardings: &[Forwar
 
 /// A note's text with its links forwarded, or `None` if no link needs that.
 pub fn in_note(note: &Note, names: &Names, forwardings: &[Forwarding], treatment: Treatment) -> Option<String> {
+    if forwardings.is_empty() {
+        return None;
+    }
     let mut replacements = Vec::new();
     let mut dropped_lines = Vec::new();
     let mut dropped_values = Vec::new();
     for link in note.links() {
-        let still_leads_somewhere = names.follow(note, link).is_some();
-        if still_leads_somewhere {
-            continue;
-        }
-        let Some(forwarding) = forwarding_for(note, link, forwardings) else { continue };
+        let Some(forwarding) = forwarding_if_dead(note, link, names, forwardings) else { continue };
         if treatment == Treatment::Prose && may_mean_another_file(link, forwarding) {
             continue;
         }
@@ -158,6 +159,21 @@ pub fn destination<'a>(path: &NotePath, forwardings: &[Forwarding], names: &Name
         path = latest.to.as_ref()?;
     }
     None
+}
+
+/// The forwarding that `link` is to follow, if it leads nowhere.
+fn forwarding_if_dead<'a>(
+    note: &Note,
+    link: &Link,
+    names: &Names,
+    forwardings: &'a [Forwarding],
+) -> Option<&'a Forwarding> {
+    let is_dead = || names.follow(note, link).is_none();
+    // An index has thousands of links, so the cheaper question comes first.
+    if forwardings.len() <= FEW_FORWARDINGS {
+        return forwarding_for(note, link, forwardings).filter(|_| is_dead());
+    }
+    if is_dead() { forwarding_for(note, link, forwardings) } else { None }
 }
 
 /// The latest forwarding from the note that `link` names.

@@ -14,6 +14,7 @@ use super::change::text_or_empty;
 use super::forward::{self, Treatment};
 use super::outcome::Plan;
 use crate::analysis::loss::{self, Loss, Lost, Rewording, Weight};
+use crate::note::outline::list_marker;
 use crate::note::statement::Part;
 use crate::note::text::{self, Span};
 use crate::note::{Note, NotePath};
@@ -23,7 +24,8 @@ use crate::workspace::OpenStore;
 
 /// Of an index with more bytes than this, only the changed lines are read, so that a preview stays quick.
 const LARGE_INDEX: usize = 64 << 10;
-/// The same holds from this size if lines only go, in one place. No other line can then have moved to another heading.
+/// The same holds from this size if the change is in one place, and brings one item at most. No other line can then
+/// have moved to another heading.
 const LONG_INDEX: usize = 4 << 10;
 /// How many successors and targets are searched for homes as closely as the changed notes. It bounds a batch's cost.
 const MOST_WITNESSES: usize = 200;
@@ -41,9 +43,16 @@ struct Compared {
 impl Compared {
     fn is_large_index(&self) -> bool {
         let [old, new] = [&self.old, &self.new].map(|note| text_or_empty(note.as_deref()));
-        let only_loses_a_run_of_lines = || old.len() > LONG_INDEX && text::differing_lines(old, new)[1].is_empty();
-        self.role == Role::Index && (old.len().max(new.len()) > LARGE_INDEX || only_loses_a_run_of_lines())
+        let is_long_with_one_change = || old.len() > LONG_INDEX && brings_one_item_at_most(old, new);
+        self.role == Role::Index && (old.len().max(new.len()) > LARGE_INDEX || is_long_with_one_change())
     }
+}
+
+fn brings_one_item_at_most(old: &str, new: &str) -> bool {
+    let [gone, brought] = text::differing_lines(old, new);
+    let is_one_item = |lines: &str| lines.lines().count() == 1 && list_marker(lines).is_some();
+    let replaces_one_item_at_most = gone.is_empty() || is_one_item(&old[gone]);
+    brought.is_empty() || (replaces_one_item_at_most && is_one_item(&new[brought]))
 }
 
 impl Plan {

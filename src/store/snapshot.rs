@@ -146,7 +146,11 @@ impl Snapshot {
 
     /// Gives `path` this text, in the snapshot only.
     pub fn put(&mut self, path: &NotePath, text: impl Into<String>) {
-        self.set(path, Some(Arc::new(Note::new(path.clone(), text))));
+        let note = match self.get(path) {
+            Some(old) => old.with_text(text),
+            None => Note::new(path.clone(), text),
+        };
+        self.set(path, Some(Arc::new(note)));
     }
 
     /// Puts `note` at `path`, or for `None` deletes what is there, in the snapshot only.

@@ -56,7 +56,7 @@ impl Shown {
     /// What a decision would be about, be it a proposal or someone else's change.
     pub fn diff(&self) -> Option<Vec<Change>> {
         match &self.change {
-            Some((unseen, _)) => Some(unseen.changes().cloned().collect()),
+            Some((unseen, _)) => Some(unseen.changes()),
             None => self.changes().cloned(),
         }
     }
@@ -103,7 +103,7 @@ fn unchanged_note(note: &Note, preview: &Preview, extent: Extent) -> File {
 }
 
 pub fn files_of_change(unseen: &Unseen, loss: &Loss) -> Vec<File> {
-    unseen.changes().map(|change| File::of_change(change, &loss.lost, Extent::Excerpts)).collect()
+    unseen.changes().iter().map(|change| File::of_change(change, &loss.lost, Extent::Excerpts)).collect()
 }
 
 /// The whole note, with each finding under its line and the matches of a search marked.

@@ -4,6 +4,7 @@
 //! ledger, so that both survive a crash together and are undone together. No secret is ever written to it.
 
 mod git;
+mod index_lines;
 mod pairing;
 mod secrets;
 mod sight;
@@ -11,12 +12,18 @@ mod watched;
 
 use anyhow::Result;
 
+use crate::notebook::seen::Record;
 use crate::project::Project;
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
-pub use pairing::{Unseen, is_line_of};
+pub use index_lines::{IndexLines, is_line_of};
+pub use pairing::Unseen;
 pub use sight::{Sight, fold_record, look, moment_of};
 use watched::{Texts, is_watched};
+
+pub fn has_looked(open: &OpenStore) -> bool {
+    Record::exists(&open.notebook)
+}
 
 /// Empty before the first look. It reads only the notes whose files have changed.
 pub fn unseen(open: &OpenStore) -> Result<Vec<Unseen>> {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use similar::TextDiff;
 
+use super::index_lines::{IndexLines, share_out};
 use super::watched::Texts;
 use crate::diff;
-use crate::note::link::Target;
 use crate::note::{Note, NotePath};
 use crate::plan::{Change, Op};
 use crate::store::{Role, Snapshot};
@@ -24,8 +24,8 @@ const MOST_PAIRS_COMPARED: usize = 2500;
 pub struct Unseen {
     /// From the note as it was seen to the note as it is.
     pub change: Change,
-    /// Each index whose lines about this note have changed too. Only those lines differ in it.
-    pub index_lines: Vec<Change>,
+    /// One for each index whose lines about this note have changed too.
+    pub index_lines: Vec<IndexLines>,
 }
 
 impl Unseen {
@@ -33,8 +33,8 @@ impl Unseen {
         self.change.path()
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        [&self.change].into_iter().chain(&self.index_lines)
+    pub fn changes(&self) -> Vec<Change> {
+        [self.change.clone()].into_iter().chain(self.index_lines.iter().map(IndexLines::change)).collect()
     }
 
     /// Gives `store` what was seen in place of this change, whatever others of its list have been taken back in it.
@@ -52,21 +52,6 @@ impl Unseen {
     }
 }
 
-/// Whether a `line` of the index at `index` points first to the note that `change` is about.
-pub fn is_line_of(change: &Change, index: &NotePath, line: &str) -> bool {
-    // Parsing a line is slow, so it is only tried if the line could name the note.
-    let has_its_name = [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()));
-    if !has_its_name && !line.contains("[[") && !line.contains('%') {
-        return false;
-    }
-    let parsed = Note::new(index.clone(), line);
-    let Some(target) = parsed.links().first().and_then(|link| link.to.as_ref()) else { return false };
-    change.before.iter().chain(&change.after).any(|note| match target {
-        Target::Path(path) => *path == note.path,
-        Target::Name(name) => note.names().contains(name),
-    })
-}
-
 /// In path order, with the indexes last.
 pub fn between(open: &OpenStore, before: &Texts, after: &Texts) -> Vec<Unseen> {
     let mut changes = Vec::new();
@@ -80,7 +65,14 @@ pub fn between(open: &OpenStore, before: &Texts, after: &Texts) -> Vec<Unseen> {
     let (indexes, notes): (Vec<_>, _) = changes.into_iter().partition(|change| is_edited_index(open, change));
     let mut unseen =
         with_moves(notes).into_iter().map(|change| Unseen { change, index_lines: Vec::new() }).collect_vec();
-    let rests = indexes.iter().filter_map(|index| share_out(index, &mut unseen)).collect_vec();
+    let mut rests = Vec::new();
+    for index in &indexes {
+        let shares = share_out(index, &unseen.iter().map(|unseen| &unseen.change).collect_vec());
+        for (note, lines) in unseen.iter_mut().zip(shares.of_notes) {
+            note.index_lines.extend(lines);
+        }
+        rests.extend(shares.rest);
+    }
     unseen.extend(rests.into_iter().map(|change| Unseen { change, index_lines: Vec::new() }));
     unseen
 }
@@ -88,24 +80,6 @@ pub fn between(open: &OpenStore, before: &Texts, after: &Texts) -> Vec<Unseen> {
 fn is_edited_index(open: &OpenStore, change: &Change) -> bool {
     let is_index = |note: &Note| open.role(note) == Role::Index || note.path.stem().eq_ignore_ascii_case("index");
     change.op() == Op::Modify && change.after.as_deref().is_some_and(is_index)
-}
-
-/// Gives each of `notes` its lines of the `index`, and returns the change that is left, if there is any.
-fn share_out(index: &Change, notes: &mut [Unseen]) -> Option<Change> {
-    let [seen, live] = index.texts();
-    let hunks = diff::hunks(seen, live);
-    let changed_lines = hunks.iter().flat_map(|hunk| hunk.removed.lines().chain(hunk.added.lines())).unique();
-    let owner_of = |line: &str| notes.iter().position(|note| is_line_of(&note.change, &index.path, line));
-    let by_owner = changed_lines.filter_map(|line| Some((owner_of(line)?, line))).into_group_map();
-    let without =
-        |lines: &[&str]| diff::with_lines(live, seen, |line| lines.contains(&line.trim_end_matches(['\r', '\n'])));
-    let note_with = |text: String| Some(Arc::new(Note::new(index.path.clone(), text)));
-    for (owner, lines) in &by_owner {
-        notes[*owner].index_lines.push(Change { before: note_with(without(lines)), derived: true, ..index.clone() });
-    }
-    let owned = by_owner.into_values().concat();
-    let with_owned = diff::with_lines(seen, live, |line| owned.contains(&line.trim_end_matches(['\r', '\n'])));
-    if with_owned == live { None } else { Some(Change { before: note_with(with_owned), ..index.clone() }) }
 }
 
 fn with_moves(mut changes: Vec<Change>) -> Vec<Change> {

@@ -57,11 +57,13 @@ impl Sight {
 
     fn replay(&mut self, copies: &CopyReader, entry: &Entry) {
         let copy = |hash: Option<Hash>| match hash {
-            Some(hash) => copies.copy(hash).map(|text| Some(hidden(&text))),
+            Some(hash) => copies.copy(hash).map(Some),
             None => Some(None),
         };
         for file in entry.files.iter().filter(|file| entry.seen.iter().all(|seen| seen.path != file.path)) {
             let (Some(before), Some(after)) = (copy(file.before), copy(file.after)) else { continue };
+            // Unlike the copies of what was seen, these may hold secrets.
+            let [before, after] = [before, after].map(|text| text.as_deref().map(hidden));
             let Some(last_seen) = self.seen.get_mut(file.old_path()).map(Option::take) else { continue };
             // What others wrote stays unseen, even in a file that we have edited since.
             let text = if after.is_none() { None } else { carried_in_part(&before, &after, last_seen) };

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::layout::{INDEX, is_index};
 use crate::note::entry::{Entry, entry_at};
+use crate::note::link::Link;
 use crate::note::text::{self, clip};
 use crate::note::{Note, NotePath, link, plain};
 use crate::store::Snapshot;
@@ -43,9 +44,7 @@ pub fn reached(live: &Snapshot, from: Option<&Note>) -> FxHashSet<NotePath> {
     let mut reached = FxHashSet::from_iter([from.path.clone()]);
     let mut indexes_to_read = vec![from];
     while let Some(index) = indexes_to_read.pop() {
-        // An agent is not shown the comments.
-        let links = index.links().iter().filter(|link| !index.outline().in_comment(link.whole.start));
-        for path in links.filter_map(|link| names.follow(index, link)) {
+        for path in shown_links(index).filter_map(|link| names.follow(index, link)) {
             let is_new = reached.insert(path.clone());
             if is_new
                 && let Some(note) = live.get(&path)
@@ -56,6 +55,16 @@ pub fn reached(live: &Snapshot, from: Option<&Note>) -> FxHashSet<NotePath> {
         }
     }
     reached
+}
+
+pub fn links_directly(live: &Snapshot, index: &Note, path: &NotePath) -> bool {
+    let names = live.names();
+    shown_links(index).any(|link| names.leads_to(index, link, path))
+}
+
+/// An agent is not shown the comments.
+fn shown_links(index: &Note) -> impl Iterator<Item = &Link> {
+    index.links().iter().filter(|link| !index.outline().in_comment(link.whole.start))
 }
 
 fn sample(index: &Note) -> impl Iterator<Item = Entry<'_>> {

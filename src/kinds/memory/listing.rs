@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::index::{line_length, pointer_within, reached, separator, top};
+use super::index::{line_length, links_directly, pointer_within, reached, separator, top};
 use super::layout::{is_aside, is_index};
 use super::placement::{OTHER_NOTES, Place, Sections};
 use crate::analysis::succession;
@@ -91,6 +91,12 @@ fn unlinked_from(old_index: &Note, old_names: &Names, after: &Snapshot) -> Vec<N
 
 /// Those of `candidates` that no index leads to, and that no other note has superseded.
 fn notes_to_list<'a>(live: &'a Snapshot, mut candidates: Vec<NotePath>, top_path: &NotePath) -> Vec<&'a Note> {
+    // A note mostly comes with its own line, and then the other lines need not be followed.
+    if let ([only], Some(top)) = (&candidates[..], top(live))
+        && links_directly(live, top, only)
+    {
+        return Vec::new();
+    }
     let mut listed = reached(live, top(live));
     let with_successor = succession::all(live).into_iter().filter(|succession| succession.new.is_some());
     let superseded = with_successor.map(|succession| &succession.old.path).collect_vec();

@@ -25,7 +25,7 @@ pub enum Style {
     Mention,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Link {
     pub style: Style,
     pub whole: Span,
@@ -53,7 +53,7 @@ impl Link {
 }
 
 /// What a link says, before anyone has looked at the store.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Path(NotePath),
     /// A note's `name` or file stem, folded.

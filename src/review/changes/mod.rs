@@ -21,7 +21,7 @@ pub use ruling::{Ruling, Verdict, rule, verb};
 
 /// The facts that have had no home since the change, in `store` as it left that.
 pub fn loss(open: &OpenStore, store: &Snapshot, unseen: &Unseen) -> Loss {
-    Plan::carried_out(unseen.changes().cloned().collect(), store).loss(open, &[])
+    Plan::carried_out(unseen.changes(), store).loss(open, &[])
 }
 
 /// The notes, other than indexes, whose links would follow if the note went away or moved back.

@@ -12,9 +12,10 @@ use itertools::Itertools;
 use crate::analysis::secret::REDACTED;
 use crate::diff;
 use crate::dream::{Action, Base, Edit, FORMAT, Member, Origin, Refused, refuse};
-use crate::inbox::changes::{self, Sight, Unseen, is_line_of};
+use crate::inbox::changes::{self, IndexLines, Sight, Unseen, is_line_of};
 use crate::inbox::lock::lock_and_reopen;
-use crate::note::{Hash, Note, NotePath, short_id};
+use crate::note::{Note, NotePath, short_id};
+use crate::notebook::Copier;
 use crate::notebook::ledger::{Decision, Entry, GitMoment, Seen};
 use crate::plan::{self, Change, History, Intent, Op, hunks};
 use crate::review::LoadedStore;
@@ -76,26 +77,39 @@ pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
     for (_, mut own) in by_store.into_iter().sorted_by_key(|(root, _)| *root) {
         let (lock, open) = lock_and_reopen(&own[0].loaded.open, &mut Vec::new())?;
         locks.add(&open, lock);
-        // A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
-        own.sort_by_key(|ruling| match ruling.unseen.change.op() {
-            Op::Delete => 0,
-            Op::Modify => 1,
-            Op::Move => 2,
-            Op::Create => 3,
-        });
-        let mut court = Court::new(&open, &transaction_id)?;
-        let decided = own.iter().map(|ruling| court.carry_out(ruling)).try_collect()?;
+        own.sort_by_key(|ruling| turn_of(&ruling.unseen));
+        let decided = decide_in_turn(&open, &own, &transaction_id)?;
         transaction.shares.push(Share { loaded: Arc::new(LoadedStore::without_dreams(open)), decided });
     }
     transaction.commit(&locks)
 }
 
+/// A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
+/// Then they go in the order of the index, which leaves the least of it to compare at each step.
+fn turn_of(unseen: &Unseen) -> (u8, Option<usize>) {
+    let stage = match unseen.change.op() {
+        Op::Delete => 0,
+        Op::Modify => 1,
+        Op::Move => 2,
+        Op::Create => 3,
+    };
+    (stage, unseen.index_lines.first().map(|lines| lines.place))
+}
+
+fn decide_in_turn(open: &OpenStore, rulings: &[&Ruling], transaction_id: &str) -> Result<Vec<Decided>> {
+    let mut store = StoreSoFar::new(open, transaction_id)?;
+    rulings.iter().map(|ruling| store.carry_out(ruling)).collect()
+}
+
 /// One store as the rulings so far would leave it.
-struct Court<'a> {
+struct StoreSoFar<'a> {
     open: &'a OpenStore,
     transaction_id: &'a str,
     sight: Sight,
-    unseen: Vec<Unseen>,
+    unseen: BTreeMap<NotePath, Unseen>,
+    /// The indexes of which some changed lines belong to changed notes.
+    shared_indexes: BTreeSet<NotePath>,
+    copier: Copier<'a>,
     moment: Option<GitMoment>,
     notes: Snapshot,
     history: History,
@@ -103,13 +117,17 @@ struct Court<'a> {
     seen: BTreeMap<NotePath, Option<String>>,
 }
 
-impl<'a> Court<'a> {
+impl<'a> StoreSoFar<'a> {
     fn new(open: &'a OpenStore, transaction_id: &'a str) -> Result<Self> {
         let sight = Sight::read(open)?.context("the record of what you have seen has gone")?;
+        let unseen = sight.unseen(open);
+        let index_lines = unseen.iter().flat_map(|unseen| &unseen.index_lines);
         Ok(Self {
             open,
             transaction_id,
-            unseen: sight.unseen(open),
+            shared_indexes: index_lines.map(|lines| lines.path().clone()).collect(),
+            unseen: unseen.into_iter().map(|unseen| (unseen.path().clone(), unseen)).collect(),
+            copier: open.notebook.copier(),
             sight,
             moment: changes::moment_of(open),
             notes: open.live()?.clone(),
@@ -122,7 +140,7 @@ impl<'a> Court<'a> {
         let path = unseen.path();
         let is_as_read =
             self.open.live()?.get(path).map(|note| note.hash()) == unseen.change.after.as_ref().map(|note| note.hash());
-        if !self.unseen.contains(unseen) || !is_as_read {
+        if self.unseen.get(path) != Some(unseen) || !is_as_read {
             refuse!("{path} has changed again, so nothing was written; its diff has more in it now");
         }
         let (action, ruled) = match verdict {
@@ -138,7 +156,9 @@ impl<'a> Court<'a> {
             let plan = plan::plan(self.open, &self.notes, &self.history, &intent)
                 .map_err(|why| Refused(format!("cannot {action} {path}: {why}; nothing was changed")))?;
             self.history.add(&plan);
-            (self.notes, changes, forwardings) = (plan.after.settled(), plan.changes, plan.forwardings);
+            self.notes = plan.after.settled();
+            changes = plan.changes.into_iter().map(Change::unparsed).collect();
+            forwardings = plan.forwardings;
         }
         let [before, after] = unseen.change.texts();
         let entry = Entry {
@@ -179,7 +199,7 @@ impl<'a> Court<'a> {
                 let mut edits = unseen
                     .index_lines
                     .iter()
-                    .filter_map(|lines| self.taking_back_lines(change, &lines.path))
+                    .filter_map(|lines| self.taking_back_lines(change, lines.path()))
                     .collect_vec();
                 let [seen, _] = change.texts();
                 match (change.op(), self.notes.get(&path)) {
@@ -199,7 +219,7 @@ impl<'a> Court<'a> {
         let path = unseen.path();
         let [seen, _] = unseen.change.texts();
         let now = &self.notes.get(path)?.text;
-        let text = if self.is_shared(path) {
+        let text = if self.shared_indexes.contains(path) {
             let seen = self.text_seen(path)?;
             diff::with_lines(now, &seen, |line| !self.is_of_a_note(path, line))
         } else {
@@ -221,13 +241,8 @@ impl<'a> Court<'a> {
         Some(Edit::Rewrite { path: path.clone(), base: Base::Known(note.hash()), text })
     }
 
-    /// Whether this is an index, some of whose changed lines belong to changed notes.
-    fn is_shared(&self, path: &NotePath) -> bool {
-        self.owners_in(path).next().is_some()
-    }
-
     fn owners_in(&self, index: &NotePath) -> impl Iterator<Item = &Unseen> {
-        self.unseen.iter().filter(move |unseen| unseen.index_lines.iter().any(|lines| lines.path == *index))
+        self.unseen.values().filter(move |unseen| unseen.index_lines.iter().any(|lines| lines.path() == index))
     }
 
     fn is_of_a_note(&self, index: &NotePath, line: &str) -> bool {
@@ -242,21 +257,23 @@ impl<'a> Court<'a> {
     fn see(&mut self, unseen: &Unseen) -> Result<Vec<Seen>> {
         let change = &unseen.change;
         let mut steps = Vec::new();
-        for path in
-            [change.old_path(), change.path()].into_iter().chain(unseen.index_lines.iter().map(Change::path)).unique()
+        for path in [change.old_path(), change.path()]
+            .into_iter()
+            .chain(unseen.index_lines.iter().map(IndexLines::path))
+            .unique()
         {
             let (before, now) = (self.text_seen(path), self.notes.get(path).map(|note| note.text.clone()));
             let after = match (&before, now) {
                 (Some(before), Some(now)) if path != change.path() && path != change.old_path() => {
                     Some(diff::with_lines(before, &now, |line| is_line_of(change, path, line)))
                 }
-                (Some(before), Some(now)) if self.is_shared(path) => {
+                (Some(before), Some(now)) if self.shared_indexes.contains(path) => {
                     // The new order of its lines is a part of what was seen, so this starts from the index as it is.
                     Some(diff::with_lines(&now, before, |line| self.is_unsettled_line(path, line)))
                 }
                 (_, now) => now,
             };
-            steps.push(Seen { path: path.clone(), before: self.copied(before)?, after: self.copied(after.clone())? });
+            steps.push(self.copied(path, before.as_deref(), after.as_deref())?);
             self.seen.insert(path.clone(), after);
         }
         Ok(steps)
@@ -267,11 +284,11 @@ impl<'a> Court<'a> {
         unsettled.any(|owner| is_line_of(&owner.change, index, line))
     }
 
-    fn copied(&self, text: Option<String>) -> Result<Option<Hash>> {
-        let Some(text) = text else { return Ok(None) };
-        let text = without_secrets(&text);
-        self.open.notebook.keep_copy(&text)?;
-        Ok(Some(Hash::of(text.as_bytes())))
+    /// The step from one text to the other, once the notebook has a copy of each.
+    fn copied(&mut self, path: &NotePath, before: Option<&str>, after: Option<&str>) -> Result<Seen> {
+        let [before, after] = [before, after].map(|text| Some(Note::new(path.clone(), without_secrets(text?))));
+        self.copier.keep(before.as_ref(), after.as_ref())?;
+        Ok(Seen { path: path.clone(), before: before.as_ref().map(Note::hash), after: after.as_ref().map(Note::hash) })
     }
 }
 
