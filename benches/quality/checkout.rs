@@ -1,11 +1,11 @@
 //! A scratch checkout of one commit of a cloned repository, which holds nothing later than that commit.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
+use crate::git::git;
 use crate::run::copy_folder;
 
 pub struct Checkout {
@@ -22,7 +22,9 @@ impl Checkout {
         std::fs::write(root.join(".git/objects/info/alternates"), format!("{git_folder}/objects\n"))?;
         git(&root, &["update-ref", "refs/heads/main", commit])?;
         // A clone may lack a large file, and the others are written all the same.
-        Command::new("git").args(["checkout", "--quiet", "--force", "main", "--", "."]).current_dir(&root).output()?;
+        if let Err(cause) = git(&root, &["checkout", "--quiet", "--force", "main", "--", "."]) {
+            eprintln!("{cause}");
+        }
         Ok(Self { scratch, root })
     }
 
@@ -41,11 +43,4 @@ impl Checkout {
         }
         Ok(copy)
     }
-}
-
-fn git(folder: &Path, args: &[&str]) -> Result<String> {
-    let output = Command::new("git").args(args).current_dir(folder).output();
-    let output = output.with_context(|| format!("cannot run git in {}", folder.display()))?;
-    ensure!(output.status.success(), "git {args:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

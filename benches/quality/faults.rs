@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -46,6 +46,7 @@ pub fn measure(clones: &Path, rows: &[Row]) -> Result<()> {
     let by_store = rows.iter().into_group_map_by(|row| (&row["repo"], &row["commit"], &row["store"]));
     for ((repo, commit, store), rows) in by_store {
         let checkout = Checkout::new(&clones.join(repo), commit)?;
+        ensure!(checkout.root.join(store).is_dir(), "{store} of {repo} could not be checked out");
         for place in [Place::InGit, Place::OutsideGit] {
             let found = findings(&checkout, Path::new(store), place)?;
             outcomes.extend(rows.iter().map(|row| (place, (*row, found.iter().any(|finding| matches(row, finding))))));

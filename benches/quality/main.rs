@@ -7,6 +7,8 @@ mod checkout;
 mod citations;
 mod duplicates;
 mod faults;
+#[path = "../common/git.rs"]
+mod git;
 mod labels;
 mod run;
 

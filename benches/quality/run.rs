@@ -8,6 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 #[derive(Deserialize)]
 pub struct Finding {
@@ -89,5 +90,9 @@ pub fn printed_by<Printed: DeserializeOwned>(with_args: impl FnOnce(&mut Command
     // `check` exits with 1 when it finds something.
     let has_run = matches!(output.status.code(), Some(0 | 1));
     ensure!(has_run, "dreamwalk {args:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).with_context(|| format!("cannot read what dreamwalk {args:?} printed"))
+    let unreadable = || format!("cannot read what dreamwalk {args:?} printed");
+    let printed: Value = serde_json::from_slice(&output.stdout).with_context(unreadable)?;
+    let problems = &printed["problems"];
+    ensure!(problems.as_array().is_none_or(Vec::is_empty), "dreamwalk {args:?} could not read everything: {problems}");
+    serde_json::from_value(printed).with_context(unreadable)
 }

@@ -93,8 +93,7 @@ fn summary(times: Vec<f64>) -> String {
 
 /// Each turn is a prompt, a read of a note and its long result. Each transcript ends with the edit of a note.
 fn write_transcripts(project: &Project, changed: &[PathBuf]) -> Result<()> {
-    let slug = project.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let folder = project.home().join("projects").join(slug);
+    let folder = project.claude_folder_of(&project.root);
     fs::create_dir_all(&folder)?;
     let tool_use = |name: &str, file: &Path| {
         let block = json!({"type": "tool_use", "name": name, "input": {"file_path": file, "new_string": ADDED}});

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::project::{BINARY, Project, median};
@@ -35,11 +35,6 @@ struct PeerTime {
 }
 
 #[derive(Deserialize)]
-struct Checked {
-    findings: Vec<Duplicate>,
-}
-
-#[derive(Deserialize)]
 struct Duplicate {
     severity: String,
     path: String,
@@ -65,7 +60,8 @@ pub fn print_row(shape: Shape, notes: usize) -> Result<()> {
 
 pub fn print_row_for_folder(folder: &Path) -> Result<()> {
     let project = Project::around(folder)?;
-    let notes = std::fs::read_dir(&project.store)?.count();
+    let notes = project.listed(&["notes"], "notes")?.len();
+    ensure!(notes > 0, "dreamwalk finds no note in {}", folder.display());
     println!("| {} | {notes} | {} | {NOT_MEASURED} |", folder.display(), figures(&project, Shape::Memory, notes)?);
     Ok(())
 }
@@ -106,7 +102,7 @@ fn times(project: &Project, shape: Shape, notes: usize) -> Result<Times> {
         dream_times.push(project.time(&[BINARY, "dream"])?);
         second_times.push(project.time(&[BINARY, "dream"])?);
         if let Some(peer) = &peer {
-            peer_times.extend(time_if_installed(project, peer));
+            peer_times.extend(time_if_installed(project, peer)?);
         }
     }
     let peer = match peer {
@@ -116,11 +112,14 @@ fn times(project: &Project, shape: Shape, notes: usize) -> Result<Times> {
     Ok(Times { floor: median(floor_times), dream: median(dream_times), second_dream: median(second_times), peer })
 }
 
-/// A peer's exit status is not looked at, since the stores have faults for it to find.
-fn time_if_installed(project: &Project, peer: &[&str]) -> Option<f64> {
+/// The stores have faults for a peer to find, so its exit status cannot tell whether it did its work. Its report can.
+fn time_if_installed(project: &Project, peer: &[&str]) -> Result<Option<f64>> {
     let started = Instant::now();
-    project.command(peer).output().ok()?;
-    Some(started.elapsed().as_secs_f64())
+    let Ok(output) = project.command(peer).output() else { return Ok(None) };
+    let seconds = started.elapsed().as_secs_f64();
+    let names_a_note = String::from_utf8_lossy(&output.stdout).contains(".md");
+    ensure!(names_a_note, "{peer:?} reported on no note: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(Some(seconds))
 }
 
 pub fn peak_memory(project: &Project) -> Result<String> {
@@ -130,11 +129,9 @@ pub fn peak_memory(project: &Project) -> Result<String> {
 
 /// Such as "9 of 10, 0 false".
 fn duplicates_found(project: &Project, notes: usize) -> Result<String> {
-    // `check` exits with 1 when it finds something, so only what it prints tells whether it ran.
-    let output = project.command(&[BINARY, "check", "--rule", "duplicate", "--json"]).output()?;
-    let checked: Checked = serde_json::from_slice(&output.stdout)
-        .with_context(|| format!("check failed: {}", String::from_utf8_lossy(&output.stderr)))?;
-    let sure = checked.findings.iter().filter(|finding| finding.severity == "warning");
+    let findings = project.listed(&["check", "--rule", "duplicate"], "findings")?;
+    let findings: Vec<Duplicate> = serde_json::from_value(findings.into())?;
+    let sure = findings.iter().filter(|finding| finding.severity == "warning");
     let (planted, others): (Vec<_>, Vec<_>) = sure.partition(|finding| finding.is_planted());
     Ok(format!("{} of {}, {} false", planted.len(), notes / FAULT_EVERY, others.len()))
 }

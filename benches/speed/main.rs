@@ -7,6 +7,8 @@
 
 mod daily;
 mod dream;
+#[path = "../common/git.rs"]
+mod git;
 mod growth;
 mod history;
 mod imported;

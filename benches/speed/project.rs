@@ -8,8 +8,11 @@ use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use serde_json::Value;
 
+use crate::git::git;
 use crate::stores::{self, Shape};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_dreamwalk");
@@ -48,8 +51,7 @@ impl Project {
 
     pub fn cloned(checkout: &Path, store: &str) -> Result<Self> {
         let project = Self::empty(store)?;
-        let mut clone = Command::new("git");
-        ensure!(clone.args(["clone", "--quiet", "--shared"]).arg(checkout).arg(&project.root).status()?.success());
+        git(checkout, &["clone", "--quiet", "--shared", ".", &project.root.to_string_lossy()])?;
         flush_disks()?;
         Ok(project)
     }
@@ -95,12 +97,27 @@ impl Project {
         Ok(started.elapsed().as_secs_f64())
     }
 
-    /// This needs GNU time.
+    /// The memory is taken from GNU time. Its hundredths of a second are too coarse for the time.
     pub fn cost(&self, words: &[&str]) -> Result<Cost> {
-        let printed = String::from_utf8(self.run(&[&[GNU_TIME, "-f", "%U %S %M"], words].concat())?.stderr)?;
-        let figures = printed.lines().last().and_then(|line| line.split(' ').collect_array());
-        let [user, system, kilobytes] = figures.context("GNU time printed nothing")?;
-        Ok(Cost { seconds: user.parse::<f64>()? + system.parse::<f64>()?, megabytes: kilobytes.parse::<u64>()? / 1024 })
+        let before = processor_time_of_children()?;
+        let printed = String::from_utf8(self.run(&[&[GNU_TIME, "-f", "%M"], words].concat())?.stderr)?;
+        let kilobytes: u64 = printed.lines().last().context("GNU time printed nothing")?.parse()?;
+        Ok(Cost { seconds: processor_time_of_children()? - before, megabytes: kilobytes / 1024 })
+    }
+
+    /// The list at `key` of what dreamwalk prints as JSON. Its status is not looked at, since `check` exits with 1 when
+    /// it finds something.
+    pub fn listed(&self, args: &[&str], key: &str) -> Result<Vec<Value>> {
+        let output = self.command(&[&[BINARY, "--json"], args].concat()).output()?;
+        let printed: Value = serde_json::from_slice(&output.stdout)?;
+        let list = printed[key].as_array().with_context(|| format!("{args:?} printed no {key}: {printed}"))?;
+        Ok(list.clone())
+    }
+
+    /// Where Claude Code keeps the transcripts and the memory of the project in `folder`.
+    pub fn claude_folder_of(&self, folder: &Path) -> PathBuf {
+        let slug = folder.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        self.home().join("projects").join(slug)
     }
 
     /// The folder that holds the store's notebook.
@@ -115,6 +132,12 @@ impl Project {
         }
         Ok(())
     }
+}
+
+/// In seconds, of all that have ended.
+fn processor_time_of_children() -> Result<f64> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
 }
 
 /// Keeps the writing of a generated project out of the timings.

@@ -5,11 +5,11 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fastrand::Rng;
 
+use crate::git::git;
 use crate::words::{word, words};
 
 const SOURCE_FILES: usize = 400;
@@ -114,14 +114,7 @@ fn write_code_with_history(project: &Path) -> Result<()> {
     }
     git(project, &["mv", "shared/moved.py", "shared/arrived.py"])?;
     git(project, &["rm", "--quiet", "shared/deleted.py"])?;
-    git(project, &["commit", "--quiet", "--message", "Tidy"])
-}
-
-pub fn git(project: &Path, args: &[&str]) -> Result<()> {
-    let mut command = Command::new("git");
-    command.args(["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]).args(args);
-    command.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(project);
-    ensure!(command.output()?.status.success(), "git {args:?} failed");
+    git(project, &["commit", "--quiet", "--message", "Tidy"])?;
     Ok(())
 }
 

@@ -53,8 +53,8 @@ impl Terminal {
         self.wait_for(text)
     }
 
-    fn shows(&self, text: &str) -> bool {
-        self.screen.screen().contents().contains(text)
+    pub fn contents(&self) -> String {
+        self.screen.screen().contents()
     }
 
     /// The time from the start, or from the last key, to the next frame that shows `text`.
@@ -67,7 +67,7 @@ impl Terminal {
             ensure!(length > 0, "the walk ended");
             self.screen.process(&buffer[..length]);
             seen.extend(&buffer[..length]);
-            if seen.ends_with(END_OF_FRAME) && self.shows(text) {
+            if seen.ends_with(END_OF_FRAME) && self.contents().contains(text) {
                 return Ok(elapsed.as_secs_f64() * 1000.0);
             }
         }

@@ -5,7 +5,6 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use crate::project::{BINARY, Project, flush_disks, median};
 use crate::stores::Shape;
@@ -21,6 +20,8 @@ const LONG_NOTE: &str = "long.md";
 const SETTLING: Duration = Duration::from_millis(500);
 /// Twenty pages down.
 const PAGING_KEYS: [&str; 20] = [" "; 20];
+/// In a diff of this many lines, each of the keys has somewhere to go.
+const FEWEST_LINES_TO_PAGE: usize = 2000;
 /// End, a page up, the other diff view, a line up, and Home.
 const OTHER_KEYS: [&str; 5] = ["\x1b[F", "b", "v", "K", "\x1b[H"];
 
@@ -36,7 +37,7 @@ struct Run {
 /// `diff_lines` is the length of the first proposal's diff.
 pub fn measure(diff_lines: usize) -> Result<()> {
     let project = busy_project(diff_lines)?;
-    let runs = (0..RUNS).map(|_| walk_once(&project)).collect::<Result<Vec<_>>>()?;
+    let runs = (0..RUNS).map(|_| walk_once(&project, diff_lines)).collect::<Result<Vec<_>>>()?;
     let first_frame = median(runs.iter().map(|run| run.first_frame).collect());
     let first_diff = median(runs.iter().map(|run| run.first_diff).collect());
     let keys: Vec<_> = runs.iter().flat_map(|run| run.keys.iter().copied()).collect();
@@ -69,8 +70,7 @@ fn busy_project(diff_lines: usize) -> Result<Project> {
     project.run(&[BINARY, "dream", "--strict"])?;
     fill_ledger(&project)?;
     project.run(&[BINARY, "dream", "--strict", "--limit", &PROPOSALS.to_string()])?;
-    let listed: Value = serde_json::from_slice(&project.run(&[BINARY, "list", "--json"])?.stdout)?;
-    ensure!(listed["proposals"].as_array().map(Vec::len) == Some(PROPOSALS), "the walk has too few proposals");
+    ensure!(project.listed(&["list"], "proposals")?.len() == PROPOSALS, "the walk has too few proposals");
     flush_disks()?;
     Ok(project)
 }
@@ -82,8 +82,9 @@ fn old_header(name: &str) -> String {
 /// Accepts the second proposal, and copies its line of the ledger under many ids.
 fn fill_ledger(project: &Project) -> Result<()> {
     const ID_KEY: &str = "\"proposal_id\":\"";
-    let listed: Value = serde_json::from_slice(&project.run(&[BINARY, "list", "--json"])?.stdout)?;
-    let second = listed["proposals"][1]["id"].as_str().context("there is no second proposal")?;
+    let proposals = project.listed(&["list"], "proposals")?;
+    let second =
+        proposals.get(1).and_then(|proposal| proposal["id"].as_str()).context("there is no second proposal")?;
     project.run(&[BINARY, "accept", second])?;
     let ledger = project.notebooks().join("memory/ledger.md");
     let line = fs::read_to_string(&ledger)?;
@@ -93,12 +94,17 @@ fn fill_ledger(project: &Project) -> Result<()> {
     Ok(())
 }
 
-fn walk_once(project: &Project) -> Result<Run> {
+fn walk_once(project: &Project, diff_lines: usize) -> Result<Run> {
     let mut terminal = Terminal::open(project)?;
     let first_frame = terminal.wait_for(&PROPOSALS.to_string())?;
     let first_diff = terminal.wait_for(LONG_NOTE)?;
     sleep(SETTLING);
-    let keys = PAGING_KEYS.into_iter().chain(OTHER_KEYS).map(|key| terminal.press(key, "")).collect::<Result<_>>()?;
+    let mut keys = Vec::new();
+    for key in PAGING_KEYS.into_iter().chain(OTHER_KEYS) {
+        let before = terminal.contents();
+        keys.push(terminal.press(key, "")?);
+        ensure!(diff_lines < FEWEST_LINES_TO_PAGE || terminal.contents() != before, "{key:?} changed nothing");
+    }
     let idle_ticks = terminal.process().and_then(ticks_in_a_second);
     Ok(Run { first_frame, first_diff, keys, idle_ticks })
 }
