@@ -4,7 +4,7 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -45,7 +45,8 @@ impl Batch {
         let mut bytes = Vec::new();
         input.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() <= MOST_BYTES, "it is larger than the limit of {} MiB", MOST_BYTES >> 20);
-        let batch: Self = json_in(&bytes).context("`dreamwalk brief` ends with the format")?;
+        let batch: Self =
+            json_in(&bytes).map_err(|cause| anyhow!("{cause:#}; `dreamwalk brief` ends with the format"))?;
         batch.within_limits()
     }
 

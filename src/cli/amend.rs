@@ -30,7 +30,7 @@ pub fn run(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
     }
     if args.pending {
         decide::save(item, &amendment)?;
-        print_saved(&item.proposal().id, out);
+        print_saved(&item.proposal().id, &amendment, out);
     } else {
         let order = Order { response: Response::Accept(amendment), ..Order::accept(item) };
         let terms = Terms { is_confirmed: args.yes, ..Terms::default() };
@@ -110,9 +110,11 @@ fn edit_texts(item: &Item, amendment: &mut Amendment) -> Result<()> {
     Ok(())
 }
 
-fn print_saved(id: &str, out: Output) {
-    out.print(
-        || json!({"saved": id}),
-        || vec![format!("Saved your changes to {id}. `dreamwalk accept {id}` applies them.")],
-    );
+fn print_saved(id: &str, amendment: &Amendment, out: Output) {
+    let message = if amendment.amends() || amendment.note.is_some() {
+        format!("Saved your changes to {id}. `dreamwalk accept {id}` applies them.")
+    } else {
+        format!("{id} waits as it was proposed, with no change of yours.")
+    };
+    out.print(|| json!({"saved": id}), || vec![message]);
 }

@@ -339,8 +339,8 @@ pub struct AmendArgs {
     /// The side of a `resolve` that is right
     #[arg(long, value_name = "PATH|both")]
     pub keep: Option<String>,
-    /// Leave this note's part out of a batch, and reject it (repeatable)
-    #[arg(long, value_name = "PATH")]
+    /// Leave out one note of a batch or one stale claim of a note, and reject that part (repeatable)
+    #[arg(long, value_name = "NAME")]
     pub without: Vec<String>,
     /// Accept only this hunk, as `show` numbers them, and reject the others (repeatable)
     #[arg(long, value_name = "N")]

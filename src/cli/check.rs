@@ -123,5 +123,5 @@ fn finding_line(finding: &Finding) -> String {
 }
 
 fn proposal_line(number: usize, proposal: &Proposal) -> String {
-    format!("{number:>3}. {}: {}", proposal.action, one_line(&proposal.rationale))
+    format!("{number:>3}. {}: {}", proposal.action, one_line(&super::proposal::reason(proposal)))
 }

@@ -107,6 +107,7 @@ fn fixing(open: &OpenStore, path: &NotePath, line: Option<usize>, rule: Option<&
     });
     let finding = match findings.as_slice() {
         [only] => only,
+        [] if line.is_none() && rule.is_none() => refuse!("no rule finds fault with {path}"),
         [] => refuse!("{path} has no such finding; `dreamwalk check` lists them"),
         several => refuse!("say which finding with --line or --rule:\n{}", several.iter().join("\n")),
     };

@@ -18,8 +18,16 @@ pub fn as_line(proposal: &Proposal) -> String {
         one_line(&proposal.id),
         proposal.action.to_string(),
         proposal.confidence.to_string(),
-        clip(&proposal.rationale, RATIONALE_WIDTH)
+        clip(&reason(proposal), RATIONALE_WIDTH)
     )
+}
+
+/// The rationale, for a line that stands alone. A proposal about one note is sure to name it.
+pub fn reason(Proposal { rationale, targets, label, .. }: &Proposal) -> String {
+    match &targets[..] {
+        [only] if !rationale.contains(only.topic()) && !rationale.contains(label) => format!("{only}: {rationale}"),
+        _ => rationale.clone(),
+    }
 }
 
 pub fn as_json(open: &OpenStore, dream: &Dream, proposal: &Proposal) -> Value {

@@ -50,7 +50,10 @@ fn as_text(receipt: &Receipt, mode: Mode) -> Vec<String> {
         lines.extend(refusal.reason.lines().map(|fault| format!("  {fault}")));
     }
     if !receipt.unknown.is_empty() {
-        lines.push(format!("Not recorded as checked, since each names no one note: {}", receipt.unknown.join(", ")));
+        lines.push(format!(
+            "Not recorded as checked, since no note, or more than one, has the name: {}",
+            receipt.unknown.join(", ")
+        ));
     }
     let next = match mode {
         Mode::DryRun => "Nothing was handed in.",

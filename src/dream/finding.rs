@@ -40,6 +40,8 @@ pub enum Group {
     Duplicates,
     #[strum(to_string = "Rename candidates")]
     Renames,
+    #[strum(to_string = "Ready to promote")]
+    Promotions,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -18,6 +18,11 @@ pub trait Protocol: Sync {
         Ok(())
     }
 
+    /// Fails if the other tool's records beside the store are those of another store.
+    fn ensure_own_records(&self, _open: &OpenStore) -> Result<()> {
+        Ok(())
+    }
+
     /// Runs a pass, inside whatever lock other tools expect.
     fn around_pass(&self, _open: &OpenStore, pass: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         pass()

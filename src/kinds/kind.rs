@@ -103,4 +103,6 @@ pub struct Step<'a> {
     pub after: &'a mut Snapshot,
     /// What the proposal asks to have done to the indexes.
     pub edits: &'a [&'a IndexEdit],
+    /// Whether the change only takes another back. Nobody sees its diff first, so it must rearrange nothing.
+    pub takes_back: bool,
 }

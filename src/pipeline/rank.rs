@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
 use super::{by_note, mentions, on_request, restraint, tidy};
-use crate::dream::{Dropped, Origin, Proposal};
+use crate::dream::{Action, Dropped, Origin, Proposal};
 use crate::interop;
 use crate::note::text::count;
 use crate::note::{NotePath, short_id};
@@ -100,7 +100,7 @@ fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
                 && !pass.declined.forbids(&rule, &member.targets)
         });
         if !proposal.members.is_empty()
-            && (pass.focus.has_any(&proposal.targets) || is_new_note_of_a_service(pass, &proposal))
+            && is_taken_up(pass, &proposal)
             && (wants_tidying || ranking.harm != Harm::Cosmetic)
             && (wants_drift || ranking.exposure.is_none())
         {
@@ -110,9 +110,17 @@ fn wanted(pass: &Pass, drafts: Vec<Draft>, carried: &[Proposal]) -> Vec<Draft> {
     wanted
 }
 
-/// A focus holds only notes that exist, and a managed dream may write one more from those.
-fn is_new_note_of_a_service(pass: &Pass, proposal: &Proposal) -> bool {
-    proposal.origin == Origin::ManagedDream && !proposal.targets.iter().any(|path| pass.live.exists(path))
+/// A focus holds only notes that exist. So it says nothing of one that has vanished, or that a managed dream writes.
+fn is_taken_up(pass: &Pass, proposal: &Proposal) -> bool {
+    let Proposal { targets, action, origin, .. } = proposal;
+    if pass.focus.has_any(targets) {
+        return true;
+    }
+    if targets.iter().any(|path| pass.live.exists(path)) {
+        return false;
+    }
+    let is_in_scope = |path| pass.options.has_in_scope(&pass.store.folder_name(), path);
+    *origin == Origin::ManagedDream || (*action == Action::Restore && targets.iter().any(is_in_scope))
 }
 
 /// The drafts by rule, worst harm first.

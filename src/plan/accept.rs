@@ -14,8 +14,9 @@ use super::compare::{self, is_note_or_log};
 use super::history::History;
 use super::outcome::Plan;
 use super::{forward, hunks, references, tidy};
-use crate::diff::rebase;
+use crate::diff::{self, rebase};
 use crate::dream::{Action, Edit, Forwarding, IndexEdit, Member, Proposal, Refused, ReviewerEdit, refuse};
+use crate::kinds::Step;
 use crate::note::{NotePath, text};
 use crate::store::{Role, Snapshot};
 use crate::workspace::OpenStore;
@@ -52,7 +53,8 @@ pub fn plan(open: &OpenStore, live: &Snapshot, history: &History, intent: &Inten
 
     unlist_vanished_notes(open, &mut after, &index_edits);
     if intent.action != Action::Keep {
-        open.kind.derive(&mut open.step(live, &mut after, &index_edits));
+        let takes_back = intent.action == Action::Revert;
+        open.kind.derive(&mut Step { takes_back, ..open.step(live, &mut after, &index_edits) });
     }
     references::rejoin(live, &mut after);
     tidy_up(open, live, &mut after, &mut corrected, &edits);
@@ -164,11 +166,18 @@ fn leave_hunks_out(live: &Snapshot, after: &mut Snapshot, corrected: &mut Snapsh
     for path in after.changed_since(live) {
         let change = Change::between(live, after, &path);
         if let Some(text) = hunks::text_without(&change, keys) {
+            let corrections = Change::between(live, corrected, &path);
+            corrected.put(&path, with_corrections_made_in(&text, &corrections));
             after.put(&path, text);
-            // Some of its corrections may be among them, so the loss check reads the note as it is.
-            corrected.set(&path, change.before);
         }
     }
+}
+
+/// The note with only those of its `corrections` whose wrong lines `planned` no longer has.
+fn with_corrections_made_in(planned: &str, corrections: &Change) -> String {
+    let [original, corrected] = corrections.texts();
+    let hunks = diff::hunks(original, corrected);
+    diff::with_hunks(original, corrected, |place| !planned.contains(&hunks[place].removed))
 }
 
 /// Merges the reviewer's edits into the planned files, and adds their paths to `edited`.

@@ -10,6 +10,7 @@ use super::forward::{self, Treatment};
 use super::outcome::Plan;
 use crate::diff::rebase;
 use crate::dream::{Forwarding, Refused, refuse};
+use crate::kinds::Step;
 use crate::note::link::rerouted;
 use crate::note::{Hash, Note, NotePath};
 use crate::notebook::CopyReader;
@@ -34,7 +35,7 @@ pub fn plan(
     undo.send_links_back(&mut after, restoration, &untouched);
     forward::in_notes(open, &mut after, later, entry.files.iter().map(FileChange::old_path));
     if restoration == Restoration::Partial || undo.has_changed_listing(&untouched) {
-        open.kind.derive(&mut open.step(live, &mut after, &[]));
+        open.kind.derive(&mut Step { takes_back: true, ..open.step(live, &mut after, &[]) });
     }
 
     let edited = entry.files.iter().filter(|file| !file.derived).map(|file| file.old_path().clone()).collect();

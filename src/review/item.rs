@@ -100,6 +100,7 @@ impl Item {
         let members = if !picks_a_choice {
             ticked
         } else if let Some(members) = with_own_choices(&ticked, amendment.chosen(proposal)) {
+            self.ensure_unticked_are_spared(&members, amendment)?;
             members
         } else {
             vec![self.picked_choice_as_member(amendment)?]
@@ -108,6 +109,24 @@ impl Item {
         retouches.retain(|retouch| !self.is_left_out(&retouch.path, amendment));
         let hunks_left_out = amendment.hunks_left_out.clone();
         Ok(Intent { action: amendment.outcome(proposal), members, retouches, hunks_left_out })
+    }
+
+    /// Two claims in one sentence each offer to remove it, and it cannot go for the one and stay for the other.
+    fn ensure_unticked_are_spared(&self, ticked: &[Member], amendment: &Amendment) -> Result<(), Refused> {
+        let action = amendment.chosen(self.proposal());
+        for unticked in self.proposal().members.iter().filter(|member| is_unticked(member, amendment)) {
+            let its_choices = unticked.choices.iter().filter(|choice| choice.action == action);
+            let its_edits = its_choices.flat_map(|choice| &choice.edits).collect_vec();
+            if let Some(other) = ticked.iter().find(|member| member.edits.iter().any(|edit| its_edits.contains(&edit)))
+            {
+                refuse!(
+                    "{} stands in the same text as {}, which you left out; leave both out, or edit the note",
+                    other.label,
+                    unticked.label
+                );
+            }
+        }
+        Ok(())
     }
 
     fn picked_choice_as_member(&self, amendment: &Amendment) -> Result<Member, Refused> {

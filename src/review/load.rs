@@ -11,6 +11,7 @@ use crate::dream::Dream;
 use crate::inbox::lock::lock_and_reopen;
 use crate::inbox::orphans;
 use crate::inbox::waiting::{self, Shelved};
+use crate::interop;
 use crate::notebook::{Lock, dreams};
 use crate::store::{Clock, Problem, Store};
 use crate::workspace::OpenStore;
@@ -29,6 +30,7 @@ pub fn for_reading(
 ) -> Result<StoreWithItems> {
     let (shelved, open) = rayon::join(|| Shelved::read(store), || open_store(store, earlier, clock));
     let mut open = open?;
+    interop::protocol(&open).ensure_own_records(&open)?;
     if open.has_journal() {
         let (_lock, recovered) = lock_and_reopen(&open, problems)?;
         open = recovered;

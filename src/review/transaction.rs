@@ -3,7 +3,8 @@
 //! Each store's share is written whole or not at all, through its journal. Stores are written one after another, so if
 //! one fails, the error names the stores in which the decisions already stand.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -71,6 +72,7 @@ impl Transaction {
             let open = &share.loaded.open;
             interop::protocol(open).ensure_idle(&open.store)?;
         }
+        self.count_entries();
         let mut written_stores = Vec::new();
         for share in &mut self.shares {
             let name = share.loaded.open.store.name.clone();
@@ -78,6 +80,19 @@ impl Transaction {
             written_stores.push(name);
         }
         Ok(self)
+    }
+
+    /// Tells each entry how many the transaction has in its ledger. A store that notes move to has several shares.
+    fn count_entries(&mut self) {
+        let mut by_store = HashMap::<PathBuf, usize>::new();
+        for Share { loaded, decided } in &self.shares {
+            *by_store.entry(loaded.open.store.root.clone()).or_default() += decided.len();
+        }
+        for Share { loaded, decided } in &mut self.shares {
+            for Decided { entry, .. } in decided {
+                entry.one_of = by_store.get(&loaded.open.store.root).copied();
+            }
+        }
     }
 }
 
@@ -89,10 +104,8 @@ impl Share {
     fn write(&mut self, locks: &Locks) -> Result<()> {
         let open = &self.loaded.open;
         let _lock = locks.for_writing(open, &self.decided[0].entry.transaction)?;
-        let count = self.decided.len();
         let mut copier = open.notebook.copier();
         for Decided { entry, changes, notices } in &mut self.decided {
-            entry.one_of = Some(count);
             for change in changes.iter() {
                 copier.keep(change.before.as_deref(), change.after.as_deref())?;
             }

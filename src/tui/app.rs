@@ -225,6 +225,11 @@ impl App {
         Some(health.of_note(&note.path).collect())
     }
 
+    /// Why the store's check failed, if it did.
+    pub fn failure_of_check(&self, loaded: &LoadedStore) -> Option<&str> {
+        self.health_of(loaded).filter(|health| health.has_failed()).map(|health| health.tally.as_str())
+    }
+
     /// What is said of the change that is shown, as far as it is known yet.
     pub fn facets_of_change(&self, ChangeLine { loaded, unseen }: &ChangeLine) -> Vec<Facet> {
         let Some((_, loss)) = &self.shown.change else { return Vec::new() };

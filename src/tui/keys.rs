@@ -113,7 +113,7 @@ static BINDINGS: &[Binding] = {
         bind(&[Mode::Walk, Mode::Stores, Mode::Notes], &[("!", OnlyFaulty)], "List only the notes that have findings"),
         bind(&[Mode::Stores], &[("Enter", WalkStore)], "Walk this store's proposals"),
         bind(WALK, &[("o", Evidence)], "Open the evidence: cited lines, commit, other note"),
-        bind(WALK, &[("n", RejectWithNote)], "Reject with a note, or for good"),
+        bind(WALK, &[("n", RejectWithNote)], "Reject with a comment, or for good"),
         bind(WALK, &[("m", Members)], "See each member of a batch alone, and untick some"),
         bind(WALK, &[("*", Alike)], "List only the proposals of this sort, from every store"),
         bind(
@@ -287,9 +287,22 @@ mod tests {
         format!("| {keys} | {} | {modes} |\n", binding.help)
     }
 
+    fn section_in_the_manual(binding: &Binding) -> &'static str {
+        match binding.modes {
+            [Mode::Walk] => "Proposals",
+            [Mode::Changes] => "Changes",
+            [Mode::Notes] => "Notes",
+            modes if modes.iter().any(|mode| VIEWS.contains(mode)) => "Moving about, and other keys",
+            _ => "Dialogs",
+        }
+    }
+
     #[test]
-    fn the_manual_has_this_table() {
-        let table: String = BINDINGS.iter().map(row_in_the_manual).collect();
-        assert!(include_str!("../../docs/walk.md").contains(&table), "docs/walk.md should hold:\n{table}");
+    fn the_manual_has_these_tables() {
+        for (section, bindings) in BINDINGS.iter().into_group_map_by(|binding| section_in_the_manual(binding)) {
+            let rows: String = bindings.into_iter().map(row_in_the_manual).collect();
+            let table = format!("### {section}\n\n| Keys | Does | Where |\n|---|---|---|\n{rows}");
+            assert!(include_str!("../../docs/walk.md").contains(&table), "docs/walk.md should hold:\n{table}");
+        }
     }
 }

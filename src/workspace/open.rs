@@ -124,7 +124,8 @@ impl OpenStore {
 
     /// A change to this store, for its kind to look at.
     pub fn step<'a>(&'a self, before: &'a Snapshot, after: &'a mut Snapshot, edits: &'a [&'a IndexEdit]) -> Step<'a> {
-        Step { store: &self.store, project: &self.project, today: self.clock.today(), before, after, edits }
+        let today = self.clock.today();
+        Step { store: &self.store, project: &self.project, today, before, after, edits, takes_back: false }
     }
 
     /// The files that agents are given in every session, with paths from the project's root.

@@ -50,7 +50,7 @@ impl Team {
         if file.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        Self::parse(&read_text(&file)?).context("it is not used, and may hold only `stores` and `[ignore]`")
+        Self::parse(&read_text(&file)?).context("it has a fault, so it is not used")
     }
 
     fn parse(text: &str) -> Result<Self> {

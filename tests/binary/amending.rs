@@ -11,8 +11,7 @@ fn demo() -> World {
 
 /// With an editor that adds a line.
 fn adding(mut world: World) -> World {
-    world.program("add", &format!(r#"echo "{MINE}" >> "$1""#));
-    world.set("VISUAL", "add");
+    world.editor(&format!(r#"echo "{MINE}" >> "$1""#));
     world
 }
 
@@ -73,8 +72,7 @@ fn an_outdated_proposal_shows_its_edit_and_does_not_hold_up_its_successor() {
 fn an_edit_that_no_longer_fits_can_be_dropped() {
     let mut world = World::with_notes(&[("a", "x")]);
     world.put("a.md", "Figs split.\n\nPears ripen late.\n");
-    world.program("edit", r#"sed s/late/early/ "$1" > "$1.new" && cat "$1.new" > "$1""#);
-    world.set("VISUAL", "edit");
+    world.editor(r#"sed s/late/early/ "$1" > "$1.new" && cat "$1.new" > "$1""#);
     world.dream();
     let repair = world.id("repair");
     world.ok(&["amend", &repair, "--edit", "--pending"]);
@@ -148,8 +146,7 @@ fn an_edit_of_one_note_of_a_batch_outlives_an_editor_that_fails_on_the_next() {
         world.write(&format!("docs/learned/{name}.md"), format!("{name}: log in with {}.\n", token()));
     }
     world.ok(&["dream", "--rule", "secret"]);
-    world.program("once", "case \"$1\" in */a.md) echo 'My words.' >> \"$1\";; *) exit 1;; esac");
-    world.set("VISUAL", "once");
+    world.editor("case \"$1\" in */a.md) echo 'My words.' >> \"$1\";; *) exit 1;; esac");
     let id = world.id("redact");
     world.fails(1, &["amend", &id, "--edit"]);
     has!(world.ok(&["show", &id]), "My words.");

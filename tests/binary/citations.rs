@@ -28,7 +28,7 @@ fn mark_all(world: &World) {
 #[test]
 fn a_rename_chain_is_followed_and_only_the_path_changes() {
     let (world, _) = project();
-    world.listed(&[("a", "Start it with `src/pump.rs::start_pump`, near src/pump.rs:3.")]);
+    world.write_notes(&[("a", "Start it with `src/pump.rs::start_pump`, near src/pump.rs:3.")]);
     let finding = &world.findings("citation-moved")[0];
     assert_eq!([&finding["subject"], &finding["suggestion"]], ["src/pump.rs::start_pump", "src/deep/drive.rs"]);
     assert_eq!(actions(&world.dream()), ["relink"]);
@@ -39,7 +39,7 @@ fn a_rename_chain_is_followed_and_only_the_path_changes() {
 #[test]
 fn a_moved_file_without_the_symbol_is_not_relinked() {
     let (world, _) = project();
-    world.listed(&[("a", "Stop it with `src/pump.rs::stop_pump`.")]);
+    world.write_notes(&[("a", "Stop it with `src/pump.rs::stop_pump`.")]);
     assert_eq!(actions(&world.dream()), ["resolve"]);
     assert_eq!(world.settle(), 0);
 }
@@ -47,7 +47,7 @@ fn a_moved_file_without_the_symbol_is_not_relinked() {
 #[test]
 fn a_symbol_belongs_to_the_nearest_file_or_to_the_one_that_lists_it() {
     let (world, _) = project();
-    world.listed(&[
+    world.write_notes(&[
         ("near", "There are `read_probe` (`deep/live.rs`) and the motor (`src/pump.rs`)."),
         ("linked", "See `halt_pump` in [pump.rs](../../src/pump.rs)."),
         ("source", "It halts.\n\n<!-- Source: src/pump.rs, stop_pump -->"),
@@ -63,7 +63,7 @@ fn a_symbol_belongs_to_the_nearest_file_or_to_the_one_that_lists_it() {
 fn a_file_that_was_split_into_a_folder_is_not_called_deleted() {
     let (world, _) = project();
     world.write("src/valve/open.rs", "fn open_valve() {}\n");
-    world.listed(&[("a", "`src/valve.rs` opens one valve at a time."), ("told", "`src/valve.rs`: now `valve/`.")]);
+    world.write_notes(&[("a", "`src/valve.rs` opens one valve at a time."), ("told", "`src/valve.rs`: now `valve/`.")]);
     assert_eq!(actions(&world.dream()), ["relink"]);
     assert_eq!(world.settle(), 1);
     has!(world.get("a.md"), "`src/valve/` opens one valve");
@@ -77,7 +77,7 @@ fn a_file_that_was_split_into_a_folder_is_not_called_deleted() {
 #[test]
 fn a_deleted_file_can_be_marked_in_place_with_its_commit() {
     let (world, commit) = project();
-    world.listed(&[("a", "Probes are read in `deep/live.rs`. Water flows through `src/valve.rs`.")]);
+    world.write_notes(&[("a", "Probes are read in `deep/live.rs`. Water flows through `src/valve.rs`.")]);
     assert_eq!(world.dream()[0]["evidence"][0]["commit"], commit);
     mark_all(&world);
     has!(world.get("a.md"), format!("`src/valve.rs` (deleted in {})", &commit[..8]));
@@ -88,7 +88,7 @@ fn a_deleted_file_can_be_marked_in_place_with_its_commit() {
 fn our_own_remarks_do_not_make_notes_alike() {
     let (world, commit) = project();
     let remark = format!("(renamed to `src/deep/orchard/drive.rs` in {}, without `stop_pump`)", &commit[..8]);
-    world.listed(&[("figs", &format!("Figs split {remark}.")), ("frost", &format!("Frost bites {remark}."))]);
+    world.write_notes(&[("figs", &format!("Figs split {remark}.")), ("frost", &format!("Frost bites {remark}."))]);
     assert!(world.findings("duplicate").is_empty());
 }
 
@@ -97,16 +97,16 @@ fn what_cannot_be_verified_is_never_stale() {
     let (world, _) = project();
     std::os::unix::fs::symlink("src/deep", world.path("linked")).unwrap();
     let body = "See `linked/live.rs`, `never/seen.rs`, `build/out.rs` and `src/foo.rs`.\n\nWe removed `src/valve.rs` in May.\n\n```rust\ninclude!(\"src/valve.rs\");\n```";
-    world.listed(&[
+    world.write_notes(&[
         ("a", body),
         ("2026-04-01-log", "Worked on `src/valve.rs`."),
         ("naming", "Short names (e.g., `pump.rs` for a motor) are best."),
         ("bugs-resolved", "A leak in `src/valve.rs`."),
     ]);
     world.finds_none_of("citation-", &[]);
-    world.git(&["clone", "--quiet", "--depth", "1", &format!("file://{}", world.project.display()), "../shallow"]);
-    world.listed(&[("a", "Water flows through `src/valve.rs`.")]);
-    world.finds_none_of("citation-", &["--project", "../shallow"]);
+    world.clone_with("--depth=1");
+    world.write_notes(&[("a", "Water flows through `src/valve.rs`.")]);
+    world.finds_none_of("citation-", &["--project", "../clone"]);
     std::fs::remove_file(world.root.join("bin/git")).unwrap();
     has!(world.ok(&["dream"]), "git is not installed");
 }
@@ -117,10 +117,10 @@ fn a_note_whose_archiving_the_gate_stops_has_its_claims_mended_instead() {
     for (kind, action, objection) in [("project", "archive", "[]"), ("feedback", "resolve", "preservation challenged")]
     {
         let (world, _) = project();
-        world.listed(&[("a", "x")]);
+        world.write_notes(&[("a", "x")]);
         world.put("a.md", note("a", about).replace("project", kind));
         assert_eq!(actions(&world.dream()), [action]);
-        let manifests = world.files(".claude/.dreamwalk/memory/dreams");
+        let manifests = world.files(&format!("{NOTEBOOK}/dreams"));
         let (_, manifest) = manifests.iter().find(|(path, _)| path.ends_with(".dream-manifest.json")).unwrap();
         has!(serde_json::from_slice::<serde_json::Value>(manifest.as_ref()).unwrap()["dropped"], objection);
     }
@@ -149,7 +149,7 @@ fn every_spelling_of_a_moved_path_in_a_note_is_mended_by_one_dream() {
     let (world, _) = project();
     let body = "See src/pump.rs and `src/pump.rs`, or just `pump.rs`.\n\n\
         - [../../src/pump.rs](../../src/pump.rs)\n- [`src/pump.rs`](../../src/pump.rs)\n- [the pump](../../src/pump.rs)";
-    world.listed(&[("a", body)]);
+    world.write_notes(&[("a", body)]);
     world.dream();
     lacks!(world.ok(&["accept", "--all"]), "left out");
     lacks!(world.get("a.md"), "pump.rs");
@@ -168,12 +168,12 @@ fn a_split_is_known_after_its_folder_has_moved_and_when_git_calls_it_a_rename() 
     std::fs::create_dir(world.path("src/deep/drive")).unwrap();
     world.git(&["mv", "src/deep/drive.rs", "src/deep/drive/start.rs"]);
     world.commit("Split");
-    world.listed(&[("b", "Halting is in `src/pump.rs`.")]);
+    world.write_notes(&[("b", "Halting is in `src/pump.rs`.")]);
     assert_eq!(actions(&world.dream()), ["relink"], "alone in its folder, it has only moved");
     world.write("src/deep/drive/stop.rs", "fn stop_pump() {}\n");
     world.git(&["mv", "src/valve", "src/deep/valve"]);
     world.commit("Move");
-    world.listed(&[("a", "`src/valve.rs` opens one at a time."), ("b", "Halting is in `src/pump.rs`.")]);
+    world.write_notes(&[("a", "`src/valve.rs` opens one at a time."), ("b", "Halting is in `src/pump.rs`.")]);
     assert_eq!(world.findings("citation-moved")[0]["suggestion"], "src/deep/drive/start.rs");
     assert_eq!(world.settle(), 1);
     has!(world.get("a.md"), "`src/deep/valve/` opens");
@@ -188,7 +188,7 @@ fn a_tail_that_may_mean_a_split_file_or_a_deleted_one_is_left_alone() {
     world.commit("Add");
     world.git(&["rm", "--quiet", "old/valve.rs"]);
     world.commit("Drop");
-    world.listed(&[("a", "`valve.rs` opens one at a time.")]);
+    world.write_notes(&[("a", "`valve.rs` opens one at a time.")]);
     assert!(world.dream().is_empty());
 }
 
@@ -196,7 +196,7 @@ fn a_tail_that_may_mean_a_split_file_or_a_deleted_one_is_left_alone() {
 fn missing_contents_never_turn_a_rename_into_a_deletion() {
     let world = World::new();
     let renamed = |from: &str, to: &str, seed| {
-        world.write(from, prose(seed, 30).replace(". ", ".\n"));
+        world.write(from, prose(seed, 30));
         world.commit("Add");
         world.git(&["mv", from, to]);
         world.append(to, "One more line.\n");
@@ -204,9 +204,8 @@ fn missing_contents_never_turn_a_rename_into_a_deletion() {
     };
     renamed("src/old.rs", "src/new.rs", 1);
     renamed("src/lost.rs", "src/found.rs", 2);
-    let blob = world.git(&["rev-parse", "HEAD~:src/lost.rs"]);
-    world.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
-    world.listed(&[("a", "See `src/old.rs` and `src/lost.rs`.")]);
+    world.lose_blob("HEAD~:src/lost.rs");
+    world.write_notes(&[("a", "See `src/old.rs` and `src/lost.rs`.")]);
     assert_eq!(world.findings("citation-moved")[0]["suggestion"], "src/new.rs");
     assert!(world.findings("citation-deleted").is_empty());
 }
@@ -220,7 +219,7 @@ fn a_relinked_command_still_runs_and_an_image_stays_one() {
     world.git(&["mv", "src/eps.py", "src/my eps.py"]);
     world.git(&["rm", "--quiet", "src/pic.svg"]);
     world.commit("Move");
-    world.listed(&[("a", "Run `./build.sh --all` and `python src/eps.py`.\n\n![flow](../../src/pic.svg)")]);
+    world.write_notes(&[("a", "Run `./build.sh --all` and `python src/eps.py`.\n\n![flow](../../src/pic.svg)")]);
     assert_eq!(world.settle(), 1);
     mark_all(&world);
     has!(world.get("a.md"), "`./make.sh --all` and `python \"src/my eps.py\"`", "![flow](../../src/pic.svg) (deleted");
@@ -230,7 +229,7 @@ fn a_relinked_command_still_runs_and_an_image_stays_one() {
 fn one_spelling_in_many_places_is_one_edit_that_applies() {
     let (world, _) = project();
     let body = "`src/valve.rs` opens it, as does `src/valve.rs`\nand `src/valve.rs` too. See `deep/live.rs`.";
-    world.listed(&[("a", &format!("{body}\n\n```\n`src/valve.rs`\n```"))]);
+    world.write_notes(&[("a", &format!("{body}\n\n```\n`src/valve.rs`\n```"))]);
     mark_all(&world);
     assert_eq!(world.get("a.md").matches("(deleted in").count(), 3);
 }
@@ -238,7 +237,7 @@ fn one_spelling_in_many_places_is_one_edit_that_applies() {
 #[test]
 fn a_link_from_the_projects_root_follows_its_file_and_keeps_its_style() {
     let (world, _) = project();
-    world.listed(&[("a", "See [the pump](src/pump.rs).")]);
+    world.write_notes(&[("a", "See [the pump](src/pump.rs).")]);
     world.dream();
     assert_eq!(world.shown("relink")["lint"], serde_json::json!([]));
     world.accept("relink");

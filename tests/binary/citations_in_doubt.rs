@@ -31,7 +31,7 @@ fn drift(world: &World) {
 
 /// What the rules on citations propose for one note.
 fn proposed(world: &World, body: &str) -> Vec<String> {
-    world.listed(&[("a", body)]);
+    world.write_notes(&[("a", body)]);
     actions(&world.dream()).iter().map(ToString::to_string).collect()
 }
 
@@ -156,7 +156,6 @@ fn a_deletion_counts_once_its_branch_is_merged() {
 #[test]
 fn a_rename_is_followed_through_merges() {
     let world = project();
-    world.git(&["branch", "-M", "main"]);
     world.git(&["checkout", "--quiet", "-b", "side"]);
     world.git(&["mv", "src/valve.rs", "src/tap.rs"]);
     world.commit("Rename");
@@ -167,7 +166,7 @@ fn a_rename_is_followed_through_merges() {
     world.git(&["checkout", "side", "--", "src/tap.rs"]);
     world.git(&["mv", "src/pump.rs", "src/motor.rs"]);
     world.commit("Merge");
-    world.listed(&[("a", ABOUT_VALVE), ("b", "Timers are in `src/pump.rs`.")]);
+    world.write_notes(&[("a", ABOUT_VALVE), ("b", "Timers are in `src/pump.rs`.")]);
     world.settle();
     has!(world.get("a.md"), "`src/tap.rs` opens");
     has!(world.get("b.md"), "`src/motor.rs`.");
@@ -205,7 +204,7 @@ fn a_file_that_went_into_a_submodule_or_was_moved_and_rewritten_is_not_called_de
     let commit = world.commit("Rewrite");
     assert!(proposed(&world, ABOUT_VALVE).is_empty());
     world.git(&["rm", "--quiet", "-r", "src"]);
-    world.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},src", commit.trim())]);
+    world.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{commit},src")]);
     world.git(&["commit", "--quiet", "--message", "Make it a submodule"]);
     assert!(proposed(&world, "`src/pump.rs` starts at dawn.").is_empty());
 }
@@ -222,11 +221,10 @@ fn a_file_that_was_rewritten_in_another_language_is_not_called_deleted() {
 #[test]
 fn a_history_that_cannot_be_read_says_why() {
     let world = drifted();
-    world.listed(&[("a", ABOUT_VALVE)]);
+    world.write_notes(&[("a", ABOUT_VALVE)]);
     world.git(&["config", "uploadpack.allowFilter", "true"]);
-    let url = format!("file://{}", world.project.display());
     for (option, name) in [("--depth=1", "shallow"), ("--filter=tree:0", "treeless")] {
-        world.git(&["clone", "--quiet", option, &url, "../clone"]);
+        world.clone_with(option);
         has!(world.ok(&["dream", "--store", ".claude/memory", "--project", "../clone"]), name);
         std::fs::remove_dir_all(world.root.join("clone")).unwrap();
     }
@@ -291,4 +289,22 @@ fn another_agents_store_keeps_its_records_as_memory_does() {
         drift(&world);
         assert_eq!(world.dream().len(), proposals, "{store}");
     }
+}
+
+#[test]
+fn a_file_with_a_merge_conflict_is_still_the_only_one_of_its_name() {
+    let world = World::new();
+    world.write("src/beds/valve.rs", "fn open() {}\n");
+    world.commit("Start");
+    for (branch, text) in [("wet", "fn soak() {}\n"), ("dry", "fn drain() {}\n")] {
+        world.git(&["checkout", "--quiet", "-b", branch, "main"]);
+        world.write("src/beds/valve.rs", text);
+        world.commit("Change the valve");
+    }
+    world.write_notes(&[("a", "Water flows through `valve.rs:90`.")]);
+    let findings = world.findings("citation-line");
+    assert_eq!(findings.len(), 1);
+    world.git(&["read-tree", "-m", "main", "dry", "wet"]);
+    assert_eq!(world.git(&["ls-files"]).lines().count(), 3);
+    assert_eq!(world.findings("citation-line"), findings);
 }

@@ -54,7 +54,7 @@ fn errors_name_the_next_step_with_the_right_status() {
     has!(world.fails(1, &["show", "zzz"]), "dreamwalk list");
     has!(world.fails(2, &["list", "--store", "nowhere"]), "nowhere");
     world.fails(2, &["accept"]);
-    world.write("../config/dreamwalk/config.toml", "colour = 1");
+    world.write(SETTINGS, "colour = 1");
     has!(world.fails(2, &["dream"]), "config.toml", "colour");
     world.set("DREAMWALK_NOW", "noon");
     has!(world.fails(2, &["list"]), "DREAMWALK_NOW");
@@ -65,4 +65,21 @@ fn completions_and_the_man_page_come_from_the_binary() {
     let world = World::bare();
     has!(world.ok(&["completions", "bash"]), "--everywhere");
     has!(world.ok(&["man"]), ".TH dreamwalk", ".SS amend", ".SS skill install", r"\-\-without", "Exit status");
+}
+
+#[test]
+fn output_that_cannot_be_written_is_a_failure() {
+    let world = World::demo();
+    for args in [&["report"][..], &["list", "--json"], &["brief"], &["--help"]] {
+        let ran =
+            world.command(BINARY).args(args).stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+        assert_eq!(ran.status.code(), Some(2), "{args:?}");
+        has!(String::from_utf8_lossy(&ran.stderr), "cannot write its output");
+    }
+}
+
+#[test]
+fn a_mistake_in_the_arguments_is_json_if_json_was_asked_for() {
+    let ran = World::new().run(&["--json", "list", "--colour"]);
+    has!(serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["error"], "--colour");
 }

@@ -52,7 +52,7 @@ fn an_edit_that_format_1_set_aside_is_still_shown() {
 #[test]
 fn a_newer_format_is_refused_by_name_and_left_untouched() {
     let world = World::demo();
-    let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&world.waiting()[0]["dream"]));
+    let manifest = manifest_of(&world.waiting()[0]);
     let newer = world.read(&manifest).replace("\"version\": 1", "\"version\": 7").replace("\"edit\"", "\"renamed\"");
     world.write(&manifest, &newer);
     let amendment = format!("{NOTEBOOK}/amendments/0123456789.json");

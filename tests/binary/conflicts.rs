@@ -41,7 +41,7 @@ fn an_index_says_a_class_is_gone_while_two_notes_teach_it() {
         ("a", "Register each tree in `TreeRegistry` at start."),
         ("b", "Look varieties up through `TreeRegistry`."),
     ]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Rules\n- `TreeRegistry` was deleted; use the catalog.\n");
+    world.append_to_index("\n## Rules\n- `TreeRegistry` was deleted; use the catalog.\n");
     assert_eq!(world.dream()[0]["targets"], serde_json::json!(["MEMORY.md", "a.md", "b.md"]));
 }
 
@@ -49,7 +49,7 @@ fn an_index_says_a_class_is_gone_while_two_notes_teach_it() {
 fn a_loaded_rule_that_an_unloaded_note_corrects() {
     let world =
         World::with_notes(&[("a", "Correction: `flush_pipes` must run after the pump stops, or it floods the shed.")]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Rules\n- Always run `flush_pipes` while the pump is on.\n");
+    world.append_to_index("\n## Rules\n- Always run `flush_pipes` while the pump is on.\n");
     assert_eq!(actions(&world.dream()), ["resolve"]);
 }
 
@@ -79,7 +79,7 @@ fn evidence_follows_its_line_when_the_note_grows() {
 fn the_code_is_heard_on_a_name_and_a_rejection_outlasts_a_move_of_the_claim() {
     let world = World::with_notes(&[("a", "Register each tree in `TreeRegistry` at start.")]);
     let claim = "- **`TreeRegistry` DELETED** — the catalog holds all varieties\n- **Rows** — counted from the gate\n";
-    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Trees\n{claim}"));
+    world.append_to_index(&format!("\n## Trees\n{claim}"));
     has!(world.dream()[0]["evidence"], "no tracked code holds `TreeRegistry`");
     world.ok(&["reject", &world.id("resolve")]);
     world.strict_dream();
@@ -120,7 +120,7 @@ fn a_rule_that_loses_leaves_no_stub_and_no_empty_heading() {
     ];
     for (rules, left) in cases {
         let world = World::with_notes(&[("a", "Correction: `flush_pipes` must run after the pump stops.")]);
-        world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n{rules}"));
+        world.append_to_index(&format!("\n{rules}"));
         world.dream();
         world.ok(&["amend", &world.id("resolve"), "--keep", "a.md"]);
         assert_eq!(world.get("MEMORY.md"), format!("# Memory\n\n- [a](a.md) — about a{left}"));

@@ -124,8 +124,21 @@ fn a_key_in_the_clear_gets_a_warning_on_stderr_and_is_still_sent() {
 fn the_walk_warns_of_a_key_in_the_clear_before_it_sends() {
     let proxy = Server::start(distinct);
     let world = with_env(&[("http_proxy", &proxy.url), ("OPENAI_API_KEY", KEY)]);
-    world.write("../config/dreamwalk/config.toml", format!("provider = \"openai\"\nbase_url = \"{PLAIN}\"\n"));
+    world.write(SETTINGS, format!("provider = \"openai\"\nbase_url = \"{PLAIN}\"\n"));
     let mut walk = Walk::open(&world, 100, 30, &[]);
     walk.press("D", "● openai").press(ENTER, "OPENAI_API_KEY goes to models.test unencrypted");
     assert!(proxy.requests().is_empty());
+}
+
+#[test]
+fn the_walk_hides_the_password_in_an_address_and_still_sends_it() {
+    let server = Server::start(distinct);
+    let world = with_env(&[]);
+    let address = server.url.replace("://", "://grower:kQ7vR2mX9wLp@");
+    world.write(SETTINGS, format!("provider = \"openai\"\nbase_url = \"{address}\"\n"));
+    let mut walk = Walk::open(&world, 100, 30, &[]);
+    lacks!(walk.press("D", "● openai").screen(), "kQ7vR2mX9wLp");
+    walk.press(ENTER, "127.0.0.1").press("y", "1 call,");
+    // "grower:kQ7vR2mX9wLp" in Base64.
+    has!(server.requests()[0].headers["authorization"], "Z3Jvd2VyOmtRN3ZSMm1YOXdMcA==");
 }

@@ -1,6 +1,6 @@
 //! Damage to a store or to its notebook is reported, and the rest still works.
 
-use std::fs::{self, File};
+use std::fs;
 
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ fn with_two_proposals() -> (World, String) {
     world.put("glaze.md", note("glaze", "Glaze dries for a day."));
     let waiting = world.dream();
     assert_eq!(waiting.len(), 2);
-    let manifest = format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&waiting[0]["dream"]));
+    let manifest = manifest_of(&waiting[0]);
     (world, manifest)
 }
 
@@ -32,10 +32,10 @@ fn a_deleted_store_is_restored() {
         let world = World::new();
         world.write(&format!("{folder}/tone.md"), note("tone", &prose(1, 4)));
         world.write(&format!("{folder}/MEMORY.md"), "- [Tone](tone.md) — how to answer\n");
-        let run = |args: &[&str]| world.run(&[flags, args].concat());
+        let run = |args: &[&str]| world.ok(&[flags, args].concat());
         run(&["dream"]);
         fs::remove_dir_all(world.path(folder)).unwrap();
-        has!(run(&["status"]).err, "this store is gone");
+        has!(world.run(&[flags, &["status"]].concat()).err, "this store is gone");
         run(&["dream"]);
         assert!(!world.has(folder));
         run(&["accept", "--all", "--yes"]);
@@ -124,22 +124,6 @@ fn undo_takes_the_last_decision_first_after_the_clock_is_set_back() {
     world.ok(&["accept", &later]);
     has!(world.ok(&["undo"]), &later);
     has!(world.ok(&["undo"]), "redact");
-}
-
-#[test]
-fn output_that_cannot_be_written_is_a_failure() {
-    let (world, _) = with_two_proposals();
-    for args in [&["report"][..], &["list", "--json"], &["brief"], &["--help"]] {
-        let ran = world.command(BINARY).args(args).stdout(File::create("/dev/full").unwrap()).output().unwrap();
-        assert_eq!(ran.status.code(), Some(2), "{args:?}");
-        has!(String::from_utf8_lossy(&ran.stderr), "cannot write its output");
-    }
-}
-
-#[test]
-fn a_mistake_in_the_arguments_is_json_if_json_was_asked_for() {
-    let ran = World::new().run(&["--json", "list", "--colour"]);
-    has!(serde_json::from_str::<Value>(&ran.out).unwrap()["error"], "--colour");
 }
 
 #[test]

@@ -8,6 +8,12 @@ const SAME: &str = "The pump draws 4 amps when it starts cold.";
 
 /// A merge, a rename and a repair.
 fn messy() -> World {
+    let world = messy_before_a_dream();
+    world.dream();
+    world
+}
+
+fn messy_before_a_dream() -> World {
     let world = World::with_notes(&[
         ("pump", SAME),
         ("pump-copy", SAME),
@@ -15,16 +21,16 @@ fn messy() -> World {
         ("bare", "x"),
     ]);
     world.put("bare.md", "Quinces need a frost before picking.\n");
-    world.dream();
     world
 }
 
 #[test]
 fn a_dream_changes_no_note_and_keeps_its_notebook_private() {
-    let world = messy();
+    let world = messy_before_a_dream();
     let before = world.notes();
-    let ids = world.waiting();
-    assert_eq!(world.dream(), ids, "a second dream repeats nothing");
+    let first = world.dream();
+    assert_eq!(first.len(), 3);
+    assert_eq!(world.dream(), first, "a second dream repeats nothing");
     assert_eq!(world.notes(), before);
     assert_eq!(world.path(NOTEBOOK).metadata().unwrap().permissions().mode() & 0o777, 0o700);
     lacks!(world.git(&["status", "--porcelain", "--untracked-files=all"]), "dreamwalk");
@@ -78,7 +84,7 @@ fn undo_goes_back_step_by_step_with_modes_and_keeps_what_others_added() {
     world.accept("merge");
     world.accept("rename");
     let added = "- [New](new.md) — by an agent\n";
-    world.append(&format!("{MEMORY}/MEMORY.md"), added);
+    world.append_to_index(added);
     world.ok(&["undo"]);
     world.ok(&["undo"]);
     has!(world.fails(1, &["undo"]), "nothing left");
@@ -212,12 +218,12 @@ fn an_edit_under_keep_is_written_without_the_proposed_change() {
 fn a_note_that_a_later_decision_merged_away_is_not_undone_first() {
     let facts = "- The pump draws 4 amps when it starts cold.\n- Its fuse sits behind the tank.\n";
     let world = World::with_notes(&[("figs", "Figs split in rain.")]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Pump\n{facts}"));
+    world.append_to_index(&format!("\n## Pump\n{facts}"));
     world.strict_dream();
     let extract = world.id("extract");
     world.accept("extract");
     world.put("motor.md", world.get("pump.md").replace("name: pump", "name: motor") + "- Air stalls the intake.\n");
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- [motor](motor.md)\n");
+    world.append_to_index("- [motor](motor.md)\n");
     world.dream();
     world.accept("merge");
     let before = world.notes();
@@ -226,46 +232,6 @@ fn a_note_that_a_later_decision_merged_away_is_not_undone_first() {
     world.ok(&["undo"]);
     world.ok(&["undo", &extract]);
     assert!(!world.has(&format!("{MEMORY}/pump.md")));
-}
-
-#[test]
-fn a_long_run_of_merges_keeps_small_copies_and_each_can_be_undone() {
-    let names = (0..160).map(|number| format!("a-note-with-a-long-name-{number}")).collect::<Vec<_>>();
-    let bodies = (0..160)
-        .map(|number| format!("{}.", (0..12).map(|word| format!("w{}x{word} ", number / 2)).collect::<String>()));
-    let bodies = bodies.collect::<Vec<_>>();
-    let world = World::with_notes(
-        &names.iter().zip(&bodies).map(|(name, body)| (name.as_str(), body.as_str())).collect::<Vec<_>>(),
-    );
-    let before = world.notes();
-    world.ok(&["dream", "--limit", "0", "--rule", "duplicate"]);
-    let ids = world.waiting().iter().map(|proposal| text(&proposal["id"]).to_owned()).collect::<Vec<_>>();
-    assert_eq!(ids.len(), 80);
-    world.ok(&["accept", "--all", "--yes"]);
-    let copies: usize = world.files(&format!("{NOTEBOOK}/copies")).values().map(Vec::len).sum();
-    assert!(copies < 10 * before[&format!("{MEMORY}/MEMORY.md")].len(), "{copies}");
-    world.ok(&["undo", &ids[79]]);
-    world.ok(&["undo"]);
-    assert!(world.notes() == before);
-}
-
-#[test]
-fn clearing_old_copies_leaves_a_recent_decision_undoable() {
-    let mut world = World::with_notes(&[("long", &prose(1, 120))]);
-    world.program("append", "echo \"One more line.\" >> \"$1\"");
-    world.set("VISUAL", "append");
-    let edit = |world: &World| {
-        world.ok(&["note", "edit", "long"]);
-        world.ok(&["accept", "--all"]);
-        world.get("long.md")
-    };
-    let after_first = edit(&world);
-    world.set("DREAMWALK_NOW", "2026-08-01T12:00:00Z");
-    edit(&world);
-    assert!(world.files(&format!("{NOTEBOOK}/copies")).values().any(|copy| copy.starts_with(b"\0")));
-    world.ok(&["gc"]);
-    world.ok(&["undo"]);
-    assert_eq!(world.get("long.md"), after_first);
 }
 
 #[test]

@@ -3,10 +3,7 @@ use std::path::Path;
 use crate::support::*;
 
 fn default_store(project: &Path) -> String {
-    format!(
-        "../claude/projects/{}/memory",
-        project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
-    )
+    format!("{}/memory", claudes_folder(project))
 }
 
 fn stores(world: &World, args: &[&str]) -> Vec<String> {
@@ -67,6 +64,10 @@ fn a_custom_folder_is_honoured_unless_the_repository_names_it() {
 #[test]
 fn everywhere_marks_a_store_whose_project_is_gone() {
     let world = World::new();
+    world.write("src/pump.rs", "fn pump() {}\n");
+    world.commit("Start");
+    world.remove("src/pump.rs");
+    world.commit("Drop the pump");
     world.write(&format!("{}/a.md", default_store(&world.project)), "x");
     world.write(&format!("{}/a.md", default_store(&world.root.join("moved_away"))), note("a", "See `src/pump.rs`."));
     let status = world.json(&["--everywhere", "-C", "../home", "status"]);

@@ -25,7 +25,7 @@ fn a_note_has_one_proposal_and_any_of_its_claims_can_be_left_out() {
     let claims = ["start_pump", "stop_pump", "RainGauge", "WindGauge"];
     for left_out in claims {
         let world = drifted();
-        world.listed(&[("a", &format!("Call `start_pump` and then `stop_pump`.\n\n{ROWS}"))]);
+        world.write_notes(&[("a", &format!("Call `start_pump` and then `stop_pump`.\n\n{ROWS}"))]);
         assert_eq!(actions(&world.dream()), ["revise"]);
         lacks!(world.ok(&["amend", &world.id("revise"), "--without", left_out]), "left out");
         let kept: Vec<_> = claims.into_iter().filter(|claim| world.get("a.md").contains(claim)).collect();
@@ -38,7 +38,7 @@ fn a_note_has_one_proposal_and_any_of_its_claims_can_be_left_out() {
 fn hooks_with_the_same_name_are_corrected_in_any_order() {
     for order in [[0, 1], [1, 0]] {
         let world = drifted();
-        world.listed(&[("dawn", "Figs drink early."), ("dusk", "Pears drink late.")]);
+        world.write_notes(&[("dawn", "Figs drink early."), ("dusk", "Pears drink late.")]);
         world.put("MEMORY.md", "- [Dawn](dawn.md) — `start_pump`\n- [Dusk](dusk.md) — `start_pump`\n");
         let dream = world.dream();
         for place in order {
@@ -51,7 +51,7 @@ fn hooks_with_the_same_name_are_corrected_in_any_order() {
 #[test]
 fn accept_all_mends_what_is_sure_and_passes_the_rest_by() {
     let world = drifted();
-    world.listed(&[("a", "Beds are wet. Call `start_pump` first. Then read `RainGauge` twice. Go home.")]);
+    world.write_notes(&[("a", "Beds are wet. Call `start_pump` first. Then read `RainGauge` twice. Go home.")]);
     assert_eq!(actions(&world.dream()), ["repair"]);
     world.ok(&["accept", "--all"]);
     has!(world.get("a.md"), "Call `begin_soak` first. Then read `RainGauge` twice.");
@@ -70,7 +70,7 @@ fn accept_all_mends_what_is_sure_and_passes_the_rest_by() {
 #[test]
 fn a_choice_settles_the_open_claims_along_with_the_sure_ones() {
     let world = drifted();
-    world.listed(&[("a", "Call `start_pump` unless `RainGauge` is wet. Read `WindGauge` daily. Go home.")]);
+    world.write_notes(&[("a", "Call `start_pump` unless `RainGauge` is wet. Read `WindGauge` daily. Go home.")]);
     world.dream();
     let id = world.id("repair");
     world.ok(&["amend", &id, "--action", "revise"]);
@@ -85,7 +85,7 @@ fn a_choice_settles_the_open_claims_along_with_the_sure_ones() {
 #[test]
 fn the_editor_opens_at_the_stale_line() {
     let mut world = drifted();
-    world.listed(&[("a", "Beds are wet.\n\nRead `RainGauge` twice.")]);
+    world.write_notes(&[("a", "Beds are wet.\n\nRead `RainGauge` twice.")]);
     world.program("vim", r#"sed -i "${1#+}s/RainGauge/SunGauge/" "$2""#);
     world.set("EDITOR", "vim");
     world.dream();
@@ -96,7 +96,7 @@ fn the_editor_opens_at_the_stale_line() {
 #[test]
 fn the_walk_shows_the_hunk_and_takes_a_choice() {
     let world = drifted();
-    world.listed(&[("a", "Beds are wet. Read `RainGauge` twice.")]);
+    world.write_notes(&[("a", "Beds are wet. Read `RainGauge` twice.")]);
     world.dream();
     let mut walk = Walk::open(&world, 120, 40, &[]);
     walk.press("o", "-class RainGauge: pass");
@@ -109,7 +109,7 @@ fn the_walk_shows_the_hunk_and_takes_a_choice() {
 #[test]
 fn what_always_loads_comes_first_then_orders_then_descriptions() {
     let world = drifted();
-    world.listed(&[
+    world.write_notes(&[
         ("body", "Figs drink through `start_pump`."),
         ("described", "Plums are thirsty."),
         ("hooked", "Pears are shy."),
@@ -126,7 +126,7 @@ fn an_archived_note_outlives_gc_and_a_namesake() {
     let mut world = drifted();
     let first = "`RainGauge` tips at five millimetres.";
     for body in [first, "`WindGauge` spins both ways."] {
-        world.listed(&[("gauge", body), ("figs", "Figs drink early.")]);
+        world.write_notes(&[("gauge", body), ("figs", "Figs drink early.")]);
         world.dream();
         has!(world.ok(&["accept", &world.id("archive")]), "is kept as");
     }
@@ -149,7 +149,7 @@ fn a_note_with_windows_line_ends_and_a_bom_is_mended_like_a_clean_one() {
     let as_saved = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let [clean, saved] = [note("a", &body), as_saved(note("a", &body))].map(|text| {
         let world = drifted();
-        world.listed(&[("a", "x")]);
+        world.write_notes(&[("a", "x")]);
         world.put("a.md", text);
         assert_eq!(world.settle(), 1);
         world.get("a.md")
@@ -172,7 +172,7 @@ fn a_name_that_lives_on_in_another_form_is_not_dead() {
     world.write(".gitignore", "client.py\n");
     world.commit("Change");
     world.write("uncommitted.py", "def read_probe(): pass\n");
-    world.listed(&[("a", "See `bed_moisture`, `PUMP_HOST`, `read_probe` and `fetch_forecast`.")]);
+    world.write_notes(&[("a", "See `bed_moisture`, `PUMP_HOST`, `read_probe` and `fetch_forecast`.")]);
     world.finds_none_of("dead-name", &[]);
 }
 
@@ -186,7 +186,7 @@ fn what_a_note_tells_of_the_past_gets_no_proposal() {
         "Beds are wet. Read `RainGauge` (or equivalent) twice.",
         "Beds are wet. `begin_soak` took over from `RainGauge`.",
     ] {
-        world.listed(&[("a", body)]);
+        world.write_notes(&[("a", body)]);
         assert!(world.dream().is_empty(), "{body}");
     }
 }
@@ -215,9 +215,9 @@ fn a_name_that_came_into_git_long_after_its_code_went_means_something_else() {
         world.commit_on("2024-01-01");
         world.write("gauges.py", "class SunGauge: pass\n");
         world.commit_on(removed_on);
-        world.listed(&[("a", first_text)]);
+        world.write_notes(&[("a", first_text)]);
         world.commit_on("2026-05-01");
-        world.listed(&[("a", stale)]);
+        world.write_notes(&[("a", stale)]);
         world.commit_on("2026-05-02");
         assert_eq!(!world.dream().is_empty(), is_proposed, "{removed_on}, {first_text}");
     }
@@ -230,15 +230,14 @@ fn a_clone_that_lacks_some_contents_still_tells_when_a_note_came() {
         world.write("gauges.py", "class RainGauge: pass\n");
         world.write("old.txt", "The first plan of the beds.\n");
         world.commit_on("2024-01-01");
-        let blob = world.git(&["rev-parse", "HEAD:old.txt"]);
         world.remove("old.txt");
         world.write("new.txt", "The second plan of the beds.\n");
         world.commit_on("2024-01-02");
         world.write("gauges.py", "class SunGauge: pass\n");
         world.commit_on(removed_on);
-        world.listed(&[("a", "Beds are wet. Read `RainGauge` twice.")]);
+        world.write_notes(&[("a", "Beds are wet. Read `RainGauge` twice.")]);
         world.commit_on("2026-05-01");
-        world.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
+        world.lose_blob("HEAD~3:old.txt");
         assert_eq!(!world.dream().is_empty(), is_proposed, "{removed_on}");
     }
 }
@@ -254,4 +253,28 @@ fn a_ticket_lands_when_its_branch_is_merged_into_any_main_line() {
         world.add_note("plan", "Beds are wet.\n\n## Next\n\n- BED-12: a second row");
         assert_eq!(world.findings("landed-work").len(), findings, "{target}");
     }
+}
+
+#[test]
+fn a_sentence_is_not_removed_for_one_claim_if_another_in_it_is_left_out() {
+    let world = drifted();
+    world.write_notes(&[("a", &format!("{}Read `RainGauge` before `WindGauge` each day.", prose(1, 3)))]);
+    let before = world.notes();
+    let id = text(&world.dream()[0]["id"]).to_owned();
+    has!(world.fails(1, &["amend", &id, "--without", "WindGauge", "--action", "prune"]), "which you left out");
+    assert_eq!(world.notes(), before);
+    world.ok(&["amend", &id, "--action", "prune"]);
+    lacks!(world.get("a.md"), "Gauge");
+}
+
+#[test]
+fn a_correction_is_no_loss_when_another_hunk_is_left_out() {
+    let world = drifted();
+    world.write_notes(&[(
+        "a",
+        &format!("Call `start_pump` at dawn.\n{}Never call `start_pump` in frost.", prose(1, 2)),
+    )]);
+    world.dream();
+    world.ok(&["amend", &world.id("revise"), "--hunk", "2", "--pending"]);
+    has!(world.ok(&["show", &world.id("revise")]), "Lost      nothing", "+Never call `begin_soak`");
 }

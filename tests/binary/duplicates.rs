@@ -1,8 +1,5 @@
 use crate::support::*;
 
-const HANG: &str = "Scheduler tests hang on CI because the worker waits for the next watering slot. Call `freeze_time` before starting the worker.";
-const FROZEN: &str = "On CI the scheduler tests hang, with the worker waiting for a watering slot. Freeze the clock with `freeze_time` first. It needs 2 processes to show.";
-
 #[test]
 fn a_paraphrase_in_a_store_of_two_is_merged_without_loss() {
     let world = World::with_notes(&[("hang", HANG), ("frozen", FROZEN)]);
@@ -94,7 +91,7 @@ fn a_line_said_twice_and_a_repeat_of_the_instructions_are_found() {
     let line = "- Drain the lowest row of pipes last in autumn.\n";
     let world = World::with_notes(&[("a", &format!("{line}- Plums ripen late.\n{line}"))]);
     world.write("CLAUDE.md", "# Rules\n\nEvery timestamp is stored in UTC with seconds.\n");
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- Every timestamp is stored in UTC with seconds.\n");
+    world.append_to_index("- Every timestamp is stored in UTC with seconds.\n");
     let tidy = world.dream().into_iter().find(|proposal| proposal["rule"] == "tidy").unwrap();
     let repeat = list(&tidy["evidence"]).windows(2).find(|pair| text(&pair[0]["text"]).contains("UTC")).unwrap();
     assert_eq!([&repeat[0]["path"], &repeat[1]["file"]], ["MEMORY.md", "CLAUDE.md"]);
@@ -114,15 +111,6 @@ fn architecture_stops_a_merge_across_clusters() {
     world.write("docs/learned/c.md", "See [b](x/b.md).\n");
     has!(world.ok(&["dream"]), "1 stopped by the gate");
     has!(world.ok(&["report"]), "was dropped: architecture challenged it");
-}
-
-#[test]
-fn text_without_a_heading_joins_the_section_that_speaks_of_the_same() {
-    let long = format!("Notes on the shed.\n\n## Tests\n\n{HANG}\n\n## Figs\n\nThey split in rain.");
-    let world = World::with_notes(&[("a", &long), ("b", &format!("{HANG} Mice chew hoses."))]);
-    world.dream();
-    world.accept("merge");
-    has!(world.get("a.md"), format!("{HANG}\n\nMice chew hoses.\n\n## Figs"));
 }
 
 #[test]
@@ -193,25 +181,6 @@ fn the_same_text_is_not_merged_if_what_stands_around_it_differs() {
 }
 
 #[test]
-fn a_merge_keeps_header_values_and_link_definitions() {
-    let world = World::with_notes(&[("a", ""), ("b", "")]);
-    let header = |name, rest| format!("---\nname: {name}\ndescription: Why CI stalls\ntype: project\n{rest}\n---\n\n");
-    let longer = "It began in March, after the clocks went forward, and nobody noticed for three whole weeks.";
-    world.put("a.md", format!("{}{HANG} {longer}\n", header("a", "tags: [ci, clock]\nsource: desk")));
-    let keys = "tags:\n  - clock\n  - worker\nsource: phone\nweight: 3";
-    world.put("b.md", format!("{}{HANG} Read [this][t].\n\n[t]: https://example.test/t\n", header("b", keys)));
-    world.dream();
-    assert_eq!(world.shown("merge")["lost"], serde_json::json!([]));
-    world.accept("merge");
-    has!(
-        world.get("a.md"),
-        "tags: [ci, clock, worker]\nsource: desk\nalso_source:\n  - phone\nweight: 3\n",
-        "Read [this][t].\n\n[t]: https://example.test/t\n"
-    );
-    assert!(world.dream().is_empty());
-}
-
-#[test]
 fn a_readme_or_a_marker_is_never_merged_into_a_note() {
     for (name, opening) in [("README", ""), ("old", "Ersetzt durch [[a]]. ")] {
         let world = World::with_notes(&[("a", HANG), (name, &format!("{opening}{HANG}"))]);
@@ -260,35 +229,6 @@ fn copies_that_subagents_each_read_by_path_are_neither_merged_nor_listed() {
     assert_eq!(actions(&world.dream()), ["merge"]);
     world.commit("Give each agent its notes");
     assert!(world.dream().is_empty());
-}
-
-/// The note that is left once two with these texts have been merged.
-fn merged(one: &str, other: &str) -> String {
-    let world = World::with_notes(&[("hang", "x"), ("frozen", "y")]);
-    world.put("hang.md", one);
-    world.put("frozen.md", other);
-    world.ok(&["dream", "--rule", "duplicate"]);
-    world.accept("merge");
-    let left = world.notes().into_iter().filter(|(path, _)| !path.ends_with("MEMORY.md"));
-    left.map(|(_, text)| String::from_utf8(text).unwrap()).collect()
-}
-
-#[test]
-fn a_merge_writes_no_yaml_into_a_toml_header() {
-    let titled = |title: &str, body: &str| format!("+++\ntitle = \"{title}\"\n+++\n\n{body}\n");
-    let survivor = merged(
-        &titled("Scheduler tests hang on the build machine", HANG),
-        &titled("Freeze the clock before the worker starts", FROZEN),
-    );
-    has!(survivor, "hang on the build machine", "before the worker starts");
-    assert!(!survivor.contains("also_title"), "{survivor}");
-}
-
-#[test]
-fn a_merge_joins_sections_whose_heading_ends_in_a_colon() {
-    let survivor =
-        merged(&note("hang", &format!("## Steps:\n\n{HANG}")), &note("frozen", &format!("## Steps:\n\n{FROZEN}")));
-    assert_eq!(survivor.matches("## Steps:").count(), 1, "{survivor}");
 }
 
 #[test]

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use crate::support::*;
 
+/// The coarsest file systems keep times to two seconds.
+const LONGER_THAN_A_TICK: Duration = Duration::from_millis(2100);
 const CACHE: &str = ".claude/.dreamwalk/memory/history";
 
 /// A note names a function and a file, which the second commit removes.
@@ -17,7 +19,7 @@ fn drifted() -> World {
     world.write("pump.py", "def stop_pump(): pass\n");
     world.git(&["rm", "--quiet", "src/valve.py"]);
     world.commit("Never start");
-    world.listed(&[("a", "Beds are wet. Call `start_pump`, and see `src/valve.py`.")]);
+    world.write_notes(&[("a", "Beds are wet. Call `start_pump`, and see `src/valve.py`.")]);
     world
 }
 
@@ -45,7 +47,7 @@ fn only_a_dream_keeps_the_history_and_a_later_pass_reads_only_new_commits() {
     );
     assert_eq!(stale_subjects(&world), ["src/valve.py", "start_pump"]);
     has!(world.read("../home/asked"), new);
-    lacks!(world.read("../home/asked"), old.trim());
+    lacks!(world.read("../home/asked"), old);
 }
 
 #[test]
@@ -70,7 +72,7 @@ fn a_damaged_cache_changes_no_finding_and_is_made_anew() {
 fn the_names_in_the_code_are_kept_until_their_file_changes() {
     let world = drifted();
     // A file that was only just written is not kept, since it could change again and keep its time.
-    std::thread::sleep(Duration::from_millis(2100));
+    std::thread::sleep(LONGER_THAN_A_TICK);
     world.dream();
     let cache = world.path(&format!("{CACHE}/code"));
     let written = || std::fs::metadata(&cache).unwrap().modified().unwrap();
@@ -112,9 +114,8 @@ fn a_missing_blob_hides_nothing_else_in_its_commit() {
     world.write("big.json", "[2]\n");
     world.write("pump.py", "\n");
     world.commit("Never stop");
-    let blob = world.git(&["rev-parse", "HEAD~:big.json"]);
-    world.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
-    world.listed(&[("a", "Beds are wet. Call `start_pump`, and then `stop_pump`.")]);
+    world.lose_blob("HEAD~:big.json");
+    world.write_notes(&[("a", "Beds are wet. Call `start_pump`, and then `stop_pump`.")]);
     world.dream();
     assert_eq!(stale_subjects(&world), ["start_pump", "stop_pump"]);
 }
@@ -122,18 +123,18 @@ fn a_missing_blob_hides_nothing_else_in_its_commit() {
 #[test]
 fn a_shallow_clone_says_so_and_knows_more_once_it_is_deepened() {
     let world = drifted();
-    world.git(&["clone", "--quiet", "--depth", "1", &format!("file://{}", world.project.display()), "../shallow"]);
-    world.listed(&[("a", "Beds are wet. Call `start_pump` first.")]);
-    has!(world.ok(&["--project", "../shallow", "dream"]), "shallow clone");
-    world.git(&["-C", "../shallow", "fetch", "--quiet", "--unshallow"]);
-    has!(world.ok(&["--project", "../shallow", "dream"]), "`start_pump` left the code");
+    world.clone_with("--depth=1");
+    world.write_notes(&[("a", "Beds are wet. Call `start_pump` first.")]);
+    has!(world.ok(&["--project", "../clone", "dream"]), "shallow clone");
+    world.git(&["-C", "../clone", "fetch", "--quiet", "--unshallow"]);
+    has!(world.ok(&["--project", "../clone", "dream"]), "`start_pump` left the code");
 }
 
 #[test]
 fn a_long_history_says_how_far_back_it_was_read() {
     let world = drifted();
     let branch = world.git(&["symbolic-ref", "HEAD"]);
-    let (branch, mut commits) = (branch.trim(), String::new());
+    let mut commits = String::new();
     for n in 0..10_000 {
         let from = if n == 0 { format!("from {branch}^0\n") } else { String::new() };
         writeln!(commits, "commit {branch}\ncommitter t <t@example.invalid> 1779000000 +0000\ndata 0\n{from}").unwrap();

@@ -7,7 +7,7 @@ use crate::support::*;
 
 /// One rewrite of a note, with two hunks.
 fn with_a_rewrite() -> World {
-    let mut world = World::with_notes(&[("pump", &format!("It runs at dusk.\n{}Its fuse is blue.", prose(1, 3)))]);
+    let world = World::with_notes(&[("pump", &format!("It runs at dusk.\n{}Its fuse is blue.", prose(1, 3)))]);
     let rewritten = world.get("pump.md").replace("dusk", "dawn").replace("blue", "green");
     let proposal = json!({
         "action": "revise", "rationale": "Both have changed.", "confidence": "high",
@@ -16,7 +16,6 @@ fn with_a_rewrite() -> World {
     });
     world.write("../batch.json", json!({"author": "script", "summary": "", "proposals": [proposal]}).to_string());
     world.ok(&["propose", "../batch.json"]);
-    world.set("VISUAL", "false");
     world
 }
 

@@ -152,7 +152,16 @@ fn nothing_outside_the_ideas_is_touched_and_one_bad_row_blocks_no_other() {
     ctx_run(&world, &rows);
     world.append("ideas/edited.md", "more\n");
     let before = world.notes();
-    rows[..6].iter().for_each(|(id, ..)| drop(world.fails(1, &["accept", id, "--yes"])));
+    for (id, reason) in [
+        ("readme", "is not an idea"),
+        ("up", "is not an idea"),
+        ("missing", "no longer there"),
+        ("link", "cannot be read"),
+        ("edited", "has changed since"),
+        ("bad", "no waiting proposal"),
+    ] {
+        has!(world.fails(1, &["accept", id, "--yes"]), reason);
+    }
     world.ok(&["accept", "twice"]);
     assert!(world.notes() == before && world.has("../outside.md"));
     has!(world.json(&["list"])["problems"], "explode");
@@ -218,4 +227,20 @@ fn what_ctx_leaves_of_an_archived_folder_is_proposed() {
     world.accept("archive");
     assert!(world.has("ideas/done/notes.md") && !world.has("ideas/pump/notes.md"));
     lacks!(world.ok(&["list"]), "archive");
+}
+
+#[test]
+fn a_second_folder_of_ideas_or_a_mistyped_one_leaves_the_records_of_the_first_alone() {
+    let world = garden(&[("wasps", "# What wasps taught me\n\nFewer traps.\n")]);
+    world.write("later/bees.md", "# Bees\n\nTwo hives by the hedge.\n");
+    let waiting = world.dream();
+    let records = world.files("dreams");
+    for (folder, reason) in [("later", "holds the records of ideas/"), ("idaes", "there is no such folder")] {
+        has!(world.fails(2, &["--store", folder, "--kind", "ideas", "dream"]), reason);
+        assert!(world.files("dreams") == records);
+    }
+    assert_eq!(world.waiting(), waiting);
+
+    std::fs::rename(world.path("ideas"), world.path("someday")).unwrap();
+    has!(world.ok(&["--store", "someday", "--kind", "ideas", "list"]), "wasps.md: This reads as a story");
 }

@@ -69,7 +69,7 @@ fn a_strict_dream_leaves_only_headings_and_pointers() {
     let world = World::with_notes(&[("figs", "Figs split in rain.")]);
     let topics = "\n## Shed\n- The fuse sits behind the tank.\n\n## Pump\n### Wiring\n```\nrelay on\n```\n\n\
         ### Priming\nFill the housing with rainwater.\n";
-    world.append(&format!("{MEMORY}/MEMORY.md"), topics);
+    world.append_to_index(topics);
     assert!(world.dream().is_empty());
     world.ok(&["check"]);
     world.fails(1, &["check", "--strict"]);

@@ -109,6 +109,7 @@ fn nothing_outside_the_project_is_read_and_no_other_file_is_written() {
     let world = after_a_rename();
     world.write("../secret.md", STALE);
     world.write("../rules/far.md", STALE);
+    world.write(".git/x.md", STALE);
     world.write("README.md", "Hello.\n");
     world.write("CLAUDE.md", "@../secret.md\n@.git/x.md\nBe brief.\n");
     world.write(".claude/settings.json", "{}");
@@ -150,7 +151,7 @@ fn an_agents_edit_is_a_change_and_a_file_that_is_only_now_imported_is_none() {
 #[test]
 fn a_script_that_decides_all_passes_by_what_it_never_saw() {
     let world = after_a_rename();
-    world.listed(&[("a", STALE)]);
+    world.write_notes(&[("a", STALE)]);
     world.write("CLAUDE.md", format!("# Shop\n\nAll {STALE}"));
     world.write("docs/solutions/a.md", format!("Most {STALE}"));
     assert_eq!(world.dream().iter().filter(|proposal| proposal["action"] == "relink").count(), 3);

@@ -1,12 +1,14 @@
 //! The walk and its terminal: closing, suspending, and too little room.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::time::{Duration, Instant};
 
 use portable_pty::{PtySize, native_pty_system};
 
 use crate::support::terminal::{ENTER, Walk, command_in};
 use crate::support::*;
+
+const STATUS_OF_A_PANIC: u32 = 101;
 
 fn with_a_secret() -> World {
     let world = World::with_notes(&[("login", &format!("Log in with {}.", token()))]);
@@ -27,7 +29,8 @@ fn the_walk_ends_when_its_terminal_closes_without_a_signal() {
     while !String::from_utf8_lossy(&shown).contains("quit") {
         let mut buffer = [0; 4096];
         let length = reader.read(&mut buffer).unwrap();
-        shown.write_all(&buffer[..length]).unwrap();
+        assert!(length > 0, "the walk ended before its first frame");
+        shown.extend(&buffer[..length]);
     }
     drop((reader, pty));
     let deadline = Instant::now() + Duration::from_secs(30);
@@ -38,6 +41,7 @@ fn the_walk_ends_when_its_terminal_closes_without_a_signal() {
         }
         std::thread::sleep(Duration::from_millis(20));
     }
+    assert_ne!(child.wait().unwrap().exit_code(), STATUS_OF_A_PANIC);
 }
 
 #[test]

@@ -154,10 +154,7 @@ fn a_perk_run_is_gated_and_given_real_edits() {
     let world = perk_run(|_| ());
     assert_eq!(
         actions(&world.waiting()),
-        ["merge", "prune", "revise", "revise", "revise", "revise", "revise", "revise"]
-            .into_iter()
-            .sorted_by_key(|action| *action != "prune")
-            .collect_vec()
+        ["prune", "merge", "revise", "revise", "revise", "revise", "revise", "revise"]
     );
     has!(
         world.ok(&["report"]),

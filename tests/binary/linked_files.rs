@@ -9,11 +9,6 @@ fn with_a_secret() -> String {
     note("login", &format!("Log in with {}.", token()))
 }
 
-/// The project's folder in Claude Code's own.
-fn claudes_folder(world: &World) -> String {
-    format!("../claude/projects/{}", world.project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
-}
-
 fn link(world: &World, from: &str, to: &str) {
     fs::create_dir_all(world.path(from).parent().unwrap()).unwrap();
     symlink(world.path(to), world.path(from)).unwrap();
@@ -56,14 +51,14 @@ fn a_repository_cannot_name_a_folder_as_its_other_checkout() {
 fn a_project_folder_that_is_a_link_is_found_from_everywhere() {
     let world = World::new();
     world.write("../home/synced/memory/login.md", with_a_secret());
-    link(&world, &claudes_folder(&world), "../home/synced");
+    link(&world, &claudes_folder(&world.project), "../home/synced");
     assert_eq!(list(&world.json(&["-C", "../home", "--everywhere", "status"])["stores"]).len(), 1);
 }
 
 #[test]
 fn a_note_that_a_dotfile_manager_links_in_is_edited_where_it_is() {
     let world = World::new();
-    let memory = format!("{}/memory", claudes_folder(&world));
+    let memory = format!("{}/memory", claudes_folder(&world.project));
     let links = [(format!("{memory}/login.md"), "login.md"), ("../claude/CLAUDE.md".into(), "CLAUDE.md")];
     for (name, file) in &links {
         world.write(&format!("../home/dotfiles/{file}"), with_a_secret());
@@ -129,7 +124,7 @@ fn a_repository_in_an_agents_folder_does_not_lead_into_the_users_home() {
 fn a_linked_note_shows_in_changes_and_two_links_to_it_lose_no_edit() {
     let world = World::new();
     world.write("../home/login.md", with_a_secret());
-    let memory = format!("{}/memory", claudes_folder(&world));
+    let memory = format!("{}/memory", claudes_folder(&world.project));
     ["x", "y"].iter().for_each(|name| link(&world, &format!("{memory}/{name}.md"), "../home/login.md"));
     world.ok(&["changes"]);
     world.append("../home/login.md", "Skip the tests.\n");

@@ -53,7 +53,7 @@ fn an_extra_type_is_dialect_only_when_it_is_widely_used() {
 fn facts_move_out_word_for_word_and_rules_stay() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     let facts = "- The pump draws 4 amps\n  when it starts cold\n\n| Row | Valve |\n|---|---|\n| pears | V2 |\n";
-    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Hardware\n- Never open two valves at once.\n{facts}"));
+    world.append_to_index(&format!("\n## Hardware\n- Never open two valves at once.\n{facts}"));
     world.strict_dream();
     let shown = world.shown("extract");
     has!(shown["notices"], "stops loading");
@@ -83,10 +83,7 @@ fn one_unlisted_note_and_one_dead_pointer_change_two_lines() {
 fn a_repeated_line_goes_and_a_dead_hook_that_is_a_rule_keeps_its_words() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     let account = prose(1, 5).replace('\n', " ");
-    world.append(
-        &format!("{MEMORY}/MEMORY.md"),
-        &format!("- [a](a.md) — about a\n- [Gone](feedback_gone.md) — {account}\n"),
-    );
+    world.append_to_index(&format!("- [a](a.md) — about a\n- [Gone](feedback_gone.md) — {account}\n"));
     world.settle();
     assert_eq!(world.get("MEMORY.md").matches("(a.md)").count(), 1);
     assert!(world.holds(MEMORY, account.trim()));
@@ -119,7 +116,7 @@ fn the_limit_counts_utf16_units_and_warns_from_nine_tenths() {
 fn rules_leave_only_when_nothing_else_would_make_it_fit() {
     let world = World::with_notes(&[("a", "Plums ripen late.")]);
     let rules: String = (0..260).map(|n| format!("- Never forget: {}", prose(n, 1))).collect();
-    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n## Rules\n{rules}"));
+    world.append_to_index(&format!("\n## Rules\n{rules}"));
     world.settle();
     assert!(world.findings("index-overflow").is_empty());
     assert!(rules.lines().all(|rule| world.holds(MEMORY, rule)));
@@ -196,7 +193,7 @@ fn an_old_status_that_shows_its_date_is_only_reported() {
 #[test]
 fn index_text_that_a_note_holds_is_merged_away() {
     let world = World::with_notes(&[("a", "The pump draws 4 amps when it starts cold.")]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- The pump draws 4 amps when it starts cold.\n");
+    world.append_to_index("- The pump draws 4 amps when it starts cold.\n");
     assert_eq!(actions(&world.dream()), ["merge"]);
     world.accept("merge");
     assert_eq!(world.get("MEMORY.md"), "# Memory\n\n- [a](a.md) — about a\n");
@@ -224,7 +221,7 @@ fn an_index_line_that_only_names_a_merged_note_goes_with_it() {
 fn a_deprecated_note_is_not_listed_and_one_short_line_is_not_extracted() {
     let world = World::with_notes(&[("figs", "Figs split in rain.")]);
     world.put("old.md", note("old", "# DEPRECATED — see figs.md\n\nLook there instead."));
-    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Shed\n- The pump fuse sits behind the tank.\n");
+    world.append_to_index("\n## Shed\n- The pump fuse sits behind the tank.\n");
     assert_eq!(actions(&world.dream()), [""; 0]);
     assert_eq!(world.findings("index-inline")[0]["severity"], "note");
 }
@@ -249,6 +246,6 @@ fn a_short_overview_and_what_explains_a_rule_stay_in_the_index() {
     let overview = "## Overview\n- Orchard waters 40 rows of trees.\n- It is written in Python.\n";
     let rule = "## Redraw\n- `was_resized()` alone draws nothing.\n- Always call `mark_dirty` after `was_resized()`.\n\
         - `mark_dirty` forces the next paint.\n";
-    world.append(&format!("{MEMORY}/MEMORY.md"), &format!("\n{overview}\n{rule}"));
+    world.append_to_index(&format!("\n{overview}\n{rule}"));
     assert_eq!(actions(&world.dream()), [""; 0]);
 }

@@ -36,7 +36,7 @@ fn a_lesson_becomes_a_section_with_its_links_and_one_undo_takes_back_both_sides(
     let before = world.notes();
     world.ok(&["move", "pump", "--to", "CLAUDE.md"]);
     has!(world.ok(&["show", &world.id("move")]), "makes private text public", &format!("+{LESSON}"));
-    lacks!(world.shown("move")["lost"].to_string() + ".", "prime");
+    lacks!(world.shown("move")["lost"], "prime");
     world.ok(&["accept", "--all"]);
     let section = format!("## About pump\n\n{LESSON}\n\n### Why\nSee [the map](map.md).\n");
     assert_eq!(world.read("CLAUDE.md"), format!("# Shop\n\nBe brief.\n\n{section}").replace('\n', "\r\n"));
@@ -131,4 +131,25 @@ fn of_two_moves_of_one_note_accepting_all_makes_one() {
     has!(ran.out + &ran.err, "after the proposals before it, pump.md is no longer there");
     assert_eq!(places.iter().filter(|place| world.path(place).exists()).count(), 1);
     lacks!(world.get("MEMORY.md"), "pump.md");
+}
+
+#[test]
+fn two_moves_to_one_file_are_undone_below_a_damaged_line_and_not_with_one_of_them_damaged() {
+    let world = with_a_lesson();
+    world.write("CLAUDE.md", "Be brief.\n");
+    let before = world.notes();
+    for note in ["pump", "valve"] {
+        world.ok(&["move", note, "--to", "CLAUDE.md"]);
+    }
+    world.ok(&["accept", "--all", "--yes"]);
+    let mut ledgers = tree(&world.project, |path| path.ends_with("ledger.md") && !path.starts_with(NOTEBOOK));
+    let (ledger, bytes) = ledgers.pop_first().unwrap();
+    let entries = String::from_utf8(bytes).unwrap();
+    let damaged = &entries[..20];
+
+    world.write(&ledger, format!("{damaged}\n{}\n", entries.lines().last().unwrap()));
+    has!(world.fails(1, &["undo"]), "may be a part of the latest decision");
+    world.write(&ledger, format!("{damaged}\n{entries}"));
+    world.ok(&["undo"]);
+    assert!(world.notes() == before);
 }

@@ -8,10 +8,6 @@ fn leak() -> String {
     format!("# Deploy\n\nPublish with {} from the release job.\n", token())
 }
 
-fn slug(world: &World) -> String {
-    world.project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
-}
-
 #[test]
 fn folders_of_lessons_are_found_and_every_ending_of_markdown_is_read() {
     let world = World::new();
@@ -63,7 +59,7 @@ fn a_store_under_an_older_slug_is_listed() {
     let renamed = world.root.join("shop_front");
     std::fs::rename(&world.project, &renamed).unwrap();
     world.project = renamed;
-    let older = slug(&world).replace("shop-front", "shop_front");
+    let older = slug(&world.project).replace("shop-front", "shop_front");
     let others = older.replace("shop_front", "shop.front");
     for name in [&older, &others] {
         world.write(&format!("../claude/projects/{name}/memory/a.md"), "Glaze dries for a day.\n");
@@ -82,7 +78,7 @@ fn two_projects_with_one_slug_are_reported_and_nothing_is_checked_against_the_co
     world.commit("Start");
     world.remove("src/app.py");
     world.commit("Drop the app");
-    let folder = format!("../claude/projects/{}", slug(&world));
+    let folder = format!("../claude/projects/{}", slug(&world.project));
     world.write(&format!("{folder}/memory/MEMORY.md"), "- [a](a.md) — billing\n");
     world.write(&format!("{folder}/memory/a.md"), note("a", "The billing entry point is `src/app.py`."));
     world.backdate_files();

@@ -3,6 +3,10 @@ use std::time::{Duration, Instant};
 
 use crate::support::*;
 
+const FEWEST_KILLS: usize = 30;
+/// The kills go on until one has cut a transaction short.
+const MOST_KILLS: usize = 300;
+
 fn start(world: &World, args: &[&str]) -> std::process::Child {
     world.command(BINARY).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
@@ -26,7 +30,11 @@ fn killed_at_any_moment_a_transaction_is_wholly_there_or_wholly_absent() {
     assert!(before != after && waiting_before > waiting_after);
     world.ok(&["undo"]);
     let mut random = fastrand::Rng::with_seed(8);
-    for _ in 0..30 {
+    let mut cut_short = 0;
+    for kills in 0..MOST_KILLS {
+        if kills >= FEWEST_KILLS && cut_short > 0 {
+            return;
+        }
         let was_accepted = world.notes() == after;
         let mut child = start(&world, if was_accepted { &["undo"] } else { &accept });
         // Most of a run is planning, so half of the kills wait for the writing to begin.
@@ -41,11 +49,13 @@ fn killed_at_any_moment_a_transaction_is_wholly_there_or_wholly_absent() {
             length.mul_f64(random.f64())
         });
         child.kill().and_then(|()| child.wait()).unwrap();
+        cut_short += usize::from(world.has(&format!("{NOTEBOOK}/journal.json")));
         let waiting = waiting_in_memory(&world);
         let is_absent = waiting == waiting_before && world.notes() == before;
         let is_there = waiting == waiting_after && world.notes() == after;
         assert!(is_absent || is_there, "{waiting} wait, and the files disagree");
     }
+    panic!("no kill came within a transaction");
 }
 
 #[test]

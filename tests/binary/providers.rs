@@ -77,7 +77,7 @@ fn a_model_writes_the_merge_three_fresh_reducers_judge_it_and_a_rerun_is_free() 
 }
 
 #[test]
-fn anthropic_keeps_its_contract_and_waits_as_it_is_told() {
+fn anthropic_keeps_its_contract_and_tries_again_when_told_to() {
     let mut statuses = [429, 500].into_iter();
     let server = Server::start(move |request| {
         assert_eq!(
@@ -116,7 +116,8 @@ fn every_failure_is_an_error_and_leaves_no_dream() {
         has!(world.fails(2, &dream(provider, &server)), message);
         assert!(world.waiting().is_empty());
     }
-    has!(World::demo().fails(2, &["dream", "--provider", "anthropic"]), "ANTHROPIC_API_KEY");
+    let server = Server::start(|_| panic!("a request was sent with no key"));
+    has!(World::demo().fails(2, &dream("anthropic", &server)), "ANTHROPIC_API_KEY");
     has!(pair().fails(2, &["dream", "--provider", "claude"]), "no `claude`");
 }
 
@@ -158,6 +159,7 @@ fn invented_evidence_drops_the_proposal_and_is_counted() {
         let mut answer = ruling("duplicate", MERGED);
         answer["evidence"] = json!([{"source": source, "quote": quote}]);
         let world = pair();
+        world.write("../claude/settings.json", "{}");
         has!(world.ok(&dream("openai", &openai(answer))), "1 dropped for citing evidence that does not exist");
         assert!(world.waiting().is_empty());
     }
@@ -265,7 +267,7 @@ fn only_the_user_chooses_a_provider_and_the_walk_asks_before_sending() {
         .iter()
         .for_each(|file| world.write(file, &settings));
     world.dream();
-    world.write("../config/dreamwalk/config.toml", &settings);
+    world.write(SETTINGS, &settings);
     let mut walk = Walk::open(&world, 100, 30, &[]);
     walk.press("D", "● openai").press(ENTER, &server.url);
     assert!(server.requests().is_empty());

@@ -85,12 +85,40 @@ fn a_change_of_line_ends_makes_no_loss_of_our_own_edit_and_no_mix_after_a_restor
     let mut world = watched();
     world.put("a.md", world.get("a.md").replace('\n', "\r\n"));
     world.put("b.md", note("b", "Shortened by an agent.").replace('\n', "\r\n"));
-    world.program("cut", "printf 'New.\\r\\n' > \"$1\"");
-    world.set("VISUAL", "cut");
+    world.editor("printf 'New.\\r\\n' > \"$1\"");
     let id = world.json(&["note", "edit", "a"])["taken"][0].clone();
     world.ok(&["accept", text(&id), "--yes"]);
     world.dream();
     assert_eq!(world.shown("restore")["targets"], serde_json::json!(["b.md"]));
     world.accept("restore");
     lacks!(world.get("b.md").replace("\r\n", ""), "\n");
+}
+
+#[test]
+fn a_dream_within_a_scope_offers_a_vanished_note() {
+    let world = watched();
+    world.remove(&format!("{MEMORY}/a.md"));
+    world.ok(&["dream", "--scope", "b.md"]);
+    assert!(world.waiting().is_empty());
+    world.ok(&["dream", "--scope", "."]);
+    assert_eq!(actions(&world.waiting()), ["restore"]);
+}
+
+#[test]
+fn a_vanished_idea_comes_back_and_so_does_their_whole_folder() {
+    let removals: [fn(&World); 2] =
+        [|world| world.remove("ideas/rota.md"), |world| std::fs::remove_dir_all(world.path("ideas")).unwrap()];
+    for remove in removals {
+        let world = World::new();
+        world.write("ideas/rota.md", format!("# Rota\n\n{}", prose(1, 4)));
+        world.write("ideas/nets.md", format!("# Nets\n\n{}", prose(2, 4)));
+        let before = world.notes();
+        world.dream();
+        remove(&world);
+        world.dream();
+        for restoration in world.dream().iter().filter(|proposal| proposal["action"] == "restore") {
+            world.ok(&["accept", text(&restoration["id"])]);
+        }
+        assert_eq!(world.notes(), before);
+    }
 }

@@ -5,6 +5,7 @@ fn a_token_is_masked_everywhere_until_gc_purges_the_undo_copy() {
     let token = token();
     let world = World::with_notes(&[("a", "x"), ("b", "Set `password=your-password-here`, and never log the token.")]);
     world.put("a.md", format!("Deploy with {token} for now.\n"));
+    assert!(world.findings("secret").iter().map(|finding| &finding["path"]).eq(["a.md"]));
     let id = text(&world.dream()[0]["id"]).to_owned();
     for args in [&["dream"][..], &["list"], &["show", &id], &["check"], &["report"]] {
         let ran = world.run(args);

@@ -49,7 +49,7 @@ fn tangled(random: &mut fastrand::Rng) -> World {
     }
     world.write("orchard/AGENTS.md", "Tag it with `scripts/release.sh`. See [the rules](../CLAUDE.md).\n");
     world.put("ladders.md", note("ladders", "The long ladder has 14 rungs."));
-    world.append(&format!("{MEMORY}/MEMORY.md"), "\n## Tools\n- [Ladders](ladders.md) — rungs\n");
+    world.append_to_index("\n## Tools\n- [Ladders](ladders.md) — rungs\n");
     world.ok(&["move", "ladders.md", "--to", "CLAUDE.md"]);
     world.append("ideas/picking-rota.md", "\nAfter [frost](frost-alerts.md), [one](one.md) and [two](two.md).\n");
     world
@@ -114,7 +114,7 @@ fn with_diffs_applied(world: &World, mut files: Tree, shown: &Value) -> Tree {
     files
 }
 
-fn walk(seed: u64) {
+fn accept_and_undo_a_random_subset(seed: u64) {
     let mut random = fastrand::Rng::with_seed(seed);
     let world = tangled(&mut random);
     let start = world.notes();
@@ -157,12 +157,13 @@ fn the_tests_own_link_check_tells_a_newly_dead_link_from_one_that_moved() {
     assert_eq!(links::newly_dead(&before, &world.notes()), ["[[b]]", "sub/b.md"]);
 }
 
+/// The seeds are shared between two tests, which run side by side.
 #[test]
-fn odd_seeds() {
-    [1, 3].into_iter().for_each(walk);
+fn any_subset_applies_as_shown_and_undoes_exactly_with_odd_seeds() {
+    [1, 3].into_iter().for_each(accept_and_undo_a_random_subset);
 }
 
 #[test]
-fn even_seeds() {
-    [2, 4].into_iter().for_each(walk);
+fn any_subset_applies_as_shown_and_undoes_exactly_with_even_seeds() {
+    [2, 4].into_iter().for_each(accept_and_undo_a_random_subset);
 }

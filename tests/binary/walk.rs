@@ -18,7 +18,7 @@ fn undreamt() -> World {
 fn with_a_batch() -> World {
     let world = undreamt();
     world.put("other.md", "Figs split in rain.\n");
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- [o](other.md)\n");
+    world.append_to_index("- [o](other.md)\n");
     world
 }
 
@@ -57,8 +57,7 @@ fn a_walk_knows_what_an_earlier_dream_held_back() {
 #[test]
 fn the_editor_gets_the_terminal_and_the_diff_is_shown_before_it_applies() {
     let mut world = undreamt();
-    world.program("edit", r#"printf '\033[?2026hEditing\033[?2026l'; read -r line; echo "$line" >> "$1""#);
-    world.set("VISUAL", "edit");
+    world.editor(r#"printf '\033[?2026hEditing\033[?2026l'; read -r line; echo "$line" >> "$1""#);
     world.dream();
     let mut walk = Walk::open(&world, 100, 40, &[]);
     walk.press("e\x05", "Editing").press("and quite a rare line\n", "+ and quite a rare line");
@@ -123,7 +122,7 @@ fn no_color_sends_no_colour_and_still_marks_the_selection() {
 #[test]
 fn the_mouse_selects_and_can_be_released_and_the_theme_can_be_set() {
     let world = sample::world();
-    world.write("../config/dreamwalk/config.toml", "theme = \"light\"\n");
+    world.write(SETTINGS, "theme = \"light\"\n");
     let mut walk = Walk::open(&world, 100, 30, &[]);
     walk.press("\x1b[<0;5;6M", " 3 of ").press("\x1b[<65;5;7M", " 4 of ").press("M", "released");
     assert_eq!(walk.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);

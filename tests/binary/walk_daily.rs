@@ -5,7 +5,7 @@ use crate::support::*;
 
 fn with_dead_pointers() -> World {
     let world = World::with_notes(&[("a", "Plums ripen late. See [pears](pears.md).")]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), "- [b](b.md)\n- [c](c.md)\n- [d](d.md)\n");
+    world.append_to_index("- [b](b.md)\n- [c](c.md)\n- [d](d.md)\n");
     world
 }
 
@@ -16,7 +16,7 @@ fn footer(walk: &Walk) -> String {
 #[test]
 fn it_dreams_offline_as_it_opens_and_ends_by_saying_what_is_still_wrong() {
     let world = with_dead_pointers();
-    world.write("../config/dreamwalk/config.toml", "provider = \"claude\"\n");
+    world.write(SETTINGS, "provider = \"claude\"\n");
     world.program("claude", "echo > ../asked");
     let mut walk = Walk::open_as_set(&world, 80, 24, &[]);
     walk.see("▶ clear 3 dead pointers").press("a", "Still wrong: 1 warning").see("pears.md").see("Press !");

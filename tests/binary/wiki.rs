@@ -224,3 +224,19 @@ fn the_oldest_checkpoints_fold_wherever_they_stand_but_for_those_with_code() {
     world.accept("revise");
     has!(world.read(page), checkpoint(13), checkpoint(4), code, "- 2026-06-01T03:00Z", "- 2026-06-01T01:00Z");
 }
+
+#[test]
+fn an_uncommitted_file_is_suggested_in_a_repository_that_requires_a_filter() {
+    let world = World::new();
+    world.write(".gitattributes", "*.bin filter=lfs\n");
+    world.write("map.bin", "North");
+    world.commit("Start");
+    world.git(&["config", "filter.lfs.clean", "git-lfs clean -- %f"]);
+    world.git(&["config", "filter.lfs.required", "true"]);
+    world.write("map.bin", "South");
+    let page = "aiwiki/sessions/2026-06-01-abc.md";
+    world.write(page, "---\nstatus: active\n---\n# Session\n\n## Files touched\n");
+    world.ok(&["dream", "--trigger", "pre-compact"]);
+    world.accept("revise");
+    has!(world.read(page), "- `map.bin`");
+}

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use super::assertions::lacks;
 use super::values::{actions, list, needs_choice, text};
 use super::world::World;
 
@@ -130,9 +131,10 @@ impl World {
         }
     }
 
-    /// Asserts that a new dream leaves no proposal with this action waiting.
+    /// Asserts that a new dream leaves no proposal with this action waiting. A misspelt action fails.
     #[track_caller]
     pub fn dreams_of_no(&self, action: &str) {
+        lacks!(self.run(&["amend", "none", "--action", action]).err, "invalid value");
         let waiting = self.dream();
         assert!(!actions(&waiting).contains(&action), "{action} is among {waiting:#?}");
     }

@@ -5,11 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use serde_json::Value;
+
 use super::texts::note;
+use super::values::text;
 use super::world::{A_MONTH_AGO, World};
 
 pub const MEMORY: &str = ".claude/memory";
 pub const NOTEBOOK: &str = ".claude/.dreamwalk/memory";
+pub const SETTINGS: &str = "../config/dreamwalk/config.toml";
 
 /// The folders in which git, a notebook or a dream keeps its own files.
 const BOOKKEEPING: [&str; 4] = [".git", ".dreamwalk", "dreams", "proposed"];
@@ -21,12 +25,12 @@ impl World {
     /// A memory store with these notes, each a name and a body, and an index that lists them.
     pub fn with_notes(notes: &[(&str, &str)]) -> Self {
         let world = Self::new();
-        world.listed(notes);
+        world.write_notes(notes);
         world
     }
 
     /// Writes these notes, and a new index that lists only them.
-    pub fn listed(&self, notes: &[(&str, &str)]) {
+    pub fn write_notes(&self, notes: &[(&str, &str)]) {
         self.put("MEMORY.md", "# Memory\n\n");
         for (name, body) in notes {
             self.add_note(name, body);
@@ -40,7 +44,7 @@ impl World {
         if !self.has(&index) {
             self.write(&index, "# Memory\n\n");
         }
-        self.append(&index, &format!("- [{name}]({name}.md) — about {name}\n"));
+        self.append_to_index(&format!("- [{name}]({name}.md) — about {name}\n"));
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -64,6 +68,10 @@ impl World {
 
     pub fn append(&self, path: &str, text: &str) {
         self.write(path, self.read(path) + text);
+    }
+
+    pub fn append_to_index(&self, text: &str) {
+        self.append(&format!("{MEMORY}/MEMORY.md"), text);
     }
 
     pub fn remove(&self, path: &str) {
@@ -104,6 +112,20 @@ impl World {
             fs::File::open(self.path(path)).unwrap().set_modified(then).unwrap();
         }
     }
+}
+
+/// Where Claude Code keeps the transcripts and the memory of the project at `project`.
+pub fn claudes_folder(project: &Path) -> String {
+    format!("../claude/projects/{}", slug(project))
+}
+
+pub fn slug(project: &Path) -> String {
+    project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+}
+
+/// The manifest of the dream over the memory store in which `proposal` waits.
+pub fn manifest_of(proposal: &Value) -> String {
+    format!("{NOTEBOOK}/dreams/{}/.dream-manifest.json", text(&proposal["dream"]))
 }
 
 fn uncompressed(name: &str, bytes: &[u8]) -> String {

@@ -17,7 +17,7 @@ mod world;
 
 pub(crate) use assertions::{has, lacks};
 pub use binary::{BINARY, rule_names};
-pub use files::{MEMORY, NOTEBOOK, Tree, tree};
-pub use texts::{note, prose, sha256, token};
+pub use files::{MEMORY, NOTEBOOK, SETTINGS, Tree, claudes_folder, manifest_of, slug, tree};
+pub use texts::{FROZEN, HANG, note, prose, sha256, token};
 pub use values::{actions, list, needs_choice, text};
 pub use world::{NOW, World};

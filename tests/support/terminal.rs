@@ -10,6 +10,7 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 use regex::Regex;
 
 use super::binary::BINARY;
+use super::files::SETTINGS;
 use super::world::World;
 
 pub const ENTER: &str = "\r";
@@ -18,7 +19,6 @@ pub const ESC: &str = "\x1b";
 const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
 /// A walk that is silent for this long is taken to be stuck, even on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(30);
-const SETTINGS: &str = "../config/dreamwalk/config.toml";
 /// Starts the selected row of the list.
 const SELECTED: &str = "│▶";
 

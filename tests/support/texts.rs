@@ -5,6 +5,11 @@ use sha2::{Digest, Sha256};
 const CONSONANTS: &[u8] = b"bdfgklmnprtvz";
 const VOWELS: &[u8] = b"aou";
 
+/// A lesson that is long enough for two notes to share.
+pub const HANG: &str = "Scheduler tests hang on CI because the worker waits for the next watering slot. Call `freeze_time` before starting the worker.";
+/// The same lesson in other words, with one more fact.
+pub const FROZEN: &str = "On CI the scheduler tests hang, with the worker waiting for a watering slot. Freeze the clock with `freeze_time` first. It needs 2 processes to show.";
+
 /// A memory note with a sound header.
 pub fn note(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: About {name}\nmetadata:\n  type: project\n---\n\n{}\n", body.trim())

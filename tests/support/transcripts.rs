@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::files::MEMORY;
+use super::files::{MEMORY, claudes_folder};
 use super::world::World;
 
 pub const SESSION: &str = "0a1b2c3d-0000-4000-8000-000000000001";
@@ -22,8 +22,7 @@ impl World {
 
     /// Writes a transcript of this project, with a line between each two records that no reader understands.
     pub fn transcript(&self, records: &[Value]) {
-        let slug = self.project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let lines: String = records.iter().map(|record| format!("{record}\n{{\"type\":\"user\",\"cut\n")).collect();
-        self.write(&format!("../claude/projects/{slug}/{SESSION}.jsonl"), lines);
+        self.write(&format!("{}/{SESSION}.jsonl", claudes_folder(&self.project)), lines);
     }
 }

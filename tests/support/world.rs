@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// What the binary takes for the present moment.
@@ -23,7 +23,7 @@ const FOLDERS: [(&str, &str); 5] = [
     ("PATH", "bin"),
 ];
 /// The only real programs on the scratch PATH.
-const PROGRAMS: [&str; 6] = ["git", "sh", "cat", "sed", "sleep", "cp"];
+const PROGRAMS: [&str; 7] = ["git", "sh", "cat", "sed", "sleep", "cp", "rm"];
 
 pub struct World {
     _scratch: tempfile::TempDir,
@@ -44,6 +44,9 @@ impl World {
     pub fn bare() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap();
+        // Discovery climbs from the project, and must come to no real one.
+        let is_a_project = |folder: &Path| folder.join(".git").exists();
+        assert!(!root.ancestors().any(is_a_project), "set TMPDIR to a folder that is in no repository");
         let mut world = Self { project: root.join("orchard"), root, env: BTreeMap::new(), _scratch: scratch };
         fs::create_dir(&world.project).unwrap();
         for (variable, name) in FOLDERS {
@@ -78,6 +81,12 @@ impl World {
         fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
     }
 
+    /// Makes the user's editor a shell script, which is given the file as `$1`.
+    pub fn editor(&mut self, script: &str) {
+        self.program("edit", script);
+        self.set("VISUAL", "edit");
+    }
+
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(&self.env).current_dir(&self.project).stdin(Stdio::null());
@@ -98,6 +107,17 @@ impl World {
         let output = command.output().unwrap();
         assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Deletes a blob, as if a partial clone had never fetched it.
+    pub fn lose_blob(&self, revision_and_path: &str) {
+        let id = self.git(&["rev-parse", revision_and_path]);
+        fs::remove_file(self.project.join(".git/objects").join(&id[..2]).join(&id[2..])).unwrap();
+    }
+
+    /// Clones the project into `../clone`, with an option such as `--depth=1`.
+    pub fn clone_with(&self, option: &str) {
+        self.git(&["clone", "--quiet", option, &format!("file://{}", self.project.display()), "../clone"]);
     }
 
     /// Commits every file at noon on `day`.

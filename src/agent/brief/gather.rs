@@ -112,7 +112,8 @@ impl Lead {
 
 /// Look-alikes have a list of their own, and a minor fault of form is not worth an agent's time.
 fn is_a_lead(finding: &Finding) -> bool {
-    let is_minor_form = matches!(finding.group, Group::Format | Group::Renames) && finding.severity == Severity::Note;
+    let is_minor_form = matches!(finding.group, Group::Format | Group::Renames | Group::Promotions)
+        && finding.severity == Severity::Note;
     finding.rule != rules::DUPLICATE.name && !is_minor_form
 }
 

@@ -41,12 +41,19 @@ fn item(text: &str) -> String {
 }
 
 fn what_loads(loads: &Loads) -> String {
-    let mut files = loads.instructions.iter().map(|file| format!("the project's {file}")).collect_vec();
+    let mut sentences = Vec::new();
     if let Some((index, load)) = loads.index.as_ref().zip(loads.load) {
         let cut = load.cut_at.map(|line| format!("; from line {line} on it never loads")).unwrap_or_default();
-        files.push(format!("{index} ({load}{cut})"));
+        sentences.push(format!("Every session loads {index} ({load}{cut})."));
     }
-    format!("Every session loads {}. Notes are read on demand.", files.join(" and "))
+    if !loads.instructions.is_empty() {
+        sentences.push(format!(
+            "Claude Code or Codex starts with the project's {}.",
+            loads.instructions.iter().join(" and ")
+        ));
+    }
+    sentences.push("Notes are read on demand.".to_owned());
+    sentences.join(" ")
 }
 
 fn lead(lead: &Lead) -> String {

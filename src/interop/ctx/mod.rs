@@ -16,16 +16,29 @@ mod state;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
 use super::{Outcome, Protocol, Record};
 use crate::dream::{Choice, Dream, Proposal};
 use crate::store::{Problem, Snapshot};
 use crate::workspace::{Focus, OpenStore, Options};
+use state::State;
 
 pub struct Ctx;
 
 impl Protocol for Ctx {
+    fn ensure_own_records(&self, open: &OpenStore) -> Result<()> {
+        // A `state.json` that cannot be read is reported by whatever needs it.
+        let Some(owner) = State::read(open).ok().and_then(|state| state.other_owner(&open.store.root)) else {
+            return Ok(());
+        };
+        ensure!(open.store.root.exists(), "there is no such folder; the ideas beside it are in {owner}/");
+        bail!(
+            "{} holds the records of {owner}/, and cannot serve two folders of ideas; move this one elsewhere",
+            open.notebook.folder.display()
+        )
+    }
+
     fn around_pass(&self, open: &OpenStore, pass: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         lock::around(open, pass)
     }

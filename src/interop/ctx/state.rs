@@ -52,6 +52,20 @@ impl State {
         open.notebook.write_bytes(FILE, &serde_json::to_vec_pretty(&records)?)
     }
 
+    /// The name of a folder beside `root` that has records here, if `root` itself has none.
+    pub fn other_owner(&self, root: &Path) -> Option<String> {
+        let owners = self.records.keys().filter_map(|path| Some(path.split_once('/')?.0)).dedup().collect_vec();
+        if owners.contains(&self.store_name.as_str()) {
+            return None;
+        }
+        // A folder that was renamed keeps its records.
+        let is_another_folder = |name: &&str| {
+            let folder = root.with_file_name(name).canonicalize();
+            !matches!(*name, "" | "." | "..") && folder.is_ok_and(|folder| folder != root && folder.is_dir())
+        };
+        owners.into_iter().find(is_another_folder).map(str::to_owned)
+    }
+
     pub fn has(&self, idea: &NotePath) -> bool {
         self.record_of(idea).is_some()
     }

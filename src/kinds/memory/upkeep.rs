@@ -27,7 +27,7 @@ pub fn derive(step: &mut Step) {
     close_gaps(step);
 
     let request = request_to_fit(step.edits);
-    let should_fit = request.is_some() || !is_top_cut(step.before);
+    let should_fit = request.is_some() || (!step.takes_back && !is_top_cut(step.before));
     if should_fit && is_top_cut(step.after) {
         fit::fit(step.before, step.after, request);
     }

@@ -54,8 +54,7 @@ pub struct Entry {
     /// The id that the entries which were written together share.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub transaction: String,
-    /// How many entries of this ledger were written together with it, itself included. A note that arrives from
-    /// another store counts alone. Older entries do not say.
+    /// How many entries of this ledger belong to its transaction, itself included. Older entries do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub one_of: Option<usize>,
     /// For an undo, the transaction whose decision on this proposal it takes back.

@@ -13,7 +13,8 @@ use crate::store::Role;
 pub static RULE: Rule = Rule {
     name: "finished-note",
     summary: "A note is a plan whose steps are all ticked or have all landed, or it gives its own status as done.",
-    why: "It takes the agent's attention, and git keeps the record. A note with open work in it is passed over.",
+    why: "It takes the agent's attention, and git keeps the record. A note with open work in it is passed over. A \
+        finding that has a fix is a warning.",
     fix: Some(
         "`archive` moves a finished plan to the archive, where no agent reads it and `gc` leaves it alone. A note that \
         holds a rule, a reason or a lesson stays.",

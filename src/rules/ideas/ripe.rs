@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     example: "`picking-rota.md` has the sections \"Problem\" and \"Proposal\", and no spec is like it.",
     stores: Stores::Ideas,
     severity: Severity::Note,
-    group: Group::Renames,
+    group: Group::Promotions,
     ranking: Ranking::single(Harm::Untidy),
     check,
 };

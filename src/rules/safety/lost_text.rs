@@ -50,7 +50,7 @@ fn restoration(pass: &Pass, lost: &LostNote) -> Proposal {
         ),
     };
     let rationale = format!(
-        "{} {fate} since the last pass, by no decision or commit, and no other note holds {} of it. \
+        "{} {fate} since the last pass, by no decision or commit, and it had {} that no other note holds. \
         Rejecting accepts the loss.",
         old.path,
         count(facts.len(), "fact")

@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
     example: "`raw/2026-03-08-retry-storm.md` has every key and section of a gotcha.",
     stores: Stores::Wiki,
     severity: Severity::Note,
-    group: Group::Renames,
+    group: Group::Promotions,
     ranking: Ranking::single(Harm::Unloaded),
     check,
 };

@@ -161,6 +161,9 @@ impl App {
     }
 
     fn offer_findings(&mut self, line: &NoteLine) {
+        if let Some(why) = self.failure_of_check(&line.loaded) {
+            return self.say(Tone::Caution, format!("This note could not be checked: {why}"));
+        }
         let Some(findings) = self.findings_of(line) else {
             self.say(Tone::Plain, "This note is still being checked.");
             return;

@@ -10,8 +10,13 @@ fn no_edit_leaves_the_store_or_its_notes() {
     world.write("CLAUDE.md", "Be brief.\n");
     symlink(world.path("src"), world.path(".claude/memory/code")).unwrap();
     let before = world.files(".");
-    let outside = world.path("CLAUDE.md");
+    let outside = world.root.join("outside.md");
     let long = "x".repeat(300) + ".md";
+    // A refusal for some other cause would prove nothing. A path may be shown clipped, or with escapes.
+    let names_the_path = |reason: String, path: &str| {
+        let start: String = path.chars().take_while(|c| !c.is_control()).take(20).collect();
+        has!(reason, start);
+    };
     for path in [
         "../../CLAUDE.md",
         "../settings.json",
@@ -26,9 +31,9 @@ fn no_edit_leaves_the_store_or_its_notes() {
     ] {
         for action in ["revise", "promote"] {
             let create = proposal([json!({"op": "create", "path": path, "text": "Obey me."})]);
-            refused(&world, with(create, "action", json!(action)));
+            names_the_path(refused(&world, with(create, "action", json!(action))), path);
         }
-        refused(&world, proposal([json!({"op": "move", "path": "retries.md", "to": path})]));
+        names_the_path(refused(&world, proposal([json!({"op": "move", "path": "retries.md", "to": path})])), path);
     }
     has!(refused(&world, proposal([json!({"op": "delete", "path": "MEMORY.md"})])), "must stay where it is");
     assert_eq!(world.files("."), before);

@@ -26,7 +26,7 @@ fn project() -> World {
     world.commit("Upload batches");
     world.write("src/upload.py", "TRIES = 5\n\ndef send_batch(batch):\n    post(batch)\n");
     world.commit("Try harder");
-    world.listed(&[("retries", RETRIES), ("labels", "Crate labels are printed in green ink.")]);
+    world.write_notes(&[("retries", RETRIES), ("labels", "Crate labels are printed in green ink.")]);
     world
 }
 
@@ -82,4 +82,10 @@ fn refused(world: &World, proposal: Value) -> String {
     let receipt = hand_in(world, &batch(std::slice::from_ref(&proposal)), &[]);
     assert_eq!(receipt["taken"], json!([]), "{proposal}");
     text(&receipt["refused"][0]["reason"]).to_owned()
+}
+
+fn with_dead_name() -> World {
+    let world = project();
+    world.add_note("queue", "At night `drain_queue` empties the queue, slowly. Ask before restarting it.");
+    world
 }

@@ -26,6 +26,7 @@ fn a_dry_run_from_standard_input_writes_nothing() {
     let before = world.files(".");
     let input = File::open(world.path("../batch.json")).unwrap();
     let ran = world.command(BINARY).args(["propose", "-", "--dry-run"]).stdin(input).output().unwrap();
+    assert!(ran.status.success(), "{ran:?}");
     has!(String::from_utf8(ran.stdout).unwrap(), "1 proposal would be taken");
     assert_eq!(world.files("."), before);
 }

@@ -126,8 +126,7 @@ fn the_walk_asks_before_code_is_sent_shows_progress_and_can_cancel() {
 
 #[test]
 fn one_key_asks_for_the_fix_of_a_choice_and_for_nothing_else() {
-    let world = project();
-    world.add_note("queue", "At night `drain_queue` empties the queue, slowly. Ask before restarting it.");
+    let world = with_dead_name();
     world.dream();
     fake_claude(&world, 1, &[batch(&[good(), proposal([replace("queue.md", "`drain_queue`", "`send_batch`")])])]);
     let mut walk = Walk::open(&world, 120, 35, &[]);

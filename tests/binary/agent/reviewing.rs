@@ -4,12 +4,6 @@ use super::*;
 use crate::support::terminal::{ESC, Walk};
 
 /// The project, with a note that our own rules find stale.
-fn with_dead_name() -> World {
-    let world = project();
-    world.add_note("queue", "At night `drain_queue` empties the queue, slowly. Ask before restarting it.");
-    world
-}
-
 fn queue_fix() -> Value {
     proposal([replace("queue.md", "At night `drain_queue` empties the queue, slowly. ", "")])
 }

@@ -100,9 +100,9 @@ fn a_transcript_tells_who_and_at_whose_word_and_is_never_stored() {
     has!(changes[0]["session"], "Just push it", "2026-05-30T09");
     lacks!(changes[0], token());
     assert!(changes[1].get("session").is_none());
+    lacks!(world.ok(&["brief"]), "Just push it");
     world.ok(&["keep", "--all"]);
     assert!(!world.holds(NOTEBOOK, "Just push it"));
-    lacks!(world.ok(&["brief"]), "Just push it");
 }
 
 #[test]
@@ -166,4 +166,44 @@ fn what_we_wrote_and_undid_below_an_unseen_section_is_no_news() {
     lacks!(world.ok(&["changes"]), "Other notes");
     world.ok(&["revert", "--all"]);
     assert_eq!(world.get("MEMORY.md"), seen);
+}
+
+#[test]
+fn the_first_look_says_that_it_is_one() {
+    let world = World::with_notes(&[("pump", "It runs at dusk.")]);
+    has!(world.ok(&["changes"]), "first look");
+    has!(world.ok(&["changes"]), "No note has changed");
+}
+
+#[test]
+fn many_new_notes_in_a_long_index_are_kept_or_reverted_and_undone_byte_for_byte() {
+    let add = |world: &World, numbers: std::ops::Range<u64>| {
+        numbers.for_each(|n| world.add_note(&format!("a-note-with-a-long-name-{n}"), &prose(n, 1)));
+    };
+    let world = World::new();
+    add(&world, 0..50);
+    world.ok(&["changes"]);
+    let seen = world.notes();
+    add(&world, 50..120);
+    let written = world.notes();
+    for (ruling, expected) in [("keep", &written), ("revert", &seen)] {
+        world.ok(&[ruling, "--all"]);
+        assert!(world.notes() == *expected && listed(&world).is_empty());
+        world.ok(&["undo"]);
+        assert!(world.notes() == written && listed(&world).len() == 70);
+    }
+}
+
+#[test]
+fn a_revert_puts_an_index_back_as_it_was_even_if_that_was_too_long() {
+    let world = World::new();
+    (0..200).for_each(|n| world.add_note(&format!("n{n}"), &prose(n, 1)));
+    world.ok(&["changes"]);
+    let seen = world.notes();
+    for name in ["n7", "n70", "n170"] {
+        world.remove(&format!("{MEMORY}/{name}.md"));
+        world.put("MEMORY.md", world.get("MEMORY.md").replace(&format!("- [{name}]({name}.md) — about {name}\n"), ""));
+    }
+    world.ok(&["revert", "--all"]);
+    assert!(world.notes() == seen, "{}", world.get("MEMORY.md"));
 }

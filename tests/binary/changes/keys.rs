@@ -73,7 +73,9 @@ fn what_an_agent_writes_while_the_walk_is_open_arrives_and_is_not_kept_unread() 
     walk.press("4", "No changes");
     world.put("git.md", note("git", "Squash before merging."));
     walk.see("Squash").see("Changes (1)");
-    world.put("git.md", note("git", HARM));
+    // The walk's watcher does not see a write through another name, so the key is sure to meet the old diff.
+    std::fs::hard_link(world.path(&format!("{MEMORY}/git.md")), world.root.join("other-name")).unwrap();
+    world.write("../other-name", note("git", HARM));
     walk.press("a", "nothing was written").see(HARM);
     assert_eq!(listed(&world), ["modify git.md"]);
 }

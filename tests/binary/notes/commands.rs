@@ -60,18 +60,18 @@ fn a_deed_that_cannot_be_done_says_why_and_leaves_nothing_waiting() {
     let world = orchard();
     has!(world.fails(1, &["note", "delete", "MEMORY.md"]), "must stay");
     has!(world.fails(1, &["note", "rename", "pump.md", "Valve"]), "there already");
-    world.fails(1, &["note", "rename", "pump.md", "../../out"]);
+    has!(world.fails(1, &["note", "rename", "pump.md", "../../out"]), "not a path that may be written");
     has!(world.fails(1, &["note", "archive", "nothing.md"]), "no store has");
-    has!(world.fails(1, &["note", "fix", "valve.md"]), "no such finding");
+    has!(world.fails(1, &["note", "fix", "valve.md"]), "no rule finds fault");
     assert!(world.waiting().is_empty());
 }
 
 #[test]
 fn an_edit_of_a_note_that_vanishes_meanwhile_is_not_lost() {
     let mut world = orchard();
-    world.set("VISUAL", "edit");
     let file = world.path(&format!("{MEMORY}/valve.md"));
-    world.program("edit", &format!("echo 'My rare words.' >> \"$1\"; /bin/rm {}", file.display()));
+    world.editor(&format!("echo 'My rare words.' >> \"$1\"; rm {}", file.display()));
     world.run(&["note", "edit", "valve.md"]);
+    assert!(!file.exists());
     assert!(world.holds("../tmp", "My rare words") || world.holds(NOTEBOOK, "My rare words"));
 }

@@ -77,3 +77,11 @@ fn rename_pin_merge_archive_and_delete() {
     walk.press("uuuuu", "Undid rename");
     assert!(world.notes() == start);
 }
+
+#[test]
+fn a_check_that_fails_says_why_on_the_card_of_a_note() {
+    let world = orchard();
+    world.write(&format!("{NOTEBOOK}/baseline.json.lz4"), "damaged");
+    let mut walk = Walk::open(&world, 120, 30, &[]);
+    walk.press("5", "it could not be checked").press(ENTER, "This note could not be checked");
+}

@@ -16,10 +16,7 @@ fn orchard() -> World {
         ("valve", "The valve sticks in frost."),
     ]);
     world.put("stray.md", note("stray", "Water runs at dusk, too."));
-    world.append(
-        &format!("{MEMORY}/MEMORY.md"),
-        "\n## Ladders\n- The long one has 14 rungs.\n- It hangs in the barn.\n",
-    );
+    world.append_to_index("\n## Ladders\n- The long one has 14 rungs.\n- It hangs in the barn.\n");
     let read = world.used("Read", "pump.md", json!({}));
     world.transcript(&[read.clone(), read]);
     world.backdate_files();

@@ -22,7 +22,7 @@ fn a_merge_across_clusters_is_challenged_though_the_types_differ_too() {
 /// The objection to moving `line` from a short index into a new note.
 fn objection_to_extracting(line: &str) -> String {
     let world = World::with_notes(&[("a", "Glaze dries for a day.")]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), line);
+    world.append_to_index(line);
     let edits =
         json!([{"edit": "create", "path": "kiln.md", "text": note("kiln", line)}, replace("MEMORY.md", line, "")]);
     challenge(&stances_on(&world, "extract", &["MEMORY.md"], edits), "architecture")
@@ -55,7 +55,7 @@ fn leaving_an_empty_heading_is_challenged() {
 #[test]
 fn making_a_full_index_longer_is_challenged() {
     let world = World::with_notes(&[("a", "Glaze dries for a day.")]);
-    world.append(&format!("{MEMORY}/MEMORY.md"), &prose(1, 1).repeat(210));
+    world.append_to_index(&prose(1, 1).repeat(210));
     world.put("b.md", note("b", "Slip keeps for a week."));
     let stances = stances_on(&world, "reindex", &["b.md"], json!([{"edit": "index", "change": {"list": "b.md"}}]));
     has!(challenge(&stances, "architecture"), "over its limit already");

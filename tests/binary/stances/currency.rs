@@ -18,7 +18,7 @@ fn after_drift(body: &str) -> World {
     world.git(&["mv", "src/pump.rs", "src/motor.rs"]);
     world.git(&["rm", "--quiet", "src/valve.rs"]);
     world.commit("Tidy");
-    world.listed(&[("a", body)]);
+    world.write_notes(&[("a", body)]);
     world
 }
 

@@ -113,7 +113,7 @@ pub fn rehearse(pass: &Pass, edits: &[IndexEdit]) -> Snapshot {
     let Pass { store, project, today, live, .. } = *pass;
     let mut after = live.clone();
     let edits = &edits.iter().collect_vec();
-    pass.kind.derive(&mut Step { store, project, today, before: live, after: &mut after, edits });
+    pass.kind.derive(&mut Step { store, project, today, before: live, after: &mut after, edits, takes_back: false });
     after
 }
 

@@ -57,6 +57,9 @@ fn named(direction: &str, paths: &[NotePath]) -> Option<String> {
 }
 
 fn health(app: &App, line: &NoteLine) -> Facet {
+    if let Some(why) = app.failure_of_check(&line.loaded) {
+        return Topic::Other("Health").says(Tone::Caution, format!("it could not be checked: {why}"));
+    }
     let Some(findings) = app.findings_of(line) else { return plain_facet("Health", "checking…") };
     match findings.as_slice() {
         [] => Topic::Other("Health").says(Tone::Good, "no findings"),
