@@ -1,6 +1,7 @@
 //! Each kind of work: its store, its commands, and how to tell that it was done.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -173,11 +174,16 @@ fn decisions(project: &Project, decision: &str, action: &str) -> Result<usize> {
     Ok(entries.iter().filter(|entry| entry["decision"] == decision && entry["action"] == action).count())
 }
 
-/// The redactions of which the notebook no longer has the secret.
+/// The notes that are redacted, less the secrets that the notebook still has.
 fn cleared_redactions(project: &Project) -> Result<usize> {
-    let mut secrets_left = 0;
-    for copy in fs::read_dir(project.notebooks().join("memory/copies"))? {
-        secrets_left += usize::from(fs::read_to_string(copy?.path())?.contains("ghp_"));
+    let redacted = files_that_hold("[REDACTED]", &project.store)?;
+    Ok(redacted.saturating_sub(files_that_hold("ghp_", &project.notebooks().join("memory/copies"))?))
+}
+
+fn files_that_hold(text: &str, folder: &Path) -> Result<usize> {
+    let mut files = 0;
+    for file in fs::read_dir(folder)? {
+        files += usize::from(fs::read_to_string(file?.path())?.contains(text));
     }
-    Ok(decisions(project, "accepted", "redact")?.saturating_sub(secrets_left))
+    Ok(files)
 }

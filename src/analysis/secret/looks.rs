@@ -71,6 +71,15 @@ pub fn has_random_capitals(run: &str) -> bool {
     run.len() >= SHORTEST_PASSWORD && capitals * 3 >= run.len() && small * 5 >= run.len()
 }
 
+/// Chance may give a key few digits and few capitals, but a long run with so few vowels is still no row of words.
+pub fn is_unpronounceable(value: &str) -> bool {
+    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
+    runs.any(|run| {
+        let vowels = run.bytes().filter(|byte| b"aeiou".contains(&byte.to_ascii_lowercase())).count();
+        run.len() >= 2 * LONG_RUN && vowels * 3 <= run.len() && run.contains(char::is_uppercase)
+    })
+}
+
 /// Whether it falls into many short stretches, and not because joiners part them.
 fn is_choppy(value: &str) -> bool {
     let stretches = stretches(value);

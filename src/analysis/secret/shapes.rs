@@ -161,7 +161,8 @@ impl Shape {
         match self.content {
             Content::Generated => {
                 let is_one_case = !value.contains(|c: char| c.is_ascii_lowercase());
-                (is_one_case || Look::of(value) == Look::Generated).then_some(Certainty::Sure)
+                let is_generated = Look::of(value) == Look::Generated || looks::is_unpronounceable(value);
+                (is_one_case || is_generated).then_some(Certainty::Sure)
             }
             Content::EncodedLogin => holds_login(value).then_some(Certainty::Sure),
             Content::Password => (!looks::is_harmless(value)).then_some(Certainty::Likely),
