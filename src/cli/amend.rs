@@ -12,7 +12,7 @@ use super::exit::Exit;
 use super::output::Output;
 use super::{diffs, receipt};
 use crate::dream::{Action, Amendment, Member, Proposal, Refused, refuse};
-use crate::review::decide::{self, Order, Response, Terms};
+use crate::review::decide::{self, Order, Terms};
 use crate::review::{Inbox, Item, editor};
 
 const MOST_PARTS_NAMED: usize = 12;
@@ -32,7 +32,7 @@ pub fn run(inbox: &Inbox, args: &AmendArgs, out: Output) -> Result<Exit> {
         decide::save(item, &amendment)?;
         print_saved(&item.proposal().id, &amendment, out);
     } else {
-        let order = Order { response: Response::Accept(amendment), ..Order::accept(item) };
+        let order = Order::accept_with(item, amendment);
         let terms = Terms { is_confirmed: args.yes, ..Terms::default() };
         receipt::print(&decide::decide(&[order], terms)?, out);
     }

@@ -11,7 +11,7 @@ use super::output::Output;
 use super::receipt;
 use crate::dream::refuse;
 use crate::notebook::ledger::Never;
-use crate::review::decide::{self, Order, Response, Terms};
+use crate::review::decide::{self, Order, Terms};
 use crate::review::transaction::{LeftOut, Transaction};
 use crate::review::{Inbox, Item};
 use crate::store::Store;
@@ -48,7 +48,7 @@ fn accept_with_note(item: &Item, note: Option<&str>) -> Order {
     if let Some(note) = note {
         amendment.note = Some(note.to_owned());
     }
-    Order { response: Response::Accept(amendment), ..Order::accept(item) }
+    Order::accept_with(item, amendment)
 }
 
 /// The waiting proposals that the arguments name, each of them once.

@@ -9,7 +9,7 @@ use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::code::has_known_syntax;
+use super::code::{has_known_syntax, is_word_byte};
 use crate::store::{ensure_no_symlink, read_bytes};
 
 /// As in git, a NUL within this many bytes makes a file binary.
@@ -53,9 +53,5 @@ pub fn read_unless_binary(root: &Path, path: &str) -> Option<Vec<u8>> {
 fn is_whole_word(text: &[u8], start: usize, end: usize) -> bool {
     let before = text[..start].last();
     let after = text.get(end);
-    !before.is_some_and(is_word_byte) && !after.is_some_and(is_word_byte)
-}
-
-fn is_word_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || *byte == b'_'
+    !before.copied().is_some_and(is_word_byte) && !after.copied().is_some_and(is_word_byte)
 }

@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 
 use super::Inbox;
 use super::changes::{self, Ruling, Verdict};
-use super::decide::{self, Order, Response, Terms};
+use super::decide::{self, Order, Terms};
 use super::moving::Place;
 use super::own::{self, Deed};
 use super::undo::{self, Which};
@@ -86,7 +86,7 @@ fn amend(inbox: &Inbox) -> Result<()> {
     let note = &item.editable(&item.plan(&amendment)?, &amendment)[0];
     amendment.retouch(&note.path, &note.text, format!("{}Mine.\n", note.text));
     decide::save(item, &amendment)?;
-    let order = Order { response: Response::Accept(amendment), ..Order::accept(item) };
+    let order = Order::accept_with(item, amendment);
     decide::decide(&[order], Terms::default())?;
     Ok(())
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::imports;
-use super::layout::{self, AT_THE_ROOT, CLAUDE, RULE_FOLDERS, USERS_COPILOT, USERS_RULE_FOLDERS};
+use super::layout::{self, AT_THE_ROOT, CLAUDE, CLAUDE_LOCAL, RULE_FOLDERS, USERS_COPILOT, USERS_RULE_FOLDERS};
 use crate::note::{Note, NotePath};
 use crate::project::Project;
 use crate::store::{Extent, Reach, Store};
@@ -30,7 +30,7 @@ pub fn of(store: &Store) -> Vec<NotePath> {
             let nested = in_any_folder(root, *extent != Extent::ProjectAtAGlance);
             // Git is told to ignore a local file, so it is looked for beside each shared one.
             let shared = nested.iter().filter(|path| path.file_name() == CLAUDE);
-            let local = shared.filter_map(|path| path.resolve("CLAUDE.local.md")).collect_vec();
+            let local = shared.filter_map(|path| path.resolve(CLAUDE_LOCAL)).collect_vec();
             [in_fixed_places(store.reach(), &AT_THE_ROOT, &RULE_FOLDERS), nested, local].concat()
         }
     };

@@ -11,8 +11,10 @@ pub const COPILOT: &str = ".github/copilot-instructions.md";
 pub const COPILOT_RULES: &str = ".github/instructions";
 pub const OLD_CURSOR: &str = ".cursorrules";
 
+pub const CLAUDE_LOCAL: &str = "CLAUDE.local.md";
+
 /// Any one of these keeps Claude Code from reading `AGENTS.md`. It loads the rules between the last two.
-pub const CLAUDES_OWN: [&str; 3] = [CLAUDE, ".claude/CLAUDE.md", "CLAUDE.local.md"];
+pub const CLAUDES_OWN: [&str; 3] = [CLAUDE, ".claude/CLAUDE.md", CLAUDE_LOCAL];
 /// The other files that have a fixed place at a project's root.
 pub const AT_THE_ROOT: [&str; 4] = [".claude/CLAUDE.md", ".claude/AGENTS.md", COPILOT, OLD_CURSOR];
 pub const RULE_FOLDERS: [&str; 3] = [CLAUDE_RULES, CURSOR_RULES, COPILOT_RULES];

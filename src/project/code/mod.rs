@@ -14,4 +14,4 @@ pub use definition::{Definition, defined_in, is_variable};
 pub use files::{is_code, is_data, is_settings_of_a_tool, is_test};
 pub use parsed::Parsed;
 pub use renaming::{new_name, renamed};
-pub use words::{NameHash, hash_of, holds, is_distinctive, names_in, whole_words};
+pub use words::{NameHash, hash_of, holds, is_distinctive, is_word_byte, names_in, whole_words};

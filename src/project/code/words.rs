@@ -9,7 +9,7 @@ pub type NameHash = u32;
 /// A shorter name turns up in any project by chance.
 const SHORTEST_DISTINCTIVE: usize = 5;
 
-fn is_word_byte(byte: u8) -> bool {
+pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 

@@ -1,6 +1,7 @@
 //! Reviewing what others have changed: what each change loses and brings, and keeping or reverting it.
 
 mod ruling;
+mod seeing;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;

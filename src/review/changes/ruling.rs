@@ -3,26 +3,25 @@
 //! A revert is planned like any proposal, so links and indexes follow it. Its entry in the ledger also says what counts
 //! as seen from then on, and an entry that keeps a change says nothing else.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 
+use super::seeing::Seeing;
 use crate::analysis::secret::REDACTED;
 use crate::diff;
 use crate::dream::{Action, Base, Edit, FORMAT, Member, Origin, Refused, refuse};
-use crate::inbox::changes::{self, IndexLines, Sight, Unseen, is_line_of};
+use crate::inbox::changes::{self, Unseen, is_line_of};
 use crate::inbox::lock::lock_and_reopen;
 use crate::note::{Note, NotePath, short_id};
-use crate::notebook::Copier;
-use crate::notebook::ledger::{Decision, Entry, GitMoment, Seen};
+use crate::notebook::ledger::{Decision, Entry, GitMoment};
 use crate::plan::{self, Change, History, Intent, Op, hunks};
 use crate::review::LoadedStore;
 use crate::review::locks::Locks;
 use crate::review::sequence;
 use crate::review::transaction::{Decided, Share, Transaction};
-use crate::rules::without_secrets;
 use crate::store::Snapshot;
 use crate::workspace::OpenStore;
 
@@ -105,34 +104,21 @@ fn decide_in_turn(open: &OpenStore, rulings: &[&Ruling], transaction_id: &str) -
 struct StoreSoFar<'a> {
     open: &'a OpenStore,
     transaction_id: &'a str,
-    sight: Sight,
-    unseen: BTreeMap<NotePath, Unseen>,
-    /// The indexes of which some changed lines belong to changed notes.
-    shared_indexes: BTreeSet<NotePath>,
-    copier: Copier<'a>,
+    seeing: Seeing<'a>,
     moment: Option<GitMoment>,
     notes: Snapshot,
     history: History,
-    /// What these rulings have made seen.
-    seen: BTreeMap<NotePath, Option<String>>,
 }
 
 impl<'a> StoreSoFar<'a> {
     fn new(open: &'a OpenStore, transaction_id: &'a str) -> Result<Self> {
-        let sight = Sight::read(open)?.context("the record of what you have seen has gone")?;
-        let unseen = sight.unseen(open);
-        let index_lines = unseen.iter().flat_map(|unseen| &unseen.index_lines);
         Ok(Self {
             open,
             transaction_id,
-            shared_indexes: index_lines.map(|lines| lines.path().clone()).collect(),
-            unseen: unseen.into_iter().map(|unseen| (unseen.path().clone(), unseen)).collect(),
-            copier: open.notebook.copier(),
-            sight,
+            seeing: Seeing::new(open)?,
             moment: changes::moment_of(open),
             notes: open.live()?.clone(),
             history: History::of(&open.ledger),
-            seen: BTreeMap::new(),
         })
     }
 
@@ -140,7 +126,7 @@ impl<'a> StoreSoFar<'a> {
         let path = unseen.path();
         let is_as_read =
             self.open.live()?.get(path).map(|note| note.hash()) == unseen.change.after.as_ref().map(|note| note.hash());
-        if self.unseen.get(path) != Some(unseen) || !is_as_read {
+        if !self.seeing.is_still_as_shown(unseen) || !is_as_read {
             refuse!("{path} has changed again, so nothing was written; its diff has more in it now");
         }
         let (action, ruled) = match verdict {
@@ -178,7 +164,7 @@ impl<'a> StoreSoFar<'a> {
             targets: vec![path.clone()],
             rationale: format!("You {ruled} {path}, which someone else had {}.", verb(unseen.change.op())),
             forwardings,
-            seen: self.see(unseen)?,
+            seen: self.seeing.see(unseen, &self.notes)?,
             seen_at: self.moment.clone(),
             ..Entry::default()
         };
@@ -219,9 +205,9 @@ impl<'a> StoreSoFar<'a> {
         let path = unseen.path();
         let [seen, _] = unseen.change.texts();
         let now = &self.notes.get(path)?.text;
-        let text = if self.shared_indexes.contains(path) {
-            let seen = self.text_seen(path)?;
-            diff::with_lines(now, &seen, |line| !self.is_of_a_note(path, line))
+        let text = if self.seeing.is_shared_index(path) {
+            let seen = self.seeing.text_seen(path)?;
+            diff::with_lines(now, &seen, |line| !self.seeing.is_of_a_note(path, line))
         } else {
             seen.to_owned()
         };
@@ -229,7 +215,7 @@ impl<'a> StoreSoFar<'a> {
     }
 
     fn taking_back_lines(&self, change: &Change, index: &NotePath) -> Option<Edit> {
-        let seen = self.text_seen(index)?;
+        let seen = self.seeing.text_seen(index)?;
         self.rewriting(
             index,
             diff::with_lines(&self.notes.get(index)?.text, &seen, |line| is_line_of(change, index, line)),
@@ -239,56 +225,6 @@ impl<'a> StoreSoFar<'a> {
     fn rewriting(&self, path: &NotePath, text: String) -> Option<Edit> {
         let note = self.notes.get(path).filter(|note| note.text != text)?;
         Some(Edit::Rewrite { path: path.clone(), base: Base::Known(note.hash()), text })
-    }
-
-    fn owners_in(&self, index: &NotePath) -> impl Iterator<Item = &Unseen> {
-        self.unseen.values().filter(move |unseen| unseen.index_lines.iter().any(|lines| lines.path() == index))
-    }
-
-    fn is_of_a_note(&self, index: &NotePath, line: &str) -> bool {
-        self.owners_in(index).any(|owner| is_line_of(&owner.change, index, line))
-    }
-
-    fn text_seen(&self, path: &NotePath) -> Option<String> {
-        self.seen.get(path).cloned().unwrap_or_else(|| self.sight.text_seen(path))
-    }
-
-    /// Makes the note, and its lines in the indexes, seen as they are now.
-    fn see(&mut self, unseen: &Unseen) -> Result<Vec<Seen>> {
-        let change = &unseen.change;
-        let mut steps = Vec::new();
-        for path in [change.old_path(), change.path()]
-            .into_iter()
-            .chain(unseen.index_lines.iter().map(IndexLines::path))
-            .unique()
-        {
-            let (before, now) = (self.text_seen(path), self.notes.get(path).map(|note| note.text.clone()));
-            let after = match (&before, now) {
-                (Some(before), Some(now)) if path != change.path() && path != change.old_path() => {
-                    Some(diff::with_lines(before, &now, |line| is_line_of(change, path, line)))
-                }
-                (Some(before), Some(now)) if self.shared_indexes.contains(path) => {
-                    // The new order of its lines is a part of what was seen, so this starts from the index as it is.
-                    Some(diff::with_lines(&now, before, |line| self.is_unsettled_line(path, line)))
-                }
-                (_, now) => now,
-            };
-            steps.push(self.copied(path, before.as_deref(), after.as_deref())?);
-            self.seen.insert(path.clone(), after);
-        }
-        Ok(steps)
-    }
-
-    fn is_unsettled_line(&self, index: &NotePath, line: &str) -> bool {
-        let mut unsettled = self.owners_in(index).filter(|owner| !self.seen.contains_key(owner.path()));
-        unsettled.any(|owner| is_line_of(&owner.change, index, line))
-    }
-
-    /// The step from one text to the other, once the notebook has a copy of each.
-    fn copied(&mut self, path: &NotePath, before: Option<&str>, after: Option<&str>) -> Result<Seen> {
-        let [before, after] = [before, after].map(|text| Some(Note::new(path.clone(), without_secrets(text?))));
-        self.copier.keep(before.as_ref(), after.as_ref())?;
-        Ok(Seen { path: path.clone(), before: before.as_ref().map(Note::hash), after: after.as_ref().map(Note::hash) })
     }
 }
 

@@ -42,7 +42,11 @@ pub struct Terms {
 impl Order {
     /// Accepts `item` with its saved amendment.
     pub fn accept(item: &Item) -> Self {
-        Self { item: item.clone(), response: Response::Accept(item.waiting.amendment.clone()), shown: None }
+        Self::accept_with(item, item.waiting.amendment.clone())
+    }
+
+    pub fn accept_with(item: &Item, amendment: Amendment) -> Self {
+        Self { item: item.clone(), response: Response::Accept(amendment), shown: None }
     }
 
     pub fn reject(item: &Item, note: Option<String>, never: Option<Never>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::copies::Comparison;
 use crate::dream::{Action, Confidence, Edit, Evidence, Group, Proposal, Severity};
-use crate::kinds::instructions::layout::{AGENTS, Agent, CLAUDE, CLAUDES_OWN};
+use crate::kinds::instructions::layout::{AGENTS, Agent, CLAUDE, CLAUDE_LOCAL, CLAUDES_OWN};
 use crate::rules::{Context, Harm, Output, Ranking, Rule, Stores};
 use crate::store::Extent;
 
@@ -32,10 +32,10 @@ fn check(context: &Context, out: &mut Output) {
     };
     let loaded = files.at_start(Agent::Claude);
     let comparison = Comparison::of(agents, own);
-    let says_more = !comparison.own[0].is_empty() && !comparison.are_copies();
-    let points_there = agents.text.contains(CLAUDE)
-        && comparison.own[0].len() < LINES_OF_A_POINTER
-        && own.text.len() > agents.text.len();
+    let [only_in_agents, only_in_own] = &comparison.own;
+    let says_more = !only_in_agents.is_empty() && !comparison.are_copies();
+    let points_there =
+        agents.text.contains(CLAUDE) && only_in_agents.len() < LINES_OF_A_POINTER && own.text.len() > agents.text.len();
     if pass.store.extent == Extent::User
         || loaded.iter().any(|note| note.path == agents.path)
         || !says_more
@@ -50,9 +50,9 @@ fn check(context: &Context, out: &mut Output) {
     );
     let finding = RULE.on(&agents.path, message).about(&own.path);
     // Files that name each other, or that each have much to say, are two halves by design.
-    let only_points = comparison.own[1].len() < LINES_OF_A_POINTER && !agents.text.contains(CLAUDE);
+    let only_points = only_in_own.len() < LINES_OF_A_POINTER && !agents.text.contains(CLAUDE);
     let mention = own.text.find(AGENTS).filter(|_| only_points);
-    if mention.is_none() && own.path.as_str() != CLAUDES_OWN[2] {
+    if mention.is_none() && own.path.as_str() != CLAUDE_LOCAL {
         return out.find(finding.rated(Severity::Note));
     }
     let rationale =

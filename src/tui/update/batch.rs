@@ -8,7 +8,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::note::text::count;
-use crate::review::decide::{self, Order, Response, Terms};
+use crate::review::decide::{self, Order, Terms};
 use crate::review::facets::Tone;
 use crate::review::transaction::Transaction;
 use crate::review::{Item, tally};
@@ -44,7 +44,7 @@ impl App {
 
     fn order_for(&self, item: &Item, verdict: Verdict) -> Order {
         match verdict {
-            Verdict::Accept => Order { response: Response::Accept(self.amendment(item)), ..Order::accept(item) },
+            Verdict::Accept => Order::accept_with(item, self.amendment(item)),
             Verdict::Reject => Order::reject(item, None, None),
         }
     }
