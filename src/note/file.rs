@@ -72,6 +72,11 @@ impl Note {
         }
     }
 
+    /// The same text and its hash, without all that was parsed from it.
+    pub fn unparsed(&self) -> Self {
+        Self { hash: self.hash().into(), ..Self::new(self.path.clone(), self.text.as_str()) }
+    }
+
     pub fn hash(&self) -> Hash {
         *self.hash.get_or_init(|| Hash::of(&self.text))
     }

@@ -42,7 +42,7 @@ impl Change {
 
     /// The same change, without what was parsed from its texts. In a large index, that is several times their size.
     pub fn unparsed(self) -> Self {
-        let bare = |note: Arc<Note>| Arc::new(Note::new(note.path.clone(), note.text.as_str()));
+        let bare = |note: Arc<Note>| Arc::new(note.unparsed());
         Self { before: self.before.map(bare), after: self.after.map(bare), ..self }
     }
 

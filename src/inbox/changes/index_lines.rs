@@ -86,7 +86,7 @@ fn places_by_name(notes: &[&Change]) -> FxHashMap<String, Vec<usize>> {
 /// Whether a `line` of the index at `index` points first to the note that `change` is about.
 pub fn is_line_of(change: &Change, index: &NotePath, line: &str) -> bool {
     // Parsing a line is slow, so it is only tried if the line could name the note.
-    let has_its_name = [change.old_path(), change.path()].iter().any(|path| line.contains(path.stem()));
+    let has_its_name = change.moved_from().into_iter().chain([change.path()]).any(|path| line.contains(path.stem()));
     if !has_its_name && !line.contains("[[") && !line.contains('%') {
         return false;
     }
