@@ -22,8 +22,8 @@ const SETTLING: Duration = Duration::from_millis(500);
 const PAGING_KEYS: [&str; 20] = [" "; 20];
 /// In a diff of this many lines, each of the keys has somewhere to go.
 const FEWEST_LINES_TO_PAGE: usize = 2000;
-/// End, a page up, the other diff view, a line up, and Home.
-const OTHER_KEYS: [&str; 5] = ["\x1b[F", "b", "v", "K", "\x1b[H"];
+/// End, a page up, the diff alone on the screen, a line up, and Home.
+const OTHER_KEYS: [&str; 5] = ["\x1b[F", "b", "z", "K", "\x1b[H"];
 
 /// What one walk took. Times are in milliseconds.
 struct Run {
@@ -99,6 +99,9 @@ fn walk_once(project: &Project, diff_lines: usize) -> Result<Run> {
     let first_frame = terminal.wait_for(&PROPOSALS.to_string())?;
     let first_diff = terminal.wait_for(LONG_NOTE)?;
     sleep(SETTLING);
+    // The frames that were drawn meanwhile must not pass for the answer to a key.
+    terminal.press("?", "Keys")?;
+    terminal.press("q", "q quit")?;
     let mut keys = Vec::new();
     for key in PAGING_KEYS.into_iter().chain(OTHER_KEYS) {
         let before = terminal.contents();
