@@ -38,8 +38,8 @@ enum Stored {
     Difference(Difference),
 }
 
-/// Reads many copies that build on each other, and each file that others build on only once. It does not notice if one is removed
-/// meanwhile, so it serves one piece of work.
+/// Reads many copies that build on each other, and remembers the files that they share. It does not notice if one is
+/// removed meanwhile, so it serves one piece of work.
 pub struct CopyReader<'a> {
     notebook: &'a Notebook,
     read: RefCell<FxHashMap<Hash, Stored>>,

@@ -171,7 +171,8 @@ fn forwarding_if_dead<'a>(
     let is_dead = || names.follow(note, link).is_none();
     // An index has thousands of links, so the cheaper question comes first.
     if forwardings.len() <= FEW_FORWARDINGS {
-        return forwarding_for(note, link, forwardings).filter(|_| is_dead());
+        let forwarding = forwarding_for(note, link, forwardings)?;
+        return is_dead().then_some(forwarding);
     }
     if is_dead() { forwarding_for(note, link, forwardings) } else { None }
 }

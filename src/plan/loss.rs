@@ -41,7 +41,7 @@ struct Compared {
 }
 
 impl Compared {
-    fn is_large_index(&self) -> bool {
+    fn is_read_only_where_it_changes(&self) -> bool {
         let [old, new] = [&self.old, &self.new].map(|note| text_or_empty(note.as_deref()));
         let is_long_with_one_change = || old.len() > LONG_INDEX && brings_one_item_at_most(old, new);
         self.role == Role::Index && (old.len().max(new.len()) > LARGE_INDEX || is_long_with_one_change())
@@ -50,9 +50,15 @@ impl Compared {
 
 fn brings_one_item_at_most(old: &str, new: &str) -> bool {
     let [gone, brought] = text::differing_lines(old, new);
+    if brought.is_empty() {
+        return true;
+    }
+    // Otherwise a line that looks like an item may be code, or may run on into the line below.
+    let has_code = ["```", "~~~"].iter().any(|fence| old.contains(fence));
+    let line_below = old[gone.end..].lines().next().unwrap_or_default();
+    let stands_alone = line_below.trim().is_empty() || list_marker(line_below).is_some();
     let is_one_item = |lines: &str| lines.lines().count() == 1 && list_marker(lines).is_some();
-    let replaces_one_item_at_most = gone.is_empty() || is_one_item(&old[gone]);
-    brought.is_empty() || (replaces_one_item_at_most && is_one_item(&new[brought]))
+    !has_code && stands_alone && is_one_item(&new[brought]) && (gone.is_empty() || is_one_item(&old[gone]))
 }
 
 impl Plan {
@@ -70,7 +76,7 @@ impl Plan {
     pub fn loss_for(&self, rewording: Rewording, open: &OpenStore, targets: &[NotePath], elsewhere: &[&Note]) -> Loss {
         let mut files = self.compared_files(open);
         let mut moved_lines = 0;
-        if files.iter().any(Compared::is_large_index) {
+        if files.iter().any(Compared::is_read_only_where_it_changes) {
             moved_lines = blank_kept_index_lines(&mut files);
         }
         let old_notes = files

@@ -71,12 +71,13 @@ pub fn has_random_capitals(run: &str) -> bool {
     run.len() >= SHORTEST_PASSWORD && capitals * 3 >= run.len() && small * 5 >= run.len()
 }
 
-/// Chance may give a key few digits and few capitals, but a long run with so few vowels is still no row of words.
-pub fn is_unpronounceable(value: &str) -> bool {
+/// Chance may give a key few digits and few capitals. It still makes one letter in four a rare one, and words make
+/// about one in twenty-five.
+pub fn has_many_rare_letters(value: &str) -> bool {
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     runs.any(|run| {
-        let vowels = run.bytes().filter(|byte| b"aeiou".contains(&byte.to_ascii_lowercase())).count();
-        run.len() >= 2 * LONG_RUN && vowels * 3 <= run.len() && run.contains(char::is_uppercase)
+        let rare = run.bytes().filter(|byte| b"jkqvwxz".contains(&byte.to_ascii_lowercase())).count();
+        run.len() >= 2 * LONG_RUN && rare * 8 >= run.len() && run.contains(char::is_uppercase)
     })
 }
 

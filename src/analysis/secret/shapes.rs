@@ -161,7 +161,7 @@ impl Shape {
         match self.content {
             Content::Generated => {
                 let is_one_case = !value.contains(|c: char| c.is_ascii_lowercase());
-                let is_generated = Look::of(value) == Look::Generated || looks::is_unpronounceable(value);
+                let is_generated = Look::of(value) == Look::Generated || looks::has_many_rare_letters(value);
                 (is_one_case || is_generated).then_some(Certainty::Sure)
             }
             Content::EncodedLogin => holds_login(value).then_some(Certainty::Sure),

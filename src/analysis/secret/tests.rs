@@ -321,5 +321,11 @@ fn any_mixture_of_cues_and_marks_can_be_masked() {
 fn a_token_is_found_however_chance_has_arranged_it() {
     let tokens = (0..10_000).map(|seed| filled("Log in with ghp_<a36> today.\n", seed)).join("");
     assert_eq!(find(&tokens).len(), 10_000);
-    assert!(find(&["gh", "p_", "YourPersonalAccessTokenGoesRightHere"].concat()).is_empty());
+    for words in [
+        "YourPersonalAccessTokenGoesRightHere",
+        "PutYourPersonalStringFromGitHubSettings",
+        "managerFetchCredentialsFromBackgroundWorkerThreads",
+    ] {
+        assert!(find(&format!("ghp_{words}")).is_empty(), "{words}");
+    }
 }

@@ -39,7 +39,9 @@ impl Sight {
         let decided = open.ledger.entries.get(record.ledger_length..).unwrap_or_default();
         let suspects = suspects(open, &record, &stamps, decided);
         let live = read_files(open, &suspects, &stamps);
-        let seen = suspects.iter().map(|path| anyhow::Ok((path.clone(), record.text(path)?))).try_collect()?;
+        // An earlier version may have recorded a secret that it did not know for one.
+        let recorded = |path: &NotePath| anyhow::Ok(record.text(path)?.as_deref().map(hidden));
+        let seen = suspects.iter().map(|path| anyhow::Ok((path.clone(), recorded(path)?))).try_collect()?;
         let mut sight = Self { seen, live, stamps, record };
         // A file that was there all along, and is only now imported, has not been added.
         for (path, seen) in
@@ -57,13 +59,11 @@ impl Sight {
 
     fn replay(&mut self, copies: &CopyReader, entry: &Entry) {
         let copy = |hash: Option<Hash>| match hash {
-            Some(hash) => copies.copy(hash).map(Some),
+            Some(hash) => copies.copy(hash).map(|text| Some(hidden(&text))),
             None => Some(None),
         };
         for file in entry.files.iter().filter(|file| entry.seen.iter().all(|seen| seen.path != file.path)) {
             let (Some(before), Some(after)) = (copy(file.before), copy(file.after)) else { continue };
-            // Unlike the copies of what was seen, these may hold secrets.
-            let [before, after] = [before, after].map(|text| text.as_deref().map(hidden));
             let Some(last_seen) = self.seen.get_mut(file.old_path()).map(Option::take) else { continue };
             // What others wrote stays unseen, even in a file that we have edited since.
             let text = if after.is_none() { None } else { carried_in_part(&before, &after, last_seen) };

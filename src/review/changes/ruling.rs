@@ -84,14 +84,11 @@ pub fn rule(rulings: &[Ruling]) -> Result<Transaction> {
 }
 
 /// A note gets its text back before those that it links to move or go, so that no link is rewritten for nothing.
-/// Then they go in the order of the index, which leaves the least of it to compare at each step.
-fn turn_of(unseen: &Unseen) -> (u8, Option<usize>) {
-    let stage = match unseen.change.op() {
-        Op::Delete => 0,
-        Op::Modify => 1,
-        Op::Move => 2,
-        Op::Create => 3,
-    };
+const ORDER_OF_RULINGS: [Op; 4] = [Op::Delete, Op::Modify, Op::Move, Op::Create];
+
+/// Changes of one sort go in the order of the index, which leaves the least of it to compare at each step.
+fn turn_of(unseen: &Unseen) -> impl Ord + use<> {
+    let stage = ORDER_OF_RULINGS.iter().position(|op| *op == unseen.change.op());
     (stage, unseen.index_lines.first().map(|lines| lines.place))
 }
 

@@ -73,9 +73,11 @@ impl<'a> Seeing<'a> {
             .chain(unseen.index_lines.iter().map(IndexLines::path))
             .unique()
         {
-            let (before, now) = (self.text_seen(path), notes.get(path).map(|note| note.text.clone()));
+            let before = self.text_seen(path);
+            let now = notes.get(path).map(|note| note.text.clone());
+            let is_index_of_the_note = path != change.path() && path != change.old_path();
             let after = match (&before, now) {
-                (Some(before), Some(now)) if path != change.path() && path != change.old_path() => {
+                (Some(before), Some(now)) if is_index_of_the_note => {
                     Some(diff::with_lines(before, &now, |line| is_line_of(change, path, line)))
                 }
                 (Some(before), Some(now)) if self.is_shared_index(path) => {

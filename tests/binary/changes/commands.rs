@@ -207,3 +207,40 @@ fn a_revert_puts_an_index_back_as_it_was_even_if_that_was_too_long() {
     world.ok(&["revert", "--all"]);
     assert!(world.notes() == seen, "{}", world.get("MEMORY.md"));
 }
+
+#[test]
+fn an_item_that_breaks_a_sentence_or_changes_code_in_a_long_index_is_a_loss() {
+    for (seen, written, lost) in [
+        (
+            "- Never migrate\n  on Fridays\n",
+            "- Never migrate\n- Take backups\n  on Fridays\n",
+            "Never migrate on Fridays",
+        ),
+        ("Never use\nthe old API.\n", "Never use\n- tabs\nthe old API.\n", "Never use the old API"),
+        ("```diff\n- rm -rf build\n- make\n```\n", "```diff\n+ rm -rf build\n- make\n```\n", "- rm -rf build"),
+    ] {
+        let world = World::new();
+        (0..60).for_each(|n| world.add_note(&format!("a-note-with-a-long-name-{n}"), &prose(n, 1)));
+        let pointers = world.get("MEMORY.md");
+        world.put("MEMORY.md", format!("{pointers}\n{seen}"));
+        world.ok(&["changes"]);
+        world.put("MEMORY.md", format!("{pointers}\n{written}"));
+        has!(changes(&world, &[])[0]["lost"], lost);
+    }
+}
+
+#[test]
+fn a_secret_that_an_earlier_version_recorded_as_seen_goes_with_its_redaction() {
+    let harmless = token().replace("ghp_", "abc ");
+    let world = World::with_notes(&[("login", &format!("Use {harmless} today."))]);
+    world.ok(&["changes"]);
+    for file in [format!("{MEMORY}/login.md"), format!("{NOTEBOOK}/seen.txt")] {
+        has!(world.read(&file), harmless);
+        world.write(&file, world.read(&file).replace(&harmless, &token()));
+    }
+    world.dream();
+    world.accept("redact");
+    assert!(listed(&world).is_empty());
+    world.ok(&["gc"]);
+    assert!(!world.holds(NOTEBOOK, &token()));
+}
