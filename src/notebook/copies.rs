@@ -48,11 +48,17 @@ pub struct CopyReader<'a> {
 impl CopyReader<'_> {
     /// The text with this hash, if a sound copy is there.
     pub fn copy(&self, hash: Hash) -> Option<String> {
-        self.text_and_chain(hash).map(|(text, _)| text)
+        let (text, _) = self.unchecked_text_and_chain(hash)?;
+        (Hash::of(&text) == hash).then_some(text)
     }
 
-    /// With how many differences lead to it.
-    fn text_and_chain(&self, hash: Hash) -> Option<(String, usize)> {
+    /// How many differences lead to the copy of `note`, if a sound one is there. Comparing is quicker than hashing.
+    fn chain_of(&self, note: &Note) -> Option<usize> {
+        let (text, chain) = self.unchecked_text_and_chain(note.hash())?;
+        (text == note.text).then_some(chain)
+    }
+
+    fn unchecked_text_and_chain(&self, hash: Hash) -> Option<(String, usize)> {
         let mut read = self.read.borrow_mut();
         let mut chain = Vec::new();
         let mut next = hash;
@@ -78,7 +84,7 @@ impl CopyReader<'_> {
             text.get(*start..*end)?;
             text.replace_range(start..end, replacement);
         }
-        (Hash::of(&text) == hash).then_some((text, chain.len()))
+        Some((text, chain.len()))
     }
 }
 
@@ -97,8 +103,8 @@ impl Copier<'_> {
             let Some(note) = note.filter(|note| !self.chains.contains_key(&note.hash())) else { continue };
             let base =
                 base.filter(|base| note.text.len() >= SHORTEST_TO_DIFFER && self.chains[&base.hash()] < LONGEST_CHAIN);
-            let chain = match (self.reader.text_and_chain(note.hash()), base) {
-                (Some((_, chain)), _) => chain,
+            let chain = match (self.reader.chain_of(note), base) {
+                (Some(chain), _) => chain,
                 (None, Some(base)) => {
                     self.notebook.write_difference(base, note)?;
                     self.chains[&base.hash()] + 1
