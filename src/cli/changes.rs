@@ -38,7 +38,8 @@ pub fn list(inbox: &Inbox, since: Option<&str>, out: Output) -> Result<Exit> {
     let mut rows = Vec::new();
     let mut problems = inbox.problems.clone();
     let mut failures = Vec::new();
-    let is_first_look = !inbox.stores.iter().any(|loaded| changes::has_looked(&loaded.open));
+    // Listing the changes is a look, so this is asked first.
+    let starts_the_record = since.is_none() && is_first_look(inbox);
     for open in inbox.stores.iter().map(|loaded| &loaded.open) {
         match rows_of(open, since).with_context(|| format!("cannot tell what changed in {}", open.store.root.display()))
         {
@@ -57,18 +58,17 @@ pub fn list(inbox: &Inbox, since: Option<&str>, out: Output) -> Result<Exit> {
     let exit = failures.iter().map(exit::report).max();
     out.print(
         || json!({"changes": rows.iter().map(as_json).collect_vec(), "problems": problems}),
-        || {
-            if is_first_look && since.is_none() && !inbox.stores.is_empty() {
-                return vec![FIRST_LOOK.into()];
-            }
-            as_text(inbox, &rows, since)
-        },
+        || if starts_the_record { vec![FIRST_LOOK.into()] } else { as_text(inbox, &rows, since) },
     );
     // With --since, a store that git does not track is reported, and does not fail the run.
     if since.is_some() {
         return Ok(Exit::Done);
     }
     Ok(exit.unwrap_or(Exit::Done))
+}
+
+fn is_first_look(inbox: &Inbox) -> bool {
+    !inbox.stores.is_empty() && !inbox.stores.iter().any(|loaded| changes::has_looked(&loaded.open))
 }
 
 fn rows_of<'a>(open: &'a OpenStore, since: Option<&str>) -> Result<Vec<Row<'a>>> {

@@ -14,9 +14,11 @@ const FAR_REACHING: [&str; 2] = ["]:", "href="];
 
 /// A change that only replaces items of a list by other items, or by nothing.
 pub struct ListEdit {
+    /// The lines of the old text that go.
     replaced: Span,
-    /// Of the lines that take their place, parsed by themselves.
+    /// In bytes, of the lines that take their place.
     length: usize,
+    /// This and `links` are parsed from the new lines alone, so their offsets count from the first of those.
     outline: Outline,
     links: Vec<Link>,
 }
@@ -93,12 +95,13 @@ fn with_a_neighbour(text: &str, lines: &Span) -> Option<Span> {
 fn are_items(text: &str, outline: &Outline, lines: Span) -> bool {
     text::lines(&text[lines.clone()]).all(|(span, line)| {
         let span = lines.start + span.start..lines.start + span.end;
-        line.starts_with(['-', '*'])
-            && line[1..].starts_with(' ')
-            && !line.trim_end_matches(['\r', '\n']).contains('\r')
-            && (starts_within(&outline.markup.inline, &span) || starts_within(&outline.markup.wiki, &span))
-            && outline.heading_at(span.start).is_none()
-            && holding(&outline.tables, |table| table, span.start).is_none()
+        let has_bullet = line.starts_with("- ") || line.starts_with("* ");
+        // The parser takes a bare carriage return for a line end.
+        let is_one_line = !line.trim_end_matches(['\r', '\n']).contains('\r');
+        let has_link = starts_within(&outline.markup.inline, &span) || starts_within(&outline.markup.wiki, &span);
+        let is_heading = outline.heading_at(span.start).is_some();
+        let is_in_table = holding(&outline.tables, |table| table, span.start).is_some();
+        has_bullet && is_one_line && has_link && !is_heading && !is_in_table
     })
 }
 

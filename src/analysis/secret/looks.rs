@@ -71,13 +71,15 @@ pub fn has_random_capitals(run: &str) -> bool {
     run.len() >= SHORTEST_PASSWORD && capitals * 3 >= run.len() && small * 5 >= run.len()
 }
 
-/// Chance may give a key few digits and few capitals. It still makes one letter in four a rare one, and words make
-/// about one in twenty-five.
+/// Chance may give a key so few digits and capitals that it looks like a long name. Its letters still tell it from one.
 pub fn has_many_rare_letters(value: &str) -> bool {
+    /// Between a random key, with one in four, and English words, with about one in twenty-five.
+    const RARE_IS_ONE_IN: usize = 8;
+    const RARE_LETTERS: &[u8] = b"jkqvwxz";
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     runs.any(|run| {
-        let rare = run.bytes().filter(|byte| b"jkqvwxz".contains(&byte.to_ascii_lowercase())).count();
-        run.len() >= 2 * LONG_RUN && rare * 8 >= run.len() && run.contains(char::is_uppercase)
+        let rare = run.bytes().filter(|byte| RARE_LETTERS.contains(&byte.to_ascii_lowercase())).count();
+        run.len() >= 2 * LONG_RUN && rare * RARE_IS_ONE_IN >= run.len() && run.contains(char::is_uppercase)
     })
 }
 

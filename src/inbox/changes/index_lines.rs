@@ -18,7 +18,7 @@ pub struct IndexLines {
     way_back: Arc<Comparison>,
     /// Without their line ends.
     lines: Vec<String>,
-    /// Of the first of them, among all the changed lines.
+    /// How many of the index's changed lines come before the first of these.
     pub place: usize,
 }
 
@@ -36,6 +36,7 @@ impl IndexLines {
 
 impl PartialEq for IndexLines {
     fn eq(&self, other: &Self) -> bool {
+        // Working out the two changes goes over the whole index, so it is the last resort.
         self.lines == other.lines && (self.index == other.index || self.change() == other.change())
     }
 }
@@ -55,7 +56,7 @@ pub fn share_out(index: &Change, notes: &[&Change]) -> Shares {
     let by_name = places_by_name(notes);
     let owner_of = |line: &str| {
         let mut candidates = by_name.get(&first_target(&index.path, line)?.name())?.iter().copied();
-        candidates.find(|place| is_line_of(notes[*place], &index.path, line))
+        candidates.find(|candidate| is_line_of(notes[*candidate], &index.path, line))
     };
 
     let way_back = Arc::new(Comparison::of(live, seen));
@@ -101,6 +102,7 @@ fn first_target(index: &NotePath, line: &str) -> Option<Target> {
     Note::new(index.clone(), line).links().first()?.to.clone()
 }
 
+/// The change from `text` to the index as it is.
 fn starting_from(text: String, index: &Change) -> Change {
     Change { before: Some(Arc::new(Note::new(index.path.clone(), text))), ..index.clone() }
 }

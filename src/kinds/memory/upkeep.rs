@@ -2,6 +2,7 @@
 //!
 //! The order is: drop repeated entries, add missing ones, close gaps, and then make the result fit. An index that was
 //! too long before the change is shortened only if the proposal asks for that, so that a small change has a small diff.
+//! Nor is one shortened that a revert or an undo makes too long again.
 
 use super::index::{top, top_path};
 use super::layout::is_index;
